@@ -1,0 +1,6 @@
+/** A fault inside one record. The reader of the file adds which file it is, and where. */
+export class Damage extends Error {}
+
+export function badFile(message: string): Error {
+  return Object.assign(new Error(message), { code: 'BadFile' });
+}

@@ -1,0 +1,67 @@
+import { concatBytes } from '@noble/hashes/utils.js';
+import { deflateSync, Inflate } from 'fflate';
+import { badFile, Damage } from './file-errors.js';
+import { uint32At, uint32Bytes } from './record-file.js';
+
+export const MAX_STATE_BYTES = 256 * 2 ** 20;
+
+/** DEFLATE expands at most 1,032-fold, so a slice overshoots the declared size by about 4 MiB at worst. */
+const SLICE_BYTES = 4096;
+const MAX_EXPANSION = 1032;
+
+/** An exported state as a file holds it: compressed until somebody asks for it. */
+export class StoredState {
+  private constructor(
+    readonly tick: number,
+    readonly unpackedBytes: number,
+    private readonly deflated: Uint8Array,
+  ) {}
+
+  static pack(tick: number, state: Uint8Array): StoredState {
+    if (state.length > MAX_STATE_BYTES) throw badFile(`Cannot store ${tooLarge(state.length)}.`);
+    return new StoredState(tick, state.length, deflateSync(state, { level: 1 }));
+  }
+
+  static decode(body: Uint8Array): StoredState {
+    const state = new StoredState(uint32At(body, 0), uint32At(body, 4), body.subarray(8));
+    if (state.unpackedBytes > MAX_STATE_BYTES) throw new Damage(`it holds ${tooLarge(state.unpackedBytes)}`);
+    if (state.unpackedBytes > state.deflated.length * MAX_EXPANSION) {
+      throw new Damage('it is too short for the state that it declares');
+    }
+    return state;
+  }
+
+  encode(): Uint8Array {
+    return concatBytes(uint32Bytes(this.tick, this.unpackedBytes), this.deflated);
+  }
+
+  unpack(): Uint8Array {
+    const state = inflateExactly(this.deflated, this.unpackedBytes);
+    if (state) return state;
+    throw badFile(
+      `The stored state of tick ${this.tick} is damaged: it does not unpack to ${this.unpackedBytes} bytes.`,
+    );
+  }
+}
+
+function tooLarge(bytes: number): string {
+  return `a state of ${bytes} bytes, which is over the limit of ${MAX_STATE_BYTES}`;
+}
+
+function inflateExactly(deflated: Uint8Array, bytes: number): Uint8Array | undefined {
+  const state = new Uint8Array(bytes);
+  let filled = 0;
+  const inflate = new Inflate((chunk) => {
+    state.set(chunk, filled);
+    filled += chunk.length;
+  });
+  try {
+    for (let offset = 0; offset < deflated.length; offset += SLICE_BYTES) {
+      const end = offset + SLICE_BYTES;
+      inflate.push(deflated.subarray(offset, end), end >= deflated.length);
+    }
+  } catch {
+    return undefined;
+  }
+  return filled === bytes ? state : undefined;
+}
