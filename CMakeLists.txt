@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.20)
+project(retick LANGUAGES C)
+
+option(RETICK_TESTS "Build the C tests" OFF)
+option(RETICK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(RETICK_FUZZ "Build the libFuzzer targets (needs Clang)" OFF)
+option(RETICK_WERROR "Treat warnings as errors" OFF)
+
+include(cmake/Flags.cmake)
+include(cmake/ThirdParty.cmake)
+include(cmake/Module.cmake)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+add_library(retick STATIC ${sources} ${RETICK_FIXMATH_SOURCES})
+target_include_directories(retick PUBLIC src/include PRIVATE src)
+target_link_libraries(retick PUBLIC retick_flags retick_third_party)
+set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "${RETICK_WARNINGS}")
+
+if(EMSCRIPTEN AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  retick_add_module(math SURFACE math STACK_BYTES 16384 INITIAL_BYTES 65536)
+  retick_add_module(core SURFACE core)
+endif()
+
+if(RETICK_TESTS OR RETICK_FUZZ)
+  enable_testing()
+  include(cmake/Tests.cmake)
+endif()

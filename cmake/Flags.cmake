@@ -1,0 +1,33 @@
+# retick_flags carries what every file that touches game state must be compiled with, a game's own included.
+add_library(retick_flags INTERFACE)
+target_compile_features(retick_flags INTERFACE c_std_11)
+target_compile_options(retick_flags INTERFACE
+  -ffp-contract=off # A fused multiply-add rounds once, and only some processors have one.
+  -fwrapv
+  -fno-strict-aliasing
+  -fno-math-errno # Lets sqrt be one instruction.
+  -ffile-prefix-map=${PROJECT_SOURCE_DIR}=. # The same bytes wherever the sources lie.
+)
+set(CMAKE_C_EXTENSIONS OFF)
+
+if(EMSCRIPTEN)
+  # -flto is not passed to the link, which would then build a second copy of Emscripten's libraries.
+  target_compile_options(retick_flags INTERFACE -O3 -msimd128 -mbulk-memory -flto)
+else()
+  target_link_libraries(retick_flags INTERFACE m)
+endif()
+
+if(RETICK_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  target_compile_options(retick_flags INTERFACE ${sanitizers} -O1 -g -fno-omit-frame-pointer)
+  target_link_options(retick_flags INTERFACE ${sanitizers})
+endif()
+
+if(RETICK_FUZZ)
+  target_compile_options(retick_flags INTERFACE -fsanitize=fuzzer-no-link)
+endif()
+
+set(RETICK_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wvla)
+if(RETICK_WERROR)
+  list(APPEND RETICK_WARNINGS -Werror)
+endif()
