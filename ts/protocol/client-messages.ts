@@ -1,0 +1,149 @@
+/** What a client sends. docs/formats.md tells the conversation in order. */
+import type { Channel, Role, TransferKind } from './constants.js';
+
+/** What every client of one room must have in common. */
+export interface Build {
+  readonly schemaHash: string;
+  readonly gameVersion: string;
+  readonly maxEntities: number;
+  readonly shards: readonly number[];
+}
+
+/** How much of a match's log a client holds, from its last `Welcome` and `Bundle`. */
+export interface LogPosition {
+  readonly matchId: string;
+  readonly epoch: number;
+  readonly sealedTick: number;
+}
+
+/** Opens a connection to a room. */
+export interface Hello {
+  readonly type: 'Hello';
+  readonly build: Build;
+  /** Empty asks for a private room, whose code comes in `Welcome`. */
+  readonly room: string;
+  /** False gets `RoomNotFound` instead of a new room. */
+  readonly mayCreate: boolean;
+  readonly role: Role;
+  /** A signed join ticket, or whatever the game's `authenticate` hook reads. */
+  readonly ticket?: string;
+  /** From the last `Welcome`, or from `Matched`. An unknown one joins as a new player. */
+  readonly resumeToken?: string;
+  /** Present while the client has a simulation to carry on with; absent after a page refresh. */
+  readonly position?: LogPosition;
+}
+
+/** Opens a connection that waits for a match. Closing it leaves the queue. */
+export interface Enqueue {
+  readonly type: 'Enqueue';
+  readonly build: Build;
+  readonly mode: string;
+  readonly rating?: number;
+  readonly ticket?: string;
+}
+
+/** Allowed at any time after the first message. Keeps the connection alive, but is no heartbeat. */
+export interface Ping {
+  readonly type: 'Ping';
+  readonly clientTimeMs: number;
+}
+
+/** Says that the game loop is running. `Inputs` says so too. */
+export interface Heartbeat {
+  readonly type: 'Heartbeat';
+}
+
+export interface ProposedInput {
+  /** Rises with every input, from `Welcome.lastSeq + 1`. One that is not above the last seen is ignored. */
+  readonly seq: number;
+  /** The tick asked for. The relay may pick a later one. */
+  readonly tick: number;
+  readonly type: number;
+  readonly payload: Uint8Array;
+}
+
+/** Each input comes back in a `Bundle` under the sender's slot and `seq`, or gets an `InputRefused`. */
+export interface Inputs {
+  readonly type: 'Inputs';
+  readonly inputs: readonly ProposedInput[];
+}
+
+/** State hashes of verified ticks that are multiples of `Welcome.hashIntervalTicks`, in order. */
+export interface HashReport {
+  readonly type: 'HashReport';
+  /** The `Sync.id` that this state descends from, so that reports from before a repair raise no second alarm. */
+  readonly syncId: number;
+  readonly hashes: readonly { readonly tick: number; readonly hash: string }[];
+}
+
+/** Answers `VoteCall` with the SHA-256 of the tick's exported state, in hex. */
+export interface Vote {
+  readonly type: 'Vote';
+  readonly syncId: number;
+  readonly tick: number;
+  readonly digest: string;
+}
+
+/** Asks for a `Sync` from the newest checkpoint, when that is quicker than catching up. */
+export interface ReloadRequest {
+  readonly type: 'ReloadRequest';
+}
+
+/** A system threw on a verified tick, and this client has stopped. */
+export interface Failure {
+  readonly type: 'Failure';
+  readonly tick: number;
+  readonly system: string;
+  readonly message: string;
+}
+
+/** Lifts, or with false lowers again, this player's part of the ready barrier. Ignored in a running match. */
+export interface Ready {
+  readonly type: 'Ready';
+  readonly ready: boolean;
+}
+
+/** After `MatchEnded`, asks to play again. */
+export interface Rematch {
+  readonly type: 'Rematch';
+}
+
+/** Gives up the slot at once, with no grace period. Closing with the code of `Left` does the same. */
+export interface Leave {
+  readonly type: 'Leave';
+}
+
+/** Part of a compressed transfer, in either direction. See transfer.ts. */
+export interface Chunk {
+  readonly type: 'Chunk';
+  readonly kind: TransferKind;
+  /** A state's tick, or the tick after which a log starts. */
+  readonly tick: number;
+  readonly unpackedBytes: number;
+  readonly packedBytes: number;
+  readonly offset: number;
+  readonly data: Uint8Array;
+}
+
+/** In either direction. A side that does not use the channel ignores it. */
+export interface Extension {
+  readonly type: 'Extension';
+  readonly channel: Channel;
+  readonly data: Uint8Array;
+}
+
+export type ClientMessage =
+  | Hello
+  | Enqueue
+  | Ping
+  | Heartbeat
+  | Inputs
+  | HashReport
+  | Vote
+  | ReloadRequest
+  | Failure
+  | Ready
+  | Rematch
+  | Leave
+  | Chunk
+  | Extension;

@@ -1,0 +1,217 @@
+/** A message is one type byte, its place in a table below, and then its fields. Tables only grow at their ends. */
+import { bundleField } from './bundle-field.js';
+import { ByteReader, ByteWriter, ProtocolError } from './bytes.js';
+import type { Build, ClientMessage, LogPosition, ProposedInput } from './client-messages.js';
+import {
+  CHANNELS,
+  CHUNK_BYTES,
+  CLOSE_REASONS,
+  INPUT_REFUSALS,
+  MAX_HASHES_PER_MESSAGE,
+  MAX_INPUTS_PER_MESSAGE,
+  MAX_NAME_BYTES,
+  MAX_PAYLOAD_BYTES,
+  MAX_RESULT_BYTES,
+  MAX_TICKET_BYTES,
+  PROTOCOL_MAGIC,
+  PROTOCOL_VERSION,
+  ROLES,
+  SYNC_CAUSES,
+  TRANSFER_KINDS,
+} from './constants.js';
+import {
+  blob,
+  bool,
+  type Field,
+  finite,
+  fixedBytes,
+  hex,
+  int,
+  list,
+  oneOf,
+  optional,
+  prose,
+  struct,
+  text,
+  uint,
+} from './fields.js';
+import type { RelayMessage } from './relay-messages.js';
+
+/** The peer speaks another version of the protocol. */
+export class ProtocolVersionError extends ProtocolError {
+  override readonly name = 'ProtocolVersionError';
+
+  constructor(readonly version: number) {
+    super(`The client speaks protocol version ${version}, and the relay version ${PROTOCOL_VERSION}`);
+  }
+}
+
+type Table<M extends { type: string }> = { [T in M['type']]: Field<Omit<Extract<M, { type: T }>, 'type'>> };
+
+const MAX_SLOTS = 256;
+const MAX_SHARDS = 4096;
+const MAX_RELAY_URLS = 16;
+const MAX_EXTENSION_BYTES = 64 * 1024 * 1024;
+
+const name = text(MAX_NAME_BYTES);
+const url = text(2048);
+const hash = hex(8);
+const id = hex(16);
+const ticket = optional(text(MAX_TICKET_BYTES));
+const slots = list(int, MAX_SLOTS);
+const build = struct<Build>({
+  schemaHash: hash,
+  gameVersion: name,
+  maxEntities: uint,
+  shards: list(uint, MAX_SHARDS),
+});
+const input = struct<ProposedInput>({ seq: uint, tick: uint, type: uint, payload: blob(MAX_PAYLOAD_BYTES) });
+
+/** Puts the magic number and version first, where every version can find them. */
+function opening<T>(body: Field<T>): Field<T> {
+  return {
+    write(writer, value) {
+      writer.bytes(PROTOCOL_MAGIC);
+      writer.varint(PROTOCOL_VERSION);
+      body.write(writer, value);
+    },
+    read(reader) {
+      if (PROTOCOL_MAGIC.some((byte) => byte !== reader.byte()))
+        throw new ProtocolError('Not a Retick client');
+      const version = reader.varint();
+      if (version !== PROTOCOL_VERSION) throw new ProtocolVersionError(version);
+      return body.read(reader);
+    },
+  };
+}
+
+const bothWays: Pick<Table<ClientMessage>, 'Chunk' | 'Extension'> = {
+  Chunk: struct({
+    kind: oneOf(TRANSFER_KINDS),
+    tick: uint,
+    unpackedBytes: uint,
+    packedBytes: uint,
+    offset: uint,
+    data: blob(CHUNK_BYTES),
+  }),
+  Extension: struct({ channel: oneOf(CHANNELS), data: blob(MAX_EXTENSION_BYTES) }),
+};
+
+const clientTable: Table<ClientMessage> = {
+  Hello: opening(
+    struct({
+      build,
+      room: name,
+      mayCreate: bool,
+      role: oneOf(ROLES),
+      ticket,
+      resumeToken: optional(name),
+      position: optional(struct<LogPosition>({ matchId: id, epoch: uint, sealedTick: uint })),
+    }),
+  ),
+  Enqueue: opening(struct({ build, mode: name, rating: optional(finite), ticket })),
+  ...bothWays,
+  Ping: struct({ clientTimeMs: finite }),
+  Heartbeat: struct({}),
+  Inputs: struct({ inputs: list(input, MAX_INPUTS_PER_MESSAGE) }),
+  HashReport: struct({ syncId: uint, hashes: list(struct({ tick: uint, hash }), MAX_HASHES_PER_MESSAGE) }),
+  Vote: struct({ syncId: uint, tick: uint, digest: hex(32) }),
+  ReloadRequest: struct({}),
+  Failure: struct({ tick: uint, system: prose(MAX_NAME_BYTES), message: prose(1024) }),
+  Ready: struct({ ready: bool }),
+  Rematch: struct({}),
+  Leave: struct({}),
+};
+
+const relayTable: Table<RelayMessage> = {
+  Closing: struct({ reason: oneOf(CLOSE_REASONS), message: prose(1024) }),
+  Welcome: struct({
+    room: name,
+    matchId: id,
+    epoch: uint,
+    seed: fixedBytes(16),
+    fps: finite,
+    maxPlayers: uint,
+    slot: int,
+    playerId: id,
+    resumeToken: name,
+    resumed: bool,
+    joinTick: uint,
+    lastSeq: uint,
+    roomTimeMs: optional(finite),
+    hashIntervalTicks: uint,
+    inputsPerTick: uint,
+    inputLeadTicks: uint,
+    relayUrls: list(url, MAX_RELAY_URLS),
+  }),
+  ...bothWays,
+  Sync: struct({ id: uint, cause: oneOf(SYNC_CAUSES), tick: uint, hasState: bool }),
+  Bundle: bundleField,
+  InputRefused: struct({ seq: uint, reason: oneOf(INPUT_REFUSALS) }),
+  Pong: struct({ clientTimeMs: finite, roomTimeMs: optional(finite), checkpointTick: uint }),
+  HashVerdict: struct({
+    tick: uint,
+    hash,
+    agreeing: slots,
+    differing: list(struct({ slot: int, hash }), MAX_SLOTS),
+  }),
+  VoteCall: struct({ tick: uint }),
+  CheckpointRequest: struct({ tick: uint }),
+  TailRequest: struct({ afterTick: uint }),
+  Redirect: struct({ url }),
+  Lobby: struct({ minPlayers: uint, players: list(struct({ slot: int, ready: bool }), MAX_SLOTS) }),
+  Start: struct({ roomTimeMs: finite }),
+  MatchEnded: struct({ tick: uint, resultJson: text(MAX_RESULT_BYTES) }),
+  RematchStatus: struct({ slots, needed: uint }),
+  Queued: struct({ waiting: uint, minPlayers: uint, maxPlayers: uint }),
+  Matched: struct({ room: name, resumeToken: name }),
+};
+
+class MessageCodec<M extends { type: string }> {
+  private readonly writer = new ByteWriter();
+  private readonly types: string[];
+  private readonly bodies: Field<object>[];
+
+  constructor(table: Table<M>) {
+    this.types = Object.keys(table);
+    this.bodies = Object.values(table);
+  }
+
+  encode(message: M): Uint8Array {
+    const index = this.types.indexOf(message.type);
+    this.writer.reset();
+    this.writer.byte(index);
+    this.bodies[index].write(this.writer, message);
+    return this.writer.finish();
+  }
+
+  decode(bytes: Uint8Array): M {
+    const reader = new ByteReader(bytes);
+    const index = reader.byte();
+    if (index >= this.types.length) throw new ProtocolError(`Unknown message type ${index}`);
+    const message = this.bodies[index].read(reader) as { type: string };
+    message.type = this.types[index];
+    if (reader.remaining > 0)
+      throw new ProtocolError(`${reader.remaining} stray bytes follow ${message.type}`);
+    return message as M;
+  }
+}
+
+const clientCodec = new MessageCodec<ClientMessage>(clientTable);
+const relayCodec = new MessageCodec<RelayMessage>(relayTable);
+
+export function encodeClientMessage(message: ClientMessage): Uint8Array {
+  return clientCodec.encode(message);
+}
+
+export function decodeClientMessage(bytes: Uint8Array): ClientMessage {
+  return clientCodec.decode(bytes);
+}
+
+export function encodeRelayMessage(message: RelayMessage): Uint8Array {
+  return relayCodec.encode(message);
+}
+
+export function decodeRelayMessage(bytes: Uint8Array): RelayMessage {
+  return relayCodec.decode(bytes);
+}

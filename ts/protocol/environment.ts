@@ -1,0 +1,42 @@
+/** Room and client logic reach time and the network only through these, so a match can run on virtual time. */
+
+export interface Timer {
+  cancel(): void;
+}
+
+export interface Clock {
+  /** Milliseconds from any origin. Never decreases. */
+  now(): number;
+  /** Calls `callback` once, after about `delayMs` and never before this call returns. */
+  schedule(callback: () => void, delayMs: number): Timer;
+}
+
+/** One end of an ordered, reliable stream of binary messages. Neither method calls a listener before it returns. */
+export interface Socket {
+  /** Bytes passed to `send` that the network has not taken yet. */
+  readonly bufferedBytes: number;
+  /** The socket may keep `bytes`, so the caller must not change them. Does nothing once closed. */
+  send(bytes: Uint8Array): void;
+  /** Closes after what was already sent. `code` and `reason` are those of a WebSocket close frame. */
+  close(code: number, reason: string): void;
+}
+
+export interface SocketListener {
+  /** The listener may keep `bytes` but must not change them: one bundle is shared by a whole room. */
+  onMessage(bytes: Uint8Array): void;
+  /** The last call, also when the socket never opened. */
+  onClose(code: number, reason: string): void;
+}
+
+/** How a client reaches a relay. Nothing may be sent before `onOpen`. */
+export interface Transport {
+  connect(url: string, listener: SocketListener & { onOpen(): void }): Socket;
+}
+
+export const systemClock: Clock = {
+  now: () => performance.now(),
+  schedule(callback, delayMs) {
+    const handle = setTimeout(callback, delayMs);
+    return { cancel: () => clearTimeout(handle) };
+  },
+};

@@ -1,0 +1,10 @@
+/** The wire between clients and relays. Internal: no entry point of the package exports it whole. */
+export { fromHex, ProtocolError, toHex } from './bytes.js';
+export type * from './client-messages.js';
+export * from './codec.js';
+export * from './constants.js';
+export * from './digest.js';
+export * from './environment.js';
+export * from './log-entry.js';
+export type * from './relay-messages.js';
+export * from './transfer.js';

@@ -1,0 +1,198 @@
+/** What a relay sends. docs/formats.md tells the conversation in order. */
+import type { Chunk, Extension } from './client-messages.js';
+import type { CloseReason, InputRefusal, SyncCause } from './constants.js';
+import type { LogEntry } from './log-entry.js';
+
+/** Comes before every close by the relay. Its layout is the same in all protocol versions. */
+export interface Closing {
+  readonly type: 'Closing';
+  readonly reason: CloseReason;
+  readonly message: string;
+}
+
+/** Admits a client. A `Sync` follows at once. */
+export interface Welcome {
+  readonly type: 'Welcome';
+  readonly room: string;
+  /** 32 hex digits that tell this match from another under the same room code. */
+  readonly matchId: string;
+  /** Rises each time the room moves to another relay. A client never goes back to a lower one. */
+  readonly epoch: number;
+  readonly seed: Uint8Array;
+  readonly fps: number;
+  readonly maxPlayers: number;
+  /** `NO_SLOT` for a spectator. */
+  readonly slot: number;
+  /** 32 hex digits. */
+  readonly playerId: string;
+  readonly resumeToken: string;
+  /** True if the token named a seat that was still held. If false, earlier inputs are void. */
+  readonly resumed: boolean;
+  /** The tick of this player's `Join`. Earlier entries in the slot are a previous player's. */
+  readonly joinTick: number;
+  /** The last input that the relay has dealt with. Those up to it that the log lacks were refused. */
+  readonly lastSeq: number;
+  /** As in `Pong`. Absent behind the ready barrier, until `Start`. */
+  readonly roomTimeMs?: number;
+  /** 0 for no reports. */
+  readonly hashIntervalTicks: number;
+  /** A player's inputs beyond this many spill to the next tick. */
+  readonly inputsPerTick: number;
+  /** An input that would land further than this beyond the sealed tick is refused. */
+  readonly inputLeadTicks: number;
+  /** Other relays to try if this one stops answering. */
+  readonly relayUrls: readonly string[];
+}
+
+/**
+ * Restarts the log after `tick`. A `state` transfer follows if `hasState`, then always a `log` transfer: one
+ * `Bundle` with every entry accepted so far for later ticks, open ones included. The client forgets the
+ * entries it held for those ticks. Later bundles repeat nothing.
+ *
+ * With no state, `tick` is the client's own `position.sealedTick`, or 0 for the result of `setup`. The cause
+ * `forked` tells a client that it saw ticks which the room lost with its last relay: it must start afresh from
+ * the state, or from the result of `setup` if there is none.
+ */
+export interface Sync {
+  readonly type: 'Sync';
+  readonly id: number;
+  readonly cause: SyncCause;
+  readonly tick: number;
+  readonly hasState: boolean;
+}
+
+/** Lets another relay trust a client's copy of the sealed log. Only relays that share a directory send it. */
+export interface LogProof {
+  readonly epoch: number;
+  /** The directory has the log up to here. The client keeps later entries, for a `TailRequest`. */
+  readonly storedTick: number;
+  /** Covers the whole log up to the bundle's `sealedTick`. */
+  readonly mac: Uint8Array;
+}
+
+/** One per tick. Add the entries, then seal: they may be for any tick after the previous bundle's. */
+export interface Bundle {
+  readonly type: 'Bundle';
+  readonly sealedTick: number;
+  readonly entries: readonly LogEntry[];
+  readonly proof?: LogProof;
+}
+
+export interface InputRefused {
+  readonly type: 'InputRefused';
+  readonly seq: number;
+  readonly reason: InputRefusal;
+}
+
+export interface Pong {
+  readonly type: 'Pong';
+  readonly clientTimeMs: number;
+  /** Tick t is sealed when this reaches t × frameLength. Absent while no match is running. */
+  readonly roomTimeMs?: number;
+  /** Where a `ReloadRequest` would start; 0 before the first checkpoint. */
+  readonly checkpointTick: number;
+}
+
+/** The outcome of one tick's reports. A late report that differs gets a further verdict. */
+export interface HashVerdict {
+  readonly type: 'HashVerdict';
+  readonly tick: number;
+  readonly hash: string;
+  readonly agreeing: readonly number[];
+  /** Any entry here is a divergence. A spectator alone hears of its own, under `NO_SLOT`. */
+  readonly differing: readonly { readonly slot: number; readonly hash: string }[];
+}
+
+/**
+ * Asks a player to export `tick` once it is verified, send a `Vote`, and keep the bytes until it votes on a later
+ * tick. A new call replaces an unanswered one. A call is repeated after a `Sync`: vote again if the bytes are
+ * still held, and ignore it if the tick has passed.
+ */
+export interface VoteCall {
+  readonly type: 'VoteCall';
+  readonly tick: number;
+}
+
+/** Asks for the bytes behind a vote, as a `state` transfer. Ignored if they are gone. */
+export interface CheckpointRequest {
+  readonly type: 'CheckpointRequest';
+  readonly tick: number;
+}
+
+/**
+ * Comes before `Welcome` from a relay that is taking a room over. The client answers with a `log` transfer: one
+ * `Bundle` with its newest sealed tick, that bundle's proof, and the sealed entries after `afterTick` in any order.
+ * It answers even if it has nothing newer. `Welcome` may take 2 s more.
+ */
+export interface TailRequest {
+  readonly type: 'TailRequest';
+  readonly afterTick: number;
+}
+
+/** The room is on another relay: send the same `Hello` there, without waiting. May come mid-match. */
+export interface Redirect {
+  readonly type: 'Redirect';
+  readonly url: string;
+}
+
+/** Who is behind the ready barrier. Sent on every change. */
+export interface Lobby {
+  readonly type: 'Lobby';
+  readonly minPlayers: number;
+  readonly players: readonly { readonly slot: number; readonly ready: boolean }[];
+}
+
+/** The barrier has lifted. `roomTimeMs` is negative during the countdown. */
+export interface Start {
+  readonly type: 'Start';
+  readonly roomTimeMs: number;
+}
+
+/** Follows the last bundle. The connection stays open for a rematch. */
+export interface MatchEnded {
+  readonly type: 'MatchEnded';
+  readonly tick: number;
+  /** What the game passed to `endMatch`, as JSON. */
+  readonly resultJson: string;
+}
+
+export interface RematchStatus {
+  readonly type: 'RematchStatus';
+  readonly slots: readonly number[];
+  readonly needed: number;
+}
+
+export interface Queued {
+  readonly type: 'Queued';
+  readonly waiting: number;
+  readonly minPlayers: number;
+  readonly maxPlayers: number;
+}
+
+/** Ends a wait in a queue or for a rematch. A seat is held: connect again and send `Hello` with these. */
+export interface Matched {
+  readonly type: 'Matched';
+  readonly room: string;
+  readonly resumeToken: string;
+}
+
+export type RelayMessage =
+  | Closing
+  | Welcome
+  | Sync
+  | Bundle
+  | InputRefused
+  | Pong
+  | HashVerdict
+  | VoteCall
+  | CheckpointRequest
+  | TailRequest
+  | Redirect
+  | Lobby
+  | Start
+  | MatchEnded
+  | RematchStatus
+  | Queued
+  | Matched
+  | Chunk
+  | Extension;
