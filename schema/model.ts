@@ -40,6 +40,47 @@ export interface FieldSchema {
   /** The range that an input field is clamped to. */
   readonly min?: number;
   readonly max?: number;
+  /** Set on a list, string or optional value: how much of the field is in use is kept in `countField`. */
+  readonly variable?: { readonly kind: 'list' | 'string' | 'option'; readonly countField: string };
+  /** When the GPU mirror uploads the field; absent if it stays on the CPU. */
+  readonly gpu?: (typeof GPU_MODES)[number];
+  /** How the field reaches replica clients; absent if it does not. A count travels with its variable field. */
+  readonly replicate?: Replication;
+}
+
+export const GPU_MODES = ['dirtyTracked', 'once'] as const;
+export const ENCODINGS = ['pod', 'serialized', 'gpuHandle', 'deltaCompressed', 'opaque'] as const;
+export const STATE_CONDITIONS = [
+  'always',
+  'ownerOnly',
+  'skipOwner',
+  'simulatedOnly',
+  'autonomousOnly',
+  'initialOnly',
+  'serverAuthority',
+  'clientAuthority',
+  'multicast',
+] as const;
+export const EVENT_CONDITIONS = ['multicast', 'serverToClient', 'clientToServer'] as const;
+export const OWNERS = ['server', 'client', 'shared'] as const;
+export const DELIVERIES = ['reliableOrdered', 'unreliable'] as const;
+
+export interface Replication {
+  readonly encoding: (typeof ENCODINGS)[number];
+  readonly condition: (typeof STATE_CONDITIONS)[number];
+  /** Who may write the field; absent to follow its entity's owner. */
+  readonly owner?: (typeof OWNERS)[number];
+  /** With the `opaque` encoding: the most bytes that the game's encoder may produce. */
+  readonly maxBytes?: number;
+}
+
+/** A component field with the `event` encoding. It takes no room in state, so it is not among the `fields`. */
+export interface EventSchema {
+  readonly name: string;
+  /** The signal whose fields are the event's payload. */
+  readonly signal: string;
+  readonly condition: (typeof EVENT_CONDITIONS)[number];
+  readonly delivery: (typeof DELIVERIES)[number];
 }
 
 export interface RecordSchema {
@@ -49,6 +90,9 @@ export interface RecordSchema {
 
 export interface ComponentSchema extends RecordSchema {
   readonly tracked?: boolean;
+  /** The fields marked for the GPU share one interleaved buffer; absent for a buffer each. */
+  readonly gpuLayout?: 'packed';
+  readonly events?: readonly EventSchema[];
 }
 
 export interface InputSchema extends RecordSchema {

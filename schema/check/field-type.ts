@@ -1,0 +1,93 @@
+import { LIMITS, formatCount } from '../limits.js';
+import { TYPE_BYTES } from '../model.js';
+import type { FieldSchema, ScalarType } from '../model.js';
+import { quote } from '../problems.js';
+import { suggest } from '../suggest.js';
+import type { Entry, Value } from '../yaml/tree.js';
+import { describe, textOf } from './reader.js';
+import type { Options, Reader } from './reader.js';
+
+export type FieldType = Pick<FieldSchema, 'type' | 'length' | 'variable'>;
+
+export const SCALAR_TYPES = Object.keys(TYPE_BYTES) as readonly ScalarType[];
+
+/** What other languages call our types. */
+const FOREIGN_NAMES = new Map<string, ScalarType>([
+  ['boolean', 'bool'],
+  ['byte', 'uint8'],
+  ['double', 'float64'],
+  ['fixed', 'fix16'],
+  ['float', 'float32'],
+  ['int', 'int32'],
+  ['integer', 'int32'],
+  ['number', 'float64'],
+  ['short', 'int16'],
+  ['uint', 'uint32'],
+  ...SCALAR_TYPES.filter((type) => /^(u?int|float)/.test(type)).map((type): [string, ScalarType] => [
+    type.replace(/(?<=.)[a-z]+/, ''),
+    type,
+  ]),
+]);
+
+export function isReference(type: ScalarType): boolean {
+  return type === 'entity' || type === 'owned';
+}
+
+/** Reads `type` together with the options that change its shape. */
+export function readFieldType(
+  field: Entry,
+  options: Options<'type' | 'maxLength' | 'optional'>,
+  reader: Reader,
+): FieldType | undefined {
+  const written = options.type?.value;
+  if (written === undefined || written.kind === 'empty') {
+    reader.add(field, `The field ${quote(field.key)} has no type.`, 'Give it one, such as float32.');
+    return undefined;
+  }
+  const maxLength = reader.count(options.maxLength, LIMITS.arrayLength);
+  const optional = reader.boolean(options.optional) === true;
+  const isString = textOf(written) === 'string';
+  if (isString && !options.maxLength) {
+    const hint = 'Write { type: string, maxLength: 32 }, counting UTF-8 bytes.';
+    reader.add(written, 'A string needs a maximum length.', hint);
+    return undefined;
+  }
+  const base: FieldType | undefined = isString ? { type: 'uint8' } : parseType(written, reader);
+  if (!base || (options.maxLength && maxLength === undefined)) return undefined;
+
+  if (maxLength === undefined) {
+    return optional ? { ...base, variable: { kind: 'option', countField: `${field.key}Present` } } : base;
+  }
+  if (optional || base.length !== undefined) {
+    const message = `"maxLength" cannot be combined with ${optional ? '"optional"' : 'an array type'}.`;
+    reader.add(options.maxLength ?? field, message, 'Keep one of the two.');
+    return undefined;
+  }
+  const variable = { kind: isString ? 'string' : 'list', countField: `${field.key}Length` } as const;
+  return { type: base.type, length: maxLength, variable };
+}
+
+function parseType(value: Value, reader: Reader): FieldType | undefined {
+  const text = textOf(value);
+  const bracket = text.indexOf('[');
+  const name = (bracket < 0 ? text : text.slice(0, bracket)).trim();
+  const type = SCALAR_TYPES.find((known) => known === name);
+  if (type === undefined) {
+    const written = value.kind === 'scalar' ? quote(name) : `(${describe(value)})`;
+    reader.add(value, `Unknown type ${written}.`, typeHint(name));
+    return undefined;
+  }
+  if (bracket < 0) return { type };
+
+  const length = Number(/^\[ *([1-9]\d*) *\]$/.exec(text.slice(bracket))?.[1]);
+  if (length <= LIMITS.arrayLength) return { type, length };
+  const hint = `Write ${type}[N], with N from 1 to ${formatCount(LIMITS.arrayLength)}.`;
+  reader.add(value, `${quote(text)} has no valid array length.`, hint);
+  return undefined;
+}
+
+function typeHint(name: string): string {
+  if (name === 'string') return 'Write { type: string, maxLength: 32 }.';
+  if (/^(u?int|[iu])64$/.test(name)) return 'There are no 64-bit integers: use uint32[2] or float64.';
+  return suggest(FOREIGN_NAMES.get(name.toLowerCase()) ?? name, SCALAR_TYPES);
+}

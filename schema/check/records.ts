@@ -1,0 +1,187 @@
+import { LIMITS, formatCount } from '../limits.js';
+import { GPU_MODES, fieldBytes, recordBytes } from '../model.js';
+import type { ComponentSchema, EventSchema, FieldSchema, InputSchema, RecordSchema } from '../model.js';
+import { quote } from '../problems.js';
+import type { Entry } from '../yaml/tree.js';
+import { readFieldType } from './field-type.js';
+import { readDefault, readRange } from './field-values.js';
+import { checkName } from './names.js';
+import { compact } from './reader.js';
+import type { Options, Reader } from './reader.js';
+import { isEvent, readEvent, readReplicationRule, resolveReplication } from './replication.js';
+import type { ReplicationRule } from './replication.js';
+import { RECORD_OPTIONS, SECTIONS, sectionsAllowing } from './sections.js';
+import type { FieldOption, RecordOption, RecordSection } from './sections.js';
+
+const GPU_ALIGNMENT_BYTES = 4;
+const SERVER_INPUTS = ['PlayerJoined', 'PlayerLeft'];
+
+/** Reads the components, resources, inputs and signals of one schema. */
+export class RecordReader {
+  private totalFields = 0;
+
+  constructor(
+    private readonly reader: Reader,
+    private readonly signalNames: readonly string[],
+  ) {}
+
+  component(entry: Entry): ComponentSchema {
+    const { record, options, events } = this.read(entry, 'components');
+    const packed = this.reader.choice(options.$gpuLayout, ['perField', 'packed']) === 'packed';
+    if (packed && !record.fields.some((field) => field.gpu)) {
+      const message = `${quote(record.name)} has no GPU fields to pack.`;
+      this.reader.add(options.$gpuLayout ?? entry, message, 'Mark some with "gpu: true".');
+    }
+    return compact<ComponentSchema>({
+      ...record,
+      tracked: this.reader.boolean(options.$tracked) ? true : undefined,
+      gpuLayout: packed ? 'packed' : undefined,
+      events: events.length > 0 ? events : undefined,
+    });
+  }
+
+  input(entry: Entry): InputSchema {
+    const { record, options } = this.read(entry, 'inputs');
+    const held = this.reader.boolean(options.$held) ?? false;
+    const usualSender = SERVER_INPUTS.includes(record.name) ? 'server' : 'player';
+    const from = this.reader.choice(options.$from, ['player', 'server']) ?? usualSender;
+    if (held && from === 'server') {
+      const hint = 'Remove "$held", and keep the value in a singleton.';
+      this.reader.add(options.$held ?? entry, 'An input from the server cannot be held.', hint);
+    }
+    return { ...record, held, from };
+  }
+
+  plain(entry: Entry, section: RecordSection): RecordSchema {
+    return this.read(entry, section).record;
+  }
+
+  private read(
+    entry: Entry,
+    section: RecordSection,
+  ): { record: RecordSchema; options: Options<RecordOption>; events: EventSchema[] } {
+    const members = this.reader.entries(entry, 'Position: { x: float32, y: float32 }');
+    const optionEntries = members.filter(({ key }) => key.startsWith('$'));
+    const options = this.options(optionEntries, SECTIONS[section].recordOptions, section);
+    const recordRule = readReplicationRule(options.$replicate, this.reader);
+    const fields: FieldSchema[] = [];
+    const events: EventSchema[] = [];
+
+    for (const member of members.filter(({ key }) => !key.startsWith('$'))) {
+      if (this.isOptionWithoutDollar(member)) continue;
+      checkName(member, 'field', this.reader);
+      const fieldOptions =
+        member.value.kind === 'map'
+          ? this.options(member.value.entries, SECTIONS[section].fieldOptions, section)
+          : { type: member };
+      if (section === 'components' && isEvent(fieldOptions)) {
+        events.push(readEvent(member, this.signalNames, this.reader));
+        continue;
+      }
+      const field = this.field(member, fieldOptions, recordRule);
+      if (!field) continue;
+      if (field.type === 'owned' && SECTIONS[section].holds === 'payload') {
+        this.reader.add(
+          member.value,
+          `Only state can own an entity; ${section} cannot.`,
+          'Use the type entity.',
+        );
+      }
+      fields.push(field, ...this.countFieldOf(field, members, section));
+    }
+
+    const record = { name: entry.key, fields };
+    this.checkSize(entry, record, events.length, section);
+    return { record, options, events };
+  }
+
+  /** Like `Reader.options`, but says where an option of another section belongs. */
+  private options<Key extends string>(
+    entries: readonly Entry[],
+    keys: readonly Key[],
+    section: RecordSection,
+  ): Options<Key> {
+    const rest = entries.filter((entry) => {
+      const homes = sectionsAllowing(entry.key);
+      if (homes.length === 0 || homes.includes(section)) return true;
+      const hint = `Remove it: it applies to ${homes.join(', ')}.`;
+      this.reader.add(entry, `${quote(entry.key)} is not allowed in ${section}.`, hint);
+      return false;
+    });
+    return this.reader.options(rest, keys, `in ${section}`);
+  }
+
+  private isOptionWithoutDollar(member: Entry): boolean {
+    const { key, value } = member;
+    const isSetting =
+      value.kind === 'scalar' && /^(true|false|server|player|packed|perField)$/.test(value.text);
+    if (!isSetting || !RECORD_OPTIONS.some((option) => option === `$${key}`)) return false;
+    this.reader.add(member, 'Options start with "$".', `Did you mean "$${key}"?`);
+    return true;
+  }
+
+  private field(
+    entry: Entry,
+    options: Options<FieldOption>,
+    recordRule: ReplicationRule | false | undefined,
+  ): FieldSchema | undefined {
+    const rule = readReplicationRule(options.replicate, this.reader) ?? recordRule;
+    const shape = readFieldType(entry, options, this.reader);
+    if (!shape) return undefined;
+    const field = { name: entry.key, ...shape };
+    return compact<FieldSchema>({
+      ...field,
+      default: readDefault(options.default, shape, this.reader),
+      ...readRange(options, shape, this.reader),
+      gpu: options.gpu && this.gpuMode(options.gpu, field),
+      replicate: rule
+        ? resolveReplication(
+            { ...(recordRule === false ? {} : recordRule), ...rule },
+            field,
+            entry,
+            this.reader,
+          )
+        : undefined,
+    });
+  }
+
+  private gpuMode(entry: Entry, field: FieldSchema): FieldSchema['gpu'] {
+    const flag = entry.value.kind === 'scalar' ? entry.value.value : undefined;
+    if (flag === false) return undefined;
+    if (fieldBytes(field) % GPU_ALIGNMENT_BYTES !== 0) {
+      const message = `A GPU field takes a multiple of 4 bytes, and ${quote(field.name)} takes ${fieldBytes(field)}.`;
+      this.reader.add(entry, message, 'Use a wider type such as uint32, or an array such as uint8[4].');
+    }
+    return flag === true ? 'dirtyTracked' : this.reader.choice(entry, GPU_MODES);
+  }
+
+  /** A variable value is a fixed field and a count, so that the core needs to know nothing about it. */
+  private countFieldOf(field: FieldSchema, members: readonly Entry[], section: RecordSection): FieldSchema[] {
+    if (!field.variable) return [];
+    const { kind, countField: name } = field.variable;
+    const clash = members.find(({ key }) => key === name);
+    if (clash)
+      this.reader.add(clash, `${quote(name)} is generated for ${quote(field.name)}.`, 'Rename or remove it.');
+    if (kind === 'option') return [{ name, type: 'bool' }];
+    return [section === 'inputs' ? { name, type: 'uint16', max: field.length } : { name, type: 'uint16' }];
+  }
+
+  private checkSize(entry: Entry, record: RecordSchema, eventCount: number, section: RecordSection): void {
+    const count = record.fields.length + eventCount;
+    if (count > LIMITS.fieldsPerRecord) {
+      const message = `${quote(record.name)} has ${formatCount(count)} fields; the limit is ${LIMITS.fieldsPerRecord}.`;
+      this.reader.add(entry, message, 'Split it, or use arrays.');
+    }
+    this.totalFields += count;
+    if (this.totalFields > LIMITS.fields) {
+      const message = `The schema passes the limit of ${formatCount(LIMITS.fields)} fields here.`;
+      this.reader.fail(entry, message, 'Merge fields into arrays.');
+    }
+    const bytes = recordBytes(record);
+    if (SECTIONS[section].holds === 'payload' && bytes > LIMITS.payloadBytes) {
+      const limit = formatCount(LIMITS.payloadBytes);
+      const message = `${quote(record.name)} takes ${formatCount(bytes)} bytes; the limit is ${limit}.`;
+      this.reader.add(entry, message, 'Split it, or use narrower types.');
+    }
+  }
+}

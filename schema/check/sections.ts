@@ -1,0 +1,43 @@
+const SHAPE = ['type', 'maxLength', 'optional'] as const;
+
+export const FIELD_OPTIONS = [...SHAPE, 'default', 'min', 'max', 'gpu', 'replicate'] as const;
+export const RECORD_OPTIONS = ['$tracked', '$gpuLayout', '$replicate', '$held', '$from'] as const;
+
+export type FieldOption = (typeof FIELD_OPTIONS)[number];
+export type RecordOption = (typeof RECORD_OPTIONS)[number];
+export type RecordSection = 'components' | 'singletons' | 'playerResources' | 'inputs' | 'signals';
+
+interface SectionRules {
+  /** State lives in the arena; a payload is a message of limited size that cannot own entities. */
+  readonly holds: 'state' | 'payload';
+  readonly recordOptions: readonly RecordOption[];
+  readonly fieldOptions: readonly FieldOption[];
+}
+
+const RESOURCE: SectionRules = {
+  holds: 'state',
+  recordOptions: ['$replicate'],
+  fieldOptions: [...SHAPE, 'default', 'replicate'],
+};
+
+/** What each section allows. The parser and the JSON Schema both follow this table. */
+export const SECTIONS: Record<RecordSection, SectionRules> = {
+  components: {
+    holds: 'state',
+    recordOptions: ['$tracked', '$gpuLayout', '$replicate'],
+    fieldOptions: [...SHAPE, 'default', 'gpu', 'replicate'],
+  },
+  singletons: RESOURCE,
+  playerResources: RESOURCE,
+  inputs: { holds: 'payload', recordOptions: ['$held', '$from'], fieldOptions: [...SHAPE, 'min', 'max'] },
+  signals: { holds: 'payload', recordOptions: [], fieldOptions: SHAPE },
+};
+
+export const RECORD_SECTIONS = Object.keys(SECTIONS) as readonly RecordSection[];
+
+export function sectionsAllowing(option: string): RecordSection[] {
+  return RECORD_SECTIONS.filter((section) => {
+    const { recordOptions, fieldOptions } = SECTIONS[section];
+    return [...recordOptions, ...fieldOptions].some((allowed) => allowed === option);
+  });
+}

@@ -1,0 +1,23 @@
+/** What one schema may hold. The first seven are the capacities of the C core. */
+export const LIMITS = {
+  components: 1024,
+  inputs: 256,
+  signals: 1024,
+  fieldsPerRecord: 256,
+  fields: 8192,
+  arrayLength: 4096,
+  payloadBytes: 1024,
+  singletons: 1024,
+  playerResources: 1024,
+  filters: 1024,
+  opaqueBytes: 65_535,
+  nameLength: 63,
+  fileBytes: 1_048_576,
+  nesting: 16,
+  expandedValues: 1_000_000,
+  problems: 200,
+} as const;
+
+export function formatCount(count: number): string {
+  return count.toLocaleString('en-US');
+}

@@ -1,0 +1,106 @@
+import { readFilter } from './check/filters.js';
+import { checkName } from './check/names.js';
+import { Reader, compact, describe, textOf } from './check/reader.js';
+import type { Options } from './check/reader.js';
+import { RecordReader } from './check/records.js';
+import { RECORD_SECTIONS } from './check/sections.js';
+import { hashSchema } from './hash.js';
+import { LIMITS, formatCount } from './limits.js';
+import type { Schema } from './model.js';
+import { quote } from './problems.js';
+import { decodeSource } from './yaml/decode.js';
+import { readTree } from './yaml/tree.js';
+import type { Entry } from './yaml/tree.js';
+
+const NAMED_SECTIONS = [...RECORD_SECTIONS, 'filters'] as const;
+const TOP_LEVEL_KEYS = ['projectName', ...NAMED_SECTIONS, 'simulationType', '$schema'] as const;
+
+type NamedSection = (typeof NAMED_SECTIONS)[number];
+
+/**
+ * Reads and checks the contents of an `ecs.yaml`. Pass bytes to have the encoding detected.
+ * @throws SchemaError with every mistake found; `fileName` is only used in its message.
+ */
+export function parseSchema(source: string | Uint8Array, fileName = 'ecs.yaml'): Schema {
+  if (source.length > LIMITS.fileBytes) {
+    const message = `The file is over the limit of ${formatCount(LIMITS.fileBytes)} bytes.`;
+    new Reader(fileName, '').fail({ offset: 0 }, message, 'Check that it is the schema.');
+  }
+  const text = decodeSource(source);
+  const reader = new Reader(fileName, text);
+  const root = { key: 'ecs.yaml', offset: 0, value: readTree(text, reader) };
+  // Keys that start with "x-" are a place for anchors.
+  const entries = reader.entries(root, 'components:').filter(({ key }) => !key.startsWith('x-'));
+  const top = reader.options(entries, TOP_LEVEL_KEYS, 'at the top level');
+  checkSimulationType(top.simulationType, reader);
+
+  const sections = readSections(top, reader);
+  const keysOf = (section: NamedSection): string[] => sections[section].map(({ key }) => key);
+  const records = new RecordReader(reader, keysOf('signals'));
+  const componentNames = new Set(keysOf('components'));
+  const body = {
+    components: sections.components.map((entry) => records.component(entry)),
+    singletons: sections.singletons.map((entry) => records.plain(entry, 'singletons')),
+    playerResources: sections.playerResources.map((entry) => records.plain(entry, 'playerResources')),
+    inputs: sections.inputs.map((entry) => records.input(entry)),
+    signals: sections.signals.map((entry) => records.plain(entry, 'signals')),
+    filters: sections.filters.map((entry) => readFilter(entry, componentNames, reader)),
+  };
+  const projectName = readProjectName(top.projectName, reader);
+  reader.throwIfAny();
+  return compact({ projectName, hash: hashSchema(body), ...body });
+}
+
+/** Every entry becomes a class of one module, so names are checked across the sections. */
+function readSections(top: Options<NamedSection>, reader: Reader): Record<NamedSection, readonly Entry[]> {
+  const read = (section: NamedSection): readonly Entry[] => {
+    const entries = top[section] ? reader.entries(top[section], `${section}: { Name: {} }`) : [];
+    const limit = LIMITS[section];
+    if (entries.length > limit) {
+      const message = `There are ${formatCount(entries.length)} ${section}; the limit is ${formatCount(limit)}.`;
+      reader.add(entries[limit], message, 'Merge or remove some.');
+    }
+    return entries.slice(0, limit);
+  };
+  const sections = {
+    components: read('components'),
+    singletons: read('singletons'),
+    playerResources: read('playerResources'),
+    inputs: read('inputs'),
+    signals: read('signals'),
+    filters: read('filters'),
+  };
+
+  const declared = new Map<string, Entry>();
+  const inFileOrder = Object.values(sections)
+    .flat()
+    .sort((a, b) => a.offset - b.offset);
+  for (const entry of inFileOrder) {
+    checkName(entry, 'class', reader);
+    const first = declared.get(entry.key);
+    if (first) {
+      const hint = `Rename one; the first is on line ${reader.lineOf(first)}, and all sections share their names.`;
+      reader.add(entry, `Duplicate name ${quote(entry.key)}.`, hint);
+    } else {
+      declared.set(entry.key, entry);
+    }
+  }
+  return sections;
+}
+
+function checkSimulationType(entry: Entry | undefined, reader: Reader): void {
+  if (entry && /^physics[23]d$/i.test(textOf(entry.value))) {
+    const message = `No physics engine is bundled with Retick, so ${describe(entry.value)} is not available.`;
+    const hint = 'Remove "simulationType", declare the components you need, and use the collision queries.';
+    reader.add(entry.value, message, hint);
+  } else {
+    reader.choice(entry, ['raw']);
+  }
+}
+
+function readProjectName(entry: Entry | undefined, reader: Reader): string | undefined {
+  if (!entry || entry.value.kind === 'empty') return undefined;
+  if (entry.value.kind === 'scalar') return entry.value.text;
+  reader.add(entry.value, `"projectName" cannot be ${describe(entry.value)}.`, 'Write a line of text.');
+  return undefined;
+}

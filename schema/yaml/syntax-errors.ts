@@ -1,0 +1,40 @@
+import type { ErrorCode, YAMLError } from 'yaml';
+import { printable } from '../problems.js';
+import type { Problems } from '../problems.js';
+
+const INDENT_HINT = 'Indent keys of one level equally, and end each with ": ".';
+const HINTS: Partial<Record<ErrorCode, string>> = {
+  TAB_AS_INDENT: 'Indent with spaces.',
+  BAD_INDENT: 'Check the indentation, and that every { and [ is closed.',
+  BLOCK_AS_IMPLICIT_KEY: INDENT_HINT,
+  MULTILINE_IMPLICIT_KEY: INDENT_HINT,
+  BLOCK_IN_FLOW: 'Separate the entries with commas.',
+  TAG_RESOLVE_FAILED: 'Remove the "!" tag.',
+};
+
+/** Reports the first YAML error of each line; the others on it follow from that one. */
+export function reportSyntaxErrors(errors: readonly YAMLError[], text: string, problems: Problems): void {
+  let reportedUpTo = -1;
+  for (const error of [...errors].sort((a, b) => a.pos[0] - b.pos[0])) {
+    const [offset] = error.pos;
+    if (offset <= reportedUpTo) continue;
+    const lineEnd = text.indexOf('\n', offset);
+    reportedUpTo = lineEnd < 0 ? text.length : lineEnd;
+
+    const elementType = /\w+$/.exec(text.slice(Math.max(0, offset - 16), offset))?.[0];
+    const length = /^\[\d+\]/.exec(text.slice(offset, offset + 16))?.[0];
+    if (elementType !== undefined && length !== undefined) {
+      const at = { offset: offset - elementType.length };
+      problems.add(
+        at,
+        'Inside { }, YAML needs quotes around an array type.',
+        `Write "${elementType}${length}".`,
+      );
+    } else if (error.code === 'MULTIPLE_DOCS') {
+      problems.add({ offset }, 'A second YAML document starts here.', 'Remove the "---".');
+    } else {
+      const message = `Invalid YAML: ${printable(error.message.slice(0, 200))}.`;
+      problems.add({ offset }, message, HINTS[error.code] ?? 'Check the punctuation and indentation here.');
+    }
+  }
+}

@@ -1,0 +1,11 @@
+import type { Command } from './command.js';
+
+interface CommandEntry {
+  readonly summary: string;
+  /** Commands load on demand, so that none pays for another's dependencies. */
+  load(): Promise<{ command: Command }>;
+}
+
+export const COMMANDS: Record<string, CommandEntry> = {
+  codegen: { summary: 'Generate typed classes from a schema', load: () => import('./commands/codegen.js') },
+};

@@ -1,0 +1,27 @@
+import { existsSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import type { Schema } from '../../schema/model.js';
+import { UserError } from './user-error.js';
+
+/** Imports a user's JavaScript or TypeScript file. */
+export async function loadModule(path: string): Promise<Record<string, unknown>> {
+  if (!existsSync(path)) throw new UserError(`There is no file ${path}.`);
+  try {
+    return (await import(pathToFileURL(path).href)) as Record<string, unknown>;
+  } catch (cause) {
+    throw new UserError(`Cannot load ${path}: ${String(cause)}`, { cause });
+  }
+}
+
+/** Imports a game's module: one that exports `schema` and `systems`, by name or in its default export. */
+export async function loadGame<Game extends { readonly schema: Schema }>(path: string): Promise<Game> {
+  const exports = await loadModule(path);
+  const game = ('systems' in exports ? exports : (exports.default ?? exports)) as Record<string, unknown>;
+  if (typeof (game.schema as Partial<Schema> | undefined)?.hash !== 'string') {
+    throw new UserError(`${path} does not export the schema. Add: export { schema } from './gen/core.js';`);
+  }
+  if (!Array.isArray(game.systems)) {
+    throw new UserError(`${path} does not export its systems. Add: export const systems = [/* classes */];`);
+  }
+  return { ...game } as unknown as Game;
+}
