@@ -1,0 +1,1 @@
+export { MathOps } from './math-ops.js';
