@@ -2,9 +2,13 @@
 import { parseArgs } from 'node:util';
 import { runCTests } from './lib/native.js';
 import { runScript } from './lib/project.js';
+import { ensureTools } from './lib/system-tools.js';
 
 const { positionals, values } = parseArgs({
   allowPositionals: true,
   options: { verbose: { type: 'boolean' } },
 });
-await runScript(() => runCTests(positionals[0], values.verbose));
+await runScript(() => {
+  ensureTools('cmake', 'make', 'cc', 'mpfr');
+  runCTests(positionals[0], values.verbose);
+});

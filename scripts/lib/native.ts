@@ -33,3 +33,9 @@ export function runCTests(pattern?: string, verbose = false): void {
     verbose ? '--verbose' : '--output-on-failure',
   ]);
 }
+
+/** What a tool other than CMake needs in order to read C that includes the core's headers. */
+export const cIncludeFlags: readonly string[] = [
+  ...['-std=c11', '-DFIXMATH_NO_CACHE', '-DXXH_INLINE_ALL=', `-I${join(rootDir, 'src/include')}`],
+  ...['-isystem', join(depsDir, 'libfixmath/libfixmath'), '-isystem', join(depsDir, 'xxhash/include')],
+];

@@ -1,9 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { UserError } from '../../project/user-error.js';
 
 /** A tool that is missing or that failed. Its message says what to do, so it is shown without a stack. */
-export class ToolchainError extends Error {}
+export class ToolchainError extends UserError {}
 
 export interface RunOptions {
   cwd?: string;

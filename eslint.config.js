@@ -1,0 +1,37 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import typescript from 'typescript-eslint';
+import { importDirection } from './scripts/lint/import-direction.js';
+
+const nodeTestCalls = { from: 'package', package: 'node:test', name: ['test', 'it', 'describe', 'suite'] };
+
+export default defineConfig(
+  { ignores: ['.deps', 'build', '**/dist', '**/gen', 'wasm/*.embedded.ts'] },
+  js.configs.recommended,
+  typescript.configs.recommendedTypeChecked,
+  {
+    languageOptions: { parserOptions: { project: './tsconfig.json', tsconfigRootDir: import.meta.dirname } },
+    linterOptions: { reportUnusedDisableDirectives: 'error' },
+    plugins: { project: { rules: { 'import-direction': importDirection } } },
+    rules: {
+      'project/import-direction': 'error',
+      eqeqeq: ['error', 'always', { null: 'ignore' }],
+      'max-lines': ['error', 600],
+      'max-lines-per-function': ['error', 70],
+      'no-warning-comments': 'error',
+      '@typescript-eslint/explicit-module-boundary-types': 'error',
+      '@typescript-eslint/no-floating-promises': ['error', { allowForKnownSafeCalls: [nodeTestCalls] }],
+      '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
+      '@typescript-eslint/prefer-promise-reject-errors': ['error', { allowThrowingUnknown: true }],
+      // An async function with no await turns a throw into a rejection, which its callers rely on.
+      '@typescript-eslint/require-await': 'off',
+    },
+  },
+  // A describe block is a list of tests rather than a function to be read whole.
+  { files: ['tests/**/*.test.{ts,tsx}'], rules: { 'max-lines-per-function': 'off' } },
+  {
+    files: ['**/*.{js,mjs}'],
+    extends: [typescript.configs.disableTypeChecked],
+    rules: { 'no-undef': 'off', '@typescript-eslint/explicit-module-boundary-types': 'off' },
+  },
+);

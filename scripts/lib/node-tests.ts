@@ -1,0 +1,19 @@
+import { availableParallelism } from 'node:os';
+import { run, ToolchainError } from '../../ts/cli/toolchain/programs.js';
+import { rootDir } from './project.js';
+
+const FILE_TIME_LIMIT_MS = 900_000;
+
+/** Runs test files with Node's own runner. Fails if there are none, or if one of them declares no test. */
+export function runNodeTests(files: readonly string[]): void {
+  if (files.length === 0) throw new ToolchainError('No test file matches');
+  const options = [`--test-concurrency=${availableParallelism()}`, `--test-timeout=${FILE_TIME_LIMIT_MS}`];
+  const reporters = [
+    ...['--test-reporter=spec', '--test-reporter-destination=stdout'],
+    ...[
+      `--test-reporter=${new URL('empty-file-reporter.js', import.meta.url).href}`,
+      '--test-reporter-destination=stderr',
+    ],
+  ];
+  run(process.execPath, ['--import', 'tsx', '--test', ...options, ...reporters, ...files], { cwd: rootDir });
+}

@@ -1,0 +1,85 @@
+import { spawnSync } from 'node:child_process';
+import { findProgram, reportProgress, run, ToolchainError } from '../../ts/cli/toolchain/programs.js';
+
+interface SystemTool {
+  isPresent(): boolean;
+  debianPackages: readonly string[];
+  /** How to get it where there is no apt. */
+  advice: string;
+}
+
+function program(name: string, debianPackages: string[], advice: string): SystemTool {
+  return { isPresent: () => findProgram(name) !== undefined, debianPackages, advice };
+}
+
+/** Present if `compiler` can link a program that has `source` and `flags`. */
+function links(compiler: string, source: string, flags: string[]): () => boolean {
+  const args = ['-x', 'c', '-', '-o', '/dev/null', ...flags];
+  return () => spawnSync(compiler, args, { input: source }).status === 0;
+}
+
+const MAIN = 'int main(void) { return 0; }';
+
+const TOOLS = {
+  cmake: program('cmake', ['cmake'], 'https://cmake.org/download, or brew install cmake'),
+  make: program('make', ['make'], "your system's build tools"),
+  cc: {
+    isPresent: links('cc', MAIN, ['-fsanitize=address,undefined']),
+    debianPackages: ['gcc', 'libc6-dev'],
+    advice: 'GCC or Clang with its sanitizer libraries, as cc on the PATH',
+  },
+  mpfr: {
+    isPresent: links('cc', `#include <mpfr.h>\n${MAIN}`, ['-lmpfr']),
+    debianPackages: ['libmpfr-dev'],
+    advice: 'https://www.mpfr.org, or brew install mpfr; set CPATH and LIBRARY_PATH to find it',
+  },
+  chromium: {
+    isPresent: () => findChromium() !== undefined,
+    debianPackages: ['chromium'],
+    advice: 'install Chromium or Chrome, and set RETICK_CHROMIUM to its path',
+  },
+  redis: program('redis-server', ['redis-server'], 'https://redis.io/downloads, or brew install redis'),
+  'clang-format': program('clang-format', ['clang-format'], 'LLVM 14, from https://releases.llvm.org'),
+  'clang-tidy': program('clang-tidy', ['clang-tidy'], 'LLVM 14, from https://releases.llvm.org'),
+  libfuzzer: {
+    isPresent: links('clang', 'int LLVMFuzzerTestOneInput(void) { return 0; }', ['-fsanitize=fuzzer']),
+    debianPackages: ['clang', 'libclang-rt-dev'],
+    advice: 'Clang with compiler-rt, from https://releases.llvm.org',
+  },
+} satisfies Record<string, SystemTool>;
+
+export type ToolName = keyof typeof TOOLS;
+
+export function findChromium(): string | undefined {
+  return process.env.RETICK_CHROMIUM ?? findProgram('chromium', 'chromium-browser', 'google-chrome');
+}
+
+/** Installs the missing tools with apt. Where that cannot be done, says how to get each. */
+export function ensureTools(...names: ToolName[]): void {
+  const isMissing = (name: ToolName): boolean => !TOOLS[name].isPresent();
+  let missing = names.filter(isMissing);
+  if (missing.length > 0 && findProgram('apt-get')) {
+    installWithApt(missing.flatMap((name) => TOOLS[name].debianPackages));
+    missing = missing.filter(isMissing);
+  }
+  if (missing.length === 0) return;
+  const lines = missing.map((name) => {
+    const { debianPackages, advice } = TOOLS[name];
+    return `  ${name}: on Debian, apt-get install ${debianPackages.join(' ')}; elsewhere, ${advice}`;
+  });
+  throw new ToolchainError(`These tools are missing and could not be installed:\n${lines.join('\n')}`);
+}
+
+function installWithApt(packages: readonly string[]): void {
+  reportProgress(`Installing ${packages.join(', ')} with apt`);
+  const apt = ['DEBIAN_FRONTEND=noninteractive', 'apt-get', '-o', 'DPkg::Lock::Timeout=300'];
+  // sudo takes variable assignments as env does, and asks for its password on the terminal.
+  const launcher = process.getuid?.() === 0 ? 'env' : 'sudo';
+  try {
+    run(launcher, [...apt, 'update'], { quiet: true });
+    run(launcher, [...apt, 'install', '--yes', '--no-install-recommends', ...packages], { quiet: true });
+  } catch (error) {
+    if (!(error instanceof ToolchainError)) throw error;
+    console.error(error.message);
+  }
+}

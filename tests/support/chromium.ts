@@ -1,0 +1,44 @@
+import { type Browser, chromium, type Page } from 'playwright-core';
+import { findChromium } from '../../scripts/lib/system-tools.js';
+
+const OFFLINE_FLAGS = [
+  '--disable-quic',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+];
+
+/** WebGPU in software. With fewer of these, compute works but a canvas stays blank. */
+const WEBGPU_FLAGS = [
+  '--enable-unsafe-webgpu',
+  '--use-webgpu-adapter=swiftshader',
+  '--enable-features=Vulkan',
+  '--use-vulkan=swiftshader',
+  '--use-angle=swiftshader',
+];
+
+export interface ChromiumOptions {
+  webgpu?: boolean;
+  args?: readonly string[];
+}
+
+/** Starts headless Chromium, from RETICK_CHROMIUM or the PATH. Share one between the tests of a file. */
+export function launchChromium({ webgpu = false, args = [] }: ChromiumOptions = {}): Promise<Browser> {
+  const executablePath = findChromium();
+  if (!executablePath) throw new Error('Chromium is missing: put it on the PATH or set RETICK_CHROMIUM');
+  return chromium.launch({
+    executablePath,
+    args: [...OFFLINE_FLAGS, ...(webgpu ? WEBGPU_FLAGS : []), ...args],
+  });
+}
+
+/** A list that gains each uncaught exception and console error of the page. */
+export function collectErrors(page: Page): string[] {
+  const errors: string[] = [];
+  page.on('pageerror', (error) => errors.push(error.stack ?? error.message));
+  page.on('console', (message) => {
+    if (message.type() === 'error') errors.push(message.text());
+  });
+  return errors;
+}
