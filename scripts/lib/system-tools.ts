@@ -1,4 +1,8 @@
 import { spawnSync } from 'node:child_process';
+import { chromium, firefox } from '../../ts/cli/engines/browsers.js';
+import type { Engine } from '../../ts/cli/engines/engine.js';
+import { locate } from '../../ts/cli/engines/run-on-engine.js';
+import { javaScriptCore } from '../../ts/cli/engines/shells.js';
 import { findProgram, reportProgress, run, ToolchainError } from '../../ts/cli/toolchain/programs.js';
 
 interface SystemTool {
@@ -10,6 +14,14 @@ interface SystemTool {
 
 function program(name: string, debianPackages: string[], advice: string): SystemTool {
   return { isPresent: () => findProgram(name) !== undefined, debianPackages, advice };
+}
+
+function engine(wanted: Engine, debianPackage: string, product: string): SystemTool {
+  return {
+    isPresent: () => locate(wanted) !== undefined,
+    debianPackages: [debianPackage],
+    advice: `install ${product}, and set ${wanted.setting} to its path`,
+  };
 }
 
 /** Present if `compiler` can link a program that has `source` and `flags`. */
@@ -33,11 +45,20 @@ const TOOLS = {
     debianPackages: ['libmpfr-dev'],
     advice: 'https://www.mpfr.org, or brew install mpfr; set CPATH and LIBRARY_PATH to find it',
   },
-  chromium: {
-    isPresent: () => findChromium() !== undefined,
-    debianPackages: ['chromium'],
-    advice: 'install Chromium or Chrome, and set RETICK_CHROMIUM to its path',
+  git: program('git', ['git'], 'https://git-scm.com/downloads'),
+  chromium: engine(chromium, 'chromium', 'Chromium or Chrome'),
+  firefox: engine(firefox, 'firefox-esr', 'Firefox'),
+  jsc: engine(javaScriptCore, 'libjavascriptcoregtk-4.0-bin', "WebKit's jsc shell"),
+  'aarch64-gcc': {
+    isPresent: links('aarch64-linux-gnu-gcc', MAIN, ['-static']),
+    debianPackages: ['gcc-aarch64-linux-gnu', 'libc6-dev-arm64-cross'],
+    advice: 'a cross compiler named aarch64-linux-gnu-gcc, with a static C library',
   },
+  qemu: program(
+    'qemu-aarch64',
+    ['qemu-user'],
+    "QEMU's user-mode emulator, from https://www.qemu.org/download",
+  ),
   redis: program('redis-server', ['redis-server'], 'https://redis.io/downloads, or brew install redis'),
   'clang-format': program('clang-format', ['clang-format'], 'LLVM 14, from https://releases.llvm.org'),
   'clang-tidy': program('clang-tidy', ['clang-tidy'], 'LLVM 14, from https://releases.llvm.org'),
@@ -49,10 +70,6 @@ const TOOLS = {
 } satisfies Record<string, SystemTool>;
 
 export type ToolName = keyof typeof TOOLS;
-
-export function findChromium(): string | undefined {
-  return process.env.RETICK_CHROMIUM ?? findProgram('chromium', 'chromium-browser', 'google-chrome');
-}
 
 /** Installs the missing tools with apt. Where that cannot be done, says how to get each. */
 export function ensureTools(...names: ToolName[]): void {

@@ -1,13 +1,6 @@
 import { type Browser, chromium, type Page } from 'playwright-core';
-import { findChromium } from '../../scripts/lib/system-tools.js';
-
-const OFFLINE_FLAGS = [
-  '--disable-quic',
-  '--no-first-run',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-];
+import { chromium as chromiumEngine, OFFLINE_FLAGS } from '../../ts/cli/engines/browsers.js';
+import { locate } from '../../ts/cli/engines/run-on-engine.js';
 
 /** WebGPU in software. With fewer of these, compute works but a canvas stays blank. */
 const WEBGPU_FLAGS = [
@@ -25,7 +18,7 @@ export interface ChromiumOptions {
 
 /** Starts headless Chromium, from RETICK_CHROMIUM or the PATH. Share one between the tests of a file. */
 export function launchChromium({ webgpu = false, args = [] }: ChromiumOptions = {}): Promise<Browser> {
-  const executablePath = findChromium();
+  const executablePath = locate(chromiumEngine);
   if (!executablePath) throw new Error('Chromium is missing: put it on the PATH or set RETICK_CHROMIUM');
   return chromium.launch({
     executablePath,

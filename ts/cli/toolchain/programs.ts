@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { accessSync, constants, statSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, isAbsolute, join } from 'node:path';
 import { UserError } from '../../project/user-error.js';
 
 /** A tool that is missing or that failed. Its message says what to do, so it is shown without a stack. */
@@ -13,12 +13,16 @@ export interface RunOptions {
   quiet?: boolean;
 }
 
-/** The full path of the first of `names` that is on the PATH. */
+/** The full path of the first of `names` that is a program, on the PATH unless the name is a full path. */
 export function findProgram(...names: string[]): string | undefined {
   const folders = (process.env.PATH ?? '').split(delimiter).filter((folder) => folder !== '');
   const suffixes = process.platform === 'win32' ? ['.exe', '.bat', '.cmd'] : [''];
   return names
-    .flatMap((name) => folders.flatMap((folder) => suffixes.map((suffix) => join(folder, name + suffix))))
+    .flatMap((name) =>
+      isAbsolute(name)
+        ? [name]
+        : folders.flatMap((folder) => suffixes.map((suffix) => join(folder, name + suffix))),
+    )
     .find(isExecutable);
 }
 
