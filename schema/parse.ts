@@ -28,7 +28,11 @@ export function parseSchema(source: string | Uint8Array, fileName = 'ecs.yaml'):
   }
   const text = decodeSource(source);
   const reader = new Reader(fileName, text);
-  const root = { key: 'ecs.yaml', offset: 0, value: readTree(text, reader) };
+  const root = { key: fileName, offset: 0, value: readTree(text, reader) };
+  if (root.value.kind === 'empty') {
+    // More likely a failed save than a wish to replace the generated code with nothing.
+    reader.fail(root, 'The schema is empty.', 'Add a section such as "components:", or write {} for none.');
+  }
   // Keys that start with "x-" are a place for anchors.
   const entries = reader.entries(root, 'components:').filter(({ key }) => !key.startsWith('x-'));
   const top = reader.options(entries, TOP_LEVEL_KEYS, 'at the top level');

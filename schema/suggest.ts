@@ -10,7 +10,7 @@ export function suggest(word: string, candidates: readonly string[]): string {
 }
 
 export function closest(word: string, candidates: readonly string[]): string | undefined {
-  const typed = word.toLowerCase();
+  const typed = word.normalize('NFKC').toLowerCase();
   let best: string | undefined;
   let bestDistance = Math.min(3, Math.max(1, Math.floor(typed.length / 3))) + 1;
   for (const candidate of candidates) {

@@ -1,7 +1,13 @@
-/** The text of a file as an editor shows it: decoded, without a byte order mark, with `\n` line ends. */
+/**
+ * The text of a file as an editor shows it: decoded, without a byte order mark, with `\n` line ends, and with
+ * plain spaces for the look-alikes that come from web pages and input methods.
+ */
 export function decodeSource(source: string | Uint8Array): string {
   const text = typeof source === 'string' ? source : decodeBytes(source);
-  return text.replace(/^\ufeff+/, '').replace(/\r+\n|\r/g, '\n');
+  return text
+    .replace(/^\ufeff+/, '')
+    .replace(/\r\n?/g, '\n')
+    .replace(/\p{Zs}/gu, ' ');
 }
 
 /** YAML starts with a byte order mark or an ASCII character, so the first bytes give the encoding away. */

@@ -1,6 +1,7 @@
 import type { ErrorCode, YAMLError } from 'yaml';
+import { LIMITS } from '../limits.js';
 import { printable } from '../problems.js';
-import type { Problems } from '../problems.js';
+import type { Located, Problems } from '../problems.js';
 
 const INDENT_HINT = 'Indent keys of one level equally, and end each with ": ".';
 const HINTS: Partial<Record<ErrorCode, string>> = {
@@ -12,10 +13,16 @@ const HINTS: Partial<Record<ErrorCode, string>> = {
   TAG_RESOLVE_FAILED: 'Remove the "!" tag.',
 };
 
-/** Reports the first YAML error of each line; the others on it follow from that one. */
+/** Reports YAML errors, leaving out those that only follow from another. */
 export function reportSyntaxErrors(errors: readonly YAMLError[], text: string, problems: Problems): void {
+  const fence = errors.length > 0 ? text.search(/^```/m) : -1;
+  if (fence >= 0) problems.fail({ offset: fence }, 'This is a Markdown code fence.', 'Remove the ``` lines.');
+
+  const tabs = errors.filter(({ code }) => code === 'TAB_AS_INDENT');
   let reportedUpTo = -1;
-  for (const error of [...errors].sort((a, b) => a.pos[0] - b.pos[0])) {
+  for (const error of [...(tabs.length > 0 ? tabs : errors)].sort((a, b) => a.pos[0] - b.pos[0])) {
+    // Once the document has ended early, every token left is an error of its own.
+    if (reportedUpTo >= 0 && error.message.includes('in YAML stream')) return;
     const [offset] = error.pos;
     if (offset <= reportedUpTo) continue;
     const lineEnd = text.indexOf('\n', offset);
@@ -30,6 +37,8 @@ export function reportSyntaxErrors(errors: readonly YAMLError[], text: string, p
         'Inside { }, YAML needs quotes around an array type.',
         `Write "${elementType}${length}".`,
       );
+    } else if (error.code === 'RESOURCE_EXHAUSTION') {
+      failTooDeep({ offset }, problems);
     } else if (error.code === 'MULTIPLE_DOCS') {
       problems.add({ offset }, 'A second YAML document starts here.', 'Remove the "---".');
     } else {
@@ -37,4 +46,8 @@ export function reportSyntaxErrors(errors: readonly YAMLError[], text: string, p
       problems.add({ offset }, message, HINTS[error.code] ?? 'Check the punctuation and indentation here.');
     }
   }
+}
+
+export function failTooDeep(at: Located, problems: Problems): never {
+  return problems.fail(at, `Values nest more than ${LIMITS.nesting} deep.`, 'Flatten them.');
 }

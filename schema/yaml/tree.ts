@@ -1,10 +1,10 @@
 import { isAlias, isMap, isScalar, parseDocument } from 'yaml';
-import type { ParsedNode, YAMLMap, YAMLSeq } from 'yaml';
+import type { Document, ParsedNode, YAMLMap, YAMLSeq } from 'yaml';
 import { LIMITS, formatCount } from '../limits.js';
 import { quote } from '../problems.js';
 import type { Located, Problems } from '../problems.js';
 import { suggest } from '../suggest.js';
-import { reportSyntaxErrors } from './syntax-errors.js';
+import { failTooDeep, reportSyntaxErrors } from './syntax-errors.js';
 
 /** A YAML value with its place in the file, and with aliases and merge keys resolved. */
 export type Value = Located &
@@ -22,11 +22,25 @@ export interface Entry extends Located {
 }
 
 export function readTree(text: string, problems: Problems): Value {
-  // The library's own check for duplicate keys is quadratic, and does not say where the first one is.
-  const document = parseDocument(text, { uniqueKeys: false, prettyErrors: false });
+  const document = parseYaml(text, problems);
   reportSyntaxErrors([...document.errors, ...document.warnings], text, problems);
   problems.throwIfAny();
   return new TreeBuilder(problems).build(document.contents, 0, 0);
+}
+
+function parseYaml(text: string, problems: Problems): Document.Parsed {
+  try {
+    // The library's own check for duplicate keys is quadratic, and does not say where the first one is.
+    return parseDocument(text, {
+      schema: 'core',
+      resolveKnownTags: false,
+      uniqueKeys: false,
+      prettyErrors: false,
+    });
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    return failTooDeep({ offset: 0 }, problems);
+  }
 }
 
 class TreeBuilder {
@@ -39,9 +53,7 @@ class TreeBuilder {
   build(node: ParsedNode | null, keyOffset: number, depth: number): Value {
     if (node === null) return { kind: 'empty', offset: keyOffset };
     const [offset] = node.range;
-    if (depth > LIMITS.nesting) {
-      this.problems.fail({ offset }, `Values nest more than ${LIMITS.nesting} deep.`, 'Flatten them.');
-    }
+    if (depth > LIMITS.nesting) failTooDeep({ offset }, this.problems);
     if (isAlias(node)) return this.resolve(node.source, offset);
 
     const sizeBefore = this.expandedValues++;

@@ -1,4 +1,4 @@
-import { createRequire } from 'node:module';
+import { existsSync, readFileSync } from 'node:fs';
 import { quote } from '../../schema/problems.js';
 import { suggest } from '../../schema/suggest.js';
 import { COMMANDS } from './command-table.js';
@@ -17,8 +17,9 @@ export async function main(args: readonly string[]): Promise<number> {
     console.error(overview());
     return EXIT_USAGE;
   }
-  if (['--help', '-h', '--version', '-v'].includes(name)) {
-    console.log(name.includes('h') ? overview() : version());
+  const wantsVersion = name === '--version' || name === '-v';
+  if (wantsVersion || name === '--help' || name === '-h') {
+    console.log(wantsVersion ? version() : overview());
     return 0;
   }
   if (!Object.hasOwn(COMMANDS, name)) {
@@ -54,5 +55,9 @@ function overview(): string {
 }
 
 function version(): string {
-  return (createRequire(import.meta.url)('retick/package.json') as { version: string }).version;
+  // The built package has one more folder above this file than the sources do.
+  const [manifest] = ['../../package.json', '../../../package.json']
+    .map((path) => new URL(path, import.meta.url))
+    .filter((url) => existsSync(url));
+  return (JSON.parse(readFileSync(manifest, 'utf8')) as { version: string }).version;
 }

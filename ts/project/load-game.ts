@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import type { Schema } from '../../schema/model.js';
+import { registerLoader } from './register-loader.js';
 import { UserError } from './user-error.js';
 
 /** Imports a user's JavaScript or TypeScript file. */
 export async function loadModule(path: string): Promise<Record<string, unknown>> {
   if (!existsSync(path)) throw new UserError(`There is no file ${path}.`);
+  if (/\.(ts|mts|tsx)$/.test(path)) registerLoader();
   try {
     return (await import(pathToFileURL(path).href)) as Record<string, unknown>;
   } catch (cause) {

@@ -1,0 +1,158 @@
+import { SCALAR_TYPES } from '../check/field-type.js';
+import { IDENTIFIER, RESERVED, RESERVED_IN_C } from '../check/names.js';
+import { RECORD_SECTIONS, SECTIONS } from '../check/sections.js';
+import type { FieldOption, RecordOption, RecordSection } from '../check/sections.js';
+import { LIMITS } from '../limits.js';
+import { DELIVERIES, ENCODINGS, EVENT_CONDITIONS, GPU_MODES, OWNERS, STATE_CONDITIONS } from '../model.js';
+
+type Json = Record<string, unknown>;
+
+const definition = (name: string): Json => ({ $ref: `#/definitions/${name}` });
+const described = (description: string, shape: Json): Json =>
+  '$ref' in shape ? { description, allOf: [shape] } : { description, ...shape };
+const count = (maximum: number): Json => ({ type: 'integer', minimum: 1, maximum });
+const closed = (properties: Json, required?: string[]): Json => ({
+  type: 'object',
+  properties,
+  required,
+  additionalProperties: false,
+});
+const pick = <Key extends string>(table: Record<Key, Json>, keys: readonly Key[]): Json =>
+  Object.fromEntries(keys.map((key) => [key, table[key]]));
+
+const SECTION_HELP: Record<RecordSection, string> = {
+  components: 'Data on entities. A component without fields is a tag.',
+  singletons: 'Data that exists once.',
+  playerResources: 'Data that exists once per player slot.',
+  inputs: 'Messages from players or the server into the simulation.',
+  signals: 'Events from the simulation to the view.',
+};
+
+const RECORD_OPTIONS: Record<RecordOption, Json> = {
+  $tracked: described('Report which entities were added, changed or removed.', { type: 'boolean' }),
+  $gpuLayout: described('A buffer for each GPU field, or one for all.', { enum: ['perField', 'packed'] }),
+  $replicate: described('How the fields reach replica clients, unless they say.', definition('replication')),
+  $held: described('Keep the value until it changes, and read it on every tick.', { type: 'boolean' }),
+  $from: described('Who may send the input.', { enum: ['player', 'server'] }),
+};
+
+const FIELD_OPTIONS: Record<Exclude<FieldOption, 'type'>, Json> = {
+  maxLength: described('Make the field a list or string of at most this length.', count(LIMITS.arrayLength)),
+  optional: described('Add a flag that says whether the value is present.', { type: 'boolean' }),
+  default: described('The starting value; for an array, one value or one for each element.', {
+    type: ['number', 'boolean', 'array'],
+    items: { type: ['number', 'boolean'] },
+  }),
+  min: described('Smaller values are raised to this.', { type: 'number' }),
+  max: described('Larger values are lowered to this.', { type: 'number' }),
+  gpu: described('Mirror the field on the GPU; true means dirtyTracked.', {
+    enum: [true, false, ...GPU_MODES],
+  }),
+  replicate: described('How the field reaches replica clients.', definition('replication')),
+};
+
+const REPLICATION: Json = {
+  anyOf: [
+    { type: 'boolean' },
+    {
+      ...closed({
+        encoding: described('How the value is written.', { enum: ENCODINGS }),
+        condition: described('Which clients receive it.', { enum: STATE_CONDITIONS }),
+        owner: described("Who may write it, in place of the entity's owner.", { enum: OWNERS }),
+        maxBytes: described('The largest output of an opaque encoder.', count(LIMITS.opaqueBytes)),
+      }),
+      if: { properties: { encoding: { const: 'opaque' } }, required: ['encoding'] },
+      then: { required: ['maxBytes'] },
+      else: { not: { required: ['maxBytes'] } },
+    },
+  ],
+};
+
+const EVENT = closed(
+  {
+    type: described('The signal whose fields the event carries.', { type: 'string' }),
+    replicate: closed(
+      { encoding: { const: 'event' }, condition: { enum: EVENT_CONDITIONS }, delivery: { enum: DELIVERIES } },
+      ['encoding'],
+    ),
+  },
+  ['type', 'replicate'],
+);
+
+const COMPONENT_LIST: Json = {
+  type: ['array', 'string', 'null'],
+  items: { type: 'string' },
+  uniqueItems: true,
+};
+
+function name(role: keyof typeof RESERVED): Json {
+  return {
+    type: 'string',
+    pattern: IDENTIFIER.source,
+    maxLength: LIMITS.nameLength,
+    not: { pattern: `${RESERVED_IN_C.source}|^(${[...RESERVED[role].keys()].join('|')})$` },
+  };
+}
+
+function fieldType(types: readonly string[]): Json {
+  const array = `^(${types.join('|')}) *(\\[ *[1-9][0-9]{0,3} *\\])?$`;
+  return described('A type, or T[N] for an array.', {
+    anyOf: [{ enum: types }, { type: 'string', pattern: array }],
+  });
+}
+
+function record(section: RecordSection): Json {
+  const { holds, recordOptions, fieldOptions } = SECTIONS[section];
+  const type = definition(`${holds}Type`);
+  const options = pick({ ...FIELD_OPTIONS, type: { anyOf: [type, { const: 'string' }] } }, fieldOptions);
+  const forms = [type, closed(options, ['type']), ...(section === 'components' ? [EVENT] : [])];
+  return {
+    type: ['object', 'null'],
+    properties: pick(RECORD_OPTIONS, recordOptions),
+    propertyNames: {
+      anyOf: [definition('fieldName'), ...recordOptions.map((option) => ({ const: option }))],
+    },
+    additionalProperties: { anyOf: forms },
+  };
+}
+
+function namedSection(description: string, limit: number, member: Json): Json {
+  return described(description, {
+    type: ['object', 'null'],
+    maxProperties: limit,
+    propertyNames: definition('className'),
+    additionalProperties: member,
+  });
+}
+
+/** The contents of `ecs.schema.json`, built from the parser's own tables. */
+export function buildJsonSchema(): Json {
+  const records = RECORD_SECTIONS.map((section): [string, Json] => [
+    section,
+    namedSection(SECTION_HELP[section], LIMITS[section], record(section)),
+  ]);
+  return {
+    $schema: 'http://json-schema.org/draft-07/schema#',
+    title: 'Retick schema',
+    ...closed({
+      $schema: {},
+      projectName: described('A name for people; not in the hash.', {
+        type: ['string', 'number', 'boolean', 'null'],
+      }),
+      simulationType: described('Has no effect. No physics engine is bundled.', { enum: ['raw'] }),
+      ...Object.fromEntries(records),
+      filters: namedSection('Entities that have some components and lack others.', LIMITS.filters, {
+        ...closed({ include: COMPONENT_LIST, exclude: COMPONENT_LIST }),
+        type: ['object', 'null'],
+      }),
+    }),
+    patternProperties: { '^x-': described('Ignored; a place for anchors.', {}) },
+    definitions: {
+      className: name('class'),
+      fieldName: name('field'),
+      stateType: fieldType(SCALAR_TYPES),
+      payloadType: fieldType(SCALAR_TYPES.filter((type) => type !== 'owned')),
+      replication: REPLICATION,
+    },
+  };
+}
