@@ -12,6 +12,10 @@ export type MathExports = Functions<'sin' | 'cos' | 'tan' | 'asin' | 'acos' | 'a
   Functions<'exp' | 'log' | 'log2' | 'sqrt' | 'normalize_angle', Unary> &
   Functions<'atan2' | 'pow' | 'hypot' | 'repeat', Binary> &
   Functions<'hypot3' | 'lerp_angle' | 'smooth_rotate', Ternary> &
+  Functions<`fix16_${'abs' | 'floor' | 'ceil' | 'to_int' | 'sqrt' | 'exp' | 'log' | 'log2'}`, Unary> &
+  Functions<`fix16_${'sin' | 'cos' | 'tan' | 'asin' | 'acos' | 'atan'}`, Unary> &
+  Functions<`fix16_${'add' | 'sub' | 'mul' | 'div' | 'mod' | 'atan2'}`, Binary> &
+  Functions<'fix16_lerp', Ternary> &
   Functions<BatchName<'sin' | 'cos'>, (out: number, a: number, count: number) => void> &
   Functions<BatchName<'atan2' | 'length'>, (out: number, a: number, b: number, count: number) => void>;
 

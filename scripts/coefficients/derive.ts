@@ -11,7 +11,8 @@ const LOG_FIRST = 45; // the steps nearest to the square roots of 1/2 and 2
 const LOG_LAST = 91;
 const INVERSE_PI_WORDS = 40;
 
-/** Heads on these grids add without rounding: angles stay under 4, logarithms under 1024. */
+/** Heads on these grids add without rounding: sines stay under 2, angles under 4, logarithms under 1024. */
+const SINE_PLACES = 52;
 const ANGLE_PLACES = 50;
 const LOG_PLACES = 42;
 
@@ -41,16 +42,15 @@ const definePolynomial = (name: string, coefficients: Real[]): string[] =>
   coefficients.map((coefficient, power) => define(`${name}_${power}`, coefficient));
 
 function trigonometricConstants(): string[] {
-  const step = PI / BigInt(SINE_STEPS);
-  const reach = square(step / 2n);
+  const reach = square(PI / BigInt(2 * SINE_STEPS));
   const sine = (z: Real): Real => -series(-z, (n) => inverseFactorial(2 * n + 3));
   const cosine = (z: Real): Real => -series(-z, (n) => inverseFactorial(2 * n + 2));
   const arctangent = (z: Real): Real => -series(-z, (n) => ratio(1, 2 * n + 3));
   return [
     `#define SINE_STEPS ${SINE_STEPS}`,
-    define('SINE_STEPS_PER_RADIAN', divide(ONE, step)),
-    '// The head has 30 bits, so its product with a count under 2^23 is exact.',
-    ...definePair('SINE_STEP', split(step, roundToBits(step, 30))),
+    define('INVERSE_PI', divide(ONE, PI)),
+    '// The head has 27 bits, so its product with a count of steps under 2^26 is exact.',
+    ...definePair('HALF_TURN', split(PI, roundToBits(PI, 27))),
     '// sin r = r + r^3 SIN(r^2) and cos r = 1 + r^2 COS(r^2), within half a step of zero.',
     ...definePolynomial('SIN', fit(sine, 0n, reach, 3)),
     ...definePolynomial('COS', fit(cosine, 0n, reach, 3)),
@@ -115,7 +115,7 @@ function inversePiTable(): Table {
 function tables(): Table[] {
   const sines = range(-SINE_STEPS / 2, SINE_STEPS / 2 - 1).map((step) => {
     const angle = (PI * BigInt(step)) / BigInt(SINE_STEPS);
-    return [...split(real.sin(angle)), real.cos(angle) - ONE];
+    return [...splitAt(real.sin(angle), SINE_PLACES), real.cos(angle) - ONE];
   });
   const arctangents = range(0, ARCTANGENT_STEPS).map((step) =>
     splitAt(real.atan(ratio(step, ARCTANGENT_STEPS)), ANGLE_PLACES),

@@ -6,7 +6,7 @@ static double canonical(double x) {
 }
 
 // The remainder with the sign of `value`, by binary long division, in which no subtraction rounds.
-static double exact_remainder(double value, double length) {
+OUT_OF_LINE static double exact_remainder(double value, double length) {
     double rest = magnitude(value);
     if (!(rest < INFINITE && length > 0 && length < INFINITE)) return CANONICAL_NAN;
     double multiple = length;
@@ -25,7 +25,7 @@ double rt_repeat(double value, double length) {
     return rest == length ? 0 : magnitude(rest);
 }
 
-double rt_normalize_angle(double angle) {
+OUT_OF_LINE double rt_normalize_angle(double angle) {
     double rest = exact_remainder(angle, RT_FULL_TURN);
     if (rest > RT_PI) return rest - RT_FULL_TURN;
     return rest <= -RT_PI ? rest + RT_FULL_TURN : rest;

@@ -32,18 +32,18 @@ KERNEL extended folded_angle(folded_point point) {
     const double rounder = ROUNDER / ARCTANGENT_STEPS;
     real biased = point.rise / point.run + rounder;
     real slope = biased - rounder;
-    real_bits row = bits_of(biased) & (2 * ARCTANGENT_STEPS - 1);
+    extended step = look_up(rt_arctangent_table, 2, bits_of(biased) & (2 * ARCTANGENT_STEPS - 1), 0);
 
     real run_upper = upper_half(point.run);
     real exact_numerator = point.rise - slope * run_upper - slope * (point.run - run_upper);
     real divisor_rest = slope * point.rise;
     extended rest = wide_quotient(exact_numerator, point.run, divisor_rest);
-    real u = exact_numerator / (point.run + divisor_rest);
+    real u = exact_numerator * (1.0 / (point.run + divisor_rest));
     real z = u * u;
     real curve = (u * z) * ((ATAN_0 + z * ATAN_1) + (z * z) * (ATAN_2 + z * ATAN_3));
 
-    real head = point.quarter_turns * QUARTER_TURN_HEAD + look_up(rt_arctangent_table, 2, row, 0);
-    real tail = point.quarter_turns * QUARTER_TURN_TAIL + look_up(rt_arctangent_table, 2, row, 1);
+    real head = point.quarter_turns * QUARTER_TURN_HEAD + step.head;
+    real tail = point.quarter_turns * QUARTER_TURN_TAIL + step.tail;
     extended sum = ordered_sum(head, rest.head);
     return (extended){sum.head, (sum.tail + tail + rest.tail) + curve};
 }

@@ -23,9 +23,13 @@ KERNEL size_t sine_pairs(double *out, const double *angles, size_t count, sine_p
     size_t i = 0;
     for (; i + 1 < count; i += 2) {
         real x = load_pair(angles + i);
-        real result = sine_of_reduced(x, reduce_quickly(magnitude(x)), phase);
-        if (!quick_reduction_suffices(magnitude(x), result)) break;
-        store_pair(out + i, result);
+        reduced_angle reduced = reduce_quickly(magnitude(x), phase);
+        // Stored before the check, or V8 would rebuild the kernel's constants on every turn of the loop.
+        store_pair(out + i, quick_sine(x, reduced, phase));
+        if (!quick_reduction_suffices(magnitude(x), reduced)) {
+            store_pair(out + i, x); // `out` may be the input
+            break;
+        }
     }
     return i;
 }
@@ -54,28 +58,28 @@ KERNEL size_t length_pairs(double *out, const double *x, const double *y, size_t
     return i;
 }
 
-void rt_sin_f64(double *out, const double *angles, size_t count) {
+OUT_OF_LINE void rt_sin_f64(double *out, const double *angles, size_t count) {
     for (size_t i = 0; i < count; i++) {
         i += sine_pairs(out + i, angles + i, count - i, PHASE_SINE);
         if (i < count) out[i] = rt_sin(angles[i]);
     }
 }
 
-void rt_cos_f64(double *out, const double *angles, size_t count) {
+OUT_OF_LINE void rt_cos_f64(double *out, const double *angles, size_t count) {
     for (size_t i = 0; i < count; i++) {
         i += sine_pairs(out + i, angles + i, count - i, PHASE_COSINE);
         if (i < count) out[i] = rt_cos(angles[i]);
     }
 }
 
-void rt_atan2_f64(double *out, const double *y, const double *x, size_t count) {
+OUT_OF_LINE void rt_atan2_f64(double *out, const double *y, const double *x, size_t count) {
     for (size_t i = 0; i < count; i++) {
         i += atan2_pairs(out + i, y + i, x + i, count - i);
         if (i < count) out[i] = rt_atan2(y[i], x[i]);
     }
 }
 
-void rt_length_f64(double *out, const double *x, const double *y, size_t count) {
+OUT_OF_LINE void rt_length_f64(double *out, const double *x, const double *y, size_t count) {
     for (size_t i = 0; i < count; i++) {
         i += length_pairs(out + i, x + i, y + i, count - i);
         if (i < count) out[i] = rt_hypot(x[i], y[i]);

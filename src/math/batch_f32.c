@@ -1,5 +1,6 @@
 // The float forms widen a chunk on the stack and call the double forms, so the kernels exist once in a
 // module.
+#include "inlining.h"
 #include "retick/math.h"
 
 enum { CHUNK_VALUES = 256 };
@@ -11,17 +12,17 @@ static size_t chunk_length(size_t remaining) {
     return remaining < CHUNK_VALUES ? remaining : CHUNK_VALUES;
 }
 
-__attribute__((noinline)) static void widen(double *restrict out, const float *restrict values,
+OUT_OF_LINE static void widen(double *restrict out, const float *restrict values,
                                             size_t count) {
     for (size_t i = 0; i < count; i++) out[i] = values[i];
 }
 
-__attribute__((noinline)) static void narrow(float *restrict out, const double *restrict values,
+OUT_OF_LINE static void narrow(float *restrict out, const double *restrict values,
                                              size_t count) {
     for (size_t i = 0; i < count; i++) out[i] = (float)values[i];
 }
 
-static void run_unary(unary_batch *batch, float *out, const float *a, size_t count) {
+OUT_OF_LINE static void run_unary(unary_batch *batch, float *out, const float *a, size_t count) {
     double wide[CHUNK_VALUES];
     for (size_t done = 0; done < count; done += CHUNK_VALUES) {
         size_t length = chunk_length(count - done);
@@ -31,7 +32,7 @@ static void run_unary(unary_batch *batch, float *out, const float *a, size_t cou
     }
 }
 
-static void run_binary(binary_batch *batch, float *out, const float *a, const float *b, size_t count) {
+OUT_OF_LINE static void run_binary(binary_batch *batch, float *out, const float *a, const float *b, size_t count) {
     double wide_a[CHUNK_VALUES];
     double wide_b[CHUNK_VALUES];
     for (size_t done = 0; done < count; done += CHUNK_VALUES) {

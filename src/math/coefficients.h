@@ -6,10 +6,10 @@
 #include <stdint.h>
 
 #define SINE_STEPS 64
-#define SINE_STEPS_PER_RADIAN (0x1.45f306dc9c883p4)
-// The head has 30 bits, so its product with a count under 2^23 is exact.
-#define SINE_STEP_HEAD (0x1.921fb54800000p-5)
-#define SINE_STEP_TAIL (-0x1.de973dcb3b39ap-36)
+#define INVERSE_PI (0x1.45f306dc9c883p-2)
+// The head has 27 bits, so its product with a count of steps under 2^26 is exact.
+#define HALF_TURN_HEAD (0x1.921fb54000000p1)
+#define HALF_TURN_TAIL (0x1.10b4611a62633p-29)
 // sin r = r + r^3 SIN(r^2) and cos r = 1 + r^2 COS(r^2), within half a step of zero.
 #define SIN_0 (-0x1.5555555555555p-3)
 #define SIN_1 (0x1.11111110c1e73p-7)

@@ -9,7 +9,7 @@ static double power_of_two(int32_t exponent) {
 }
 
 // e^x = 2^(steps / 32) e^r, with the first factor from a table.
-static double exp_of_extended(double head, double tail) {
+OUT_OF_LINE static double exp_of_extended(double head, double tail) {
     if (head > 710) return INFINITE;
     if (head < -746) return 0;
     double steps = head * EXP_STEPS_PER_UNIT + ROUNDER - ROUNDER;
@@ -27,7 +27,7 @@ static double exp_of_extended(double head, double tail) {
 
 // For positive, finite x = 2^e m and c the nearest 64th to m, with s = (m - c) / (m + c):
 //   log x = e log 2 + log c + log((1 + s) / (1 - s)).
-static extended extended_log(double x) {
+OUT_OF_LINE static extended extended_log(double x) {
     int32_t exponent = -1023;
     if (x < DBL_MIN) {
         x *= 0x1p54;

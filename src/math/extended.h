@@ -17,6 +17,20 @@ KERNEL real rounded(extended x) {
     return x.head + x.tail;
 }
 
+// From each lane's own row of a table whose rows are `width` doubles long, the cells at `column` and after it.
+KERNEL extended look_up(const void *table, size_t width, real_bits row, size_t column) {
+    const double *cells = (const double *)table + column;
+#ifdef RT_SIMD_LANES
+    real first;
+    real second;
+    memcpy(&first, cells + (size_t)row[0] * width, sizeof first);
+    memcpy(&second, cells + (size_t)row[1] * width, sizeof second);
+    return (extended){{first[0], second[0]}, {first[1], second[1]}};
+#else
+    return (extended){cells[(size_t)row * width], cells[(size_t)row * width + 1]};
+#endif
+}
+
 // The top 26 bits of `x`. The product of two such numbers is exact.
 KERNEL real upper_half(real x) {
     return from_bits(bits_of(x) & ~((UINT64_C(1) << 27) - 1));
@@ -45,8 +59,9 @@ KERNEL extended wide_quotient(real numerator, real large, real small) {
     real divisor = large + small;
     real upper = upper_half(divisor);
     real lower = large - upper + small;
-    real head = upper_half(numerator / divisor);
-    return (extended){head, (numerator - head * upper - head * lower) / divisor};
+    real inverse = 1.0 / divisor;
+    real head = upper_half(numerator * inverse);
+    return (extended){head, (numerator - head * upper - head * lower) * inverse};
 }
 
 #endif

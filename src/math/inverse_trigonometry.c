@@ -11,7 +11,7 @@ static folded_point moderate(folded_point point) {
     return (folded_point){point.rise * scale, point.run * scale, point.quarter_turns};
 }
 
-double rt_atan2(double y, double x) {
+OUT_OF_LINE double rt_atan2(double y, double x) {
     folded_point point = fold_point(y, x);
     if (__builtin_expect(!is_moderate_point(point), 0)) {
         if (is_nan(x) || is_nan(y)) return CANONICAL_NAN;
@@ -25,7 +25,7 @@ double rt_atan(double x) {
 }
 
 // The square root of 1 - x^2, for |x| <= 1.
-static extended other_leg(double x) {
+OUT_OF_LINE static extended other_leg(double x) {
     extended square = wide_product(x, x);
     extended difference = ordered_sum(1, -square.head);
     difference = ordered_sum(difference.head, difference.tail - square.tail);
@@ -36,7 +36,7 @@ static extended other_leg(double x) {
 }
 
 // |atan2(y, x)| + nudge, rounded once, for a point on the unit circle.
-static double nudged_angle(double y, double x, double nudge) {
+OUT_OF_LINE static double nudged_angle(double y, double x, double nudge) {
     extended angle = folded_angle(fold_point(y, x));
     angle.tail += flip_sign(nudge, bits_of(angle.head));
     return magnitude(rounded(angle));

@@ -8,11 +8,15 @@
 #include <stdint.h>
 #include <string.h>
 
+#ifdef __wasm_simd128__
+#include <wasm_simd128.h>
+#endif
+
+#include "inlining.h"
+
 #if FLT_EVAL_METHOD != 0 || defined(__FAST_MATH__)
 #error "Retick's math needs plain IEEE 754 arithmetic: no x87 excess precision and no -ffast-math"
 #endif
-
-#define KERNEL static inline __attribute__((always_inline))
 
 #define CANONICAL_NAN __builtin_nan("")
 #define INFINITE __builtin_inf()
@@ -20,47 +24,26 @@
 
 #ifdef RT_SIMD_LANES
 
-#ifdef __wasm_simd128__
-#include <wasm_simd128.h>
-#endif
-
 typedef double real __attribute__((vector_size(16)));
 typedef uint64_t real_bits __attribute__((vector_size(16)));
 // What comparing two reals gives. Combine with & and |.
 typedef __typeof__((real){0} < (real){0}) condition;
 
-KERNEL real splat(double x) {
-    return (real){x, x};
-}
-KERNEL real magnitude(real x) {
-    return (real){__builtin_fabs(x[0]), __builtin_fabs(x[1])};
-}
+KERNEL real splat(double x) { return (real){x, x}; }
+KERNEL real magnitude(real x) { return (real){__builtin_fabs(x[0]), __builtin_fabs(x[1])}; }
+KERNEL real square_root(real x) { return (real){__builtin_sqrt(x[0]), __builtin_sqrt(x[1])}; }
 
 KERNEL real choose(condition when, real then, real otherwise) {
     return (real)(((condition)then & when) | ((condition)otherwise & ~when));
 }
 
-// One column of a table whose rows are `width` doubles long, from each lane's own row.
-KERNEL real look_up(const void *table, uint32_t width, real_bits row, uint32_t column) {
-    const double *cells = (const double *)table + column;
-    return (real){cells[(size_t)row[0] * width], cells[(size_t)row[1] * width]};
-}
-
+KERNEL bool in_every_lane(condition holds) {
 #ifdef __wasm_simd128__
-KERNEL bool in_every_lane(condition holds) {
     return wasm_i64x2_bitmask((v128_t)holds) == 3;
-}
-KERNEL real square_root(real x) {
-    return (real)wasm_f64x2_sqrt((v128_t)x);
-}
 #else
-KERNEL bool in_every_lane(condition holds) {
     return (holds[0] & holds[1]) != 0;
-}
-KERNEL real square_root(real x) {
-    return (real){__builtin_sqrt(x[0]), __builtin_sqrt(x[1])};
-}
 #endif
+}
 
 #else
 
@@ -68,26 +51,11 @@ typedef double real;
 typedef uint64_t real_bits;
 typedef int condition;
 
-KERNEL real splat(double x) {
-    return x;
-}
-KERNEL real magnitude(real x) {
-    return __builtin_fabs(x);
-}
-KERNEL real choose(condition when, real then, real otherwise) {
-    return when ? then : otherwise;
-}
-
-KERNEL real look_up(const void *table, uint32_t width, real_bits row, uint32_t column) {
-    return ((const double *)table + column)[(size_t)row * width];
-}
-
-KERNEL bool in_every_lane(condition holds) {
-    return holds != 0;
-}
-KERNEL real square_root(real x) {
-    return __builtin_sqrt(x);
-}
+KERNEL real splat(double x) { return x; }
+KERNEL real magnitude(real x) { return __builtin_fabs(x); }
+KERNEL real square_root(real x) { return __builtin_sqrt(x); }
+KERNEL real choose(condition when, real then, real otherwise) { return when ? then : otherwise; }
+KERNEL bool in_every_lane(condition holds) { return holds != 0; }
 
 #endif
 
@@ -104,20 +72,12 @@ KERNEL real from_bits(real_bits bits) {
 }
 
 // Both give `a` if either is NaN, so larger(a, b) and smaller(b, a) never lose one.
-KERNEL real larger(real a, real b) {
-    return choose(a < b, b, a);
-}
-KERNEL real smaller(real a, real b) {
-    return choose(b < a, b, a);
-}
+KERNEL real larger(real a, real b) { return choose(a < b, b, a); }
+KERNEL real smaller(real a, real b) { return choose(b < a, b, a); }
 
 // `x`, negated where the top bit of `sign` is set.
-KERNEL real flip_sign(real x, real_bits sign) {
-    return from_bits(bits_of(x) ^ (sign & SIGN_BIT));
-}
+KERNEL real flip_sign(real x, real_bits sign) { return from_bits(bits_of(x) ^ (sign & SIGN_BIT)); }
 
-static inline bool is_nan(double x) {
-    return __builtin_isnan(x);
-}
+static inline bool is_nan(double x) { return __builtin_isnan(x); }
 
 #endif

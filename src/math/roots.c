@@ -12,7 +12,7 @@ static double moderating_scale(double longest) {
     return longest > 1 ? 0x1p-700 : 0x1p700;
 }
 
-double rt_hypot(double x, double y) {
+OUT_OF_LINE double rt_hypot(double x, double y) {
     double longer = larger(magnitude(x), magnitude(y));
     double shorter = smaller(magnitude(y), magnitude(x));
     if (is_moderate_length(longer) && !is_nan(shorter)) return corrected_length(longer, shorter);
@@ -30,6 +30,7 @@ double rt_hypot3(double x, double y, double z) {
     double scale = moderating_scale(larger(larger(sides[0], sides[1]), sides[2]));
 
     extended total = {0, 0};
+    KEEP_ROLLED
     for (size_t i = 0; i < 3; i++) {
         extended square = split_square(sides[i] * scale);
         extended sum = ordered_sum(larger(total.head, square.head), smaller(total.head, square.head));

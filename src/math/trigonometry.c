@@ -19,6 +19,7 @@ static void fraction_of_turn(double angle, uint32_t fraction[WINDOW_WORDS]) {
     uint64_t low = (uint32_t)bits;
     uint64_t high = (bits >> 32 & 0xfffff) | 0x100000;
     uint64_t carry = 0;
+    KEEP_ROLLED
     for (uint32_t i = WINDOW_WORDS; i-- > 0;) {
         uint64_t word = inverse_pi_bits(start + 32 * i);
         uint64_t sum = word * low + (uint32_t)carry;
@@ -28,62 +29,54 @@ static void fraction_of_turn(double angle, uint32_t fraction[WINDOW_WORDS]) {
 }
 
 // Reduces any finite angle of 1 or more.
-static reduced_angle reduce_fully(double angle) {
+static reduced_angle reduce_fully(double angle, sine_phase phase) {
     uint32_t fraction[WINDOW_WORDS];
     fraction_of_turn(angle, fraction);
     // The top seven bits count steps. Rounding them to nearest leaves a signed rest.
     uint64_t steps = ((uint64_t)fraction[0] + (1U << 24)) >> 25;
     extended rest = {(double)((int64_t)fraction[0] - (int64_t)(steps << 25)) * 0x1p-25, 0};
     double weight = 0x1p-25;
+    KEEP_ROLLED
     for (uint32_t i = 1; i < WINDOW_WORDS; i++) {
         weight *= 0x1p-32;
         extended sum = ordered_sum(rest.head, fraction[i] * weight);
         rest = (extended){sum.head, rest.tail + sum.tail};
     }
-    extended step = ordered_sum(SINE_STEP_HEAD, SINE_STEP_TAIL);
+    extended step = ordered_sum(HALF_TURN_HEAD / SINE_STEPS, HALF_TURN_TAIL / SINE_STEPS);
     extended radians = wide_product(rest.head, step.head);
     radians.tail += rest.head * step.tail + rest.tail * step.head;
-    return (reduced_angle){steps, radians};
+    return (reduced_angle){steps + phase, radians};
 }
 
-// Kept out of line, so that the common path needs no stack frame.
-__attribute__((noinline)) static double sine_slowly(double x, sine_phase phase) {
+// The unrounded sine or cosine of any finite x.
+OUT_OF_LINE static extended extended_sine(double x, sine_phase phase) {
     double angle = magnitude(x);
-    return angle < INFINITE ? sine_of_reduced(x, reduce_fully(angle), phase) : CANONICAL_NAN;
+    reduced_angle reduced = reduce_quickly(angle, phase);
+    if (!quick_reduction_suffices(angle, reduced)) reduced = reduce_fully(angle, phase);
+    extended result = sine_within_half_turn(reduced, false);
+    result = ordered_sum(result.head, result.tail);
+    uint64_t sign = sine_sign(x, reduced, phase);
+    return (extended){flip_sign(result.head, sign), flip_sign(result.tail, sign)};
+}
+
+OUT_OF_LINE static double slow_sine(double x, sine_phase phase) {
+    return magnitude(x) < INFINITE ? extended_sine(x, phase).head : CANONICAL_NAN;
 }
 
 KERNEL double sine(double x, sine_phase phase) {
-    double angle = magnitude(x);
-    double result = sine_of_reduced(x, reduce_quickly(angle), phase);
-    return quick_reduction_suffices(angle, result) ? result : sine_slowly(x, phase);
+    reduced_angle reduced = reduce_quickly(magnitude(x), phase);
+    return quick_reduction_suffices(magnitude(x), reduced) ? quick_sine(x, reduced, phase) : slow_sine(x, phase);
 }
 
-double rt_sin(double angle) {
-    return sine(angle, PHASE_SINE);
-}
+OUT_OF_LINE double rt_sin(double angle) { return sine(angle, PHASE_SINE); }
 
-double rt_cos(double angle) {
-    return sine(angle, PHASE_COSINE);
-}
-
-static double tangent_of_reduced(reduced_angle angle) {
-    extended y = sine_within_half_turn(angle, PHASE_SINE);
-    extended x = sine_within_half_turn(angle, PHASE_COSINE);
-    y = ordered_sum(y.head, y.tail);
-    x = ordered_sum(x.head, x.tail);
-    extended quotient = wide_quotient(y.head, x.head, x.tail);
-    quotient.tail += y.tail / x.head;
-    return flip_sign(rounded(quotient),
-                     half_turn_sign(angle, PHASE_SINE) ^ half_turn_sign(angle, PHASE_COSINE));
-}
+OUT_OF_LINE double rt_cos(double angle) { return sine(angle, PHASE_COSINE); }
 
 double rt_tan(double angle) {
-    double size = magnitude(angle);
-    if (!(size < INFINITE)) return CANONICAL_NAN;
-    double result = tangent_of_reduced(reduce_quickly(size));
-    // Near a zero the tangent is as small as the sine, and near a pole its inverse is as small as the cosine.
-    if (!quick_reduction_suffices(size, result) || !quick_reduction_suffices(size, 1 / result)) {
-        result = tangent_of_reduced(reduce_fully(size));
-    }
-    return flip_sign(result, bits_of(angle));
+    if (!(magnitude(angle) < INFINITE)) return CANONICAL_NAN;
+    if (angle == 0) return angle;
+    extended y = extended_sine(angle, PHASE_SINE);
+    extended x = extended_sine(angle, PHASE_COSINE);
+    extended quotient = wide_quotient(y.head, x.head, x.tail);
+    return quotient.head + (quotient.tail + y.tail / x.head);
 }
