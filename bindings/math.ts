@@ -1,4 +1,4 @@
-import { base64 } from '../wasm/math.embedded.js';
+import { hex } from '../wasm/math.embedded.js';
 
 type Unary = (x: number) => number;
 type Binary = (a: number, b: number) => number;
@@ -47,7 +47,7 @@ export function freeMemory(): FreeMemory {
 }
 
 async function load(): Promise<void> {
-  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  const bytes = new Uint8Array(hex.length / 2).map((_, i) => parseInt(hex.slice(2 * i, 2 * i + 2), 16));
   const memory = new WebAssembly.Memory({ initial: 1, maximum: 1 });
   const { instance } = await WebAssembly.instantiate(bytes, { env: { memory } });
   const exports = instance.exports as unknown as ModuleExports;

@@ -28,7 +28,9 @@ export function committedModulePath(name: string): string {
 /** Writes a module as TypeScript, which every bundler and runtime can load with no configuration. */
 export function embedModule(name: string, bytes: Buffer): void {
   const path = join(rootDir, 'wasm', `${name}.embedded.ts`);
-  const text = `// Generated from ${name}.wasm.\nexport const base64: string = '${bytes.toString('base64')}';\n`;
+  // Hex is longer than base64, but gzips a sixth smaller, and the math entry has a tight budget.
+  const encoding = name === 'math' ? 'hex' : 'base64';
+  const text = `// Generated from ${name}.wasm.\nexport const ${encoding}: string = '${bytes.toString(encoding)}';\n`;
   if (!existsSync(path) || readFileSync(path, 'utf8') !== text) writeFileSync(path, text);
 }
 

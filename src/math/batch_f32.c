@@ -12,13 +12,11 @@ static size_t chunk_length(size_t remaining) {
     return remaining < CHUNK_VALUES ? remaining : CHUNK_VALUES;
 }
 
-OUT_OF_LINE static void widen(double *restrict out, const float *restrict values,
-                                            size_t count) {
+OUT_OF_LINE static void widen(double *restrict out, const float *restrict values, size_t count) {
     for (size_t i = 0; i < count; i++) out[i] = values[i];
 }
 
-OUT_OF_LINE static void narrow(float *restrict out, const double *restrict values,
-                                             size_t count) {
+OUT_OF_LINE static void narrow(float *restrict out, const double *restrict values, size_t count) {
     for (size_t i = 0; i < count; i++) out[i] = (float)values[i];
 }
 
@@ -32,7 +30,8 @@ OUT_OF_LINE static void run_unary(unary_batch *batch, float *out, const float *a
     }
 }
 
-OUT_OF_LINE static void run_binary(binary_batch *batch, float *out, const float *a, const float *b, size_t count) {
+OUT_OF_LINE static void run_binary(binary_batch *batch, float *out, const float *a, const float *b,
+                                   size_t count) {
     double wide_a[CHUNK_VALUES];
     double wide_b[CHUNK_VALUES];
     for (size_t done = 0; done < count; done += CHUNK_VALUES) {

@@ -83,7 +83,7 @@ static bool is_integer(double x) {
 }
 
 static bool is_odd_integer(double x) {
-    return is_integer(x) && !is_integer(x / 2) && magnitude(x) >= 1;
+    return is_integer(x) && !is_integer(x / 2);
 }
 
 static double power_of_magnitude(double base, double exponent) {

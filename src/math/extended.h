@@ -17,7 +17,8 @@ KERNEL real rounded(extended x) {
     return x.head + x.tail;
 }
 
-// From each lane's own row of a table whose rows are `width` doubles long, the cells at `column` and after it.
+// From each lane's own row of a table whose rows are `width` doubles long, the cells at `column` and after
+// it.
 KERNEL extended look_up(const void *table, size_t width, real_bits row, size_t column) {
     const double *cells = (const double *)table + column;
 #ifdef RT_SIMD_LANES

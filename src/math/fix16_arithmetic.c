@@ -12,7 +12,8 @@ static rt_fix16 saturate(int64_t x) {
     return x < RT_FIX16_MIN ? RT_FIX16_MIN : (rt_fix16)x;
 }
 
-// x / 65536 to nearest, halves away from zero, as libfixmath rounds. Its own fix16_to_int overflows near the ends.
+// x / 65536 to nearest, halves away from zero, as libfixmath rounds. Its own fix16_to_int overflows near the
+// ends.
 static int64_t drop_fraction(int64_t x) {
     return (x + (x < 0 ? -RT_FIX16_ONE : RT_FIX16_ONE) / 2) / RT_FIX16_ONE;
 }
@@ -23,18 +24,30 @@ rt_fix16 rt_fix16_from_double(double value) {
     return value <= fix16_to_dbl(RT_FIX16_MIN) ? RT_FIX16_MIN : fix16_from_dbl(value);
 }
 
-int32_t rt_fix16_to_int(rt_fix16 x) { return (int32_t)drop_fraction(x); }
+int32_t rt_fix16_to_int(rt_fix16 x) {
+    return (int32_t)drop_fraction(x);
+}
 
-rt_fix16 rt_fix16_from_int(int32_t value) { return saturate((int64_t)value * RT_FIX16_ONE); }
+rt_fix16 rt_fix16_from_int(int32_t value) {
+    return saturate((int64_t)value * RT_FIX16_ONE);
+}
 
-double rt_fix16_to_double(rt_fix16 x) { return fix16_to_dbl(x); }
+double rt_fix16_to_double(rt_fix16 x) {
+    return fix16_to_dbl(x);
+}
 
 // libfixmath takes a true result of MIN for an overflow, so its 0 + MIN is MAX.
-rt_fix16 rt_fix16_add(rt_fix16 a, rt_fix16 b) { return a == 0 ? b : fix16_sadd(a, b); }
+rt_fix16 rt_fix16_add(rt_fix16 a, rt_fix16 b) {
+    return a == 0 ? b : fix16_sadd(a, b);
+}
 
-rt_fix16 rt_fix16_sub(rt_fix16 a, rt_fix16 b) { return fix16_ssub(a, b); }
+rt_fix16 rt_fix16_sub(rt_fix16 a, rt_fix16 b) {
+    return fix16_ssub(a, b);
+}
 
-OUT_OF_LINE rt_fix16 rt_fix16_mul(rt_fix16 a, rt_fix16 b) { return fix16_smul(a, b); }
+OUT_OF_LINE rt_fix16 rt_fix16_mul(rt_fix16 a, rt_fix16 b) {
+    return fix16_smul(a, b);
+}
 
 OUT_OF_LINE rt_fix16 rt_fix16_div(rt_fix16 a, rt_fix16 b) {
     if (a == 0) return 0;
@@ -44,16 +57,26 @@ OUT_OF_LINE rt_fix16 rt_fix16_div(rt_fix16 a, rt_fix16 b) {
 }
 
 // A divisor of 0 traps everywhere, and MIN % -1 on x86.
-rt_fix16 rt_fix16_mod(rt_fix16 a, rt_fix16 b) { return b == 0 || b == -1 ? 0 : fix16_mod(a, b); }
+rt_fix16 rt_fix16_mod(rt_fix16 a, rt_fix16 b) {
+    return b == 0 || b == -1 ? 0 : fix16_mod(a, b);
+}
 
-rt_fix16 rt_fix16_abs(rt_fix16 x) { return saturate(fix_abs(x)); }
+rt_fix16 rt_fix16_abs(rt_fix16 x) {
+    return saturate(fix_abs(x));
+}
 
-rt_fix16 rt_fix16_floor(rt_fix16 x) { return fix16_floor(x); }
+rt_fix16 rt_fix16_floor(rt_fix16 x) {
+    return fix16_floor(x);
+}
 
-rt_fix16 rt_fix16_ceil(rt_fix16 x) { return x > fix16_floor(RT_FIX16_MAX) ? RT_FIX16_MAX : fix16_ceil(x); }
+rt_fix16 rt_fix16_ceil(rt_fix16 x) {
+    return x > fix16_floor(RT_FIX16_MAX) ? RT_FIX16_MAX : fix16_ceil(x);
+}
 
 rt_fix16 rt_fix16_lerp(rt_fix16 from, rt_fix16 to, rt_fix16 t) {
     return saturate(from + drop_fraction(((int64_t)to - from) * t));
 }
 
-OUT_OF_LINE rt_fix16 rt_fix16_sqrt(rt_fix16 x) { return x < 0 ? 0 : fix16_sqrt(x); }
+OUT_OF_LINE rt_fix16 rt_fix16_sqrt(rt_fix16 x) {
+    return x < 0 ? 0 : fix16_sqrt(x);
+}

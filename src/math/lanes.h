@@ -29,9 +29,15 @@ typedef uint64_t real_bits __attribute__((vector_size(16)));
 // What comparing two reals gives. Combine with & and |.
 typedef __typeof__((real){0} < (real){0}) condition;
 
-KERNEL real splat(double x) { return (real){x, x}; }
-KERNEL real magnitude(real x) { return (real){__builtin_fabs(x[0]), __builtin_fabs(x[1])}; }
-KERNEL real square_root(real x) { return (real){__builtin_sqrt(x[0]), __builtin_sqrt(x[1])}; }
+KERNEL real splat(double x) {
+    return (real){x, x};
+}
+KERNEL real magnitude(real x) {
+    return (real){__builtin_fabs(x[0]), __builtin_fabs(x[1])};
+}
+KERNEL real square_root(real x) {
+    return (real){__builtin_sqrt(x[0]), __builtin_sqrt(x[1])};
+}
 
 KERNEL real choose(condition when, real then, real otherwise) {
     return (real)(((condition)then & when) | ((condition)otherwise & ~when));
@@ -51,11 +57,21 @@ typedef double real;
 typedef uint64_t real_bits;
 typedef int condition;
 
-KERNEL real splat(double x) { return x; }
-KERNEL real magnitude(real x) { return __builtin_fabs(x); }
-KERNEL real square_root(real x) { return __builtin_sqrt(x); }
-KERNEL real choose(condition when, real then, real otherwise) { return when ? then : otherwise; }
-KERNEL bool in_every_lane(condition holds) { return holds != 0; }
+KERNEL real splat(double x) {
+    return x;
+}
+KERNEL real magnitude(real x) {
+    return __builtin_fabs(x);
+}
+KERNEL real square_root(real x) {
+    return __builtin_sqrt(x);
+}
+KERNEL real choose(condition when, real then, real otherwise) {
+    return when ? then : otherwise;
+}
+KERNEL bool in_every_lane(condition holds) {
+    return holds != 0;
+}
 
 #endif
 
@@ -72,12 +88,20 @@ KERNEL real from_bits(real_bits bits) {
 }
 
 // Both give `a` if either is NaN, so larger(a, b) and smaller(b, a) never lose one.
-KERNEL real larger(real a, real b) { return choose(a < b, b, a); }
-KERNEL real smaller(real a, real b) { return choose(b < a, b, a); }
+KERNEL real larger(real a, real b) {
+    return choose(a < b, b, a);
+}
+KERNEL real smaller(real a, real b) {
+    return choose(b < a, b, a);
+}
 
 // `x`, negated where the top bit of `sign` is set.
-KERNEL real flip_sign(real x, real_bits sign) { return from_bits(bits_of(x) ^ (sign & SIGN_BIT)); }
+KERNEL real flip_sign(real x, real_bits sign) {
+    return from_bits(bits_of(x) ^ (sign & SIGN_BIT));
+}
 
-static inline bool is_nan(double x) { return __builtin_isnan(x); }
+static inline bool is_nan(double x) {
+    return __builtin_isnan(x);
+}
 
 #endif

@@ -1,4 +1,5 @@
-// Sine and cosine: the angle becomes a count of steps of pi/64 and a remainder r, and with S and C from a table
+// Sine and cosine: the angle becomes a count of steps of pi/64 and a remainder r, and with S and C from a
+// table
 //   sin(step + r) = (S + r) + r (C - 1) + S (cos r - 1) + C (sin r - r).
 // The first sum is kept exactly and the rest is small, so only the last addition rounds to any effect.
 #ifndef RETICK_MATH_SINE_KERNEL_H
@@ -20,7 +21,8 @@ KERNEL reduced_angle reduce_quickly(real angle, sine_phase phase) {
     const double rounder = (ROUNDER + phase) / SINE_STEPS;
     real biased = angle * INVERSE_PI + rounder;
     real half_turns = biased - rounder;
-    return (reduced_angle){bits_of(biased), {angle - half_turns * HALF_TURN_HEAD, half_turns * -HALF_TURN_TAIL}};
+    return (reduced_angle){bits_of(biased),
+                           {angle - half_turns * HALF_TURN_HEAD, half_turns * -HALF_TURN_TAIL}};
 }
 
 KERNEL extended step_sine(reduced_angle angle) {
@@ -31,8 +33,8 @@ KERNEL real step_cosine_less_one(reduced_angle angle) {
     return look_up(rt_sine_table, 3, angle.position & (SINE_STEPS - 1), 1).tail;
 }
 
-// The quick remainder is off by up to angle * 2^-82, which a result close to zero cannot absorb. Since no sine
-// exceeds 1, this also refuses the angles from 2^22 on, for which the reduction is wrong, and NaN.
+// The quick remainder is off by up to angle * 2^-82, which a result close to zero cannot absorb. Since no
+// sine exceeds 1, this also refuses the angles from 2^22 on, for which the reduction is wrong, and NaN.
 KERNEL bool quick_reduction_suffices(real angle, reduced_angle reduced) {
     return in_every_lane(magnitude(step_sine(reduced).head + reduced.remainder.head) >= angle * 0x1p-21);
 }
@@ -51,7 +53,8 @@ KERNEL extended sine_within_half_turn(reduced_angle angle, bool sum_is_exact) {
     return (extended){sum.head, (tails + cosine_less_one * r + even) + odd};
 }
 
-// Gives the sign of the half turn, and of x for a sine. Working on |x| makes that exactly odd, and a cosine even.
+// Gives the sign of the half turn, and of x for a sine. Working on |x| makes that exactly odd, and a cosine
+// even.
 KERNEL real_bits sine_sign(real x, reduced_angle angle, sine_phase phase) {
     real_bits sign = angle.position << 57;
     return phase == PHASE_SINE ? sign ^ bits_of(x) : sign;

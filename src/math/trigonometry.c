@@ -65,12 +65,17 @@ OUT_OF_LINE static double slow_sine(double x, sine_phase phase) {
 
 KERNEL double sine(double x, sine_phase phase) {
     reduced_angle reduced = reduce_quickly(magnitude(x), phase);
-    return quick_reduction_suffices(magnitude(x), reduced) ? quick_sine(x, reduced, phase) : slow_sine(x, phase);
+    return quick_reduction_suffices(magnitude(x), reduced) ? quick_sine(x, reduced, phase)
+                                                           : slow_sine(x, phase);
 }
 
-OUT_OF_LINE double rt_sin(double angle) { return sine(angle, PHASE_SINE); }
+OUT_OF_LINE double rt_sin(double angle) {
+    return sine(angle, PHASE_SINE);
+}
 
-OUT_OF_LINE double rt_cos(double angle) { return sine(angle, PHASE_COSINE); }
+OUT_OF_LINE double rt_cos(double angle) {
+    return sine(angle, PHASE_COSINE);
+}
 
 double rt_tan(double angle) {
     if (!(magnitude(angle) < INFINITE)) return CANONICAL_NAN;

@@ -1,4 +1,5 @@
-// Q16.16 against exact integer arithmetic and the C library's doubles, with the arguments libfixmath gets wrong.
+// Q16.16 against exact integer arithmetic and the C library's doubles, with the arguments libfixmath gets
+// wrong.
 #include <math.h>
 
 #include "check.h"
@@ -6,8 +7,9 @@
 
 enum { ONE = RT_FIX16_ONE, MIN = RT_FIX16_MIN, MAX = RT_FIX16_MAX, RANDOM_PAIRS = 200000 };
 
-static const rt_fix16 EDGES[] = {0,       1,   -1,   2,       -2,     3,          ONE / 2, ONE - 1, ONE, -ONE,
-                                 ONE + 1, MIN, MIN + 1, MAX, MAX - 1, 8192 * ONE, -16384 * ONE, 32767 * ONE};
+static const rt_fix16 EDGES[] = {0,       1,       -1,      2,          -2,           3,
+                                 ONE / 2, ONE - 1, ONE,     -ONE,       ONE + 1,      MIN,
+                                 MIN + 1, MAX,     MAX - 1, 8192 * ONE, -16384 * ONE, 32767 * ONE};
 
 static uint64_t random_state = 1;
 
@@ -26,7 +28,9 @@ static void for_many_pairs(void (*visit)(rt_fix16, rt_fix16)) {
     }
 }
 
-static double saturated(double steps) { return fmax(MIN, fmin(MAX, steps)); }
+static double saturated(double steps) {
+    return fmax(MIN, fmin(MAX, steps));
+}
 
 static void check_arithmetic(rt_fix16 a, rt_fix16 b) {
     CHECK_EQ(rt_fix16_add(a, b), saturated((double)a + b));
@@ -45,7 +49,9 @@ static void check_arithmetic(rt_fix16 a, rt_fix16 b) {
     CHECK_NEAR(rt_fix16_sqrt(a), a < 0 ? 0 : sqrt((double)a * ONE), 0.51);
 }
 
-static void arithmetic_rounds_and_saturates(void) { for_many_pairs(check_arithmetic); }
+static void arithmetic_rounds_and_saturates(void) {
+    for_many_pairs(check_arithmetic);
+}
 
 static void doubles_out_of_range_saturate(void) {
     CHECK_EQ(rt_fix16_from_double(NAN), 0);
@@ -55,7 +61,9 @@ static void doubles_out_of_range_saturate(void) {
     CHECK_EQ(rt_fix16_from_double(-1.5 / ONE), -2);
 }
 
-static double in_steps(double (*function)(double), rt_fix16 x) { return function((double)x / ONE) * ONE; }
+static double in_steps(double (*function)(double), rt_fix16 x) {
+    return function((double)x / ONE) * ONE;
+}
 
 static void check_functions(rt_fix16 a, rt_fix16 b) {
     CHECK_NEAR(rt_fix16_sin(a), in_steps(sin, a), 3);

@@ -6,7 +6,8 @@ const MIN = -0x80000000;
 const MAX = 0x7fffffff;
 
 // Converting needs no module, so that a game can define its constants before init. A test holds it equal to the C.
-const fromFloat = (value: number): number => MathOps.clamp(value * ONE + (value < 0 ? -0.5 : 0.5), MIN, MAX) | 0;
+const fromFloat = (value: number): number =>
+  MathOps.clamp(value * ONE + (value < 0 ? -0.5 : 0.5), MIN, MAX) | 0;
 
 /**
  * Q16.16 fixed point. A value is an ordinary number that holds a 32-bit count of 65536ths, as a `fix16` field does.

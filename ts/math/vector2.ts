@@ -74,7 +74,9 @@ export class Vector2 {
   /** Moves by `maxDistance`, or exactly to `target` once that is in reach. */
   moveTowards(target: Vector2Like, maxDistance: number): this {
     const distance = this.distanceTo(target);
-    return distance === 0 || distance <= maxDistance ? this.copy(target) : this.lerp(target, maxDistance / distance);
+    return distance === 0 || distance <= maxDistance
+      ? this.copy(target)
+      : this.lerp(target, maxDistance / distance);
   }
 
   /** The zero vector stays zero. */

@@ -1,5 +1,6 @@
-// Q16.16 fixed point: an int32_t that counts 65536ths. libfixmath does the arithmetic; these functions keep it
-// away from the arguments it gets wrong. Each is defined for every argument, and saturates instead of wrapping.
+// Q16.16 fixed point: an int32_t that counts 65536ths. libfixmath does the arithmetic; these functions keep
+// it away from the arguments it gets wrong. Each is defined for every argument, and saturates instead of
+// wrapping.
 #ifndef RETICK_FIX16_H
 #define RETICK_FIX16_H
 
