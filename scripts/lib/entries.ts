@@ -13,7 +13,7 @@ export interface Entry {
   inBrowser: boolean;
 }
 
-const NODE_ONLY = ['server', 'testing', 'vite', 'eslint'];
+const NODE_ONLY = ['server', 'testing', 'vite', 'eslint', 'register'];
 
 const manifest = JSON.parse(readFileSync(join(rootDir, 'package.json'), 'utf8')) as {
   exports: Record<string, string | { types: string; default: string }>;
