@@ -1,8 +1,12 @@
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
+import { tsImport } from 'tsx/esm/api';
 import typescript from 'typescript-eslint';
 import { importDirection } from './scripts/lint/import-direction.js';
 
+const { retick } = await tsImport('./ts/eslint/index.ts', import.meta.url);
+
+const simulationCode = ['{examples,templates}/**/game/**/*.{js,ts}', 'examples/headless/race.ts'];
 const nodeTestCalls = { from: 'package', package: 'node:test', name: ['test', 'it', 'describe', 'suite'] };
 
 export default defineConfig(
@@ -27,6 +31,7 @@ export default defineConfig(
       '@typescript-eslint/require-await': 'off',
     },
   },
+  { ...retick.configs.recommended, files: simulationCode },
   // A describe block is a list of tests rather than a function to be read whole.
   { files: ['tests/**/*.test.{ts,tsx}'], rules: { 'max-lines-per-function': 'off' } },
   {
