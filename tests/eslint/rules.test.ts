@@ -26,7 +26,8 @@ const f = (body: string): string => `function f() { ${body} }`;
 const system = (body: string): string =>
   `@ECSSystem() export class S { constructor(private prng: PRNG, private input: AbstractInputProvider, private body: Body) {} ${body} }`;
 const update = (body: string): string => system(`update(tick: number) { ${body} }`);
-const rpcs = (body: string): string => update(`for (const rpc of this.input.collectTickRPCs(tick, Move)) { ${body} }`);
+const rpcs = (body: string): string =>
+  update(`for (const rpc of this.input.collectTickRPCs(tick, Move)) { ${body} }`);
 
 const CASES: Record<string, Case[]> = {
   'no-inexact-math': [
@@ -35,7 +36,11 @@ const CASES: Record<string, Case[]> = {
     ['type Sine = typeof Math.sin;', 0],
     [f("Math.sin(x) + Math['cos'](x);"), 2, { fixed: IMPORT + f('MathOps.sin(x) + MathOps.cos(x);') }],
     [IMPORT + f('globalThis.Math.sqrt(x);'), 1, { fixed: IMPORT + f('MathOps.sqrt(x);') }],
-    [`import 'a';\n${f('Math.hypot(x, y);')}`, 1, { fixed: `import 'a';\n${IMPORT}${f('MathOps.hypot(x, y);')}` }],
+    [
+      `import 'a';\n${f('Math.hypot(x, y);')}`,
+      1,
+      { fixed: `import 'a';\n${IMPORT}${f('MathOps.hypot(x, y);')}` },
+    ],
     [f('const M = Math; M.exp(x);'), 1, { fixed: IMPORT + f('const M = Math; MathOps.exp(x);') }],
     [f('Math.hypot(...v) + Math.hypot(a, b, c, d) + Math.cbrt(x) + Math.tanh(x);'), 4],
     ['const { sin, abs } = Math;', 1],
@@ -78,7 +83,12 @@ const CASES: Record<string, Case[]> = {
     [rpcs('const { x } = rpc.data; if (Number.isFinite(x)) use(x);'), 0],
     [rpcs('use(rpc.data.x);'), 1, { fixed: rpcs('use((Number.isFinite(rpc.data.x) ? rpc.data.x : 0));') }],
     [rpcs('const { x, fire } = rpc.data; use(x);'), 1],
-    [update('const all = this.input.collectTickRPCs(tick, Move); for (const { data: { x } } of all) use(x);'), 1],
+    [
+      update(
+        'const all = this.input.collectTickRPCs(tick, Move); for (const { data: { x } } of all) use(x);',
+      ),
+      1,
+    ],
   ],
   'require-previous-position': [
     [f('p.with(Body, { positionX: x, prevPositionX: x }).with(Wall, { positionX: x });'), 0],
@@ -105,11 +115,19 @@ const CASES: Record<string, Case[]> = {
   ],
   'no-system-state': [
     [update('this.body.unsafe.mass[e] += 1; this.body.set(e, {});'), 0],
-    [system('n = 0; hits = []; update() { this.n = 0; this.hits.length = 0; this.m(); } m() { this.n++; this.hits.push(1); }'), 0],
+    [
+      system(
+        'n = 0; hits = []; update() { this.n = 0; this.hits.length = 0; this.m(); } m() { this.n++; this.hits.push(1); }',
+      ),
+      0,
+    ],
     ['class View { n = 0; update() { this.n++; } }', 0],
     [system('#n = 0; update() { this.#n++; }'), 1],
     [system('n = 0; update() { this.n = this.n + 1; }'), 1],
-    [system('last = 0; update(tick) { if (tick > this.last) this.m(tick); } m(tick) { this.last = tick; }'), 1],
+    [
+      system('last = 0; update(tick) { if (tick > this.last) this.m(tick); } m(tick) { this.last = tick; }'),
+      1,
+    ],
     [system('seen = new Map(); queue = []; update() { this.seen.set(1, 2); this.queue.push(1); }'), 2],
     ['class MoveSystem { update(tick) { if (tick === 1) this.rpcs = read(); } }', 1],
   ],
@@ -126,11 +144,20 @@ const CASES: Record<string, Case[]> = {
 const TYPESCRIPT: Linter.Config = { files: ['**/*.ts'], languageOptions: { parser: typescript.parser } };
 
 function check(rule: string, [code, problems, result]: Case, folder = 'game/systems'): void {
-  const config: Linter.Config[] = [TYPESCRIPT, { plugins: { retick }, rules: { [`retick/${rule}`]: 'error' } }];
+  const config: Linter.Config[] = [
+    TYPESCRIPT,
+    { plugins: { retick }, rules: { [`retick/${rule}`]: 'error' } },
+  ];
   const filename = join(root, folder, 'a.ts');
   const messages = linter.verify(code, config, filename);
-  assert.deepEqual(messages.map(({ ruleId }) => ruleId), Array(problems).fill(`retick/${rule}`));
-  assert.equal(linter.verifyAndFix(code, config, { filename }).output, result && 'fixed' in result ? result.fixed : code);
+  assert.deepEqual(
+    messages.map(({ ruleId }) => ruleId),
+    Array(problems).fill(`retick/${rule}`),
+  );
+  assert.equal(
+    linter.verifyAndFix(code, config, { filename }).output,
+    result && 'fixed' in result ? result.fixed : code,
+  );
   if (result && 'suggested' in result) {
     const { range, text } = messages[0].suggestions?.[0].fix ?? assert.fail('no suggestion');
     assert.equal(code.slice(0, range[0]) + text + code.slice(range[1]), result.suggested);
@@ -139,7 +166,8 @@ function check(rule: string, [code, problems, result]: Case, folder = 'game/syst
 
 for (const rule of Object.keys(retick.rules)) {
   describe(rule, () => {
-    for (const each of CASES[rule]) test(each[0].replace(system('').slice(0, -2), '… '), () => check(rule, each));
+    for (const each of CASES[rule])
+      test(each[0].replace(system('').slice(0, -2), '… '), () => check(rule, each));
   });
 }
 
@@ -161,7 +189,8 @@ test('every Math function is either exact, or reported; and every fix names a fu
 
 test('the configs work together, on plain JavaScript, and differ only in the check that the codec makes', () => {
   const code = f('for (const rpc of input.collectTickRPCs(tick, Move)) use(rpc.data.x, Date.now());');
-  const rulesOf = (...configs: Linter.Config[]): unknown[] => linter.verify(code, configs).map(({ ruleId }) => ruleId);
+  const rulesOf = (...configs: Linter.Config[]): unknown[] =>
+    linter.verify(code, configs).map(({ ruleId }) => ruleId);
   assert.deepEqual(rulesOf(retick.configs.recommended), ['retick/no-wall-clock']);
   assert.deepEqual(rulesOf(retick.configs.recommended, retick.configs.all), [
     'retick/require-finite-input',

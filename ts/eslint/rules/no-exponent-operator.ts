@@ -39,5 +39,10 @@ function isBigInt(operand: ESTree.Node, source: SourceCode): boolean {
 
 /** `2 ** 32` and its like are exact everywhere. */
 function isPowerOfTwoConstant(base: ESTree.Node, exponent: ESTree.Node): boolean {
-  return base.type === 'Literal' && base.value === 2 && exponent.type === 'Literal' && Number.isInteger(exponent.value);
+  return (
+    base.type === 'Literal' &&
+    base.value === 2 &&
+    exponent.type === 'Literal' &&
+    Number.isInteger(exponent.value)
+  );
 }

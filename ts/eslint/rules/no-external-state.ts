@@ -37,7 +37,11 @@ export const noExternalState: Rule.RuleModule = {
           const isHost = member ? !LANGUAGE_GLOBALS.test(keyName(member)) : HOST_GLOBALS.has(path);
           if (!isHost || reported.has(member ?? node)) continue;
           reported.add(member ?? node);
-          context.report({ node: member ?? node, messageId: 'host', data: { name: source.getText(member ?? node) } });
+          context.report({
+            node: member ?? node,
+            messageId: 'host',
+            data: { name: source.getText(member ?? node) },
+          });
         }
         for (const variable of source.scopeManager.acquire(program, true)?.variables ?? []) {
           const node = firstLastingChange(variable);
@@ -59,6 +63,8 @@ function firstLastingChange({ references, defs }: Scope.Variable): ESTree.Node |
   const nodes = inFunctions.map(({ identifier }) => identifier as ESTree.Node);
   const reassigned = nodes.find((_, index) => inFunctions[index].isWrite());
   if (reassigned || nodes.some(isReset)) return reassigned;
-  const isCollection = defs.some((definition) => definition.type === 'Variable' && createsCollection(definition.node.init));
+  const isCollection = defs.some(
+    (definition) => definition.type === 'Variable' && createsCollection(definition.node.init),
+  );
   return nodes.find(isCollection ? changesCollection : accumulates);
 }

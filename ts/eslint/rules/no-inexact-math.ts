@@ -15,7 +15,8 @@ export const noInexactMath: Rule.RuleModule = {
     schema: [],
     messages: {
       replace: 'Math.{{name}} may give different bits in different engines. Use MathOps.{{name}}.',
-      compose: 'Math.{{name}} may give different bits in different engines. Build it from MathOps.exp, log or pow.',
+      compose:
+        'Math.{{name}} may give different bits in different engines. Build it from MathOps.exp, log or pow.',
     },
   },
   create: (context) => ({
@@ -24,7 +25,8 @@ export const noInexactMath: Rule.RuleModule = {
         const data = { name: path.slice('Math.'.length) };
         if (NOT_IN_MATH_OPS.test(path)) context.report({ node, data, messageId: 'compose' });
         if (!IN_MATH_OPS.test(path)) continue;
-        const fixable = node.type === 'MemberExpression' && (data.name !== 'hypot' || hasTwoOrThreeArguments(node));
+        const fixable =
+          node.type === 'MemberExpression' && (data.name !== 'hypot' || hasTwoOrThreeArguments(node));
         const fix = fixable ? useMathOps(node, `MathOps.${data.name}`, context.sourceCode) : null;
         context.report({ node, data, messageId: 'replace', fix });
       }

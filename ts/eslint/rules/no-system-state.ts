@@ -36,7 +36,8 @@ export const noSystemState: Rule.RuleModule = {
         if (!isSystem(body, source)) return;
         for (const [name, uses] of accesses.get(body) ?? []) {
           const change = uses.find(({ node }) => changesField(node, body));
-          if (change && !isScratch(uses, change)) context.report({ node: change.node, messageId: 'field', data: { name } });
+          if (change && !isScratch(uses, change))
+            context.report({ node: change.node, messageId: 'field', data: { name } });
         }
       },
     };
@@ -47,13 +48,18 @@ function isSystem(body: ESTree.ClassBody, source: SourceCode): boolean {
   const heading = source.text.slice(parentOf(body)?.range?.[0], body.range?.[0]);
   const { decorators = [] } = parentOf(body) as { decorators?: ESTree.Node[] };
   const marks = [heading, ...decorators.map((decorator) => source.getText(decorator))];
-  return marks.some((mark) => /ECSSystem\b|\wSystem\b/.test(mark)) || body.body.some((member) => keyName(member) === 'inject');
+  return (
+    marks.some((mark) => /ECSSystem\b|\wSystem\b/.test(mark)) ||
+    body.body.some((member) => keyName(member) === 'inject')
+  );
 }
 
 /** Writes through an injected field reach the arena, so only objects that the system made itself count. */
 function changesField(node: ESTree.MemberExpression, body: ESTree.ClassBody): boolean {
   if (isWritten(node)) return true;
-  const field = body.body.find((member) => member.type === 'PropertyDefinition' && keyName(member) === keyName(node));
+  const field = body.body.find(
+    (member) => member.type === 'PropertyDefinition' && keyName(member) === keyName(node),
+  );
   const value = field?.type === 'PropertyDefinition' ? field.value : undefined;
   if (createsCollection(value)) return changesCollection(node);
   return /^(Array|Object|New)Expression$/.test(value?.type ?? '') && accumulates(node);
@@ -62,7 +68,9 @@ function changesField(node: ESTree.MemberExpression, body: ESTree.ClassBody): bo
 /** Scratch is reset, unconditionally, before `update` reads it or else before the changing method does. */
 function isScratch(uses: readonly Access[], change: Access): boolean {
   const method = uses.find((use) => keyName(use.method) === 'update')?.method ?? change.method;
-  const [first, second] = uses.filter((use) => use.method === method).map(({ node }) => node) as ESTree.Node[];
+  const [first, second] = uses
+    .filter((use) => use.method === method)
+    .map(({ node }) => node) as ESTree.Node[];
   const statement = ancestors(first).find(({ type }) => type === 'ExpressionStatement');
   if (statement?.parent !== method.value.body || !isReset(first)) return false;
   return !(second as ESTree.Node | undefined) || !contains(statement, second);

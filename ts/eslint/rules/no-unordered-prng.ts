@@ -5,7 +5,8 @@ import { ancestors, calledMethod, contains, isFunction } from '../support/syntax
 import type { Node } from '../support/syntax.js';
 
 const DRAWS = /^(getFloat|getRandomInt|getRandomIntInclusive)$/;
-const DEFERRING_CALLS = /\b(then|catch|finally|subscribe|addEventListener|set(Timeout|Interval)|requestAnimationFrame|queueMicrotask)$/;
+const DEFERRING_CALLS =
+  /\b(then|catch|finally|subscribe|addEventListener|set(Timeout|Interval)|requestAnimationFrame|queueMicrotask)$/;
 
 export const noUnorderedPrng: Rule.RuleModule = {
   meta: {
@@ -33,7 +34,9 @@ export const noUnorderedPrng: Rule.RuleModule = {
       'Program:exit'(): void {
         const isLocal = (test: ESTree.Node): boolean => localReads.some((read) => contains(test, read));
         for (const node of draws) {
-          const hazards = [node as Node, ...ancestors(node)].map((inner) => hazardAround(inner, isLocal, source));
+          const hazards = [node as Node, ...ancestors(node)].map((inner) =>
+            hazardAround(inner, isLocal, source),
+          );
           const messageId = hazards.find((hazard) => hazard !== undefined);
           if (messageId !== undefined) context.report({ node, messageId });
         }
@@ -43,7 +46,11 @@ export const noUnorderedPrng: Rule.RuleModule = {
 };
 
 /** How the place of `node` in its parent disturbs the order of the draws inside it. */
-function hazardAround(node: Node, isLocal: (test: ESTree.Node) => boolean, source: SourceCode): string | undefined {
+function hazardAround(
+  node: Node,
+  isLocal: (test: ESTree.Node) => boolean,
+  source: SourceCode,
+): string | undefined {
   if (node.type === 'Program') return undefined;
   const { parent } = node;
   if (parent.type === 'ForInStatement' && parent.body === node) return 'forIn';
@@ -58,7 +65,10 @@ function hazardAround(node: Node, isLocal: (test: ESTree.Node) => boolean, sourc
 function conditionsOn(node: Node): ESTree.Node[] {
   const { parent } = node;
   if (parent.type === 'BlockStatement') {
-    const earlier = parent.body.slice(0, parent.body.findIndex((statement) => statement === node));
+    const earlier = parent.body.slice(
+      0,
+      parent.body.findIndex((statement) => statement === node),
+    );
     return earlier.flatMap((statement) =>
       statement.type === 'IfStatement' && leaves(statement.consequent) ? [statement.test] : [],
     );

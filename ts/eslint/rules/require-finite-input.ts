@@ -3,7 +3,15 @@ import type * as ESTree from 'estree';
 import type { Schema } from '../../../schema/model.js';
 import { lastName } from '../support/declared-types.js';
 import { projectSchema } from '../support/project-schema.js';
-import { ancestors, calledMethod, findVariable, initialValue, keyName, memberOn, parentOf } from '../support/syntax.js';
+import {
+  ancestors,
+  calledMethod,
+  findVariable,
+  initialValue,
+  keyName,
+  memberOn,
+  parentOf,
+} from '../support/syntax.js';
 
 export const requireFiniteInput: Rule.RuleModule = {
   meta: {
@@ -27,7 +35,9 @@ export const requireFiniteInput: Rule.RuleModule = {
       if (isFloat === false || isChecked(value, source)) return;
       const text = source.getText(value);
       const fix: Rule.ReportFixer = (fixer) =>
-        value.type === 'MemberExpression' ? fixer.replaceText(value, `(Number.isFinite(${text}) ? ${text} : 0)`) : null;
+        value.type === 'MemberExpression'
+          ? fixer.replaceText(value, `(Number.isFinite(${text}) ? ${text} : 0)`)
+          : null;
       const remedy = isFloat ? { fix } : { suggest: [{ messageId: 'zero', fix }] };
       context.report({ node: value, messageId: 'unchecked', data: { field }, ...remedy });
     }
@@ -74,13 +84,16 @@ function inputBoundBy(declarator: ESTree.Node | undefined, source: SourceCode): 
 
 function inputOfList(list: ESTree.Node, source: SourceCode): string | undefined {
   const call = initialValue(list, source);
-  const input = call.type === 'CallExpression' && calledMethod(call) === 'collectTickRPCs' && call.arguments.at(1);
+  const input =
+    call.type === 'CallExpression' && calledMethod(call) === 'collectTickRPCs' && call.arguments.at(1);
   return input ? lastName(input, source) : undefined;
 }
 
 /** `undefined` if the schema does not say. */
 function isFloatField(schema: Schema | undefined, input: string, fieldName: string): boolean | undefined {
-  const field = schema?.inputs.find(({ name }) => name === input)?.fields.find(({ name }) => name === fieldName);
+  const field = schema?.inputs
+    .find(({ name }) => name === input)
+    ?.fields.find(({ name }) => name === fieldName);
   return field && field.type.startsWith('float') && field.length === undefined;
 }
 
@@ -105,5 +118,7 @@ function readsOf(pattern: ESTree.Node, source: SourceCode): ESTree.Node[] {
 }
 
 function propertiesOf(pattern: ESTree.Node): ESTree.AssignmentProperty[] {
-  return pattern.type === 'ObjectPattern' ? pattern.properties.filter((part) => part.type === 'Property') : [];
+  return pattern.type === 'ObjectPattern'
+    ? pattern.properties.filter((part) => part.type === 'Property')
+    : [];
 }

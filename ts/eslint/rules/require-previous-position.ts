@@ -29,11 +29,14 @@ export const requirePreviousPosition: Rule.RuleModule = {
       const keys = properties.map(keyName);
       for (const property of properties) {
         const previous = previousField(schema, component, keyName(property), keys);
-        if (previous === undefined || keys.includes(previous) || isAssignedNearby(previous, values, source)) continue;
+        if (previous === undefined || keys.includes(previous) || isAssignedNearby(previous, values, source))
+          continue;
         const data = { previous };
         const canRepeat = !/\(|\+\+|--|=/.test(source.getText(property.value));
         const fix: Rule.ReportFixer = (fixer) =>
-          canRepeat ? fixer.insertTextAfter(property, `, ${previous}: ${source.getText(property.value)}`) : null;
+          canRepeat
+            ? fixer.insertTextAfter(property, `, ${previous}: ${source.getText(property.value)}`)
+            : null;
         const remedy = schema ? { fix } : { suggest: [{ messageId: 'copy', data, fix }] };
         context.report({ node: property, messageId: 'missing', data, ...remedy });
       }
@@ -45,11 +48,17 @@ export const requirePreviousPosition: Rule.RuleModule = {
         if (node.arguments.length < 2 || values.type !== 'ObjectExpression') return;
         if (/^(with|addComponent)$/.test(calledMethod(node))) {
           checkValues(values, lastName(owner, source));
-        } else if (node.callee.type === 'MemberExpression' && calledMethod(node) === 'set' && isSpawning(node, source)) {
+        } else if (
+          node.callee.type === 'MemberExpression' &&
+          calledMethod(node) === 'set' &&
+          isSpawning(node, source)
+        ) {
           checkValues(values, declaredClass(node.callee.object, source));
         }
       },
-      'AssignmentExpression[operator="="] > MemberExpression.left[computed=true]'(node: ESTree.MemberExpression): void {
+      'AssignmentExpression[operator="="] > MemberExpression.left[computed=true]'(
+        node: ESTree.MemberExpression,
+      ): void {
         if (!CREATES_ENTITY.test(calledMethod(initialValue(node.property, source)))) return;
         const field = lastName(node.object, source);
         const previous = previousField(schema, '', field, [field]);
@@ -61,14 +70,21 @@ export const requirePreviousPosition: Rule.RuleModule = {
 };
 
 /** The `prev…` twin of `field`, if the component has one. An unknown component is any that has all of `keys`. */
-function previousField(schema: Schema | undefined, component: string, field: string, keys: string[]): string | undefined {
+function previousField(
+  schema: Schema | undefined,
+  component: string,
+  field: string,
+  keys: string[],
+): string | undefined {
   const previous = `prev${field.charAt(0).toUpperCase()}${field.slice(1)}`;
   if (!schema) return /^position[XYZ]?$/.test(field) ? previous : undefined;
   const named = schema.components.filter(({ name }) => name === component);
   const candidates = (named.length > 0 ? named : schema.components)
     .map(({ fields }) => fields.map(({ name }) => name))
     .filter((names) => keys.every((key) => names.includes(key)));
-  return candidates.length > 0 && candidates.every((names) => names.includes(previous)) ? previous : undefined;
+  return candidates.length > 0 && candidates.every((names) => names.includes(previous))
+    ? previous
+    : undefined;
 }
 
 /** `set` also moves entities, so it counts only in a function that creates one or says that it spawns. */

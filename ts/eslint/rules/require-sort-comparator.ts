@@ -24,16 +24,20 @@ export const requireSortComparator: Rule.RuleModule = {
       const source = context.sourceCode;
       const comparator = node.arguments.at(0);
       if (comparator && source.getText(comparator) !== 'undefined') {
-        if (returnsBoolean(initialValue(comparator, source))) context.report({ node: comparator, messageId: 'boolean' });
+        if (returnsBoolean(initialValue(comparator, source)))
+          context.report({ node: comparator, messageId: 'boolean' });
         return;
       }
       const array = initialValue(node.callee.object, source);
       if (array.type === 'CallExpression' && source.getText(array.callee) === 'Object.keys') return;
 
       const end = (node.range?.[1] ?? 0) - 1;
-      const fix: Rule.ReportFixer = (fixer) => fixer.replaceTextRange(comparator?.range ?? [end, end], '(a, b) => a - b');
+      const fix: Rule.ReportFixer = (fixer) =>
+        fixer.replaceTextRange(comparator?.range ?? [end, end], '(a, b) => a - b');
       // Integer typed arrays sort in this order already. For anything else the author must choose.
-      const remedy = holdsIntegers(node.callee.object, source) ? { fix } : { suggest: [{ messageId: 'ascending', fix }] };
+      const remedy = holdsIntegers(node.callee.object, source)
+        ? { fix }
+        : { suggest: [{ messageId: 'ascending', fix }] };
       context.report({ node: node.callee.property, messageId: 'missing', ...remedy });
     },
   }),
@@ -41,7 +45,9 @@ export const requireSortComparator: Rule.RuleModule = {
 
 function holdsIntegers(node: ESTree.Node, source: SourceCode): boolean {
   const value = initialValue(node, source);
-  return TYPED_ARRAY.test(value.type === 'NewExpression' ? source.getText(value.callee) : declaredClass(node, source));
+  return TYPED_ARRAY.test(
+    value.type === 'NewExpression' ? source.getText(value.callee) : declaredClass(node, source),
+  );
 }
 
 function returnsBoolean(comparator: ESTree.Node): boolean {

@@ -29,7 +29,8 @@ export function fieldClasses(body: ESTree.ClassBody | undefined, source: SourceC
 
 /** The class of `this.field`, a variable or `runner.get(Class)`, as far as the file says; otherwise empty. */
 export function declaredClass(node: ESTree.Node, source: SourceCode): string {
-  const identifier = node.type === 'Identifier' ? findVariable(node.name, node, source)?.identifiers.at(0) : undefined;
+  const identifier =
+    node.type === 'Identifier' ? findVariable(node.name, node, source)?.identifiers.at(0) : undefined;
   const annotated = identifier ? annotatedClass(identifier, source) : '';
   if (annotated !== '') return annotated;
 
@@ -37,7 +38,8 @@ export function declaredClass(node: ESTree.Node, source: SourceCode): string {
   if (value.type === 'MemberExpression' && value.object.type === 'ThisExpression') {
     return fieldClasses(enclosingClass(value), source).get(keyName(value)) ?? '';
   }
-  const isLookUp = value.type === 'CallExpression' && calledMethod(value) === 'get' && value.arguments.length === 1;
+  const isLookUp =
+    value.type === 'CallExpression' && calledMethod(value) === 'get' && value.arguments.length === 1;
   return isLookUp ? lastName(value.arguments[0], source) : '';
 }
 

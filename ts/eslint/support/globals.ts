@@ -31,7 +31,9 @@ export function globalUses(source: SourceCode): GlobalUse[] {
     } else if (pattern.type === 'Identifier') {
       const references = findVariable(pattern.name, pattern, source)?.references ?? [];
       if (references.filter((reference) => reference.isWrite()).length > 1) return;
-      for (const member of references.filter(isValueRead).map(({ identifier }) => memberOn(identifier as ESTree.Node))) {
+      for (const member of references
+        .filter(isValueRead)
+        .map(({ identifier }) => memberOn(identifier as ESTree.Node))) {
         if (member) follow(join(path, keyName(member)), member);
       }
     }
@@ -48,11 +50,16 @@ function join(path: string, name: string): string {
 function globalReferences(source: SourceCode): Scope.Reference[] {
   const scope = source.scopeManager.globalScope;
   const predefined = scope?.variables.filter(({ defs }) => defs.length === 0) ?? [];
-  const references = new Set([...(scope?.through ?? []), ...predefined.flatMap((variable) => variable.references)]);
+  const references = new Set([
+    ...(scope?.through ?? []),
+    ...predefined.flatMap((variable) => variable.references),
+  ]);
   return [...references].filter(isValueRead);
 }
 
 function isValueRead(reference: Scope.Reference & { isValueReference?: boolean }): boolean {
-  const inTypeQuery = /^TS(TypeQuery|QualifiedName)$/.test(withWrappers(reference.identifier as ESTree.Node).parent.type);
+  const inTypeQuery = /^TS(TypeQuery|QualifiedName)$/.test(
+    withWrappers(reference.identifier as ESTree.Node).parent.type,
+  );
   return reference.isRead() && reference.isValueReference !== false && !inTypeQuery;
 }

@@ -23,5 +23,7 @@ export function useMathOps(node: ESTree.Node, text: string, source: SourceCode):
 }
 
 function runsOnImport(node: ESTree.Node): boolean {
-  return !ancestors(node).some((outer) => isFunction(outer) || (outer.type === 'PropertyDefinition' && !outer.static));
+  return !ancestors(node).some(
+    (outer) => isFunction(outer) || (outer.type === 'PropertyDefinition' && !outer.static),
+  );
 }

@@ -20,7 +20,11 @@ export function changesCollection(node: ESTree.Node): boolean {
 }
 
 export function createsCollection(value: ESTree.Node | null | undefined): boolean {
-  return value?.type === 'NewExpression' && value.callee.type === 'Identifier' && /^(Map|Set)$/.test(value.callee.name);
+  return (
+    value?.type === 'NewExpression' &&
+    value.callee.type === 'Identifier' &&
+    /^(Map|Set)$/.test(value.callee.name)
+  );
 }
 
 /** Whether `node` or a part of it starts afresh: `node = 0`, `node.length = 0`, `node.clear()`, `node.fill(0)`. */

@@ -10,7 +10,8 @@ const parsed = new Map<string, { modifiedMs: number; schema: Schema | undefined 
 /** The schema that `settings.retick.schema` names, or else the nearest `ecs.yaml` above the linted file. */
 export function projectSchema(context: Rule.RuleContext): Schema | undefined {
   const named = (context.settings.retick as { schema?: string } | undefined)?.schema;
-  const path = named === undefined ? nearestSchema(resolve(context.cwd, context.filename)) : resolve(context.cwd, named);
+  const path =
+    named === undefined ? nearestSchema(resolve(context.cwd, context.filename)) : resolve(context.cwd, named);
   if (path === undefined) return undefined;
   const modifiedMs = statSync(path).mtimeMs;
   if (parsed.get(path)?.modifiedMs !== modifiedMs) parsed.set(path, { modifiedMs, schema: tryParse(path) });

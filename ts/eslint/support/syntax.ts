@@ -2,7 +2,10 @@ import type { Rule, Scope, SourceCode } from 'eslint';
 import type * as ESTree from 'estree';
 
 /** A node of one kind, with the `parent` that ESLint adds. */
-export type Node<Type extends ESTree.Node['type'] = ESTree.Node['type']> = Extract<ESTree.Node, { type: Type }> & {
+export type Node<Type extends ESTree.Node['type'] = ESTree.Node['type']> = Extract<
+  ESTree.Node,
+  { type: Type }
+> & {
   readonly parent: Node;
 };
 
@@ -10,7 +13,7 @@ const FUNCTIONS = ['FunctionDeclaration', 'FunctionExpression', 'ArrowFunctionEx
 const WRAPPERS = ['ChainExpression', 'TSAsExpression', 'TSNonNullExpression', 'TSSatisfiesExpression'];
 
 export function parentOf(node: ESTree.Node): Node | undefined {
-  return (node as Rule.Node).parent as Node | null ?? undefined;
+  return ((node as Rule.Node).parent as Node | null) ?? undefined;
 }
 
 /** The nodes around `node`, innermost first. */
@@ -48,7 +51,9 @@ export function keyName(node: ESTree.Node): string {
 
 /** The name of the method that `node` calls; empty if it is not a method call. */
 export function calledMethod(node: ESTree.Node | null | undefined): string {
-  return node?.type === 'CallExpression' && node.callee.type === 'MemberExpression' ? keyName(node.callee) : '';
+  return node?.type === 'CallExpression' && node.callee.type === 'MemberExpression'
+    ? keyName(node.callee)
+    : '';
 }
 
 /** The access `node.something`, if `node` stands in one. */
@@ -66,10 +71,16 @@ export function callOf(node: ESTree.Node): Node<'CallExpression'> | undefined {
 export function isWritten(node: ESTree.Node): boolean {
   const outer = withWrappers(node);
   const { parent } = outer;
-  return parent.type === 'UpdateExpression' || (parent.type === 'AssignmentExpression' && parent.left === outer);
+  return (
+    parent.type === 'UpdateExpression' || (parent.type === 'AssignmentExpression' && parent.left === outer)
+  );
 }
 
-export function findVariable(name: string, from: ESTree.Node, source: SourceCode): Scope.Variable | undefined {
+export function findVariable(
+  name: string,
+  from: ESTree.Node,
+  source: SourceCode,
+): Scope.Variable | undefined {
   for (let scope: Scope.Scope | null = source.getScope(from); scope; scope = scope.upper) {
     const variable = scope.set.get(name);
     if (variable) return variable;
@@ -79,6 +90,7 @@ export function findVariable(name: string, from: ESTree.Node, source: SourceCode
 
 /** What a variable was initialised with, or `node` itself if it is not such a variable. */
 export function initialValue(node: ESTree.Node, source: SourceCode): ESTree.Node {
-  const definition = node.type === 'Identifier' ? findVariable(node.name, node, source)?.defs.at(0) : undefined;
+  const definition =
+    node.type === 'Identifier' ? findVariable(node.name, node, source)?.defs.at(0) : undefined;
   return definition?.type === 'Variable' ? (definition.node.init ?? node) : node;
 }
