@@ -1,0 +1,53 @@
+import { type Hello, ProtocolError, type Timer, type Transfer, unpackLog } from '../../ts/protocol/index.js';
+import type { Link, RoomEnvironment } from '../room/environment.js';
+import type { RoomRecord } from '../room/room-record.js';
+import { sha256Hex } from '../support/sha256.js';
+import { authenticTail, type LogTail, withTail } from './log-tail.js';
+
+const COLLECTION_MS = 2000;
+
+/** Asks the clients of a dead relay's room for the ticks that it sealed after it last stored the room. */
+export class TailCollection {
+  readonly result: Promise<RoomRecord>;
+  private resolve!: (record: RoomRecord) => void;
+  private readonly timer: Timer;
+  /** Token hashes of the members who have not made their offer. */
+  private readonly awaited: Set<string>;
+  private longest: LogTail | undefined;
+
+  constructor(
+    private readonly env: RoomEnvironment,
+    private readonly record: RoomRecord,
+  ) {
+    this.result = new Promise((resolve) => (this.resolve = resolve));
+    this.timer = env.clock.schedule(() => this.finish(), COLLECTION_MS);
+    const readers = record.facts.members.filter((member) => member.role !== 'replica');
+    this.awaited = new Set(readers.map((member) => member.tokenHash));
+  }
+
+  /** Only members are asked, so that a stranger cannot make the relay unpack anything. */
+  invite(link: Link, { position, resumeToken = '' }: Hello): void {
+    const { plan, sealedTick } = this.record.facts;
+    const tokenHash = sha256Hex(resumeToken);
+    if (position?.matchId !== plan.matchId || !this.awaited.has(tokenHash)) return;
+    link.handler = { ...link.handler, onTransfer: (offer) => this.consider(tokenHash, offer) };
+    link.expectTransfer('log');
+    link.send({ type: 'TailRequest', afterTick: sealedTick });
+  }
+
+  finish(): void {
+    this.timer.cancel();
+    this.awaited.clear();
+    this.resolve(this.longest ? withTail(this.record, this.longest) : this.record);
+  }
+
+  private consider(tokenHash: string, offer: Transfer): void {
+    if (!this.awaited.delete(tokenHash)) return;
+    // A tail is a few seconds of the log, and unpacking it holds up every room.
+    if (offer.unpackedBytes > this.env.limits.logBytes / 4)
+      throw new ProtocolError('The log tail is too long');
+    const tail = authenticTail(this.record, unpackLog(offer));
+    if (tail && tail.sealedTick > (this.longest?.sealedTick ?? 0)) this.longest = tail;
+    if (this.awaited.size === 0) this.finish();
+  }
+}

@@ -1,0 +1,97 @@
+import { type Enqueue, type Hello, ProtocolError } from '../../ts/protocol/index.js';
+import type { Matchmaker } from '../matchmaking/matchmaker.js';
+import { checkBuild } from '../room/build-check.js';
+import type { LinkHandler, RoomEnvironment } from '../room/environment.js';
+import type { Room } from '../room/room.js';
+import { Refusal } from '../support/refusal.js';
+import { spawn, type Task } from '../support/task.js';
+import type { AddressLimits } from './address-limits.js';
+import { type Authenticate, identify } from './authentication.js';
+import type { Connection } from './connection.js';
+import { randomRoomCode } from './match-plan.js';
+import { Elsewhere, type RoomRegistry } from './room-registry.js';
+
+/** Takes a new connection from its first message to a room or a queue. */
+export class Reception {
+  constructor(
+    private readonly env: RoomEnvironment,
+    private readonly registry: RoomRegistry,
+    private readonly matchmaker: Matchmaker,
+    private readonly addresses: AddressLimits,
+    private readonly authenticate: Authenticate | undefined,
+  ) {}
+
+  greet(connection: Connection): void {
+    connection.handler = {
+      onMessage: (message) => {
+        if (message.type !== 'Hello' && message.type !== 'Enqueue') {
+          throw new ProtocolError(`A connection must open with Hello or Enqueue, not ${message.type}`);
+        }
+        connection.handler = waitingHandler(connection);
+        spawn(this.receive(connection, message), (error) => {
+          if (error instanceof Elsewhere) connection.send({ type: 'Redirect', url: error.url });
+          connection.fail(error);
+        });
+      },
+    };
+  }
+
+  private *receive(connection: Connection, message: Hello | Enqueue): Task<void> {
+    const { schema, settings } = this.env;
+    const { gameVersion, maxEntities, shards } = settings;
+    checkBuild(message.build, { schemaHash: schema.hash, gameVersion, maxEntities, shards }, 'relay');
+    yield* message.type === 'Hello' ? this.enter(connection, message) : this.enqueue(connection, message);
+    connection.admitted = true;
+  }
+
+  private *enter(link: Connection, hello: Hello): Task<void> {
+    const { role, ticket } = hello;
+    let room = hello.room ? yield* this.registry.find(hello.room, { link, hello }) : undefined;
+    // The token is proof enough, since a ticket may well expire during a match.
+    if (link.closed || room?.door.resume(link, hello)) return;
+    if (!room && hello.position) throw new Refusal('RoomNotFound', 'That match is over.');
+
+    const identity = yield* identify(
+      this.authenticate,
+      { ...link.peer, room: hello.room, role, ticket },
+      this.env.log,
+    );
+    if (!link.closed && (!room || room.closed)) room = yield* this.create(link, hello);
+    if (room && !link.closed) yield* room.door.admit(link, hello, identity);
+  }
+
+  private *create(link: Connection, hello: Hello): Task<Room> {
+    const madeMeanwhile = this.registry.rooms.get(hello.room);
+    if (madeMeanwhile) return madeMeanwhile;
+    if (!hello.mayCreate || hello.role === 'spectator')
+      throw new Refusal('RoomNotFound', 'No room has that code.');
+    this.addresses.openRoom(link.address, this.env.clock.now());
+    return yield* this.registry.findOrCreate(hello.room || randomRoomCode(this.env), { link, hello });
+  }
+
+  private *enqueue(link: Connection, message: Enqueue): Task<void> {
+    const { mode: queue, ticket } = message;
+    const identity = yield* identify(
+      this.authenticate,
+      { ...link.peer, queue, role: 'player', ticket },
+      this.env.log,
+    );
+    if (link.closed) return;
+    if (this.registry.draining) throw this.registry.noRoomForMore();
+    // A queue may turn every wait into a room.
+    this.addresses.openRoom(link.address, this.env.clock.now());
+    const rating = this.authenticate ? identity?.rating : message.rating;
+    this.matchmaker.enqueue(link, message, identity, rating ?? 0);
+  }
+}
+
+/** Until a room takes over, only pings mean anything. Inputs are safe to drop: `Welcome` says what to resend. */
+function waitingHandler(connection: Connection): LinkHandler {
+  return {
+    onMessage(message) {
+      if (message.type === 'Leave') connection.close('Left', 'You left.');
+      if (message.type !== 'Ping') return;
+      connection.send({ type: 'Pong', clientTimeMs: message.clientTimeMs, checkpointTick: 0 });
+    },
+  };
+}

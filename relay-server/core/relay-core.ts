@@ -1,0 +1,179 @@
+import type { Schema } from '../../schema/model.js';
+import { type Clock, type Socket, type SocketListener, type Timer, toHex } from '../../ts/protocol/index.js';
+import { Custodian } from '../cluster/custodian.js';
+import type { Directory } from '../cluster/directory.js';
+import { MemoryDirectory } from '../cluster/memory-directory.js';
+import type { RoomHooks } from '../hooks.js';
+import { Matchmaker } from '../matchmaking/matchmaker.js';
+import { Counters, type PayloadCodec, type RoomEnvironment } from '../room/environment.js';
+import type { RoomObserver, RoomView } from '../room/observer.js';
+import type { Room } from '../room/room.js';
+import {
+  type Limits,
+  type QueueSettings,
+  resolveLimits,
+  resolveQueue,
+  resolveRoomSettings,
+  type RoomSettings,
+} from '../settings.js';
+import type { Logger } from '../support/logger.js';
+import { Refusal } from '../support/refusal.js';
+import { type MaybePromise, run, type Task } from '../support/task.js';
+import { AddressLimits } from './address-limits.js';
+import type { Authenticate } from './authentication.js';
+import { Connection, type Peer } from './connection.js';
+import { Reception } from './reception.js';
+import { RoomRegistry } from './room-registry.js';
+import { digestNow } from './state-digest.js';
+
+const SWEEP_INTERVAL_MS = 250;
+const DRAIN_POLL_MS = 100;
+
+export interface RelayCoreOptions {
+  readonly schema: Schema;
+  readonly codec: PayloadCodec;
+  readonly clock: Clock;
+  readonly randomBytes: (count: number) => Uint8Array;
+  readonly hooks?: RoomHooks;
+  readonly room?: Partial<RoomSettings>;
+  readonly limits?: Partial<Limits>;
+  readonly queues?: Readonly<Record<string, Partial<QueueSettings>>>;
+  readonly authenticate?: Authenticate;
+  /** Shares rooms and queues with other relays. `url` is where clients reach this one. */
+  readonly cluster?: { readonly directory: Directory; readonly url: string };
+  readonly observeRoom?: ((room: RoomView) => RoomObserver) | readonly ((room: RoomView) => RoomObserver)[];
+  readonly log?: Logger;
+  readonly digestOf?: RoomEnvironment['digestOf'];
+  readonly onSealed?: RoomEnvironment['onSealed'];
+}
+
+/** A whole relay with no I/O of its own. It is synchronous unless a hook or the directory is not. */
+export class RelayCore {
+  readonly env: RoomEnvironment;
+  /** Settles once the directory has been told of this relay, or has failed to answer. */
+  readonly started: MaybePromise<void>;
+  private readonly connections = new Set<Connection>();
+  private readonly addresses: AddressLimits;
+  private readonly custodian: Custodian | undefined;
+  private readonly registry: RoomRegistry;
+  private readonly matchmaker: Matchmaker;
+  private readonly reception: Reception;
+  private sweepTimer: Timer | undefined;
+  private closed = false;
+
+  constructor(options: RelayCoreOptions) {
+    const { schema, codec, clock, randomBytes, cluster, onSealed } = options;
+    const env = (this.env = {
+      schema,
+      codec,
+      clock,
+      randomBytes,
+      onSealed,
+      hooks: options.hooks ?? {},
+      settings: resolveRoomSettings(options.room),
+      limits: resolveLimits(options.limits),
+      log: options.log ?? ((): void => undefined),
+      counters: new Counters(),
+      observers: [options.observeRoom ?? []].flat(),
+      digestOf: options.digestOf ?? digestNow,
+    });
+    const queues = Object.entries(options.queues ?? {});
+    const modes = new Map(queues.map(([mode, given]) => [mode, resolveQueue(mode, given, env.settings)]));
+    const relayId = toHex(randomBytes(8));
+    const directory = cluster?.directory ?? new MemoryDirectory(clock);
+    this.addresses = new AddressLimits(env.limits);
+    this.custodian = cluster && new Custodian(env, directory, relayId, cluster.url);
+    this.registry = new RoomRegistry(env, directory, relayId, this.custodian);
+    this.matchmaker = new Matchmaker(env, modes, directory, this.registry, relayId);
+    this.reception = new Reception(env, this.registry, this.matchmaker, this.addresses, options.authenticate);
+    this.sweep();
+    this.started = this.custodian && run(this.custodian.start());
+  }
+
+  get rooms(): ReadonlyMap<string, Room> {
+    return this.registry.rooms;
+  }
+
+  get status(): { connections: number; queued: number; draining: boolean; directoryReachable: boolean } {
+    return {
+      connections: this.connections.size,
+      queued: this.matchmaker.waiting,
+      draining: this.registry.draining,
+      directoryReachable: this.custodian?.reachable ?? true,
+    };
+  }
+
+  accept(socket: Socket, peer: Peer): SocketListener & { fail(error: unknown): void } {
+    const { clock, limits } = this.env;
+    const connection = new Connection(this.env, socket, peer, () => {
+      this.connections.delete(connection);
+      this.addresses.disconnect(peer.address, clock.now());
+    });
+    this.connections.add(connection);
+    try {
+      this.addresses.connect(peer.address, clock.now());
+      if (this.closed) throw new Refusal('Unavailable', 'The relay is shutting down.');
+      if (this.connections.size > limits.connections) throw new Refusal('Busy', 'The relay is full.');
+      this.reception.greet(connection);
+    } catch (error) {
+      connection.fail(error);
+    }
+    return connection;
+  }
+
+  /** Opens no more rooms. Resolves when every room has ended or moved to another relay, or at the timeout. */
+  async drain(timeoutMs: number): Promise<void> {
+    const { clock } = this.env;
+    const deadlineMs = clock.now() + timeoutMs;
+    this.stopAdmitting();
+    if (this.custodian) await run(this.custodian.renew());
+    for (;;) {
+      await this.handOverRooms();
+      if (this.rooms.size === 0 || this.closed || clock.now() >= deadlineMs) return;
+      await new Promise<void>((resolve) => clock.schedule(resolve, DRAIN_POLL_MS));
+    }
+  }
+
+  /** Rooms in a shared directory stay there, for another relay to take over. Others end. */
+  close(): MaybePromise<void> {
+    if (this.closed) return undefined;
+    this.closed = true;
+    this.stopAdmitting();
+    this.sweepTimer?.cancel();
+    return run(this.shutDown());
+  }
+
+  private *shutDown(): Task<void> {
+    const shared = this.custodian !== undefined;
+    const message = 'The relay is shutting down.';
+    const closeRooms = (): void =>
+      this.rooms.forEach((room) => room.close(shared ? 'Unavailable' : 'RoomClosed', message, shared));
+    closeRooms();
+    for (const connection of this.connections) connection.close('Unavailable', message);
+    yield* this.registry.settle();
+    // A claim that was under way has opened its room by now.
+    closeRooms();
+    if (this.custodian) yield* this.custodian.stop();
+  }
+
+  private stopAdmitting(): void {
+    this.registry.draining = true;
+    if (this.custodian) this.custodian.draining = true;
+    this.matchmaker.close();
+  }
+
+  private async handOverRooms(): Promise<void> {
+    const { custodian } = this;
+    const urls = custodian?.reachable ? custodian.peerUrls : [];
+    if (!custodian || urls.length === 0) return;
+    const movable = [...this.rooms.values()].filter((room) => !room.paused);
+    await Promise.all(movable.map(async (room, i) => run(custodian.handOver(room, urls[i % urls.length]))));
+  }
+
+  private sweep(): void {
+    const nowMs = this.env.clock.now();
+    this.sweepTimer = this.env.clock.schedule(() => this.sweep(), SWEEP_INTERVAL_MS);
+    for (const connection of this.connections) connection.sweep(nowMs);
+    this.addresses.forgetIdle(nowMs);
+  }
+}

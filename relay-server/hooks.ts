@@ -1,0 +1,100 @@
+import type { Role } from '../ts/protocol/index.js';
+import type { MaybePromise } from './support/task.js';
+
+/** Why a player left. The numbers fit a `uint8`, for a `PlayerLeft` event. */
+export const LeaveReason = {
+  /** The player chose to. */
+  Left: 0,
+  /** The grace period passed with no reconnect. */
+  TimedOut: 1,
+  /** A hook called `kick`. */
+  Kicked: 2,
+  /** The client flooded the relay or broke the protocol. */
+  Misbehaved: 3,
+} as const;
+export type LeaveReason = (typeof LeaveReason)[keyof typeof LeaveReason];
+
+/** Who a ticket or the `authenticate` hook says a client is. */
+export interface Identity {
+  /** The game's own name for the player. A second connection under it takes over the first one's slot. */
+  readonly subject: string;
+  readonly rating?: number;
+  /** Any JSON, for the hooks. */
+  readonly data?: unknown;
+}
+
+export interface Player {
+  readonly slot: number;
+  /** 16 bytes: the subject if that is a UUID, a hash of any other subject, and random without one. */
+  readonly id: Uint8Array;
+  readonly identity?: Identity;
+  readonly connected: boolean;
+}
+
+export interface JoinRequest {
+  readonly role: Role;
+  readonly address: string;
+  readonly identity?: Identity;
+}
+
+export interface PlayerInput {
+  /** The input's name in the schema. */
+  readonly name: string;
+  /** The tick that it will land on. */
+  readonly tick: number;
+  /** Decoded and sanitised, as the systems will read it. */
+  readonly data: Readonly<Record<string, unknown>>;
+}
+
+/** A room, as its hooks see it. It may be kept and used later, from a timer for instance. */
+export interface RoomContext {
+  readonly code: string;
+  readonly matchId: string;
+  /** The queue that made the room, if one did. */
+  readonly mode?: string;
+  /** The newest sealed tick. */
+  readonly tick: number;
+  readonly players: readonly Player[];
+  /** The game's own notes. Keep to JSON, and they move with the room to another relay. */
+  readonly data: Record<string, unknown>;
+  /**
+   * Adds an input from `SERVER_SLOT` and returns its tick: that of the join or leave inside those two hooks,
+   * and otherwise the first open one.
+   */
+  emitServerEvent(input: { readonly schemaName: string } | string, data?: object): number;
+  kick(slot: number, message?: string): void;
+  /** Ends the match on the tick that an event would land on. `result` goes to the clients as JSON. */
+  endMatch(result?: unknown): void;
+  close(message?: string): void;
+}
+
+/** A hook that throws or rejects is logged, and counts as a refusal where it was asked for an answer. */
+export interface RoomHooks {
+  onRoomCreated?(ctx: RoomContext): unknown;
+  /** The room has arrived from another relay, and `ctx.data` with it. */
+  onRoomResumed?(ctx: RoomContext): unknown;
+  /** `moved` is true if the room lives on in another relay. */
+  onRoomDisposed?(ctx: RoomContext, moved: boolean): unknown;
+  /** False, or a sentence for the client, refuses. Not asked again on a reconnect. */
+  onJoinRequest?(ctx: RoomContext, request: JoinRequest): MaybePromise<boolean | string | undefined>;
+  /** Without this hook, the relay emits `PlayerJoined` if the schema has it. */
+  onPlayerJoin?(ctx: RoomContext, player: Player): unknown;
+  /** Without this hook, the relay emits `PlayerLeft` if the schema has it. */
+  onPlayerLeave?(ctx: RoomContext, player: Player, reason: LeaveReason): unknown;
+  onPlayerDisconnect?(ctx: RoomContext, player: Player): unknown;
+  onPlayerReconnect?(ctx: RoomContext, player: Player): unknown;
+  /** False refuses. The answer is needed at once, so a promise refuses too. */
+  onInput?(ctx: RoomContext, player: Player, input: PlayerInput): boolean | undefined;
+  /** After each tick is sealed. */
+  onTick?(ctx: RoomContext, tick: number): unknown;
+  onDivergence?(ctx: RoomContext, tick: number, slots: readonly number[]): unknown;
+  /** A player's client says that a system threw on a verified tick. The text is the client's. */
+  onClientFailure?(
+    ctx: RoomContext,
+    player: Player,
+    failure: { readonly tick: number; readonly system: string; readonly message: string },
+  ): unknown;
+  onMatchStart?(ctx: RoomContext): unknown;
+  /** Once for each match that started. `result` is undefined if the room closed without `endMatch`. */
+  onMatchEnd?(ctx: RoomContext, result: unknown): unknown;
+}

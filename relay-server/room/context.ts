@@ -1,0 +1,33 @@
+import { MAX_RESULT_BYTES } from '../../ts/protocol/index.js';
+import { LeaveReason, type RoomContext } from '../hooks.js';
+import type { Room } from './room.js';
+
+/** The narrow face that a room shows to the game's hooks. */
+export function createContext(room: Room, data: Record<string, unknown>): RoomContext {
+  return {
+    code: room.plan.code,
+    matchId: room.plan.matchId,
+    mode: room.plan.mode,
+    data,
+    get tick() {
+      return room.log.sealedTick;
+    },
+    get players() {
+      return room.roster.players.map((member) => member.player);
+    },
+    emitServerEvent: (input, values) =>
+      room.gate.emitServerEvent(typeof input === 'string' ? input : input.schemaName, values ?? {}),
+    kick(slot, message = 'The game removed you from the room.') {
+      const member = room.roster.players.find((player) => player.slot === slot);
+      if (member) room.door.dismiss(member, LeaveReason.Kicked, 'Kicked', message);
+    },
+    endMatch(result) {
+      const json = JSON.stringify(result ?? null);
+      if (Buffer.byteLength(json) > MAX_RESULT_BYTES) {
+        throw new RangeError(`A match's result may take ${MAX_RESULT_BYTES} bytes as JSON.`);
+      }
+      room.endMatch(json);
+    },
+    close: (message = 'The game closed the room.') => room.close('RoomClosed', message),
+  };
+}

@@ -1,0 +1,82 @@
+import type { Schema } from '../../schema/model.js';
+import type {
+  Chunk,
+  ClientMessage,
+  Clock,
+  CloseReason,
+  RelayMessage,
+  Transfer,
+} from '../../ts/protocol/index.js';
+import type { RoomHooks } from '../hooks.js';
+import type { Limits, RoomSettings } from '../settings.js';
+import type { Logger } from '../support/logger.js';
+import type { MaybePromise } from '../support/task.js';
+import type { RoomObserver, RoomView } from './observer.js';
+
+/** The part of `InputCodec` that a relay uses. */
+export interface PayloadCodec {
+  encode(type: number, data: object): Uint8Array;
+  decode(type: number, payload: Uint8Array): object;
+  sanitise(type: number, payload: Uint8Array): void;
+}
+
+/** Running totals, which the metrics read when they are scraped. */
+export class Counters {
+  ticksSealed = 0;
+  inputsAccepted = 0;
+  inputsMoved = 0;
+  inputsRefused = 0;
+  messagesReceived = 0;
+  messagesSent = 0;
+  bytesReceived = 0;
+  bytesSent = 0;
+  divergences = 0;
+  repairs = 0;
+  checkpoints = 0;
+  hookErrors = 0;
+  matchesMade = 0;
+  handOvers = 0;
+  takeOvers = 0;
+  readonly closes = new Map<CloseReason, number>();
+}
+
+/** All that a room needs from the relay around it. */
+export interface RoomEnvironment {
+  readonly schema: Schema;
+  readonly codec: PayloadCodec;
+  readonly hooks: RoomHooks;
+  readonly settings: RoomSettings;
+  readonly limits: Limits;
+  readonly clock: Clock;
+  readonly log: Logger;
+  readonly counters: Counters;
+  readonly observers: readonly ((room: RoomView) => RoomObserver)[];
+  randomBytes(count: number): Uint8Array;
+  /** Unpacks an uploaded state and gives its SHA-256. Throws if it does not unpack to its stated size. */
+  digestOf(state: Transfer): MaybePromise<string>;
+  onSealed?(latenessMs: number): void;
+}
+
+/** Gets a connection's messages, except for what the connection deals with itself. */
+export interface LinkHandler {
+  onMessage(message: Exclude<ClientMessage, Chunk>): void;
+  onTransfer?(transfer: Transfer): void;
+  /** `reason` is undefined if the network closed it. */
+  onClose?(reason: CloseReason | undefined): void;
+}
+
+/** A client's connection, as a room sees it. */
+export interface Link {
+  readonly address: string;
+  readonly closed: boolean;
+  /** True while the client has not taken the last transfer. */
+  readonly congested: boolean;
+  handler: LinkHandler;
+  send(message: RelayMessage): void;
+  sendEncoded(bytes: Uint8Array): void;
+  sendTransfers(transfers: readonly Transfer[]): void;
+  /** Lets one transfer in, outside the rate limit. Chunks that nobody expects are dropped. */
+  expectTransfer(kind: Transfer['kind']): void;
+  /** Calls the handler's `onClose` before it returns. */
+  close(reason: CloseReason, message: string): void;
+}

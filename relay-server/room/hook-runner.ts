@@ -1,0 +1,72 @@
+import type { JoinRequest, Player, PlayerInput, RoomContext, RoomHooks } from '../hooks.js';
+import { describeError } from '../support/logger.js';
+import { Refusal } from '../support/refusal.js';
+import { isPromise, type Task, wait } from '../support/task.js';
+import type { RoomEnvironment } from './environment.js';
+import type { RoomObserver } from './observer.js';
+
+type Notice = Exclude<keyof RoomHooks, 'onJoinRequest' | 'onInput'>;
+type ArgumentsOf<K extends Notice> = Required<RoomHooks>[K] extends (
+  ctx: RoomContext,
+  ...rest: infer Rest
+) => unknown
+  ? Rest
+  : never;
+
+/** Calls the game's hooks and the room's observers, and keeps their failures away from the room. */
+export class HookRunner {
+  readonly observers: RoomObserver[] = [];
+
+  constructor(
+    private readonly env: RoomEnvironment,
+    private readonly context: RoomContext,
+  ) {}
+
+  has(name: keyof RoomHooks): boolean {
+    return this.env.hooks[name] !== undefined;
+  }
+
+  notify<K extends Notice>(name: K, ...rest: ArgumentsOf<K>): void {
+    const hook = this.env.hooks[name] as ((...all: unknown[]) => unknown) | undefined;
+    if (hook) this.guard(name, () => hook.call(this.env.hooks, this.context, ...rest));
+  }
+
+  tell(call: (observer: RoomObserver) => void): void {
+    for (const observer of this.observers) this.guard('observer', () => call(observer));
+  }
+
+  acceptsInput(player: Player, input: PlayerInput): boolean {
+    const answer: unknown = this.guard(
+      'onInput',
+      () => this.env.hooks.onInput?.(this.context, player, input) ?? true,
+    );
+    if (isPromise(answer)) this.report('onInput', 'It returned a promise, but must answer at once.');
+    return answer === true;
+  }
+
+  *checkJoin(request: JoinRequest): Task<void> {
+    let answer: boolean | string = false;
+    try {
+      answer = (yield* wait(this.env.hooks.onJoinRequest?.(this.context, request))) ?? true;
+    } catch (error) {
+      this.report('onJoinRequest', error);
+    }
+    if (answer !== true) throw new Refusal('Refused', answer || 'The game refused the join.');
+  }
+
+  guard<T>(name: string, call: () => T): T | undefined {
+    try {
+      const result = call();
+      if (isPromise(result)) result.then(undefined, (error: unknown) => this.report(name, error));
+      return result;
+    } catch (error) {
+      this.report(name, error);
+      return undefined;
+    }
+  }
+
+  private report(hook: string, error: unknown): void {
+    this.env.counters.hookErrors++;
+    this.env.log('error', 'hook failed', { match: this.context.matchId, hook, error: describeError(error) });
+  }
+}

@@ -1,0 +1,68 @@
+import { type Failure, ProtocolError } from '../../ts/protocol/index.js';
+import { LeaveReason } from '../hooks.js';
+import type { LinkHandler, RoomEnvironment } from './environment.js';
+import type { Member } from './member.js';
+import type { Room } from './room.js';
+
+/** Routes one connection's messages to the parts of its room. */
+export function memberHandler(env: RoomEnvironment, room: Room, member: Member): LinkHandler {
+  const { agreement, door, gate, hooks } = room;
+  let failed = false;
+
+  function onFailure({ tick, system, message }: Failure): void {
+    if (failed) return;
+    failed = true;
+    env.log('warn', 'client failed', { match: room.plan.matchId, slot: member.slot, tick, system, message });
+    if (member.seated) hooks.notify('onClientFailure', member.player, { tick, system, message });
+  }
+
+  const onMessage: LinkHandler['onMessage'] = (message) => {
+    const nowMs = env.clock.now();
+    switch (message.type) {
+      case 'Heartbeat':
+        member.heardAtMs = nowMs;
+        return;
+      case 'Inputs':
+        member.heardAtMs = nowMs;
+        for (const input of message.inputs) {
+          if (member.link) gate.submit(member, input, member.seated && room.phase === 'running');
+        }
+        return;
+      case 'Ping':
+        return member.link?.send({
+          type: 'Pong',
+          clientTimeMs: message.clientTimeMs,
+          roomTimeMs: room.roomTimeMs,
+          checkpointTick: agreement.checkpoint?.tick ?? 0,
+        });
+      case 'HashReport':
+        return agreement.onHashReport(member, message, nowMs);
+      case 'Vote':
+        return agreement.onVote(member, message, nowMs);
+      case 'ReloadRequest':
+        return agreement.reload(member, nowMs);
+      case 'Failure':
+        return onFailure(message);
+      case 'Ready':
+        return room.gathering.setReady(member, message.ready);
+      case 'Rematch':
+        return room.gathering.askForRematch(member);
+      case 'Leave':
+        return door.dismiss(member, LeaveReason.Left, 'Left', 'You left the room.');
+      case 'Extension':
+        return hooks.tell((observer) => observer.onExtension?.(member, message.channel, message.data));
+      case 'Hello':
+      case 'Enqueue':
+        throw new ProtocolError(`${message.type} may only open a connection`);
+    }
+  };
+
+  return {
+    onMessage,
+    onTransfer(transfer) {
+      if (transfer.kind === 'state') agreement.onUpload(member, transfer);
+      if (transfer.kind === 'report') hooks.tell((observer) => observer.onReport?.(member, transfer));
+    },
+    onClose: (reason) => door.onLinkClosed(member, reason),
+  };
+}

@@ -1,0 +1,85 @@
+import { fromHex, NO_SLOT, type Role } from '../../ts/protocol/index.js';
+import type { Identity, Player } from '../hooks.js';
+import { sha256Hex } from '../support/sha256.js';
+import type { Link } from './environment.js';
+
+/** What outlives a move to another relay. */
+export interface MemberRecord {
+  readonly role: Role;
+  readonly slot: number;
+  readonly playerId: string;
+  readonly identity?: Identity;
+  /** Only the hash is kept, so that neither the directory nor a comparison's timing gives a token away. */
+  tokenHash: string;
+  joinTick: number;
+  lastSeq: number;
+  /** The tick of the player's newest entry. No later entry goes before it. */
+  lastTick: number;
+  /** Whether the hooks were last told of a disconnect. */
+  away: boolean;
+}
+
+/** A player or spectator, from admission until it leaves. It outlasts its connections. */
+export class Member {
+  link: Link | undefined;
+  /** When the game loop was last known to run. */
+  heardAtMs: number;
+  disconnectedAtMs: number;
+  /** How many more inputs fit on `record.lastTick`. */
+  roomOnLastTick = 0;
+  /** Whether a held input has come since the last release. */
+  holding = false;
+  ready = false;
+  wantsRematch = false;
+  /** The tick of a verdict against this member, until a vote clears it or it loads the agreed state. */
+  divergedAtTick: number | undefined;
+  syncId = 0;
+  syncedAtMs = -Infinity;
+  wantsReload = false;
+  /** How many entries of the next bundle came in a `Sync` already. */
+  entriesAhead = 0;
+  readonly player: Player;
+
+  constructor(
+    readonly record: MemberRecord,
+    nowMs: number,
+  ) {
+    this.heardAtMs = this.disconnectedAtMs = nowMs;
+    const isConnected = (): boolean => this.link !== undefined;
+    this.player = {
+      slot: record.slot,
+      id: fromHex(record.playerId),
+      identity: record.identity,
+      get connected() {
+        return isConnected();
+      },
+    };
+  }
+
+  get slot(): number {
+    return this.record.slot;
+  }
+
+  get seated(): boolean {
+    return this.record.slot !== NO_SLOT;
+  }
+
+  get diverged(): boolean {
+    return this.divergedAtTick !== undefined;
+  }
+
+  /** Its state was the agreed one at `tick`, which answers any earlier verdict. */
+  clearUpTo(tick: number): void {
+    if ((this.divergedAtTick ?? 0) <= tick) this.divergedAtTick = undefined;
+  }
+
+  /** Whether it simulates the match from the log. */
+  get readsLog(): boolean {
+    return this.record.role !== 'replica';
+  }
+}
+
+export function playerIdOf(subject: string): string {
+  const isUuid = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i.test(subject);
+  return isUuid ? subject.replaceAll('-', '').toLowerCase() : sha256Hex(subject).slice(0, 32);
+}

@@ -1,0 +1,42 @@
+import type { Channel, HashVerdict, LogEntry, Transfer } from '../../ts/protocol/index.js';
+import type { MatchHeader } from '../../ts/replay/match-header.js';
+import type { RoomContext } from '../hooks.js';
+import type { Member } from './member.js';
+
+/** A room, as the features that plug into it see it. */
+export interface RoomView {
+  readonly context: RoomContext;
+  readonly header: MatchHeader;
+  readonly epoch: number;
+  readonly members: readonly Member[];
+  /** The newest agreed state. */
+  readonly checkpoint: Transfer | undefined;
+  /** The sealed entries after `tick`, in order. The log reaches back at least to the checkpoint. */
+  sealedAfter(tick: number): LogEntry[];
+  /** Stores a trusted state of a sealed tick, with no vote. */
+  supplyCheckpoint(state: Transfer): void;
+}
+
+/**
+ * A feature that follows one room: a recorder, desync reports, a referee. It is made when the room opens, which
+ * is mid-match if the room came from another relay. One that throws is logged and the room plays on.
+ */
+export interface RoomObserver {
+  /** Replicas are refused unless an observer serves them. They get a slot, but no seed, state or log. */
+  readonly servesReplicas?: boolean;
+  /** Every tick in order, with its entries in order. */
+  onSealed?(tick: number, entries: readonly LogEntry[]): void;
+  onVerdict?(verdict: HashVerdict): void;
+  onCheckpoint?(state: Transfer): void;
+  /** After `Welcome`, on a reconnect too. */
+  onConnected?(member: Member): void;
+  onDisconnected?(member: Member): void;
+  /** Just before a member is sent the agreed state in place of its own. */
+  onRepair?(member: Member): void;
+  onExtension?(member: Member, channel: Channel, data: Uint8Array): void;
+  /** A `report` transfer, which `member.link.expectTransfer` must have let in. */
+  onReport?(member: Member, report: Transfer): void;
+  /** Settles a tie between state hashes, or between the digests of a vote. `'pending'` asks for more time. */
+  breakTie?(tick: number, kind: 'hash' | 'digest'): string | undefined;
+  onClosed?(moved: boolean): void;
+}

@@ -1,0 +1,65 @@
+import type { Build, LogEntry, Transfer } from '../../ts/protocol/index.js';
+import type { MemberRecord } from './member.js';
+
+export type Phase = 'lobby' | 'running' | 'ended';
+
+/** What is fixed when a room is made. */
+export interface MatchPlan {
+  readonly code: string;
+  readonly matchId: string;
+  /** In hex, like the key. */
+  readonly seed: string;
+  /** Signs the log. Only relays that share a directory have one, and no client ever sees it. */
+  readonly macKey?: string;
+  readonly build: Build;
+  readonly fps: number;
+  readonly minPlayers: number;
+  readonly maxPlayers: number;
+  readonly mode?: string;
+  /** Whether its players were chosen beforehand, by a queue or a rematch. */
+  readonly arranged: boolean;
+  readonly lateJoin: boolean;
+}
+
+/** A room as plain JSON, apart from its log and checkpoint. */
+export interface RoomFacts {
+  readonly plan: MatchPlan;
+  readonly epoch: number;
+  /** The tick from which each later epoch went on. A client from an earlier epoch must not be beyond it. */
+  readonly resumes: readonly { readonly epoch: number; readonly tick: number }[];
+  readonly phase: Phase;
+  readonly ending?: { readonly tick: number; readonly resultJson: string };
+  readonly baseTick: number;
+  readonly sealedTick: number;
+  readonly chainHead: string;
+  readonly serverSeq: number;
+  /** Longest present first. */
+  readonly members: readonly MemberRecord[];
+  /** For each slot that was left, the first tick on which it may be joined again. */
+  readonly slotFreeTicks: Readonly<Record<number, number>>;
+  readonly data: Record<string, unknown>;
+}
+
+/** Enough to open a room, be it a new one or one from another relay. */
+export interface RoomRecord {
+  readonly facts: RoomFacts;
+  readonly entries: readonly LogEntry[];
+  readonly checkpoint?: Transfer;
+}
+
+export function newRoomRecord(plan: MatchPlan, epoch: number): RoomRecord {
+  const facts: RoomFacts = {
+    plan,
+    epoch,
+    resumes: [],
+    phase: 'lobby',
+    baseTick: 0,
+    sealedTick: 0,
+    chainHead: plan.matchId,
+    serverSeq: 0,
+    members: [],
+    slotFreeTicks: {},
+    data: {},
+  };
+  return { facts, entries: [] };
+}

@@ -1,0 +1,278 @@
+import {
+  type CloseReason,
+  fromHex,
+  type LogEntry,
+  type LogProof,
+  type Matched,
+  type Timer,
+  toHex,
+  type Transfer,
+} from '../../ts/protocol/index.js';
+import type { MatchHeader } from '../../ts/replay/match-header.js';
+import type { RoomContext } from '../hooks.js';
+import type { Task } from '../support/task.js';
+import { Agreement } from './agreement.js';
+import { createContext } from './context.js';
+import { Door } from './door.js';
+import type { Link, RoomEnvironment } from './environment.js';
+import { Feed } from './feed.js';
+import { Gathering } from './gathering.js';
+import { HookRunner } from './hook-runner.js';
+import { InputGate } from './input-gate.js';
+import { LogChain } from './log-chain.js';
+import { MatchLog } from './match-log.js';
+import type { Member } from './member.js';
+import { Metronome } from './metronome.js';
+import type { RoomView } from './observer.js';
+import type { MatchPlan, Phase, RoomFacts, RoomRecord } from './room-record.js';
+import { Roster } from './roster.js';
+
+const SWEEP_INTERVAL_MS = 50;
+
+export type Reservation = Omit<Matched, 'type'>;
+
+/** Whoever keeps the room. */
+export interface RoomHost {
+  relayUrls(): readonly string[];
+  /** Something has changed that the log alone would not tell a relay that took over. */
+  onChanged(room: Room): void;
+  onClosed(room: Room, moved: boolean): void;
+  arrangeRematch(room: Room, players: readonly Member[]): Task<Reservation[]>;
+}
+
+/** One match, from its lobby to its end. Seals the ticks, and holds the parts that do the rest. */
+export class Room implements RoomView {
+  readonly plan: MatchPlan;
+  readonly epoch: number;
+  readonly resumes: RoomFacts['resumes'];
+  readonly context: RoomContext;
+  readonly log: MatchLog;
+  readonly hooks: HookRunner;
+  readonly gate: InputGate;
+  readonly roster: Roster;
+  readonly feed: Feed;
+  readonly agreement: Agreement;
+  readonly door: Door;
+  readonly gathering: Gathering;
+  phase: Phase;
+  ending: RoomFacts['ending'];
+  closed = false;
+  paused = false;
+  /** How far the directory's copy of the log goes. */
+  storedTick: number;
+
+  private readonly metronome: Metronome;
+  private readonly chain: LogChain | undefined;
+  private idleTimer: Timer | undefined;
+  private sweptAtMs: number;
+  private occupiedAtMs: number;
+
+  constructor(
+    private readonly env: RoomEnvironment,
+    readonly host: RoomHost,
+    { facts, entries, checkpoint }: RoomRecord,
+  ) {
+    const { plan } = facts;
+    this.plan = plan;
+    this.epoch = facts.epoch;
+    this.resumes = facts.resumes;
+    this.phase = facts.phase;
+    this.ending = facts.ending;
+    this.storedTick = facts.sealedTick;
+    this.sweptAtMs = this.occupiedAtMs = env.clock.now();
+    this.chain = plan.macKey ? new LogChain(fromHex(plan.macKey), fromHex(facts.chainHead)) : undefined;
+    this.metronome = new Metronome(env.clock, 1000 / plan.fps, this.onBeat);
+    this.context = createContext(this, facts.data);
+    const log = (this.log = new MatchLog(facts.baseTick, facts.sealedTick, entries));
+    const hooks = (this.hooks = new HookRunner(env, this.context));
+    this.gate = new InputGate(env, log, hooks, facts.serverSeq);
+    const roster = (this.roster = new Roster(env, this.gate, hooks, facts));
+    const feed = (this.feed = new Feed(log, roster, () => this.prove()));
+    this.agreement = new Agreement({ env, matchId: plan.matchId, log, roster, feed, hooks }, checkpoint);
+    this.door = new Door(env, this);
+    this.gathering = new Gathering(env, this);
+  }
+
+  get header(): MatchHeader {
+    const { build, seed, fps, maxPlayers } = this.plan;
+    const { gameVersion, maxEntities, shards } = build;
+    return {
+      schema: this.env.schema,
+      config: { seed: fromHex(seed), fps, maxPlayers, gameVersion, maxEntities, shards },
+    };
+  }
+
+  get members(): readonly Member[] {
+    return this.roster.members;
+  }
+
+  get checkpoint(): Transfer | undefined {
+    return this.agreement.checkpoint;
+  }
+
+  get roomTimeMs(): number | undefined {
+    return this.metronome.roomTimeMs;
+  }
+
+  sealedAfter(tick: number): LogEntry[] {
+    return this.log.sealedAfter(tick);
+  }
+
+  supplyCheckpoint(state: Transfer): void {
+    if (!this.closed) this.agreement.store(state);
+  }
+
+  open(): void {
+    const { env, hooks } = this;
+    const resumed = this.resumes.length > 0;
+    for (const observe of env.observers) hooks.guard('observer', () => hooks.observers.push(observe(this)));
+    const { matchId, mode } = this.plan;
+    env.log('info', resumed ? 'room resumed' : 'room created', { match: matchId, mode, epoch: this.epoch });
+    this.unpause();
+    hooks.notify(resumed ? 'onRoomResumed' : 'onRoomCreated');
+  }
+
+  /** A member has been given a place, and is about to be welcomed. */
+  onArrival(member: Member): void {
+    if (!member.seated) return;
+    if (this.phase === 'running') this.roster.logJoin(member);
+    else if (!this.plan.arranged && !this.env.settings.readyBarrier) this.start(0);
+  }
+
+  onRosterChanged(): void {
+    this.gathering.noteChange();
+  }
+
+  /** Everyone in the room joins on tick 1. */
+  start(countdownMs: number): void {
+    this.phase = 'running';
+    this.idleTimer?.cancel();
+    this.metronome.start(0, countdownMs);
+    this.feed.broadcast({ type: 'Start', roomTimeMs: -countdownMs });
+    for (const member of this.roster.players) {
+      member.heardAtMs = this.env.clock.now();
+      if (this.roster.members.includes(member)) this.roster.logJoin(member);
+    }
+    this.hooks.notify('onMatchStart');
+    this.host.onChanged(this);
+  }
+
+  endMatch(resultJson: string): void {
+    if (this.phase !== 'running' || this.ending) return;
+    this.ending = { tick: this.gate.nextEventTick, resultJson };
+    this.host.onChanged(this);
+  }
+
+  /** Stops the clock and parts the members from their links, so that nothing changes until `unpause`. */
+  pause(): Link[] {
+    this.paused = true;
+    this.metronome.stop();
+    this.idleTimer?.cancel();
+    return this.roster.members.flatMap((member) => this.door.detach(member) ?? []);
+  }
+
+  unpause(): void {
+    this.paused = false;
+    if (this.closed) return;
+    if (this.phase === 'running') this.metronome.start(this.log.sealedTick, 0);
+    else this.idle();
+  }
+
+  close(reason: CloseReason, message: string, moved = false): void {
+    if (this.closed) return;
+    this.closed = true;
+    for (const link of this.pause()) link.close(reason, message);
+    if (this.phase === 'running' && !moved) this.finish();
+    this.hooks.tell((observer) => observer.onClosed?.(moved));
+    this.hooks.notify('onRoomDisposed', moved);
+    this.env.log('info', 'room closed', {
+      match: this.plan.matchId,
+      tick: this.log.sealedTick,
+      moved,
+      message,
+    });
+    this.host.onClosed(this, moved);
+  }
+
+  toRecord(): RoomRecord {
+    const { plan, epoch, resumes, phase, ending, log, roster, checkpoint } = this;
+    const facts: RoomFacts = {
+      plan,
+      epoch,
+      resumes,
+      phase,
+      ending,
+      baseTick: log.baseTick,
+      sealedTick: log.sealedTick,
+      chainHead: this.chain ? toHex(this.chain.head) : '',
+      serverSeq: this.gate.serverSeq,
+      members: roster.members.map((member) => member.record),
+      slotFreeTicks: roster.slotFreeTicks,
+      data: this.context.data,
+    };
+    return { facts, entries: log.allAfter(log.baseTick), checkpoint };
+  }
+
+  private readonly onBeat = (dueTick: number, nowMs: number, latenessMs: number): void => {
+    const { env, log, hooks } = this;
+    const firstTick = log.firstOpenTick;
+    while (log.sealedTick < Math.min(dueTick, this.ending?.tick ?? dueTick) && !this.closed) {
+      const entries = log.sealNext();
+      this.chain?.extend(entries);
+      this.agreement.onSealed(log.sealedTick, nowMs);
+      if (hooks.observers.length > 0) hooks.tell((observer) => observer.onSealed?.(log.sealedTick, entries));
+    }
+    this.feed.sendBundle();
+    env.counters.ticksSealed += log.firstOpenTick - firstTick;
+    env.onSealed?.(latenessMs);
+    if (hooks.has('onTick')) {
+      for (let tick = firstTick; tick <= log.sealedTick && !this.closed; tick++) hooks.notify('onTick', tick);
+    }
+    if (this.closed) return;
+    if (this.ending && log.sealedTick >= this.ending.tick) this.announceEnd(this.ending);
+    else if (nowMs - this.sweptAtMs >= SWEEP_INTERVAL_MS) this.sweep(nowMs);
+  };
+
+  private announceEnd(ending: NonNullable<RoomFacts['ending']>): void {
+    this.metronome.stop();
+    this.feed.broadcast({ type: 'MatchEnded', ...ending });
+    this.gathering.restartWait();
+    this.idle();
+    this.finish();
+    this.host.onChanged(this);
+  }
+
+  private finish(): void {
+    this.phase = 'ended';
+    this.hooks.notify('onMatchEnd', this.ending && (JSON.parse(this.ending.resultJson) as unknown));
+  }
+
+  /** Keeps the sweeps going while no ticks do. */
+  private idle(): void {
+    this.idleTimer = this.env.clock.schedule(() => {
+      this.idle();
+      this.sweep(this.env.clock.now());
+    }, SWEEP_INTERVAL_MS);
+  }
+
+  private sweep(nowMs: number): void {
+    const { limits, log } = this.env;
+    this.sweptAtMs = nowMs;
+    this.door.sweep(nowMs);
+    this.agreement.sweep(nowMs);
+    if (!this.closed) this.gathering.sweep(nowMs);
+    if (this.door.asking.size > 0 || this.roster.members.some((member) => member.seated))
+      this.occupiedAtMs = nowMs;
+    else if (nowMs - this.occupiedAtMs >= limits.emptyRoomMs)
+      this.close('RoomClosed', 'All players have left.');
+    if (this.log.bytes > limits.logBytes) {
+      log('warn', 'log too long', { match: this.plan.matchId, limit: limits.logBytes });
+      this.close('RoomClosed', `The log grew past ${limits.logBytes} bytes with no checkpoint agreed.`);
+    }
+  }
+
+  private prove(): LogProof | undefined {
+    const { chain, epoch, storedTick } = this;
+    return chain && { epoch, storedTick, mac: chain.mac(epoch, this.log.sealedTick) };
+  }
+}

@@ -1,0 +1,128 @@
+import { NO_SLOT, type Role, toHex } from '../../ts/protocol/index.js';
+import type { Identity, LeaveReason } from '../hooks.js';
+import { Refusal } from '../support/refusal.js';
+import { sha256Hex } from '../support/sha256.js';
+import type { RoomEnvironment } from './environment.js';
+import type { HookRunner } from './hook-runner.js';
+import type { InputGate } from './input-gate.js';
+import { Member, playerIdOf } from './member.js';
+import type { RoomFacts } from './room-record.js';
+
+/** A player whose game loop has been silent for this long has no say in what the true state is. */
+export const ACTIVE_MS = 10_000;
+
+/** Who is in a room, in which slot, and the entries and hooks that tell the game so. */
+export class Roster {
+  /** Longest present first. Replaced and never changed, so a loop over it survives a leave. */
+  members: readonly Member[];
+  readonly slotFreeTicks: Record<number, number>;
+  private readonly maxPlayers: number;
+
+  constructor(
+    private readonly env: RoomEnvironment,
+    private readonly gate: InputGate,
+    private readonly hooks: HookRunner,
+    facts: RoomFacts,
+  ) {
+    this.maxPlayers = facts.plan.maxPlayers;
+    this.slotFreeTicks = { ...facts.slotFreeTicks };
+    this.members = facts.members.map((record) => new Member({ ...record }, env.clock.now()));
+    // The last relay may have accepted held inputs that only the log remembers.
+    for (const member of this.players) member.holding = facts.phase === 'running';
+  }
+
+  get players(): Member[] {
+    return this.members.filter((member) => member.seated);
+  }
+
+  /** Those with a vote. A short disconnect does not cost it, or a liar could win by being the only one left. */
+  voters(nowMs: number): Member[] {
+    return this.members.filter(
+      (member) => member.record.role === 'player' && nowMs - member.heardAtMs < ACTIVE_MS,
+    );
+  }
+
+  withToken(token: string | undefined): Member | undefined {
+    if (!token) return undefined;
+    const tokenHash = sha256Hex(token);
+    return this.members.find((member) => member.record.tokenHash === tokenHash);
+  }
+
+  withIdentity(identity: Identity | undefined, role: Role): Member | undefined {
+    if (!identity) return undefined;
+    return this.members.find(
+      ({ record }) => record.role === role && record.identity?.subject === identity.subject,
+    );
+  }
+
+  /** Gives the member a new resume token, which ends the old one. */
+  issueToken(member: Member): string {
+    const token = toHex(this.env.randomBytes(16));
+    member.record.tokenHash = sha256Hex(token);
+    return token;
+  }
+
+  add(role: Role, identity: Identity | undefined): Member {
+    const slot = role === 'spectator' ? this.makeRoomForSpectator() : this.freeSlot();
+    const playerId = identity ? playerIdOf(identity.subject) : toHex(this.env.randomBytes(16));
+    const member = new Member(
+      { role, slot, playerId, identity, tokenHash: '', joinTick: 1, lastSeq: 0, lastTick: 0, away: false },
+      this.env.clock.now(),
+    );
+    this.members = [...this.members, member];
+    return member;
+  }
+
+  remove(member: Member): void {
+    this.members = this.members.filter((other) => other !== member);
+  }
+
+  /** Whether the log has the player's `Join`. */
+  hasJoined(member: Member): boolean {
+    return member.record.lastTick > 0;
+  }
+
+  logJoin(member: Member): void {
+    this.gate.join(member, this.slotFreeTicks[member.slot] ?? 0, () => {
+      if (this.hooks.has('onPlayerJoin')) this.hooks.notify('onPlayerJoin', member.player);
+      else this.emitIfDeclared('PlayerJoined', member, {});
+    });
+  }
+
+  logLeave(member: Member, reason: LeaveReason): void {
+    const tick = this.gate.leave(member, () => {
+      if (this.hooks.has('onPlayerLeave')) this.hooks.notify('onPlayerLeave', member.player, reason);
+      else this.emitIfDeclared('PlayerLeft', member, { reason });
+    });
+    this.slotFreeTicks[member.slot] = tick + 1;
+  }
+
+  /** Fills in whichever of the usual fields the schema's event has. */
+  private emitIfDeclared(name: string, { player }: Member, extra: { reason?: number }): void {
+    const event = this.env.schema.inputs.find((input) => input.name === name);
+    if (!event) return;
+    const data: Record<string, unknown> = {};
+    for (const { name: field, length } of event.fields) {
+      if (field === 'slot' || field === 'playerSlot') data[field] = player.slot;
+      if (field === 'reason') data[field] = extra.reason ?? 0;
+      if (field === 'playerId' && length === player.id.length) data[field] = player.id;
+    }
+    this.hooks.guard(name, () => this.gate.emitServerEvent(name, data));
+  }
+
+  private freeSlot(): number {
+    const taken = new Set(this.members.map((member) => member.slot));
+    for (let slot = 0; slot < this.maxPlayers; slot++) if (!taken.has(slot)) return slot;
+    throw new Refusal('RoomFull', `All ${this.maxPlayers} slots of the room are taken.`);
+  }
+
+  private makeRoomForSpectator(): number {
+    const { maxSpectators } = this.env.settings;
+    const spectators = this.members.filter((member) => !member.seated);
+    if (spectators.length < maxSpectators) return NO_SLOT;
+    const absent = spectators.find((member) => !member.link);
+    if (!absent) throw new Refusal('RoomFull', `The room takes ${maxSpectators} spectators.`);
+    this.remove(absent);
+    return NO_SLOT;
+  }
+}

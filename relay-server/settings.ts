@@ -1,0 +1,178 @@
+import { SERVER_SLOT } from '../ts/protocol/index.js';
+
+export interface RoomSettings {
+  readonly maxPlayers: number;
+  readonly maxSpectators: number;
+  readonly fps: number;
+  /** How long a disconnected player keeps the slot. */
+  readonly graceMs: number;
+  /** 0 turns hash reports off. One second's worth by default. */
+  readonly hashIntervalTicks: number;
+  /** Ten seconds' worth by default. */
+  readonly checkpointIntervalTicks: number;
+  /** Holds tick 1 back until at least `minPlayers` are in the room and all are ready. */
+  readonly readyBarrier: boolean;
+  readonly minPlayers: number;
+  /** From the lifting of the barrier to tick 0. */
+  readonly countdownMs: number;
+  /** How long a matchmade room waits for those who are not ready. */
+  readonly readyTimeoutMs: number;
+  /** How long a room stays open for a rematch. */
+  readonly rematchMs: number;
+  /** 16 bytes. Random for each match by default. */
+  readonly seed?: Uint8Array;
+  /** These three are required of every client if set. If not, a room's first player decides. */
+  readonly gameVersion?: string;
+  readonly maxEntities?: number;
+  readonly shards?: readonly number[];
+}
+
+const KIB = 1024;
+const MIB = 1024 * KIB;
+
+/** docs/limits.md explains each. */
+export const DEFAULT_LIMITS = {
+  rooms: 2000,
+  connections: 20_000,
+  connectionsPerAddress: 64,
+  roomsPerAddressPerMinute: 30,
+  joinsPerAddressPerMinute: 600,
+  queueLength: 2000,
+  messagesPerSecond: 1000,
+  bytesPerSecond: 256 * KIB,
+  inputsPerTick: 8,
+  inputLeadTicks: 128,
+  sendBufferBytes: MIB,
+  checkpointBytes: 8 * MIB,
+  unpackedCheckpointBytes: 64 * MIB,
+  logBytes: 16 * MIB,
+  handshakeMs: 10_000,
+  idleMs: 30_000,
+  emptyRoomMs: 2000,
+  lobbyMs: 30 * 60_000,
+};
+export type Limits = Readonly<typeof DEFAULT_LIMITS>;
+
+export interface QueueSettings {
+  readonly minPlayers: number;
+  readonly maxPlayers: number;
+  /** After this long a match starts with fewer than `maxPlayers`. */
+  readonly waitMs: number;
+  /** After this long a player is told that there is no match. */
+  readonly timeoutMs: number;
+  /** How far ratings may be from that of the longest-waiting player. Ratings are ignored without it. */
+  readonly ratingGap?: number;
+  readonly ratingGapPerSecond: number;
+  /** Lets players who know the room's code take its free slots. */
+  readonly lateJoin: boolean;
+}
+
+/** A mistake in the relay's options. */
+export class SettingsError extends Error {
+  override readonly name = 'SettingsError';
+}
+
+type Range = readonly [lowest: number, highest: number];
+const DURATION: Range = [0, 2 ** 31 - 1];
+const COUNT: Range = [1, Number.MAX_SAFE_INTEGER];
+const PLAYERS: Range = [1, SERVER_SLOT];
+
+/** Fills in defaults, and refuses unknown keys and numbers that are not whole or are out of range. */
+function resolve<T extends object>(
+  section: string,
+  given: Partial<T>,
+  defaults: T,
+  ranges: Partial<Record<keyof T, Range>>,
+): T {
+  const resolved = { ...defaults } as Record<string, unknown>;
+  for (const [key, value] of Object.entries(given)) {
+    if (!Object.hasOwn(defaults, key)) {
+      throw new SettingsError(`${section} has no "${key}". It has ${Object.keys(defaults).join(', ')}.`);
+    }
+    if (value !== undefined) resolved[key] = value;
+  }
+  for (const [key, [lowest, highest]] of Object.entries(ranges as Record<string, Range>)) {
+    const value = resolved[key] as number | undefined;
+    if (value === undefined || (Number.isInteger(value) && value >= lowest && value <= highest)) continue;
+    throw new SettingsError(
+      `${section}.${key} must be a whole number from ${lowest} to ${highest}, not ${value}.`,
+    );
+  }
+  return resolved as T;
+}
+
+function checkPlayers(section: string, { minPlayers, maxPlayers }: QueueSettings | RoomSettings): void {
+  if (minPlayers > maxPlayers) throw new SettingsError(`${section}.minPlayers is above its maxPlayers.`);
+}
+
+export function resolveRoomSettings(given: Partial<RoomSettings> = {}): RoomSettings {
+  const fps = given.fps ?? 60;
+  const defaults: RoomSettings = {
+    maxPlayers: 8,
+    maxSpectators: 32,
+    fps,
+    graceMs: 30_000,
+    hashIntervalTicks: fps,
+    checkpointIntervalTicks: fps * 10,
+    readyBarrier: false,
+    minPlayers: 1,
+    countdownMs: 1000,
+    readyTimeoutMs: 20_000,
+    rematchMs: 60_000,
+    seed: undefined,
+    gameVersion: undefined,
+    maxEntities: undefined,
+    shards: undefined,
+  };
+  const settings = resolve('room', given, defaults, {
+    maxPlayers: PLAYERS,
+    minPlayers: PLAYERS,
+    maxSpectators: [0, 10_000],
+    fps: [1, 240],
+    graceMs: DURATION,
+    hashIntervalTicks: DURATION,
+    checkpointIntervalTicks: COUNT,
+    countdownMs: DURATION,
+    readyTimeoutMs: DURATION,
+    rematchMs: DURATION,
+    maxEntities: COUNT,
+  });
+  checkPlayers('room', settings);
+  return settings;
+}
+
+export function resolveLimits(given: Partial<Limits> = {}): Limits {
+  const ranges = Object.fromEntries(Object.keys(DEFAULT_LIMITS).map((key) => [key, COUNT]));
+  return resolve('limits', given, DEFAULT_LIMITS, {
+    ...ranges,
+    inputsPerTick: [1, 255],
+    inputLeadTicks: [1, 65_535],
+    handshakeMs: [1, DURATION[1]],
+    idleMs: [1, DURATION[1]],
+    emptyRoomMs: DURATION,
+  });
+}
+
+export function resolveQueue(mode: string, given: Partial<QueueSettings>, room: RoomSettings): QueueSettings {
+  const section = `queues.${mode}`;
+  const maxPlayers = given.maxPlayers ?? room.maxPlayers;
+  const defaults: QueueSettings = {
+    minPlayers: Math.min(2, maxPlayers),
+    maxPlayers,
+    waitMs: 10_000,
+    timeoutMs: 300_000,
+    ratingGap: undefined,
+    ratingGapPerSecond: 0,
+    lateJoin: false,
+  };
+  const settings = resolve(section, given, defaults, {
+    minPlayers: PLAYERS,
+    maxPlayers: PLAYERS,
+    waitMs: DURATION,
+    timeoutMs: DURATION,
+    ratingGap: DURATION,
+    ratingGapPerSecond: DURATION,
+  });
+  checkPlayers(section, settings);
+  return settings;
+}
