@@ -43,7 +43,11 @@ export class Problems {
     private readonly text: string,
   ) {}
 
-  add({ offset }: Located, message: string, suggestion: string): void {
+  /** Pass a function for a suggestion that takes a search to find. */
+  add({ offset }: Located, message: string, suggestion: string | (() => string)): void {
+    // A mistake under an anchor is met again at every alias.
+    const key = `${offset} ${message}`;
+    if (this.found.has(key)) return;
     if (this.found.size === LIMITS.problems) {
       this.found.set('', {
         offset: this.text.trimEnd().length,
@@ -52,8 +56,11 @@ export class Problems {
       });
       throw this.toError();
     }
-    // Keyed, because a mistake under an anchor is met again at every alias.
-    this.found.set(`${offset} ${message}`, { offset, message, suggestion });
+    this.found.set(key, {
+      offset,
+      message,
+      suggestion: typeof suggestion === 'string' ? suggestion : suggestion(),
+    });
   }
 
   /** Reports a mistake that makes the rest of the file unreadable. */

@@ -1,4 +1,5 @@
 const MAX_LISTED = 16;
+const MAX_EDITS = 3;
 
 /** Names the candidate that `word` was probably meant to be, or else lists the candidates. */
 export function suggest(word: string, candidates: readonly string[]): string {
@@ -11,28 +12,23 @@ export function suggest(word: string, candidates: readonly string[]): string {
 
 export function closest(word: string, candidates: readonly string[]): string | undefined {
   const typed = word.normalize('NFKC').toLowerCase();
-  let best: string | undefined;
-  let bestDistance = Math.min(3, Math.max(1, Math.floor(typed.length / 3))) + 1;
-  for (const candidate of candidates) {
-    if (Math.abs(candidate.length - typed.length) >= bestDistance) continue;
-    const distance = editDistance(typed, candidate.toLowerCase());
-    if (distance < bestDistance) [best, bestDistance] = [candidate, distance];
+  const mostEdits = Math.min(MAX_EDITS, Math.max(1, Math.floor(typed.length / 3)));
+  for (let edits = 0; edits <= mostEdits; edits++) {
+    const match = candidates.find((candidate) => isWithin(edits, typed, candidate.toLowerCase()));
+    if (match !== undefined) return match;
   }
-  return best;
+  return undefined;
 }
 
-/** Insertions, deletions, substitutions and swaps of neighbours each count as one. */
-function editDistance(a: string, b: string): number {
-  let beforeLast: number[] = [];
-  let last = Array.from({ length: b.length + 1 }, (_, j) => j);
-  for (let i = 1; i <= a.length; i++) {
-    const row = [i];
-    for (let j = 1; j <= b.length; j++) {
-      row[j] = Math.min(last[j] + 1, row[j - 1] + 1, last[j - 1] + (a[i - 1] === b[j - 1] ? 0 : 1));
-      const swapped = i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
-      if (swapped) row[j] = Math.min(row[j], beforeLast[j - 2] + 1);
-    }
-    [beforeLast, last] = [last, row];
-  }
-  return last[b.length];
+/** Whether `edits` insertions, deletions, substitutions or swaps of neighbours turn `a[i…]` into `b[j…]`. */
+function isWithin(edits: number, a: string, b: string, i = 0, j = 0): boolean {
+  if (Math.abs(a.length - i - (b.length - j)) > edits) return false;
+  for (; i < a.length && a[i] === b[j]; i++) j++;
+  if (i >= a.length || j >= b.length) return true;
+  return (
+    isWithin(edits - 1, a, b, i + 1, j + 1) ||
+    isWithin(edits - 1, a, b, i + 1, j) ||
+    isWithin(edits - 1, a, b, i, j + 1) ||
+    (a[i] === b[j + 1] && a[i + 1] === b[j] && isWithin(edits - 1, a, b, i + 2, j + 2))
+  );
 }

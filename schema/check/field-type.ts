@@ -74,7 +74,7 @@ function parseType(value: Value, reader: Reader): FieldType | undefined {
   const type = SCALAR_TYPES.find((known) => known === name);
   if (type === undefined) {
     const written = value.kind === 'scalar' ? quote(name) : `(${describe(value)})`;
-    reader.add(value, `Unknown type ${written}.`, typeHint(name));
+    reader.add(value, `Unknown type ${written}.`, () => typeHint(name));
     return undefined;
   }
   if (bracket < 0) return { type };

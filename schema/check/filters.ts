@@ -22,7 +22,7 @@ export function readFilter(entry: Entry, components: ReadonlySet<string>, reader
           'Write a list such as [A, B].',
         );
       } else if (!components.has(name)) {
-        reader.add(item, `Unknown component ${quote(name)}.`, componentHint(name, components));
+        reader.add(item, `Unknown component ${quote(name)}.`, () => componentHint(name, components));
       } else if (earlier === list.key) {
         reader.add(item, `${quote(name)} is listed twice.`, 'Remove one.');
       } else if (earlier !== undefined) {

@@ -24,7 +24,7 @@ export class Reader extends Problems {
     for (const entry of entries) {
       const key = keys.find((known) => known === entry.key);
       if (key === undefined)
-        this.add(entry, `Unknown key ${quote(entry.key)} ${where}.`, keyHint(entry.key, keys));
+        this.add(entry, `Unknown key ${quote(entry.key)} ${where}.`, () => keyHint(entry.key, keys));
       else options[key] = entry;
     }
     return options;
@@ -68,7 +68,7 @@ export function describe(value: Value): string {
   return value.kind === 'empty' ? 'empty' : `a ${value.kind}`;
 }
 
-export function keyHint(key: string, keys: readonly string[]): string {
+function keyHint(key: string, keys: readonly string[]): string {
   return key.includes(':') ? 'Put a space after the colon.' : suggest(key, keys);
 }
 

@@ -66,6 +66,7 @@ export class RecordReader {
     const recordRule = readReplicationRule(options.$replicate, this.reader);
     const fields: FieldSchema[] = [];
     const events: EventSchema[] = [];
+    const byName = new Map(members.map((member) => [member.key, member]));
 
     for (const member of members.filter(({ key }) => !key.startsWith('$'))) {
       if (this.isOptionWithoutDollar(member)) continue;
@@ -87,7 +88,7 @@ export class RecordReader {
           'Use the type entity.',
         );
       }
-      fields.push(field, ...this.countFieldOf(field, members, section));
+      fields.push(field, ...this.countFieldOf(field, byName, section));
     }
 
     const record = { name: entry.key, fields };
@@ -156,10 +157,14 @@ export class RecordReader {
   }
 
   /** A variable value is a fixed field and a count, so that the core needs to know nothing about it. */
-  private countFieldOf(field: FieldSchema, members: readonly Entry[], section: RecordSection): FieldSchema[] {
+  private countFieldOf(
+    field: FieldSchema,
+    members: ReadonlyMap<string, Entry>,
+    section: RecordSection,
+  ): FieldSchema[] {
     if (!field.variable) return [];
     const { kind, countField: name } = field.variable;
-    const clash = members.find(({ key }) => key === name);
+    const clash = members.get(name);
     if (clash)
       this.reader.add(clash, `${quote(name)} is generated for ${quote(field.name)}.`, 'Rename or remove it.');
     if (kind === 'option') return [{ name, type: 'bool' }];

@@ -90,7 +90,8 @@ export function readEvent(field: Entry, signals: readonly string[], reader: Read
   const { type, replicate } = reader.options(reader.entries(field, ''), ['type', 'replicate'], 'on an event');
   const signal = textOf(type?.value);
   if (!signals.includes(signal)) {
-    const hint = signals.length > 0 ? suggest(signal, signals) : 'Declare its payload under "signals".';
+    const hint = (): string =>
+      signals.length > 0 ? suggest(signal, signals) : 'Declare its payload under "signals".';
     reader.add(
       type?.value ?? field,
       `The type of an event is a signal, and ${quote(signal)} is not one.`,

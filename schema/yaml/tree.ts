@@ -59,6 +59,13 @@ class TreeBuilder {
     const sizeBefore = this.expandedValues++;
     let value: Value;
     if (isScalar(node)) {
+      if (node.source.length > LIMITS.textLength) {
+        this.problems.fail(
+          { offset },
+          `This text is over ${formatCount(LIMITS.textLength)} characters.`,
+          'Shorten it.',
+        );
+      }
       value =
         node.value === null
           ? { kind: 'empty', offset: keyOffset }

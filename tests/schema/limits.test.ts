@@ -24,6 +24,7 @@ const LIMITS: [what: string, limit: number, source: (count: number) => string][]
   ['bytes in an input', 1024, (count) => `inputs: { A: { e: entity, x: "uint8[${count - 8}]" } }`],
   ['bytes in a signal', 1024, (count) => `signals: { A: { x: "uint8[${count}]" } }`],
   ['characters in a name', 63, (count) => `components: { ${'A'.repeat(count)}: }`],
+  ['characters in other text', 1024, (count) => `projectName: ${'A'.repeat(count)}`],
   ['levels of nesting', 16, (count) => `x-deep: ${'['.repeat(count)}${']'.repeat(count)}`],
   ['bytes in the file', 1_048_576, (count) => '{} #'.padEnd(count, 'x')],
 ];
