@@ -44,6 +44,7 @@ const definePolynomial = (name: string, coefficients: Real[]): string[] =>
 function trigonometricConstants(): string[] {
   const reach = square(PI / BigInt(2 * SINE_STEPS));
   const sine = (z: Real): Real => -series(-z, (n) => inverseFactorial(2 * n + 3));
+  const sineOverAngle = (z: Real): Real => ONE + multiply(z, sine(z));
   const cosine = (z: Real): Real => -series(-z, (n) => inverseFactorial(2 * n + 2));
   const arctangent = (z: Real): Real => -series(-z, (n) => ratio(1, 2 * n + 3));
   return [
@@ -54,6 +55,8 @@ function trigonometricConstants(): string[] {
     '// sin r = r + r^3 SIN(r^2) and cos r = 1 + r^2 COS(r^2), within half a step of zero.',
     ...definePolynomial('SIN', fit(sine, 0n, reach, 3)),
     ...definePolynomial('COS', fit(cosine, 0n, reach, 3)),
+    '// sin r is r ESTIMATE(r^2) to 43 bits, within a quarter turn of zero.',
+    ...definePolynomial('ESTIMATE', fit(sineOverAngle, 0n, square(PI / 2n), 7)),
     '',
     `#define ARCTANGENT_STEPS ${ARCTANGENT_STEPS}`,
     ...definePair('QUARTER_TURN', splitAt(PI / 2n, ANGLE_PLACES)),

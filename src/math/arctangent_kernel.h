@@ -23,8 +23,9 @@ KERNEL folded_point fold_point(real y, real x) {
 
 // Whether folded_angle can work on the point without overflow or underflow. False for NaN and the origin.
 KERNEL bool is_moderate_point(folded_point point) {
-    return in_every_lane((point.run < 0x1p500) & (point.run > 0x1p-500) &
-                         ((point.rise > 0x1p-500) | (point.rise == 0.0)));
+    if (!in_every_lane(point.run < 0x1p500)) return false;
+    condition off_axis = point.rise > 0x1p-500;
+    return in_every_lane(off_axis) || in_every_lane(off_axis | ((point.rise == 0.0) & (point.run > 0x1p-500)));
 }
 
 // quarter_turns * pi/2 + atan(rise / run).

@@ -5,7 +5,6 @@
 
 enum { CHUNK_VALUES = 256 };
 
-typedef void unary_batch(double *out, const double *a, size_t count);
 typedef void binary_batch(double *out, const double *a, const double *b, size_t count);
 
 static size_t chunk_length(size_t remaining) {
@@ -20,16 +19,6 @@ OUT_OF_LINE static void narrow(float *restrict out, const double *restrict value
     for (size_t i = 0; i < count; i++) out[i] = (float)values[i];
 }
 
-OUT_OF_LINE static void run_unary(unary_batch *batch, float *out, const float *a, size_t count) {
-    double wide[CHUNK_VALUES];
-    for (size_t done = 0; done < count; done += CHUNK_VALUES) {
-        size_t length = chunk_length(count - done);
-        widen(wide, a + done, length);
-        batch(wide, wide, length);
-        narrow(out + done, wide, length);
-    }
-}
-
 OUT_OF_LINE static void run_binary(binary_batch *batch, float *out, const float *a, const float *b,
                                    size_t count) {
     double wide_a[CHUNK_VALUES];
@@ -41,14 +30,6 @@ OUT_OF_LINE static void run_binary(binary_batch *batch, float *out, const float 
         batch(wide_a, wide_a, wide_b, length);
         narrow(out + done, wide_a, length);
     }
-}
-
-void rt_sin_f32(float *out, const float *angles, size_t count) {
-    run_unary(rt_sin_f64, out, angles, count);
-}
-
-void rt_cos_f32(float *out, const float *angles, size_t count) {
-    run_unary(rt_cos_f64, out, angles, count);
 }
 
 void rt_atan2_f32(float *out, const float *y, const float *x, size_t count) {

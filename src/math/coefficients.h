@@ -17,6 +17,14 @@
 #define COS_0 (-0x1.ffffffffffffdp-2)
 #define COS_1 (0x1.55555554a3373p-5)
 #define COS_2 (-0x1.6c15406aa33eap-10)
+// sin r is r ESTIMATE(r^2) to 43 bits, within a quarter turn of zero.
+#define ESTIMATE_0 (0x1.ffffffffffe3ap-1)
+#define ESTIMATE_1 (-0x1.5555555543bdep-3)
+#define ESTIMATE_2 (0x1.11111109ef000p-7)
+#define ESTIMATE_3 (-0x1.a019fd48ee1e6p-13)
+#define ESTIMATE_4 (0x1.71dcf81f7d9dep-19)
+#define ESTIMATE_5 (-0x1.ae04489f3e1c3p-26)
+#define ESTIMATE_6 (0x1.52e574529a459p-33)
 
 #define ARCTANGENT_STEPS 16
 #define QUARTER_TURN_HEAD (0x1.921fb54442d18p0)
