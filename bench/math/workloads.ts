@@ -63,9 +63,13 @@ const builtInAtan2Loop: Loop = (out, a, b) => {
 };
 
 export const ourSin = (inputs: Inputs): Promise<Workload> => workload(inputs, ourSinLoop, Math.sin);
-export const ourSinBatch = (inputs: Inputs): Promise<Workload> => workload(inputs, MathOps.sinBatch, Math.sin);
-export const builtInSin = (inputs: Inputs): Promise<Workload> => workload(inputs, builtInSinLoop, MathOps.sin);
+export const ourSinBatch = (inputs: Inputs): Promise<Workload> =>
+  workload(inputs, MathOps.sinBatch, Math.sin);
+export const builtInSin = (inputs: Inputs): Promise<Workload> =>
+  workload(inputs, builtInSinLoop, MathOps.sin);
 
 export const ourAtan2 = (inputs: Inputs): Promise<Workload> => workload(inputs, ourAtan2Loop, Math.atan2);
-export const ourAtan2Batch = (inputs: Inputs): Promise<Workload> => workload(inputs, MathOps.atan2Batch, Math.atan2);
-export const builtInAtan2 = (inputs: Inputs): Promise<Workload> => workload(inputs, builtInAtan2Loop, MathOps.atan2);
+export const ourAtan2Batch = (inputs: Inputs): Promise<Workload> =>
+  workload(inputs, MathOps.atan2Batch, Math.atan2);
+export const builtInAtan2 = (inputs: Inputs): Promise<Workload> =>
+  workload(inputs, builtInAtan2Loop, MathOps.atan2);

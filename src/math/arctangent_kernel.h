@@ -25,7 +25,8 @@ KERNEL folded_point fold_point(real y, real x) {
 KERNEL bool is_moderate_point(folded_point point) {
     if (!in_every_lane(point.run < 0x1p500)) return false;
     condition off_axis = point.rise > 0x1p-500;
-    return in_every_lane(off_axis) || in_every_lane(off_axis | ((point.rise == 0.0) & (point.run > 0x1p-500)));
+    return in_every_lane(off_axis) ||
+           in_every_lane(off_axis | ((point.rise == 0.0) & (point.run > 0x1p-500)));
 }
 
 // quarter_turns * pi/2 + atan(rise / run).

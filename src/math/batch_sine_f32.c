@@ -1,5 +1,5 @@
-// Sines and cosines of floats, four at a time. A float needs only an estimate of the double result: if that is
-// not close to halfway between two floats, both round the same way. Otherwise the scalar function decides.
+// Sines and cosines of floats, four at a time. A float needs only an estimate of the double result: if that
+// is not close to halfway between two floats, both round the same way. Otherwise the scalar function decides.
 #define RT_SIMD_LANES
 
 #include "coefficients.h"
@@ -15,27 +15,41 @@ enum { DOUBT = 1 << 13, DROPPED_BITS = DBL_MANT_DIG - FLT_MANT_DIG, GROUP = 4 };
 
 #ifdef __wasm_simd128__
 
-KERNEL real widen_pair(const float *values) { return (real)wasm_f64x2_promote_low_f32x4(wasm_v128_load64_zero(values)); }
-
-KERNEL floats narrow(real a, real b) {
-    return (floats)wasm_i64x2_shuffle(wasm_f32x4_demote_f64x2_zero((v128_t)a), wasm_f32x4_demote_f64x2_zero((v128_t)b), 0, 2);
+KERNEL real widen_pair(const float *values) {
+    return (real)wasm_f64x2_promote_low_f32x4(wasm_v128_load64_zero(values));
 }
 
-KERNEL words low_words(real a, real b) { return (words)wasm_i32x4_shuffle((v128_t)a, (v128_t)b, 0, 2, 4, 6); }
+KERNEL floats narrow(real a, real b) {
+    return (floats)wasm_i64x2_shuffle(wasm_f32x4_demote_f64x2_zero((v128_t)a),
+                                      wasm_f32x4_demote_f64x2_zero((v128_t)b), 0, 2);
+}
 
-KERNEL bool in_any_lane(words holds) { return wasm_i32x4_bitmask((v128_t)holds) != 0; }
+KERNEL words low_words(real a, real b) {
+    return (words)wasm_i32x4_shuffle((v128_t)a, (v128_t)b, 0, 2, 4, 6);
+}
+
+KERNEL bool in_any_lane(words holds) {
+    return wasm_i32x4_bitmask((v128_t)holds) != 0;
+}
 
 #else
 
-KERNEL real widen_pair(const float *values) { return (real){values[0], values[1]}; }
-
-KERNEL floats narrow(real a, real b) { return (floats){(float)a[0], (float)a[1], (float)b[0], (float)b[1]}; }
-
-KERNEL words low_words(real a, real b) {
-    return (words){(int32_t)bits_of(a)[0], (int32_t)bits_of(a)[1], (int32_t)bits_of(b)[0], (int32_t)bits_of(b)[1]};
+KERNEL real widen_pair(const float *values) {
+    return (real){values[0], values[1]};
 }
 
-KERNEL bool in_any_lane(words holds) { return (holds[0] | holds[1] | holds[2] | holds[3]) != 0; }
+KERNEL floats narrow(real a, real b) {
+    return (floats){(float)a[0], (float)a[1], (float)b[0], (float)b[1]};
+}
+
+KERNEL words low_words(real a, real b) {
+    return (words){(int32_t)bits_of(a)[0], (int32_t)bits_of(a)[1], (int32_t)bits_of(b)[0],
+                   (int32_t)bits_of(b)[1]};
+}
+
+KERNEL bool in_any_lane(words holds) {
+    return (holds[0] | holds[1] | holds[2] | holds[3]) != 0;
+}
 
 #endif
 

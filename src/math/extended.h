@@ -17,8 +17,7 @@ KERNEL real rounded(extended x) {
     return x.head + x.tail;
 }
 
-// From each lane's own row of a table whose rows are `width` doubles long, the cells at `column` and after
-// it.
+// Two cells, from `column` on, of each lane's own row in a table that is `width` doubles wide.
 KERNEL extended look_up(const void *table, size_t width, real_bits row, size_t column) {
     const double *cells = (const double *)table + column;
 #ifdef RT_SIMD_LANES
@@ -54,8 +53,7 @@ KERNEL extended wide_product(real a, real b) {
                       a_upper * b_upper - head + a_upper * b_lower + a_lower * b_upper + a_lower * b_lower};
 }
 
-// numerator / (large + small), good to 2^-76. `large` is at least half the divisor in magnitude, or has few
-// bits.
+// numerator / (large + small), good to 2^-75, where `large` is most of the divisor or has few bits.
 KERNEL extended wide_quotient(real numerator, real large, real small) {
     real divisor = large + small;
     real upper = upper_half(divisor);

@@ -1,5 +1,5 @@
-// Sine and cosine: the angle becomes a count of steps of pi/64 and a remainder r, and with S and C from a
-// table
+// Sine and cosine: the angle becomes a count of steps of pi/64 and a remainder r. With the step's sine S and
+// cosine C from a table,
 //   sin(step + r) = (S + r) + r (C - 1) + S (cos r - 1) + C (sin r - r).
 // The first sum is kept exactly and the rest is small, so only the last addition rounds to any effect.
 #ifndef RETICK_MATH_SINE_KERNEL_H
@@ -53,8 +53,7 @@ KERNEL extended sine_within_half_turn(reduced_angle angle, bool sum_is_exact) {
     return (extended){sum.head, (tails + cosine_less_one * r + even) + odd};
 }
 
-// Gives the sign of the half turn, and of x for a sine. Working on |x| makes that exactly odd, and a cosine
-// even.
+// The sign of the half turn, and of x for a sine. Working on |x| keeps both functions exactly symmetric.
 KERNEL real_bits sine_sign(real x, reduced_angle angle, sine_phase phase) {
     real_bits sign = angle.position << 57;
     return phase == PHASE_SINE ? sign ^ bits_of(x) : sign;

@@ -8,8 +8,10 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
-static const double ORDINARY[] = {0, -0.0, 1, -1, 0.3, -2.5, RT_PI, 1e-310, -1e22, DBL_MAX, INFINITY, -INFINITY};
-static const uint64_t NAN_BITS[] = {0x7ff8000000000000, 0xfff8000000000000, 0x7ff0000000000001, 0xffffdeadbeef0123};
+static const double ORDINARY[] = {0,     -0.0,   1,     -1,      0.3,      -2.5,
+                                  RT_PI, 1e-310, -1e22, DBL_MAX, INFINITY, -INFINITY};
+static const uint64_t NAN_BITS[] = {0x7ff8000000000000, 0xfff8000000000000, 0x7ff0000000000001,
+                                    0xffffdeadbeef0123};
 
 enum { VALUES = COUNT_OF(ORDINARY) + COUNT_OF(NAN_BITS), BATCH = 1501 };
 
@@ -26,14 +28,17 @@ static double value_at(size_t index) {
     return x;
 }
 
-static double canonical(double x) { return isnan(x) ? value_at(COUNT_OF(ORDINARY)) : x; }
+static double canonical(double x) {
+    return isnan(x) ? value_at(COUNT_OF(ORDINARY)) : x;
+}
 
 static void check_unchanged(double with_any_nan, double with_canonical_nan) {
     CHECK_EQ(bits_of(with_any_nan), bits_of(canonical(with_canonical_nan)));
 }
 
 static void no_result_shows_the_sign_or_payload_of_a_nan(void) {
-    double (*unary[])(double) = {rt_sin, rt_cos, rt_tan, rt_asin, rt_acos, rt_atan, rt_exp, rt_log, rt_log2, rt_sqrt, rt_normalize_angle};
+    double (*unary[])(double) = {rt_sin, rt_cos, rt_tan,  rt_asin, rt_acos,           rt_atan,
+                                 rt_exp, rt_log, rt_log2, rt_sqrt, rt_normalize_angle};
     double (*binary[])(double, double) = {rt_atan2, rt_pow, rt_hypot, rt_repeat};
     double (*ternary[])(double, double, double) = {rt_hypot3, rt_lerp_angle, rt_smooth_rotate};
     for (size_t i = 0; i < (size_t)VALUES * VALUES * VALUES; i++) {

@@ -10,7 +10,8 @@ enum { BATCH = 4096 };
 
 static uint32_t stride = 1021;
 
-static void check_batch(const float *angles, void (*batch)(float *, const float *, size_t), double (*scalar)(double)) {
+static void check_batch(const float *angles, void (*batch)(float *, const float *, size_t),
+                        double (*scalar)(double)) {
     float actual[BATCH];
     float expected[BATCH];
     batch(actual, angles, BATCH);
@@ -30,10 +31,14 @@ static void check_floats(uint64_t first_bits, uint64_t last_bits, uint32_t step)
     }
 }
 
-static void floats_of_every_size(void) { check_floats(0, UINT32_MAX, stride); }
+static void floats_of_every_size(void) {
+    check_floats(0, UINT32_MAX, stride);
+}
 
 // So few estimates are in doubt that only a dense walk meets any that would round the wrong way.
-static void every_float_from_one_to_two(void) { check_floats(0x3f800000, 0x3fffffff, 1); }
+static void every_float_from_one_to_two(void) {
+    check_floats(0x3f800000, 0x3fffffff, 1);
+}
 
 int main(int argc, char **argv) {
     if (argc > 1) stride = (uint32_t)strtoul(argv[1], NULL, 10);

@@ -36,7 +36,7 @@ static void check_arithmetic(rt_fix16 a, rt_fix16 b) {
     CHECK_EQ(rt_fix16_add(a, b), saturated((double)a + b));
     CHECK_EQ(rt_fix16_sub(a, b), saturated((double)a - b));
     CHECK_EQ(rt_fix16_mul(a, b), saturated(round((double)a * b / ONE)));
-    CHECK_NEAR(rt_fix16_div(a, b), a == 0 ? 0 : saturated((double)a * ONE / b), 1.5);
+    CHECK_NEAR(rt_fix16_div(a, b), a == 0 ? 0 : saturated((double)a * ONE / b), 1);
     CHECK_EQ(rt_fix16_mod(a, b), b == 0 ? 0 : (int64_t)a % b);
     CHECK_EQ(rt_fix16_abs(a), saturated(fabs((double)a)));
     CHECK_EQ(rt_fix16_floor(a), floor((double)a / ONE) * ONE);

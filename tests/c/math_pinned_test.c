@@ -1,5 +1,5 @@
-// Hashes each function's results and compares them with tests/math/pinned-hashes.json. The WebAssembly build is
-// held to the same file by tests/math/result-hashes.ts, which draws the same arguments.
+// Hashes each function's results and compares them with tests/math/pinned-hashes.json. The WebAssembly build
+// is held to the same file by tests/math/result-hashes.ts, which draws the same arguments.
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -66,9 +66,13 @@ typedef struct {
     rt_fix16 (*fixed3)(rt_fix16, rt_fix16, rt_fix16);
 } subject;
 
-static double from_double(double x) { return rt_fix16_from_double(x); }
+static double from_double(double x) {
+    return rt_fix16_from_double(x);
+}
 
-static double through_fixed_point(double x) { return rt_fix16_to_double(rt_fix16_from_double(x)); }
+static double through_fixed_point(double x) {
+    return rt_fix16_to_double(rt_fix16_from_double(x));
+}
 
 static const subject SUBJECTS[] = {
     {"MathOps.sin", .float1 = rt_sin},

@@ -54,7 +54,10 @@ test('a batch may overwrite either input, at any length, and touches nothing bes
 test('unsuitable arrays are refused before anything is written', () => {
   const values = Float64Array.of(1, 2, 3, 4);
   assert.throws(() => MathOps.sinBatch(values, new Float64Array(3)), /differ in length: 3 in, 4 out/);
-  assert.throws(() => MathOps.atan2Batch(values, values, new Float32Array(5)), /differ in length: 5 in, 4 out/);
+  assert.throws(
+    () => MathOps.atan2Batch(values, values, new Float32Array(5)),
+    /differ in length: 5 in, 4 out/,
+  );
   assert.throws(() => MathOps.cosBatch(values.subarray(1), values.subarray(0, 3)), /partly overlap/);
   for (const wrong of [[1, 2, 3, 4], new Int32Array(4), undefined] as unknown as Floats[]) {
     assert.throws(() => MathOps.sinBatch(values, wrong), /Float32Array or Float64Array/);

@@ -19,11 +19,14 @@ test('before init a call says what to do, and init loads once, even after a fail
     () => new Vector2(3, 4).length(),
   ];
   for (const call of calls) assert.throws(call, /call `await MathOps\.init\(\)` before/);
-  assert.deepEqual([MathOps.clamp(2, 0, 1), Fix16.fromFloat(0.5), new Vector2(1, 2).scale(2).y], [1, 32768, 4]);
+  assert.deepEqual(
+    [MathOps.clamp(2, 0, 1), Fix16.fromFloat(0.5), new Vector2(1, 2).scale(2).y],
+    [1, 32768, 4],
+  );
 
   const instantiate = t.mock.method(WebAssembly, 'instantiate');
   const cause = new WebAssembly.CompileError('refused');
-  instantiate.mock.mockImplementationOnce(() => Promise.reject(cause));
+  instantiate.mock.mockImplementationOnce(() => Promise.reject<never>(cause));
   await assert.rejects(MathOps.init(), { message: /needs WebAssembly with SIMD/, cause });
 
   await Promise.all([MathOps.init(), MathOps.init()]);
@@ -49,5 +52,5 @@ test('the entry holds only math, within its size limit', async () => {
 
 test('the example prints the same digits everywhere', async () => {
   const output = await outputOf(runTypeScript([join(rootDir, 'examples/math-only/main.ts')]));
-  assert.equal(output, "hit on tick 129 at 21.603573427339903, 37.96433820896404\n");
+  assert.equal(output, 'hit on tick 129 at 21.603573427339903, 37.96433820896404\n');
 });

@@ -15,7 +15,10 @@ test('conversions round halves away from zero and saturate', () => {
 });
 
 test('the constants are the nearest values', () => {
-  assert.deepEqual([Fix16.PI, Fix16.PI_2, Fix16.PI_HALF], [MathOps.PI, MathOps.PI_2, MathOps.PI_HALF].map(fromFloat));
+  assert.deepEqual(
+    [Fix16.PI, Fix16.PI_2, Fix16.PI_HALF],
+    [MathOps.PI, MathOps.PI_2, MathOps.PI_HALF].map(fromFloat),
+  );
 });
 
 test('nothing traps or leaves the range', () => {
@@ -24,11 +27,17 @@ test('nothing traps or leaves the range', () => {
     if (typeof member !== 'function' || name === 'toFloat') continue;
     for (const a of edges) {
       for (const b of edges) {
-        const result = member(a, b, MAX);
+        const result: number = member(a, b, MAX);
         assert.equal(result, result | 0, `${name}(${a}, ${b})`);
       }
     }
   }
-  assert.deepEqual([Fix16.mod(MIN, -1), Fix16.mod(ONE, 0), Fix16.atan2(0, 0), Fix16.add(0, MIN)], [0, 0, 0, MIN]);
-  assert.deepEqual([ONE, 0, -ONE].map((a) => Fix16.div(a, 0)), [MAX, 0, MIN]);
+  assert.deepEqual(
+    [Fix16.mod(MIN, -1), Fix16.mod(ONE, 0), Fix16.atan2(0, 0), Fix16.add(0, MIN)],
+    [0, 0, 0, MIN],
+  );
+  assert.deepEqual(
+    [ONE, 0, -ONE].map((a) => Fix16.div(a, 0)),
+    [MAX, 0, MIN],
+  );
 });

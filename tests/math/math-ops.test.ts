@@ -12,7 +12,11 @@ const { clamp, clamp01, lerp, repeat, normalizeAngle, lerpAngle, smoothRotate } 
 /** NaN, infinities and signed zeros must be Math's. Other results may differ by the errors of both sides. */
 function assertLikeMath(actual: number, expected: number, call: string): void {
   if (expected === 0 || !Number.isFinite(expected)) assert.equal(actual, expected, call);
-  else assert.ok(Math.abs(actual - expected) <= Math.abs(expected) * 1e-15, `${call}: ${actual}, not ${expected}`);
+  else
+    assert.ok(
+      Math.abs(actual - expected) <= Math.abs(expected) * 1e-15,
+      `${call}: ${actual}, not ${expected}`,
+    );
 }
 
 function assertNear(actual: number, expected: number): void {
@@ -32,7 +36,8 @@ test('special cases are those of Math', () => {
     for (const name of ['atan2', 'pow', 'hypot'] as const) {
       assertLikeMath(MathOps[name](a, b), Math[name](a, b), `${name}(${a}, ${b})`);
     }
-    for (const c of SPECIAL_VALUES) assertLikeMath(hypot(a, b, c), Math.hypot(a, b, c), `hypot(${a}, ${b}, ${c})`);
+    for (const c of SPECIAL_VALUES)
+      assertLikeMath(hypot(a, b, c), Math.hypot(a, b, c), `hypot(${a}, ${b}, ${c})`);
   }
 });
 
@@ -73,14 +78,26 @@ test('the constants are the nearest doubles', () => {
 });
 
 test('clamp and lerp', () => {
-  assert.deepEqual([-5, 0.25, 5, NaN, Infinity].map((x) => clamp(x, -1, 1)), [-1, 0.25, 1, NaN, 1]);
+  assert.deepEqual(
+    [-5, 0.25, 5, NaN, Infinity].map((x) => clamp(x, -1, 1)),
+    [-1, 0.25, 1, NaN, 1],
+  );
   assert.deepEqual([-5, 0.25, 5, NaN].map(clamp01), [0, 0.25, 1, NaN]);
-  assert.deepEqual([0, 0.25, 1, 2].map((t) => lerp(10, 20, t)), [10, 12.5, 20, 30]);
+  assert.deepEqual(
+    [0, 0.25, 1, 2].map((t) => lerp(10, 20, t)),
+    [10, 12.5, 20, 30],
+  );
 });
 
 test('repeat is the exact remainder, in [0, length)', () => {
-  assert.deepEqual([7, -1, 6, -6, -0, -1e-20].map((x) => repeat(x, 3)), [1, 2, 0, 0, 0, 0]);
-  assert.deepEqual([0, -3, Infinity, NaN].map((length) => repeat(1, length)), [NaN, NaN, NaN, NaN]);
+  assert.deepEqual(
+    [7, -1, 6, -6, -0, -1e-20].map((x) => repeat(x, 3)),
+    [1, 2, 0, 0, 0, 0],
+  );
+  assert.deepEqual(
+    [0, -3, Infinity, NaN].map((length) => repeat(1, length)),
+    [NaN, NaN, NaN, NaN],
+  );
   assert.equal(repeat(Infinity, 3), NaN);
   assert.equal(repeat(Number.MAX_VALUE, Number.MIN_VALUE), 0);
   forRandomPairs((a, b) => {

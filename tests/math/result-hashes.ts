@@ -5,8 +5,11 @@ const SAMPLES = 30_000;
 
 type Subject = (a: number, b: number, c: number) => number;
 
-const pick = <Name extends string>(owner: string, from: Record<Name, Subject>, names: Name[]): Record<string, Subject> =>
-  Object.fromEntries(names.map((name) => [`${owner}.${name}`, from[name]]));
+const pick = <Name extends string>(
+  owner: string,
+  from: Record<Name, Subject>,
+  names: Name[],
+): Record<string, Subject> => Object.fromEntries(names.map((name) => [`${owner}.${name}`, from[name]]));
 
 const FLOAT_SUBJECTS: Record<string, Subject> = {
   ...pick('MathOps', MathOps, ['sin', 'cos', 'tan', 'asin', 'acos', 'atan', 'atan2', 'exp', 'log', 'log2']),

@@ -40,7 +40,10 @@ test('measuring, writing and cloning leave the vector alone', () => {
   assert.deepEqual([v.dot(other), v.cross(other), v.length(), v.lengthSquared()], [5, 10, 5, 25]);
   assert.deepEqual([v.distanceTo({ x: 8, y: 16 }), v.distanceSquaredTo(other)], [13, 20]);
   assert.deepEqual([v.angle(), v.angleTo({ x: 4, y: -3 })], [MathOps.atan2(4, 3), -MathOps.PI_HALF]);
-  assert.deepEqual([v.equals(v.clone()), v.equals(v.clone().set(3, 5)), v.equals({ x: 0, y: 4 })], [true, false, false]);
+  assert.deepEqual(
+    [v.equals(v.clone()), v.equals(v.clone().set(3, 5)), v.equals({ x: 0, y: 4 })],
+    [true, false, false],
+  );
 
   const [xs, ys] = [new Float32Array(2), new Float32Array(2)];
   v.write(xs, ys, 1);
