@@ -1,0 +1,45 @@
+#ifndef RETICK_ERROR_H
+#define RETICK_ERROR_H
+
+/* Every failure of the core: its constant, the name that TypeScript reports, and the message. */
+// clang-format off
+#define RT_ERRORS(X) \
+  X(BAD_DESCRIPTION, "BadDescription", "the schema or the configuration is outside the engine's limits") \
+  X(ENTITY_CAPACITY, "EntityCapacity", "every row of the shard is in use; raise config.maxEntities or the shard's size") \
+  X(NO_SUCH_SHARD, "NoSuchShard", "the world has no such shard; see config.shards") \
+  X(NO_SUCH_ENTITY, "NoSuchEntity", "the entity is not alive") \
+  X(NO_SUCH_FIELD, "NoSuchField", "the schema has no such component, field or element") \
+  X(MISSING_COMPONENT, "MissingComponent", "the entity does not have the component") \
+  X(ENTITY_OWNED, "EntityOwned", "the entity is strongly referenced; clear the owned fields and release it instead") \
+  X(NOT_RETAINED, "NotRetained", "the entity has no retain left to release") \
+  X(SCRATCH_FULL, "ScratchFull", "the memory for queries and caches is used up; raise config.scratchBytes") \
+  X(STATE_FULL, "StateFull", "the memory for state outside the schema is used up; raise config.stateBytes") \
+  X(STATE_FIXED, "StateFixed", "state can be reserved only in a system's constructor or in setup") \
+  X(BAD_INPUT, "BadInput", "the input has an unknown type or slot, or a payload of the wrong size") \
+  X(INPUT_TOO_OLD, "InputTooOld", "the input is for a tick that is already verified") \
+  X(INPUT_LOG_FULL, "InputLogFull", "too many inputs are waiting to be simulated") \
+  X(SIGNAL_LIMIT, "SignalLimit", "one tick emitted too many signals; raise config.signalBytesPerTick") \
+  X(OUTSIDE_TICK, "OutsideTick", "this belongs in a system or in setup, not between ticks") \
+  X(INSIDE_TICK, "InsideTick", "this cannot be done in the middle of a tick") \
+  X(WINDOW_FULL, "WindowFull", "the simulation is a whole prediction window ahead of the verified tick") \
+  X(NOT_IN_HISTORY, "NotInHistory", "history holds only the ticks from the verified one to the newest") \
+  X(NOT_A_STATE, "NotAState", "the bytes are not a Retick state") \
+  X(STATE_VERSION, "StateVersion", "the state was written by a newer version of Retick") \
+  X(STATE_SCHEMA, "StateSchema", "the state belongs to another schema") \
+  X(STATE_CONFIG, "StateConfig", "the state has other shards, capacity or maxPlayers") \
+  X(STATE_SYSTEMS, "StateSystems", "the state was made by systems that keep other cursors or grids") \
+  X(STATE_DAMAGED, "StateDamaged", "the state is truncated or contradicts itself")
+// clang-format on
+
+/* A function that returns a row or a count reports one of these negated. */
+typedef enum rt_error {
+  RT_OK,
+#define RT_ERROR_CONSTANT(constant, name, message) RT_ERROR_##constant,
+  RT_ERRORS(RT_ERROR_CONSTANT)
+#undef RT_ERROR_CONSTANT
+} rt_error;
+
+const char *rt_error_name(rt_error error);
+const char *rt_error_message(rt_error error);
+
+#endif

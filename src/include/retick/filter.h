@@ -1,0 +1,25 @@
+#ifndef RETICK_FILTER_H
+#define RETICK_FILTER_H
+
+/* The live entities that have every included component and no excluded one, in ascending order. */
+
+#include <retick/world.h>
+
+typedef struct rt_filter rt_filter;
+
+/* `terms` holds the included components and then the excluded. NULL for an unknown one, or a full scratch. */
+rt_filter *rt_filter_create(rt_world *world, const uint32_t *terms, uint32_t include_count,
+                            uint32_t exclude_count);
+
+/* The members now. They stay as they are until the filter is read again after a structural change. */
+const rt_rows *rt_filter_rows(rt_world *world, rt_filter *filter);
+
+/* The same members one by one, always at the same address. */
+const int32_t *rt_filter_entities(rt_world *world, rt_filter *filter);
+
+/* A number that changes whenever the members may have. */
+uint32_t rt_filter_revision(rt_world *world, rt_filter *filter);
+
+bool rt_filter_matches(const rt_world *world, const rt_filter *filter, int32_t entity);
+
+#endif

@@ -1,0 +1,12 @@
+#ifndef RETICK_WORLD_DESCRIPTION_H
+#define RETICK_WORLD_DESCRIPTION_H
+
+#include <retick/description.h>
+#include <stdbool.h>
+
+bool rt_description_valid(const rt_world_desc *desc);
+
+/* One row of the players plane: a byte that says whether the slot is present, then each held input. */
+uint32_t rt_player_row_bytes(const rt_world_desc *desc);
+
+#endif
