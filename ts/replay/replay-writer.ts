@@ -9,6 +9,10 @@ import { StoredState } from './stored-state.js';
 /** Takes whole records, and may keep them. The file is what it was given, in order. */
 export type ReplaySink = (bytes: Uint8Array) => void;
 
+function encodeState(tick: number, state: Uint8Array | StoredState): Uint8Array {
+  return (state instanceof StoredState ? state : StoredState.pack(tick, state)).encode();
+}
+
 /** Writes a replay as the match goes on: a record for each second of play, and nothing ever rewritten. */
 export class ReplayWriter {
   private readonly codec: LogSpanCodec;
@@ -56,17 +60,17 @@ export class ReplayWriter {
   }
 
   /** Records the exported state of a sealed tick. A later one for the same tick replaces it. */
-  checkpoint(tick: number, state: Uint8Array): void {
+  checkpoint(tick: number, state: Uint8Array | StoredState): void {
     this.expectSealed(tick);
     this.flush();
-    this.write(ReplayRecord.Checkpoint, StoredState.pack(tick, state).encode());
+    this.write(ReplayRecord.Checkpoint, encodeState(tick, state));
   }
 
   /** Goes on from a later state, for a recorder that joined late or skipped ahead. */
-  resume(tick: number, state: Uint8Array): void {
+  resume(tick: number, state: Uint8Array | StoredState): void {
     if (tick < this.sealed) throw new RangeError(`The replay is already past tick ${tick}.`);
     this.flush();
-    this.write(ReplayRecord.Resume, StoredState.pack(tick, state).encode());
+    this.write(ReplayRecord.Resume, encodeState(tick, state));
     this.entries = this.entries.filter((entry) => entry.tick > tick);
     this.writtenTick = this.sealed = tick;
   }

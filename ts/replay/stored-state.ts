@@ -22,6 +22,12 @@ export class StoredState {
     return new StoredState(tick, state.length, deflateSync(state, { level: 1 }));
   }
 
+  /** For a state that came as raw DEFLATE already, as a relay's checkpoints do. */
+  static fromDeflated(tick: number, unpackedBytes: number, deflated: Uint8Array): StoredState {
+    if (unpackedBytes > MAX_STATE_BYTES) throw badFile(`Cannot store ${tooLarge(unpackedBytes)}.`);
+    return new StoredState(tick, unpackedBytes, deflated);
+  }
+
   static decode(body: Uint8Array): StoredState {
     const state = new StoredState(uint32At(body, 0), uint32At(body, 4), body.subarray(8));
     if (state.unpackedBytes > MAX_STATE_BYTES) throw new Damage(`it holds ${tooLarge(state.unpackedBytes)}`);
