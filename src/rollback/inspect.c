@@ -2,7 +2,7 @@
 #include "history.h"
 
 static const rt_place *found(rt_world *world, uint32_t plane, size_t byte_offset) {
-  world->place = (rt_place){plane, (uint32_t)(byte_offset / rt_type_bytes(world->planes[plane].info.type))};
+  world->place = (rt_place){plane, (uint32_t)(byte_offset / rt_type_bytes(world->planes[plane].info.type)), 0};
   return &world->place;
 }
 
@@ -52,7 +52,11 @@ static const rt_place *find_difference(rt_world *world, uint32_t index, rt_image
     if (bytes_now < span.bytes) span.bytes = bytes_now;
     if (rt_bytes_equal(world->live[index] + span.offset, saved[index] + span.offset, span.bytes)) continue;
     for (size_t at = span.offset; at < span.offset + span.bytes; at += rt_type_bytes(type)) {
-      if (!rt_values_equal(world->live[index] + at, saved[index] + at, type, 1)) return found(world, index, at);
+      const uint8_t *now = world->live[index] + at;
+      if (rt_values_equal(now, saved[index] + at, type, 1)) continue;
+      found(world, index, at);
+      if (plane->domain == RT_BITS) world->place.bit = rt_lowest_bit(*(const uint32_t *)now ^ *(const uint32_t *)(saved[index] + at));
+      return &world->place;
     }
   }
   return NULL;

@@ -5,7 +5,7 @@
 #include <retick/timeline.h>
 #include <string.h>
 
-/* Members are alive, and each extent ends at its shard's last member. */
+/* Members are alive and within the extents. Those of a state from the middle of a tick are not yet trimmed. */
 static bool group_valid(const rt_world *world, uint32_t group) {
   const uint32_t *members = world->groups[group].members;
   const uint32_t words = rt_words_for(rt_group_end_row(world, world->live, group));
@@ -13,7 +13,7 @@ static bool group_valid(const rt_world *world, uint32_t group) {
     const rt_run extent = rt_extent(world, world->live, group, shard);
     const uint32_t end = shard + 1 < world->shard_count ? world->shard_first_row[shard + 1] : UINT32_MAX;
     const rt_run whole = {extent.first, rt_min(end, rt_max(words * 32, extent.first)) - extent.first};
-    if (rt_bits_trim(members, whole).count != extent.count) return false;
+    if (rt_bits_trim(members, whole).count > extent.count) return false;
   }
   for (uint32_t word = 0; word < words; word++) {
     if ((members[word] & ~world->alive[word]) != 0) return false;

@@ -4,7 +4,6 @@
 /* Every failure of the core: its constant, the name that TypeScript reports, and the message. */
 // clang-format off
 #define RT_ERRORS(X) \
-  X(BAD_DESCRIPTION, "BadDescription", "the schema or the configuration is outside the engine's limits") \
   X(ENTITY_CAPACITY, "EntityCapacity", "every row of the shard is in use; raise config.maxEntities or the shard's size") \
   X(NO_SUCH_SHARD, "NoSuchShard", "the world has no such shard; see config.shards") \
   X(NO_SUCH_ENTITY, "NoSuchEntity", "the entity is not alive") \
@@ -12,9 +11,7 @@
   X(MISSING_COMPONENT, "MissingComponent", "the entity does not have the component") \
   X(ENTITY_OWNED, "EntityOwned", "the entity is strongly referenced; clear the owned fields and release it instead") \
   X(NOT_RETAINED, "NotRetained", "the entity has no retain left to release") \
-  X(SCRATCH_FULL, "ScratchFull", "the memory for queries and caches is used up; raise config.scratchBytes") \
   X(STATE_FULL, "StateFull", "the memory for state outside the schema is used up; raise config.stateBytes") \
-  X(STATE_FIXED, "StateFixed", "state can be reserved only in a system's constructor or in setup") \
   X(BAD_INPUT, "BadInput", "the input has an unknown type or slot, or a payload of the wrong size") \
   X(INPUT_TOO_OLD, "InputTooOld", "the input is for a tick that is already verified") \
   X(INPUT_LOG_FULL, "InputLogFull", "too many inputs are waiting to be simulated") \

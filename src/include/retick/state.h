@@ -62,6 +62,7 @@ rt_error rt_state_load(rt_world *world, const uint8_t *bytes, uint32_t byte_coun
 /* A place in the state. `element` counts from the start of the plane. */
 typedef struct rt_place {
   uint32_t plane, element;
+  uint32_t bit; /* In a plane of bits, the first of the element that is meant. */
 } rt_place;
 
 /* Each of these finds the first of its kind, or gives NULL. */

@@ -1,0 +1,57 @@
+import { TYPE_BYTES, type ScalarType } from '../schema/model.js';
+
+/** Each type at its number in `rt_type`. */
+export const SCALAR_TYPES = Object.keys(TYPE_BYTES) as readonly ScalarType[];
+
+const ARRAY_TYPES = {
+  int8: Int8Array,
+  int16: Int16Array,
+  int32: Int32Array,
+  uint8: Uint8Array,
+  uint16: Uint16Array,
+  uint32: Uint32Array,
+  float32: Float32Array,
+  float64: Float64Array,
+  fix16: Int32Array,
+  bool: Uint8Array,
+} as const;
+
+export type NumberType = keyof typeof ARRAY_TYPES;
+export type NumberArray = Int8Array | Int16Array | Int32Array | Uint8Array | Uint16Array | Uint32Array | Float32Array | Float64Array;
+
+export function isReference(type: ScalarType): type is 'entity' | 'owned' {
+  return type === 'entity' || type === 'owned';
+}
+
+export function newArray(type: NumberType, length: number): NumberArray {
+  return new ARRAY_TYPES[type](length);
+}
+
+export function viewArray(type: NumberType, buffer: ArrayBuffer, address: number, length: number): NumberArray {
+  return new ARRAY_TYPES[type](buffer, address, length);
+}
+
+/** WebAssembly would turn `undefined`, NaN or 0.5 into row 0, which is somebody else's. */
+export function asRow(entity: number): number {
+  return (entity | 0) === entity ? entity : -1;
+}
+
+const CACHED_LENGTHS = 64;
+
+/** The first rows of a list in linear memory. It keeps recent views, so that a steady tick makes no new one. */
+export class RowList {
+  private readonly views: Int32Array[];
+
+  constructor(
+    private readonly buffer: ArrayBuffer,
+    readonly address: number,
+  ) {
+    this.views = new Array<Int32Array>(CACHED_LENGTHS).fill(new Int32Array(buffer, address, 0));
+  }
+
+  take(length: number): Int32Array {
+    const slot = length % CACHED_LENGTHS;
+    if (this.views[slot].length !== length) this.views[slot] = new Int32Array(this.buffer, this.address, length);
+    return this.views[slot];
+  }
+}

@@ -1,0 +1,145 @@
+import type { RecordSchema, Schema } from '../schema/model.js';
+import { viewArray, type NumberArray, type NumberType } from './columns.js';
+import { descriptionBytes, DescriptionWriter, stateRecords, type WorldSettings } from './description.js';
+import { RetickError } from './errors.js';
+import type { CoreExports } from './exports.js';
+import { instantiate, MAX_HEAP_BYTES, type Instance } from './module.js';
+
+/** Room for the arguments of one call, such as a payload or a filter's terms. */
+export const STAGING_BYTES = 16_384;
+
+const cores = new WeakMap<ArrayBufferLike, Core>();
+/** A small instance of each module, kept to ask it how large a world's memory must be. */
+const surveyors = new WeakMap<WebAssembly.Module, Instance>();
+
+function measureWorld(module: WebAssembly.Module, schema: Schema, settings: WorldSettings): number {
+  const needed = descriptionBytes(schema, settings.shards.length);
+  let surveyor = surveyors.get(module);
+  if (!surveyor || surveyor.heapStart + needed > surveyor.buffer.byteLength) {
+    surveyor = instantiate(module, needed);
+    surveyors.set(module, surveyor);
+  }
+  const desc = new DescriptionWriter(surveyor.buffer, surveyor.heapStart).writeWorld(schema, settings);
+  return surveyor.exports.rt_world_bytes(desc);
+}
+
+/** One world in a linear memory of its own. */
+export class Core {
+  readonly exports: CoreExports;
+  readonly buffer: ArrayBuffer;
+  /** The `rt_world *`. */
+  readonly world: number;
+  readonly bytes: Uint8Array;
+  readonly words: Int32Array;
+  readonly view: DataView;
+  readonly staging: number;
+  readonly rowCount: number;
+  readonly records: readonly RecordSchema[];
+  private readonly stackTop: number;
+
+  constructor(
+    module: WebAssembly.Module,
+    readonly schema: Schema,
+    readonly settings: WorldSettings,
+  ) {
+    const worldBytes = measureWorld(module, schema, settings);
+    if (worldBytes === 0) {
+      throw new RetickError('BadDescription', "The schema or the configuration is outside the engine's limits.");
+    }
+    const headerBytes = STAGING_BYTES + descriptionBytes(schema, settings.shards.length);
+    if (headerBytes + worldBytes > MAX_HEAP_BYTES) {
+      const size = `${Math.ceil(worldBytes / 2 ** 20)} MiB`;
+      throw new RetickError('WorldTooLarge', `This world and its history need ${size}, and the limit is 2 GiB. Lower config.maxEntities or config.predictionWindow.`);
+    }
+    const { exports, buffer, heapStart } = instantiate(module, headerBytes + worldBytes);
+    this.exports = exports;
+    this.buffer = buffer;
+    this.bytes = new Uint8Array(buffer);
+    this.words = new Int32Array(buffer);
+    this.view = new DataView(buffer);
+    this.staging = heapStart;
+    this.stackTop = exports.__stack_pointer.value as number;
+    this.rowCount = settings.shards.reduce((sum, rows) => sum + rows);
+    this.records = stateRecords(schema);
+    const desc = new DescriptionWriter(buffer, heapStart + STAGING_BYTES).writeWorld(schema, settings);
+    this.world = exports.rt_world_create(desc, heapStart + headerBytes);
+    cores.set(buffer, this);
+  }
+
+  /** The world that lives in a buffer, if one does. */
+  static of(buffer: ArrayBufferLike): Core | undefined {
+    return cores.get(buffer);
+  }
+
+  /** The same exports, as another binding declares them. */
+  exportsAs<Exports>(): Exports {
+    return this.exports as Exports;
+  }
+
+  /** Throws if `code` is an `rt_error`. */
+  check(code: number): void {
+    if (code !== 0) throw this.error(code);
+  }
+
+  /** `attempt` says what failed, as in "Cannot add Body to entity 4". */
+  error(code: number, attempt?: string): RetickError {
+    const cause = this.text(this.exports.rt_error_message(code));
+    const message = attempt ? `${attempt}: ${cause}.` : `${cause[0].toUpperCase()}${cause.slice(1)}.`;
+    return new RetickError(this.errorName(code), message);
+  }
+
+  errorName(code: number): string {
+    return this.text(this.exports.rt_error_name(code));
+  }
+
+  /** Passes on what a C function allocated from scratch, or throws if there was no room. */
+  allocated(address: number): number {
+    if (address !== 0) return address;
+    throw new RetickError('ScratchFull', 'The memory for queries and caches is used up. Raise config.scratchBytes.');
+  }
+
+  allocScratch(bytes: number): number {
+    return this.allocated(bytes > MAX_HEAP_BYTES ? 0 : this.exports.rt_scratch_alloc(this.world, bytes));
+  }
+
+  allocState(bytes: number): number {
+    const address = bytes > MAX_HEAP_BYTES ? 0 : this.exports.rt_state_alloc(this.world, bytes);
+    if (address !== 0) return address;
+    if (this.started) {
+      throw new RetickError('StateFixed', "State can be reserved only in a system's constructor or in setup.");
+    }
+    throw new RetickError('StateFull', 'The memory for state outside the schema is used up. Raise config.stateBytes.');
+  }
+
+  /** Whether setup is over. */
+  get started(): boolean {
+    return this.exports.rt_history_holds(this.world, this.exports.rt_verified_tick(this.world)) !== 0;
+  }
+
+  /** A record is a component's place in the schema; singletons and then player resources count on from there. */
+  columnAddress(record: number, field: number): number {
+    return this.exports.rt_column(this.world, record, field);
+  }
+
+  /** The values of a field that is not a reference. */
+  column(record: number, field: number): NumberArray {
+    const { components, singletons } = this.schema;
+    const perPlayer = record >= components.length + singletons.length;
+    const rows = record < components.length ? this.rowCount : perPlayer ? this.settings.maxPlayers : 1;
+    const { type, length = 1 } = this.records[record].fields[field];
+    return viewArray(type as NumberType, this.buffer, this.columnAddress(record, field), rows * length);
+  }
+
+  declareWrites(record: number, field: number, written: boolean): void {
+    this.exports.rt_column_declare(this.world, record, field, Number(written));
+  }
+
+  /** An exception or a trap that passes through C leaves its frames on the stack. */
+  resetStack(): void {
+    this.exports.__stack_pointer.value = this.stackTop;
+  }
+
+  private text(address: number): string {
+    return String.fromCharCode(...this.bytes.subarray(address, this.bytes.indexOf(0, address)));
+  }
+}

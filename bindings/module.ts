@@ -1,0 +1,39 @@
+import { base64 } from '../wasm/core.embedded.js';
+import { RetickError } from './errors.js';
+import type { CoreExports } from './exports.js';
+
+const PAGE_BYTES = 65_536;
+/** The module's stack and constants lie below this, whatever a game links into it. */
+const MODULE_BYTES = 64 * PAGE_BYTES;
+export const MAX_HEAP_BYTES = 2 ** 31 - MODULE_BYTES;
+
+export interface Instance {
+  readonly exports: CoreExports;
+  readonly buffer: ArrayBuffer;
+  /** Where the memory that the module itself does not use begins. */
+  readonly heapStart: number;
+}
+
+let loading: Promise<WebAssembly.Module> | undefined;
+
+/** Compiles the core once. A call after a failure tries again. */
+export function loadCoreModule(): Promise<WebAssembly.Module> {
+  loading ??= WebAssembly.compile(Uint8Array.from(atob(base64), (character) => character.charCodeAt(0))).catch(
+    (cause: unknown) => {
+      loading = undefined;
+      const needs = "WebAssembly with SIMD, and 'wasm-unsafe-eval' in any Content-Security-Policy";
+      throw new RetickError('WasmUnavailable', `Retick could not load its core. It needs ${needs}.`, { cause });
+    },
+  );
+  return loading;
+}
+
+/** Gives the module a memory of its own, with at least `heapBytes` of zeros from `heapStart`. It never grows. */
+export function instantiate(module: WebAssembly.Module, heapBytes: number): Instance {
+  const pages = Math.ceil((MODULE_BYTES + heapBytes) / PAGE_BYTES);
+  const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
+  const exports = new WebAssembly.Instance(module, { env: { memory } }).exports as unknown as CoreExports;
+  exports._initialize();
+  const heapStart = Math.ceil((exports.__heap_base.value as number) / 64) * 64;
+  return { exports, buffer: memory.buffer, heapStart };
+}

@@ -1,0 +1,64 @@
+import { asRow } from '../columns.js';
+import { STAGING_BYTES, type Core } from '../core.js';
+
+const INPUT_WORDS = 5;
+
+/** `retick/inputs.h`. After `collect` or `findOnTick`, the `…At` methods describe what was found. */
+export class InputLog {
+  /** Payloads are read from this, at `payloadAt`. */
+  readonly view: DataView;
+  private readonly found: number;
+
+  constructor(private readonly core: Core) {
+    this.view = core.view;
+    this.found = core.exports.rt_inputs_found(core.world) / 4;
+  }
+
+  get room(): number {
+    return this.core.exports.rt_input_room(this.core.world);
+  }
+
+  add(tick: number, slot: number, type: number, seq: number, payload: Uint8Array): void {
+    const { exports, world, staging, bytes } = this.core;
+    if (payload.length <= STAGING_BYTES) bytes.set(payload, staging);
+    const code = exports.rt_input_add(world, tick, asRow(slot), asRow(type), seq, staging, payload.length);
+    if (code !== 0) throw this.core.error(code, `Cannot add input ${type} of slot ${slot} on tick ${tick}`);
+  }
+
+  remove(tick: number, slot: number, type: number, seq: number): void {
+    const code = this.core.exports.rt_input_remove(this.core.world, tick, asRow(slot), asRow(type), seq);
+    if (code !== 0) throw this.core.error(code, `Cannot remove input ${type} of slot ${slot} on tick ${tick}`);
+  }
+
+  isPresent(slot: number): boolean {
+    return this.core.exports.rt_player_present(this.core.world, asRow(slot)) !== 0;
+  }
+
+  collect(type: number): number {
+    return this.core.exports.rt_inputs_collect(this.core.world, type);
+  }
+
+  findOnTick(tick: number): number {
+    return this.core.exports.rt_inputs_on_tick(this.core.world, tick);
+  }
+
+  slotAt(index: number): number {
+    return this.core.words[this.found + index * INPUT_WORDS + 1];
+  }
+
+  typeAt(index: number): number {
+    return this.core.words[this.found + index * INPUT_WORDS + 2];
+  }
+
+  seqAt(index: number): number {
+    return this.core.words[this.found + index * INPUT_WORDS + 3] >>> 0;
+  }
+
+  payloadAt(index: number): number {
+    return this.core.words[this.found + index * INPUT_WORDS + 4];
+  }
+
+  copyPayloadAt(index: number, bytes: number): Uint8Array {
+    return this.core.bytes.slice(this.payloadAt(index), this.payloadAt(index) + bytes);
+  }
+}

@@ -1,0 +1,25 @@
+import type { Core } from '../core.js';
+import type { CoreExports } from '../exports.js';
+
+/** `retick/prng.h`, on the world's own generator. */
+export class CorePrng {
+  private readonly exports: CoreExports;
+  private readonly address: number;
+
+  constructor(core: Core) {
+    this.exports = core.exports;
+    this.address = core.exports.rt_world_prng(core.world);
+  }
+
+  next(): number {
+    return this.exports.rt_prng_next(this.address) >>> 0;
+  }
+
+  float(): number {
+    return this.exports.rt_prng_float(this.address);
+  }
+
+  upTo(max: number): number {
+    return this.exports.rt_prng_up_to(this.address, max) >>> 0;
+  }
+}

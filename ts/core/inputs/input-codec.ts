@@ -1,0 +1,77 @@
+import { RetickError } from '../../../bindings/errors.js';
+import { loadCoreModule } from '../../../bindings/module.js';
+import { Sanitiser } from '../../../bindings/rollback/sanitiser.js';
+import type { Schema } from '../../../schema/model.js';
+import { RecordCodec, type Handles, type Payload } from '../payloads/record-codec.js';
+import { placeInSchema } from '../world/world.js';
+import type { InputClass } from './input.js';
+
+/** Where there is no world, no row means anything. A handle can still be sent, as a bigint. */
+const NO_ENTITIES: Handles = { handle: () => 0n, resolve: () => -1 };
+
+/** Turns a schema's inputs into the bytes that travel, and back. A type is an input's place in the schema. */
+export class InputCodec {
+  private readonly records: readonly RecordCodec[];
+  private readonly types = new Map<InputClass, number>();
+
+  /** @internal */
+  constructor(
+    readonly schema: Schema,
+    private readonly sanitiser: Sanitiser,
+    handles: Handles,
+  ) {
+    this.records = schema.inputs.map((input) => new RecordCodec(input, handles));
+  }
+
+  /** One that needs no runner. */
+  static async create(schema: Schema): Promise<InputCodec> {
+    return new InputCodec(schema, Sanitiser.alone(await loadCoreModule(), schema), NO_ENTITIES);
+  }
+
+  typeOf(Kind: InputClass): number {
+    let type = this.types.get(Kind);
+    if (type === undefined) this.types.set(Kind, (type = placeInSchema(this.schema, 'inputs', Kind)));
+    return type;
+  }
+
+  bytesOf(type: number): number {
+    return this.record(type).bytes;
+  }
+
+  /** Sanitised bytes, which are the caller's to keep. */
+  encode(type: number, data: object | undefined): Uint8Array {
+    return this.encodeBriefly(type, data).slice();
+  }
+
+  /** The same bytes without allocating. They are valid until this codec is next used. */
+  encodeBriefly(type: number, data: object | undefined): Uint8Array {
+    this.record(type).write(this.sanitiser.view, data as Payload | undefined);
+    return this.sanitiser.sanitise(type);
+  }
+
+  /** What a system would see of the payload. */
+  decode(type: number, payload: Uint8Array): Payload {
+    this.sanitisedCopy(type, payload);
+    return this.record(type).read(this.sanitiser.view, 0, this.record(type).blank());
+  }
+
+  sanitise(type: number, payload: Uint8Array): void {
+    payload.set(this.sanitisedCopy(type, payload));
+  }
+
+  /** @internal */
+  record(type: number): RecordCodec {
+    const record: RecordCodec | undefined = this.records[type];
+    if (!record) throw new RetickError('BadInput', `The schema has no input number ${type}.`);
+    return record;
+  }
+
+  private sanitisedCopy(type: number, payload: Uint8Array): Uint8Array {
+    const bytes = this.bytesOf(type);
+    if (payload.length !== bytes) {
+      throw new RetickError('BadInput', `${this.schema.inputs[type].name} takes ${bytes} bytes, not ${payload.length}.`);
+    }
+    this.sanitiser.payloads[type].set(payload);
+    return this.sanitiser.sanitise(type);
+  }
+}

@@ -1,0 +1,107 @@
+import { RetickError } from '../../../bindings/errors.js';
+import type { Timeline } from '../../../bindings/rollback/timeline.js';
+import type { Subscription } from '../events/emitter.js';
+import type { InputClass } from '../inputs/input.js';
+import type { RPCReader } from '../inputs/rpc-reader.js';
+import type { World } from '../world/world.js';
+import { PHASE_NAMES, PhaseWitness, type PhaseClock, type PhaseName } from './phases.js';
+import type { Subsystem, SubsystemClass } from './subsystem.js';
+import type { Method } from './subsystems.js';
+import type { IECSSystem, SystemClass } from './system.js';
+
+/** Watches ticks, new and re-simulated. An error that it throws around a system counts as that system's. */
+export interface TickObserver {
+  beforeTick?(tick: number): void;
+  beforeSystem?(name: string, tick: number, phase: PhaseName): void;
+  afterSystem?(name: string, tick: number, phase: PhaseName): void;
+  /** After the boundary. */
+  afterTick?(tick: number): void;
+}
+
+interface Step {
+  readonly name: string;
+  readonly system: IECSSystem;
+}
+
+/** The systems and hooks of a game, phase by phase. */
+export class Schedule implements PhaseClock {
+  phase: PhaseName | undefined;
+  tick = 0;
+  /** The system that is running, or that ran last. */
+  running = '';
+  observers: readonly TickObserver[] = [];
+  private readonly steps: Record<PhaseName, Step[]> = { simulateA: [], simulateB: [], harvest: [], boundary: [], sync: [] };
+
+  constructor(
+    private readonly world: World,
+    private readonly timeline: Timeline,
+    private readonly inputs: RPCReader,
+  ) {}
+
+  addSystem(Kind: SystemClass): void {
+    const system = this.world.get(Kind);
+    const { name, phase = 'simulateA' } = Kind;
+    if (typeof system.update !== 'function') throw new RetickError('BadSystem', `${name} is listed as a system but has no update method.`);
+    if (phase !== 'simulateA' && phase !== 'simulateB') {
+      throw new RetickError('BadSystem', `${name}.phase must be 'simulateA' or 'simulateB'. For the other phases, write a subsystem.`);
+    }
+    this.steps[phase].push({ name, system });
+  }
+
+  addSubsystem(subsystem: Subsystem): void {
+    const { methods = {} } = subsystem.constructor as SubsystemClass;
+    for (const [method, signature] of Object.entries(methods)) {
+      if ('input' in signature) this.addDispatch(subsystem, method, signature.input);
+    }
+    for (const phase of PHASE_NAMES) {
+      const hook = Reflect.get(subsystem, phase) as Method | undefined;
+      const witness = new PhaseWitness(phase, this.world, this);
+      if (hook) this.steps[phase].push({ name: `${subsystem.name}.${phase}`, system: { update: () => void hook.call(subsystem, witness) } });
+    }
+  }
+
+  observe(observer: TickObserver): Subscription {
+    this.observers = [...this.observers, observer];
+    return { unsubscribe: () => void (this.observers = this.observers.filter((other) => other !== observer)) };
+  }
+
+  /** Everything between the beginning of a tick and its end. */
+  runTick(tick: number, resimulating: boolean): void {
+    this.tick = tick;
+    this.runPhase('simulateA', this.steps.simulateA);
+    this.runPhase('simulateB', this.steps.simulateB);
+    if (!resimulating) this.runPhase('harvest', this.steps.harvest);
+    if (this.steps.boundary.length > 0) this.timeline.retire();
+    this.runPhase('boundary', this.steps.boundary);
+  }
+
+  runSync(): void {
+    this.tick = this.timeline.tick;
+    this.runPhase('sync', this.steps.sync);
+  }
+
+  private runPhase(phase: PhaseName, steps: readonly Step[]): void {
+    if (steps.length === 0) return;
+    const { tick, observers } = this;
+    this.phase = phase;
+    try {
+      for (let index = 0; index < steps.length; index++) {
+        const { name, system } = steps[index];
+        this.running = name;
+        for (let i = 0; i < observers.length; i++) observers[i].beforeSystem?.(name, tick, phase);
+        system.update(tick);
+        for (let i = 0; i < observers.length; i++) observers[i].afterSystem?.(name, tick, phase);
+      }
+    } finally {
+      this.phase = undefined;
+    }
+  }
+
+  private addDispatch(subsystem: Subsystem, method: string, input: InputClass): void {
+    const target = Reflect.get(subsystem, method) as Method;
+    const update = (tick: number): void => {
+      for (const { data, meta } of this.inputs.collect(tick, input)) target.call(subsystem, data, meta);
+    };
+    this.steps.simulateA.push({ name: `${subsystem.name}.${method}`, system: { update } });
+  }
+}

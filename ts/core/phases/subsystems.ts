@@ -1,0 +1,105 @@
+import { isReference } from '../../../bindings/columns.js';
+import { RetickError } from '../../../bindings/errors.js';
+import type { FieldSchema } from '../../../schema/model.js';
+import type { AddRPC } from '../inputs/input.js';
+import { computeStateHash } from '../state/state-hash.js';
+import type { Class } from '../world/injection.js';
+import { placeInSchema, type World } from '../world/world.js';
+import type { ReadingMethod, Subsystem, SubsystemClass, WritingMethod } from './subsystem.js';
+
+export type Method = (...args: unknown[]) => unknown;
+
+function refuseArguments(label: string, problem: string): never {
+  throw new RetickError('BadArguments', `${label} ${problem}.`);
+}
+
+function fits(value: unknown, { type, length }: FieldSchema): boolean {
+  const fitsOne = (element: unknown): boolean =>
+    type === 'bool' && length === undefined
+      ? typeof element === 'boolean'
+      : type === 'float32' || type === 'float64'
+        ? Number.isFinite(element)
+        : Number.isInteger(element) || (isReference(type) && typeof element === 'bigint');
+  if (length === undefined) return fitsOne(value);
+  const list = value as ArrayLike<unknown> | null;
+  return typeof list === 'object' && list !== null && list.length <= length && Array.from(list).every(fitsOne);
+}
+
+/** A runner's subsystems: one of each class, in the order they were first listed. */
+export class Subsystems implements Iterable<Subsystem> {
+  private readonly byName = new Map<string, Subsystem>();
+
+  /** @internal */
+  constructor(
+    private readonly world: World,
+    private readonly addRPC: AddRPC,
+    private readonly development: boolean,
+  ) {}
+
+  /** @internal */
+  register(Kind: SubsystemClass): void {
+    const subsystem = this.world.get(Kind);
+    const { name } = subsystem;
+    if (typeof name !== 'string' || (this.byName.get(name) ?? subsystem) !== subsystem) {
+      throw new RetickError('BadSubsystem', `${Kind.name} needs a \`name\` that no other subsystem has.`);
+    }
+    const missing = Object.keys(Kind.methods ?? {}).find((method) => typeof Reflect.get(subsystem, method) !== 'function');
+    if (missing !== undefined) throw new RetickError('UnknownMethod', `${Kind.name}.methods lists ${missing}, which it does not have.`);
+    this.byName.set(name, subsystem);
+  }
+
+  [Symbol.iterator](): Iterator<Subsystem> {
+    return this.byName.values();
+  }
+
+  /** By class or by name. */
+  find<T extends Subsystem>(Kind: Class<T>): T | undefined;
+  find(name: string): Subsystem | undefined;
+  find(wanted: string | Class<Subsystem>): Subsystem | undefined {
+    return typeof wanted === 'string' ? this.byName.get(wanted) : [...this].find((subsystem) => subsystem instanceof wanted);
+  }
+
+  /**
+   * Calls one of a subsystem's `methods`, as a console or a script would. One that reads returns its result.
+   * One that changes state is sent as an input, and runs on every client when its tick comes.
+   */
+  dispatch(name: string, method: string, ...args: unknown[]): unknown {
+    const subsystem = this.byName.get(name);
+    if (!subsystem) {
+      throw new RetickError('UnknownSubsystem', `No subsystem is named ${JSON.stringify(name)}. There are: ${[...this.byName.keys()].join(', ') || 'none'}.`);
+    }
+    const { methods = {} } = subsystem.constructor as SubsystemClass;
+    if (!Object.hasOwn(methods, method)) {
+      throw new RetickError('UnknownMethod', `${name} has no method ${JSON.stringify(method)}. It has: ${Object.keys(methods).join(', ') || 'none'}.`);
+    }
+    const signature = methods[method];
+    if ('input' in signature) return this.send(`${name}.${method}`, signature, args);
+    return this.call(subsystem, method, signature, args);
+  }
+
+  private call(subsystem: Subsystem, method: string, { args: types }: ReadingMethod, args: unknown[]): unknown {
+    const label = `${subsystem.name}.${method}`;
+    const given = args.map((arg) => typeof arg).join(', ');
+    if (given !== types.join(', ')) refuseArguments(label, `takes (${types.join(', ')}), not (${given})`);
+    const hashBefore = this.development && computeStateHash(this.world.core.buffer);
+    const result = (Reflect.get(subsystem, method) as Method).apply(subsystem, args);
+    if (hashBefore && hashBefore !== computeStateHash(this.world.core.buffer)) {
+      throw new RetickError('WrongPhase', `${label} changed the state on this client alone. Declare it with \`input\`, so that it travels.`);
+    }
+    return result;
+  }
+
+  private send(label: string, { input }: WritingMethod, args: unknown[]): void {
+    const { schema } = this.world;
+    const { fields } = schema.inputs[placeInSchema(schema, 'inputs', input)];
+    const [data = {}] = args as [Readonly<Record<string, unknown>> | null | undefined];
+    if (args.length > 1 || typeof data !== 'object' || data === null) {
+      refuseArguments(label, `takes one object, with the fields of ${input.schemaName}`);
+    }
+    const extra = Object.keys(data).find((key) => !fields.some(({ name }) => name === key));
+    if (extra !== undefined) refuseArguments(label, `has no argument ${JSON.stringify(extra)}`);
+    const wrong = fields.find((field) => !fits(data[field.name], field));
+    if (wrong) refuseArguments(label, `needs ${wrong.name} as ${wrong.type}${wrong.length ? `[${wrong.length}]` : ''}`);
+    this.addRPC(input, data);
+  }
+}

@@ -1,0 +1,24 @@
+import { injectable, type Class, type InjectableDecorator } from '../world/injection.js';
+
+export interface IECSSystem {
+  update(tick: number): void;
+}
+
+/** A component, singleton or player resource; or a list of one of those and then some of its fields. */
+export type WriteDeclaration = Class | readonly (Class | string)[];
+
+export interface SystemStatics {
+  /** The classes of the constructor's arguments, where no build step supplies them. */
+  readonly inject?: readonly Class[];
+  /** Default `simulateA`. */
+  readonly phase?: 'simulateA' | 'simulateB';
+  /** All that the system writes. If every system says so, history skips the other columns. */
+  readonly writes?: readonly WriteDeclaration[];
+}
+
+export type SystemClass = Class<IECSSystem> & SystemStatics;
+
+/** Marks a class whose constructor's arguments are injected by their types. */
+export function ECSSystem(): InjectableDecorator {
+  return injectable();
+}

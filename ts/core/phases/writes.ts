@@ -1,0 +1,27 @@
+import { RetickError } from '../../../bindings/errors.js';
+import type { Class } from '../world/injection.js';
+import { recordOf } from '../world/records.js';
+import type { World } from '../world/world.js';
+import type { SystemStatics, WriteDeclaration } from './system.js';
+
+type Writer = Class & Pick<SystemStatics, 'writes'>;
+
+function declaredFields(world: World, writer: Writer, declaration: WriteDeclaration): [number, number][] {
+  const [Written, ...names] = typeof declaration === 'function' ? [declaration] : declaration;
+  const record = recordOf(world, Written as Class);
+  const { name: recordName, fields } = world.core.records[record];
+  if (names.length === 0) return fields.map((_, field) => [record, field]);
+  return names.map((name) => {
+    const field = fields.findIndex((candidate) => candidate.name === name);
+    if (field >= 0) return [record, field];
+    throw new RetickError('NoSuchField', `${writer.name}.writes lists ${String(name)}, which is not a field of ${recordName}.`);
+  });
+}
+
+/** Tells history which columns it can skip. One writer that declares nothing may write anything. */
+export function declareWrites(world: World, writers: readonly Writer[]): void {
+  const written = writers.flatMap((writer) => (writer.writes ?? []).flatMap((entry) => declaredFields(world, writer, entry)));
+  if (writers.length === 0 || writers.some(({ writes }) => writes === undefined)) return;
+  world.core.records.forEach(({ fields }, record) => fields.forEach((_, field) => world.core.declareWrites(record, field, false)));
+  for (const [record, field] of written) world.core.declareWrites(record, field, true);
+}

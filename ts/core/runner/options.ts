@@ -1,0 +1,38 @@
+import type { Schema } from '../../../schema/model.js';
+import type { ConfigOptions } from '../config.js';
+import type { AbstractInputProvider } from '../inputs/input-provider.js';
+import type { DrainInputs } from '../inputs/input.js';
+import type { SubsystemClass } from '../phases/subsystem.js';
+import type { SystemClass } from '../phases/system.js';
+import type { Class } from '../world/injection.js';
+import type { ECSRunner } from './runner.js';
+import type { SystemFailure } from './simulation.js';
+
+/** All that decides a game's state, besides its schema and its inputs. */
+export interface GameRules {
+  /** In the order they run. */
+  readonly systems: readonly SystemClass[];
+  /** Hand-written signals. The schema's need no listing. */
+  readonly signals?: readonly Class[];
+  readonly subsystems?: readonly SubsystemClass[];
+  /** Builds tick 0. It runs on every client, so it must be as deterministic as a system. */
+  readonly setup?: (runner: ECSRunner) => unknown;
+  readonly config?: ConfigOptions;
+}
+
+/** What a game's module exports for the test kit, the command line and the referee. */
+export interface GameModule extends GameRules {
+  readonly schema: Schema;
+}
+
+export interface RunnerOptions extends GameRules {
+  /** Default: one local player, with no input delay. */
+  readonly inputProvider?: AbstractInputProvider;
+  readonly drainInputs?: DrainInputs;
+  /** A system threw on a verified tick, and the runner has stopped. Without this, `update` or `step` throws. */
+  readonly onError?: (failure: SystemFailure) => void;
+  /** The state was replaced, as on joining or repair. UI that follows signals should now read the state. */
+  readonly onStateLoaded?: (tick: number) => void;
+  /** Turns on the checks that are too slow for a release. */
+  readonly development?: boolean;
+}

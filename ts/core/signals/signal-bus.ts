@@ -1,0 +1,110 @@
+import { RetickError } from '../../../bindings/errors.js';
+import { Ledger, StreamKind } from '../../../bindings/rollback/ledger.js';
+import { Timeline } from '../../../bindings/rollback/timeline.js';
+import type { Emitter } from '../events/emitter.js';
+import { PrimitiveCodec } from '../payloads/primitive-codec.js';
+import { RecordCodec, type Payload } from '../payloads/record-codec.js';
+import { placeInSchema, type World } from '../world/world.js';
+import type { Signal, SignalEvent } from './signal.js';
+
+type Events = Emitter<SignalEvent<unknown>>;
+
+interface Codec {
+  write(view: DataView, data: unknown): number;
+  read(view: DataView, start: number): unknown;
+}
+
+interface Connected {
+  readonly signal: Signal<unknown>;
+  readonly codec: Codec;
+}
+
+function streamOf(signal: Signal<unknown>, kind: number): Events {
+  if (kind === StreamKind.Predicted) return signal.Predicted as Events;
+  return (kind === StreamKind.Verified ? signal.Verified : signal.Cancelled) as Events;
+}
+
+/** Carries a runner's signals into the core's ledger, and out of it to their subscribers. */
+export class SignalBus {
+  readonly ledger: Ledger;
+  private readonly timeline: Timeline;
+  /** By type: the schema's signals, then hand-written ones in the order they were first asked for. */
+  private readonly connected: (Connected | undefined)[];
+  private readonly announced: { readonly signal: Signal<unknown>; readonly event: SignalEvent<unknown> }[] = [];
+  /** Counts down, to stay clear of the ledger's ids. */
+  private lastAnnouncedId = 0;
+  private failure: { readonly error: unknown } | undefined;
+
+  constructor(private readonly world: World) {
+    this.ledger = new Ledger(world.core);
+    this.timeline = new Timeline(world.core);
+    this.connected = world.schema.signals.map(() => undefined);
+  }
+
+  connect(signal: Signal<unknown>): void {
+    const { schema } = this.world;
+    const declared = 'schemaName' in signal.constructor;
+    const type = declared ? placeInSchema(schema, 'signals', signal.constructor) : this.connected.length;
+    const name = declared ? schema.signals[type].name : signal.constructor.name;
+    const codec = declared ? this.declaredCodec(type) : new PrimitiveCodec(name);
+    this.connected[type] = { signal, codec };
+    signal.channel = {
+      emit: (tick, data) => {
+        if (tick !== this.timeline.tick) {
+          throw new RetickError('WrongTick', `${name} was emitted for tick ${tick} during tick ${this.timeline.tick}.`);
+        }
+        this.ledger.emit(type, codec.write(this.ledger.outgoing, data), name);
+      },
+      announce: (tick, data) => void this.announced.push({ signal, event: { id: --this.lastAnnouncedId, tick, data } }),
+    };
+  }
+
+  /** Runs the subscribers. One that throws does not stop the others; `rethrow` passes its error on. */
+  deliver(): void {
+    const { ledger } = this;
+    while (ledger.next()) {
+      const connected = this.connected[ledger.type];
+      const events = connected && streamOf(connected.signal, ledger.stream);
+      if (!connected || !events?.hasListeners) continue;
+      const { id, tick } = ledger;
+      const data = connected.codec.read(ledger.view, ledger.payload);
+      this.send(events, ledger.late ? { id, tick, data, late: true } : { id, tick, data });
+    }
+    if (this.announced.length === 0) return;
+    for (const { signal, event } of this.announced.splice(0)) {
+      this.send(streamOf(signal, StreamKind.Predicted), event);
+      this.send(streamOf(signal, StreamKind.Verified), event);
+    }
+  }
+
+  rethrow(): void {
+    const { failure } = this;
+    this.failure = undefined;
+    if (failure) throw failure.error;
+  }
+
+  dispose(): void {
+    for (const connected of this.connected) {
+      if (connected) for (const kind of Object.values(StreamKind)) streamOf(connected.signal, kind).clear();
+    }
+  }
+
+  private send(events: Events, event: SignalEvent<unknown>): void {
+    try {
+      events.emit(event);
+    } catch (error) {
+      this.failure ??= { error };
+    }
+  }
+
+  private declaredCodec(type: number): Codec {
+    const codec = new RecordCodec(this.world.schema.signals[type], this.world.store);
+    return {
+      write(view, data) {
+        codec.write(view, data as Payload);
+        return codec.bytes;
+      },
+      read: (view, start) => codec.read(view, start, codec.blank()),
+    };
+  }
+}

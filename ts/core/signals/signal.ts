@@ -1,0 +1,50 @@
+import { RetickError } from '../../../bindings/errors.js';
+import { Emitter, type Stream } from '../events/emitter.js';
+import { injectable, type InjectableDecorator } from '../world/injection.js';
+
+export interface SignalEvent<Data> {
+  /** The same on an event's Predicted and on the Verified or Cancelled that ends it. */
+  readonly id: number;
+  readonly tick: number;
+  readonly data: Data;
+  /** Present on events from catching up, which are too old for a sound or an effect. */
+  readonly late?: true;
+}
+
+/** @internal How a signal reaches its runner's ledger. */
+export interface SignalChannel {
+  emit(tick: number, data: unknown): void;
+  announce(tick: number, data: unknown): void;
+}
+
+/** An event from the simulation to the view. Each is Predicted once, and then Verified or Cancelled once. */
+export abstract class Signal<Data = void> {
+  /** As soon as the event is simulated. It may yet be undone. */
+  readonly Predicted: Stream<SignalEvent<Data>> = new Emitter();
+  /** When its tick is final. */
+  readonly Verified: Stream<SignalEvent<Data>> = new Emitter();
+  /** When a re-simulation has passed its tick without it. */
+  readonly Cancelled: Stream<SignalEvent<Data>> = new Emitter();
+  /** @internal */
+  channel: SignalChannel | undefined = undefined;
+
+  /** For systems. `tick` is the one that `update` was given. */
+  emit(tick: number, data: Data): void {
+    this.connected().emit(tick, data);
+  }
+
+  /** For news from outside the simulation, which no rollback undoes: Predicted and Verified after this frame. */
+  announce(tick: number, data: Data): void {
+    this.connected().announce(tick, data);
+  }
+
+  private connected(): SignalChannel {
+    if (this.channel) return this.channel;
+    throw new RetickError('BadDependency', `This ${this.constructor.name} belongs to no runner. Inject it, or use runner.get.`);
+  }
+}
+
+/** Marks a hand-written signal class. */
+export function ECSSignal(): InjectableDecorator {
+  return injectable();
+}

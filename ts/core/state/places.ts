@@ -1,0 +1,64 @@
+// Names for the planes of the state and the values in them.
+import type { Plane } from '../../../bindings/rollback/state.js';
+import type { Schema } from '../../../schema/model.js';
+import { splitHandle } from '../world/handles.js';
+
+/** One value in the state. */
+export interface StatePlace {
+  readonly kind: 'component' | 'singleton' | 'playerResource' | 'engine';
+  /** A name in the schema, or for the engine `Entities`, `Players`, `PRNG` or `World`. */
+  readonly record: string;
+  /** A field's name. `$present` says whether the entity has the component. */
+  readonly field: string;
+  /** The entity, the player slot, or 0. */
+  readonly index: number;
+  /** The place within a `T[N]`, or 0. */
+  readonly element: number;
+}
+
+export type PlaneName = Pick<StatePlace, 'kind' | 'record' | 'field'>;
+
+const ENGINE_PLANES = {
+  tick: ['World', 'tick'],
+  prng: ['PRNG', 'state'],
+  extents: ['World', 'extents'],
+  players: ['Players', 'heldInputs'],
+  heap: ['World', 'cursorsAndGrids'],
+  alive: ['Entities', 'alive'],
+  versions: ['Entities', 'version'],
+  strong: ['Entities', 'stronglyReferenced'],
+  owners: ['Entities', 'owners'],
+  retains: ['Entities', 'retains'],
+} as const;
+
+const STAMPS = ['$addedAt', '$modifiedAt', '$removedAt'];
+
+export function namePlane(schema: Schema, { role, record, field }: Plane): PlaneName {
+  const { components, singletons, playerResources } = schema;
+  if (role === 'presence' || role === 'stamps') {
+    return { kind: 'component', record: components[record].name, field: role === 'presence' ? '$present' : STAMPS[field] };
+  }
+  if (role !== 'field') return { kind: 'engine', record: ENGINE_PLANES[role][0], field: ENGINE_PLANES[role][1] };
+  const resource = record - components.length - singletons.length;
+  const kind = record < components.length ? 'component' : resource < 0 ? 'singleton' : 'playerResource';
+  const { name, fields } = components[record] ?? singletons[record - components.length] ?? playerResources[resource];
+  return { kind, record: name, field: fields[field].name };
+}
+
+/** Whether each element holds one bit for each of 32 rows. */
+export function isBitset({ role }: Plane): boolean {
+  return role === 'alive' || role === 'strong' || role === 'presence';
+}
+
+export function showValue(value: number | bigint): number | string {
+  if (typeof value === 'number') return value;
+  const { shard, index, version } = splitHandle(value);
+  return value === 0n ? 'none' : `entity ${index} of shard ${shard}, version ${version}`;
+}
+
+/** As in "entity 41, Velocity2d.velocityX". */
+export function describePlace({ kind, record, field, index, element }: StatePlace): string {
+  const name = `${record}.${field}${element > 0 ? `[${element}]` : ''}`;
+  if (kind === 'component' || record === 'Entities') return `entity ${index}, ${name}`;
+  return kind === 'playerResource' || record === 'Players' ? `player ${index}, ${name}` : name;
+}

@@ -1,0 +1,115 @@
+import { Core } from '../../../bindings/core.js';
+import { loadCoreModule } from '../../../bindings/module.js';
+import { CoreState, LIVE, type Plane, type PlaneElement } from '../../../bindings/rollback/state.js';
+import { Timeline } from '../../../bindings/rollback/timeline.js';
+import type { Schema } from '../../../schema/model.js';
+import { ECSConfig, type ConfigOptions } from '../config.js';
+import { isBitset, namePlane, showValue, type StatePlace } from './places.js';
+
+export interface PlacedValue extends StatePlace {
+  /** A number, or words for a reference. */
+  readonly value: number | string;
+}
+
+export interface StateDifference extends StatePlace {
+  readonly here: number | string;
+  readonly there: number | string;
+}
+
+/** What a game's author can act on comes before the bookkeeping that follows from it. */
+const ROLE_ORDER: readonly Plane['role'][] = ['alive', 'presence', 'field', 'prng'];
+
+function rank({ role }: Plane): number {
+  return ROLE_ORDER.includes(role) ? ROLE_ORDER.indexOf(role) : ROLE_ORDER.length;
+}
+
+/** Looks into a state, for diagnosis: a runner's as it is now, or an exported one. */
+export class StateView {
+  private readonly state: CoreState;
+
+  constructor(readonly core: Core) {
+    this.state = new CoreState(core);
+  }
+
+  /** A view with a memory of its own. Without `bytes` it holds an empty world, ready for `load`. */
+  static async open(schema: Schema, options: ConfigOptions, bytes?: Uint8Array): Promise<StateView> {
+    const stateBytes = Math.max(new ECSConfig(options).stateBytes, bytes?.length ?? 0);
+    const config = new ECSConfig({ ...options, stateBytes, predictionWindow: 1, signalBytesPerTick: 0, inputCapacity: 16 });
+    const view = new StateView(new Core(await loadCoreModule(), schema, config));
+    new Timeline(view.core).start();
+    if (bytes) view.load(bytes);
+    return view;
+  }
+
+  get tick(): number {
+    return new Timeline(this.core).tick;
+  }
+
+  /** For a view from `open`. */
+  load(bytes: Uint8Array): void {
+    this.state.load(bytes, true);
+  }
+
+  /** For a view from `open`: takes the other's state as it is, even in the middle of a tick. */
+  copyFrom(other: StateView): void {
+    this.load(other.state.export(LIVE));
+  }
+
+  /** The first values that differ from another state of the same game. All NaNs count as one. */
+  differences(other: StateView, limit = 100): StateDifference[] {
+    const found: StateDifference[] = [];
+    const differing = Array.from({ length: this.state.planeCount }, (_, index) => index)
+      .filter((index) => this.state.digest(LIVE, index) !== other.state.digest(LIVE, index))
+      .map((index) => [this.state.plane(index), other.state.plane(index)])
+      .sort(([a], [b]) => rank(a) - rank(b));
+    for (const [here, there] of differing) {
+      const length = Math.min(here.values.length, there.values.length);
+      for (let at = 0; at < length && found.length < limit; at++) {
+        if (!Object.is(here.values[at], there.values[at])) found.push(...this.compare(here, there.values[at], at));
+      }
+    }
+    return found.slice(0, limit);
+  }
+
+  findNonFinite(): PlacedValue | undefined {
+    return this.locate(this.state.findNonFinite());
+  }
+
+  /** A value in a dead row, or in a component that its entity does not have. */
+  findStrayWrite(): PlacedValue | undefined {
+    return this.locate(this.state.findStrayWrite());
+  }
+
+  /** A value that differs from the newest saved tick. */
+  findUnsavedWrite(): PlacedValue | undefined {
+    return this.locate(this.state.findUnsavedWrite(false));
+  }
+
+  /** The same, in a column that no system says it writes, and which history would therefore miss. */
+  findUndeclaredWrite(): PlacedValue | undefined {
+    return this.locate(this.state.findUnsavedWrite(true));
+  }
+
+  private compare(plane: Plane, there: number | bigint, at: number): StateDifference[] {
+    const here = plane.values[at];
+    if (!isBitset(plane)) return [{ ...this.place(plane, at), here: showValue(here), there: showValue(there) }];
+    const bitOf = (word: number | bigint, bit: number): number => (Number(word) >>> bit) & 1;
+    return Array.from({ length: 32 }, (_, bit) => ({
+      ...this.place(plane, at * 32 + bit),
+      here: bitOf(here, bit),
+      there: bitOf(there, bit),
+    })).filter((difference) => difference.here !== difference.there);
+  }
+
+  private locate(found: PlaneElement | undefined): PlacedValue | undefined {
+    if (!found) return undefined;
+    const plane = this.state.plane(found.plane);
+    if (!isBitset(plane)) return { ...this.place(plane, found.element), value: showValue(plane.values[found.element]) };
+    const row = found.element * 32 + found.bit;
+    return { ...this.place(plane, row), value: (Number(plane.values[found.element]) >>> found.bit) & 1 };
+  }
+
+  private place(plane: Plane, at: number): StatePlace {
+    return { ...namePlane(this.core.schema, plane), index: Math.floor(at / plane.length), element: at % plane.length };
+  }
+}

@@ -1,0 +1,86 @@
+import { RetickError } from '../../../bindings/errors.js';
+import type { CoreCursor } from '../../../bindings/world/cursor.js';
+import { cursorsFor } from './cursors.js';
+import { EntityColumn } from './entity-column.js';
+import { fieldsOf, type Field, type Init } from './fields.js';
+import type { Class } from './injection.js';
+import { Tracks } from './tracks.js';
+import { placeInSchema, WorldService, type World } from './world.js';
+
+export type NoFields = Record<never, never>;
+
+/** Any component, or its class. */
+export type AnyComponent = Component<object, object, object>;
+export type ComponentClass<C extends AnyComponent = AnyComponent> = Class<C>;
+
+/** The fields of a component, as a cursor shows them. */
+export type ValuesOf<C extends AnyComponent> = ReturnType<C['getCursor']>;
+
+/** The base of each generated component: one column for each field, indexed by entity. */
+export abstract class Component<
+  Values extends object = NoFields,
+  Columns extends object = NoFields,
+  References extends object = NoFields,
+> extends WorldService {
+  /** The component's place in the schema. */
+  readonly id: number;
+  /** The columns themselves. Nothing checks that an entity has the component. */
+  readonly unsafe: Readonly<Columns>;
+  /** The `entity` and `owned` fields. */
+  readonly refs: Readonly<References>;
+  private readonly fields: ReadonlyMap<string, Field>;
+  private readonly cursorAt: (row: number) => object;
+  private readonly spareViewCursors: CoreCursor[] = [];
+
+  constructor(world: World) {
+    super(world);
+    this.id = placeInSchema(world.schema, 'components', new.target);
+    const fields = fieldsOf(world, this.id);
+    const columns = (references: boolean): object =>
+      Object.freeze(
+        Object.fromEntries(
+          fields.filter(({ column }) => column instanceof EntityColumn === references).map(({ name, column }) => [name, column]),
+        ),
+      );
+    this.unsafe = columns(false) as Columns;
+    this.refs = columns(true) as References;
+    this.fields = new Map(fields.map((field) => [field.name, field]));
+    this.cursorAt = cursorsFor(fields);
+  }
+
+  has(entity: number): boolean {
+    return this.world.store.hasComponent(entity, this.id);
+  }
+
+  /** Writes some fields. An entity that lacks the component gets it first, with its defaults. */
+  set(entity: number, values: Init<Values>): void {
+    this.world.store.addComponent(entity, this.id);
+    for (const name in values) {
+      const field = this.fields.get(name);
+      if (!field) throw new RetickError('NoSuchField', `${this.label} has no field named ${name}.`);
+      if (values[name] !== undefined) field.write(entity, values[name]);
+    }
+  }
+
+  /** The entity's fields as properties that read and write the columns. */
+  getCursor(entity: number): Values {
+    if (this.has(entity)) return this.cursorAt(entity) as Values;
+    throw this.world.store.isAlive(entity)
+      ? new RetickError('MissingComponent', `Entity ${entity} has no ${this.label}.`)
+      : new RetickError('NoSuchEntity', `Cannot read ${this.label} of entity ${entity}, which is not alive.`);
+  }
+
+  /** A cursor over the changes to a `$tracked` component, which first reports every entity that has it. */
+  tracks(): Tracks {
+    return new Tracks(this.world, this.id, false, this.spareViewCursors);
+  }
+
+  /** The same, reporting only what changes from now on. */
+  tracksNow(): Tracks {
+    return new Tracks(this.world, this.id, true, this.spareViewCursors);
+  }
+
+  private get label(): string {
+    return this.world.schema.components[this.id].name;
+  }
+}

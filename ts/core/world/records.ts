@@ -1,0 +1,35 @@
+// A schema may give these any field name, so they have no members of their own.
+import { becomeCursor } from './cursors.js';
+import { fieldsOf } from './fields.js';
+import { placeInSchema, WorldBound, type World } from './world.js';
+
+/** The base of each generated singleton. Its fields are its properties. */
+export abstract class Singleton extends WorldBound {
+  constructor(world: World) {
+    super();
+    becomeCursor(this, fieldsOf(world, recordOf(world, new.target)));
+    Object.preventExtensions(this);
+  }
+}
+
+/** The base of each generated player resource. Its fields are columns, indexed by player slot. */
+export abstract class PlayerRecord extends WorldBound {
+  constructor(world: World) {
+    super();
+    for (const { name, column } of fieldsOf(world, recordOf(world, new.target))) {
+      Object.defineProperty(this, name, { value: column, enumerable: true });
+    }
+    Object.preventExtensions(this);
+  }
+}
+
+/** The core's number for a generated component, singleton or player resource. */
+export function recordOf({ schema }: World, Generated: { readonly prototype: unknown }): number {
+  if (Generated.prototype instanceof Singleton) {
+    return schema.components.length + placeInSchema(schema, 'singletons', Generated);
+  }
+  if (Generated.prototype instanceof PlayerRecord) {
+    return schema.components.length + schema.singletons.length + placeInSchema(schema, 'playerResources', Generated);
+  }
+  return placeInSchema(schema, 'components', Generated);
+}
