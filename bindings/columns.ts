@@ -17,7 +17,8 @@ const ARRAY_TYPES = {
 } as const;
 
 export type NumberType = keyof typeof ARRAY_TYPES;
-export type NumberArray = Int8Array | Int16Array | Int32Array | Uint8Array | Uint16Array | Uint32Array | Float32Array | Float64Array;
+export type NumberArray =
+  Int8Array | Int16Array | Int32Array | Uint8Array | Uint16Array | Uint32Array | Float32Array | Float64Array;
 
 export function isReference(type: ScalarType): type is 'entity' | 'owned' {
   return type === 'entity' || type === 'owned';
@@ -27,7 +28,12 @@ export function newArray(type: NumberType, length: number): NumberArray {
   return new ARRAY_TYPES[type](length);
 }
 
-export function viewArray(type: NumberType, buffer: ArrayBuffer, address: number, length: number): NumberArray {
+export function viewArray(
+  type: NumberType,
+  buffer: ArrayBuffer,
+  address: number,
+  length: number,
+): NumberArray {
   return new ARRAY_TYPES[type](buffer, address, length);
 }
 
@@ -51,7 +57,8 @@ export class RowList {
 
   take(length: number): Int32Array {
     const slot = length % CACHED_LENGTHS;
-    if (this.views[slot].length !== length) this.views[slot] = new Int32Array(this.buffer, this.address, length);
+    if (this.views[slot].length !== length)
+      this.views[slot] = new Int32Array(this.buffer, this.address, length);
     return this.views[slot];
   }
 }

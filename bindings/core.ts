@@ -44,12 +44,18 @@ export class Core {
   ) {
     const worldBytes = measureWorld(module, schema, settings);
     if (worldBytes === 0) {
-      throw new RetickError('BadDescription', "The schema or the configuration is outside the engine's limits.");
+      throw new RetickError(
+        'BadDescription',
+        "The schema or the configuration is outside the engine's limits.",
+      );
     }
     const headerBytes = STAGING_BYTES + descriptionBytes(schema, settings.shards.length);
     if (headerBytes + worldBytes > MAX_HEAP_BYTES) {
       const size = `${Math.ceil(worldBytes / 2 ** 20)} MiB`;
-      throw new RetickError('WorldTooLarge', `This world and its history need ${size}, and the limit is 2 GiB. Lower config.maxEntities or config.predictionWindow.`);
+      throw new RetickError(
+        'WorldTooLarge',
+        `This world and its history need ${size}, and the limit is 2 GiB. Lower config.maxEntities or config.predictionWindow.`,
+      );
     }
     const { exports, buffer, heapStart } = instantiate(module, headerBytes + worldBytes);
     this.exports = exports;
@@ -95,7 +101,10 @@ export class Core {
   /** Passes on what a C function allocated from scratch, or throws if there was no room. */
   allocated(address: number): number {
     if (address !== 0) return address;
-    throw new RetickError('ScratchFull', 'The memory for queries and caches is used up. Raise config.scratchBytes.');
+    throw new RetickError(
+      'ScratchFull',
+      'The memory for queries and caches is used up. Raise config.scratchBytes.',
+    );
   }
 
   allocScratch(bytes: number): number {
@@ -106,9 +115,15 @@ export class Core {
     const address = bytes > MAX_HEAP_BYTES ? 0 : this.exports.rt_state_alloc(this.world, bytes);
     if (address !== 0) return address;
     if (this.started) {
-      throw new RetickError('StateFixed', "State can be reserved only in a system's constructor or in setup.");
+      throw new RetickError(
+        'StateFixed',
+        "State can be reserved only in a system's constructor or in setup.",
+      );
     }
-    throw new RetickError('StateFull', 'The memory for state outside the schema is used up. Raise config.stateBytes.');
+    throw new RetickError(
+      'StateFull',
+      'The memory for state outside the schema is used up. Raise config.stateBytes.',
+    );
   }
 
   /** Whether setup is over. */

@@ -17,7 +17,7 @@ export interface WorldSettings {
 const WORLD_BYTES = 80;
 export const RECORD_DESC_BYTES = 12;
 const FIELD_BYTES = 32;
-const [TRACKED, HELD, FROM_SERVER] = [1, 2, 4];
+const [TRACKED, HELD] = [1, 2];
 
 /** The records that hold state, each at its number in the core. */
 export function stateRecords(schema: Schema): readonly RecordSchema[] {
@@ -26,14 +26,18 @@ export function stateRecords(schema: Schema): readonly RecordSchema[] {
 
 function recordsBytes(records: readonly RecordSchema[]): number {
   const fields = records.flatMap((record) => record.fields);
-  const defaults = fields.reduce((count, field) => count + (field.default === undefined ? 0 : (field.length ?? 1)), 0);
+  const defaults = fields.reduce(
+    (count, field) => count + (field.default === undefined ? 0 : (field.length ?? 1)),
+    0,
+  );
   const padding = 8;
   return records.length * RECORD_DESC_BYTES + padding + fields.length * FIELD_BYTES + defaults * 8;
 }
 
 /** Enough room for `writeWorld`, and so for `writeRecords` of the inputs. */
 export function descriptionBytes(schema: Schema, shardCount: number): number {
-  const bytes = WORLD_BYTES + recordsBytes(stateRecords(schema)) + recordsBytes(schema.inputs) + shardCount * 4;
+  const bytes =
+    WORLD_BYTES + recordsBytes(stateRecords(schema)) + recordsBytes(schema.inputs) + shardCount * 4;
   return Math.ceil(bytes / 64) * 64;
 }
 
@@ -75,7 +79,7 @@ export class DescriptionWriter {
     records.forEach((record, index) => {
       const fields = this.reserve(record.fields.length * FIELD_BYTES);
       record.fields.forEach((field, place) => this.writeField(fields + place * FIELD_BYTES, field));
-      const flags = (record.tracked ? TRACKED : 0) | (record.held ? HELD : 0) | (record.from === 'server' ? FROM_SERVER : 0);
+      const flags = (record.tracked ? TRACKED : 0) | (record.held ? HELD : 0);
       this.writeWords(address + index * RECORD_DESC_BYTES, [fields, record.fields.length, flags]);
     });
     return address;
@@ -85,7 +89,12 @@ export class DescriptionWriter {
     this.view.setFloat64(address, field.min ?? -Infinity, true);
     this.view.setFloat64(address + 8, field.max ?? Infinity, true);
     const bounded = Number(field.min !== undefined || field.max !== undefined);
-    this.writeWords(address + 16, [bounded, SCALAR_TYPES.indexOf(field.type), field.length ?? 1, this.writeDefaults(field)]);
+    this.writeWords(address + 16, [
+      bounded,
+      SCALAR_TYPES.indexOf(field.type),
+      field.length ?? 1,
+      this.writeDefaults(field),
+    ]);
   }
 
   private writeDefaults({ default: values, length = 1 }: FieldSchema): number {

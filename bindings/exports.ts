@@ -22,7 +22,15 @@ export interface CoreExports {
   rt_scratch_alloc(world: Pointer, bytes: number): Pointer;
   rt_state_alloc(world: Pointer, bytes: number): Pointer;
   rt_rows_list(rows: Pointer, out: Pointer): void;
-  rt_diff_rows(column: Pointer, shadow: Pointer, type: number, length: number, firstRow: number, rowCount: number, changed: Pointer): void;
+  rt_diff_rows(
+    column: Pointer,
+    shadow: Pointer,
+    type: number,
+    length: number,
+    firstRow: number,
+    rowCount: number,
+    changed: Pointer,
+  ): void;
 
   rt_prng_next(prng: Pointer): number;
   rt_prng_float(prng: Pointer): number;
@@ -55,7 +63,14 @@ export interface CoreExports {
   rt_filter_matches(world: Pointer, filter: Pointer, entity: number): Flag;
 
   rt_reference_get(world: Pointer, record: number, field: number, row: number, element: number): number;
-  rt_reference_set(world: Pointer, record: number, field: number, row: number, element: number, target: number): ErrorCode;
+  rt_reference_set(
+    world: Pointer,
+    record: number,
+    field: number,
+    row: number,
+    element: number,
+    target: number,
+  ): ErrorCode;
   rt_entity_retain(world: Pointer, entity: number): ErrorCode;
   rt_entity_release(world: Pointer, entity: number): ErrorCode;
   rt_entity_strong_count(world: Pointer, entity: number): number;
@@ -70,7 +85,15 @@ export interface CoreExports {
   rt_cursor_read(world: Pointer, cursor: Pointer): Pointer;
 
   rt_input_sanitise(input: Pointer, payload: Pointer): void;
-  rt_input_add(world: Pointer, tick: number, slot: number, type: number, seq: number, payload: Pointer, payloadBytes: number): ErrorCode;
+  rt_input_add(
+    world: Pointer,
+    tick: number,
+    slot: number,
+    type: number,
+    seq: number,
+    payload: Pointer,
+    payloadBytes: number,
+  ): ErrorCode;
   rt_input_remove(world: Pointer, tick: number, slot: number, type: number, seq: number): ErrorCode;
   rt_input_room(world: Pointer): number;
   rt_inputs_collect(world: Pointer, type: number): number;

@@ -18,13 +18,13 @@ let loading: Promise<WebAssembly.Module> | undefined;
 
 /** Compiles the core once. A call after a failure tries again. */
 export function loadCoreModule(): Promise<WebAssembly.Module> {
-  loading ??= WebAssembly.compile(Uint8Array.from(atob(base64), (character) => character.charCodeAt(0))).catch(
-    (cause: unknown) => {
-      loading = undefined;
-      const needs = "WebAssembly with SIMD, and 'wasm-unsafe-eval' in any Content-Security-Policy";
-      throw new RetickError('WasmUnavailable', `Retick could not load its core. It needs ${needs}.`, { cause });
-    },
-  );
+  loading ??= WebAssembly.compile(
+    Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)),
+  ).catch((cause: unknown) => {
+    loading = undefined;
+    const needs = "WebAssembly with SIMD, and 'wasm-unsafe-eval' in any Content-Security-Policy";
+    throw new RetickError('WasmUnavailable', `Retick could not load its core. It needs ${needs}.`, { cause });
+  });
   return loading;
 }
 

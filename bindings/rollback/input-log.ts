@@ -27,7 +27,8 @@ export class InputLog {
 
   remove(tick: number, slot: number, type: number, seq: number): void {
     const code = this.core.exports.rt_input_remove(this.core.world, tick, asRow(slot), asRow(type), seq);
-    if (code !== 0) throw this.core.error(code, `Cannot remove input ${type} of slot ${slot} on tick ${tick}`);
+    if (code !== 0)
+      throw this.core.error(code, `Cannot remove input ${type} of slot ${slot} on tick ${tick}`);
   }
 
   isPresent(slot: number): boolean {

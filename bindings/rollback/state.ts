@@ -7,7 +7,21 @@ import { RetickError } from '../errors.js';
 export const LIVE = -1;
 
 /** `rt_plane_role`. */
-const ROLES = ['field', 'tick', 'prng', 'extents', 'players', 'heap', 'alive', 'versions', 'stamps', 'strong', 'owners', 'retains', 'presence'] as const;
+const ROLES = [
+  'field',
+  'tick',
+  'prng',
+  'extents',
+  'players',
+  'heap',
+  'alive',
+  'versions',
+  'stamps',
+  'strong',
+  'owners',
+  'retains',
+  'presence',
+] as const;
 
 export interface Plane {
   readonly role: (typeof ROLES)[number];
@@ -106,7 +120,14 @@ export class CoreState {
   }
 
   private held(tick: number): number {
-    if (tick === LIVE || (Number.isInteger(tick) && this.core.exports.rt_history_holds(this.core.world, tick))) return tick;
-    throw new RetickError('NotInHistory', `Tick ${tick} is not in history, which holds the verified tick and those after it.`);
+    if (
+      tick === LIVE ||
+      (Number.isInteger(tick) && this.core.exports.rt_history_holds(this.core.world, tick))
+    )
+      return tick;
+    throw new RetickError(
+      'NotInHistory',
+      `Tick ${tick} is not in history, which holds the verified tick and those after it.`,
+    );
   }
 }

@@ -17,7 +17,11 @@ const NONE = new Int32Array(0);
 /** `retick/tracking.h`. */
 export class CoreCursor {
   private readonly address: number;
-  private readonly changes: { -readonly [Kind in keyof Changes]: Int32Array } = { added: NONE, modified: NONE, removed: NONE };
+  private readonly changes: { -readonly [Kind in keyof Changes]: Int32Array } = {
+    added: NONE,
+    modified: NONE,
+    removed: NONE,
+  };
   private lists: readonly RowList[] | undefined;
 
   constructor(
@@ -38,7 +42,10 @@ export class CoreCursor {
     const { exports, world, words } = this.core;
     const at = exports.rt_cursor_read(world, this.address) / 4;
     if (at === 0) {
-      throw new RetickError('OutsideTick', "A cursor made in a system's constructor or in setup is state, so only a system may read it. Make the view's own after the runner is created.");
+      throw new RetickError(
+        'OutsideTick',
+        "A cursor made in a system's constructor or in setup is state, so only a system may read it. Make the view's own after the runner is created.",
+      );
     }
     this.lists ??= this.findLists(at);
     this.changes.added = this.lists[0].take(words[at + 3]);

@@ -38,7 +38,8 @@ export class EntityStore {
 
   createMany(shard: number, count: number): Int32Array {
     const code = this.exports.rt_entities_create(this.world, asRow(shard), asRow(count));
-    if (code !== 0) throw this.core.error(code, `Cannot create ${count} entities in ${this.describeShard(shard)}`);
+    if (code !== 0)
+      throw this.core.error(code, `Cannot create ${count} entities in ${this.describeShard(shard)}`);
     this.createdList ??= this.newList();
     this.exports.rt_rows_list(this.created.rowsAddress, this.createdList.address);
     return this.createdList.take(count);
@@ -78,7 +79,8 @@ export class EntityStore {
 
   addComponent(entity: number, component: number): void {
     const code = this.exports.rt_component_add(this.world, asRow(entity), component);
-    if (code !== 0) throw this.core.error(code, `Cannot add ${this.core.records[component].name} to entity ${entity}`);
+    if (code !== 0)
+      throw this.core.error(code, `Cannot add ${this.core.records[component].name} to entity ${entity}`);
   }
 
   removeComponent(entity: number, component: number): boolean {
@@ -106,10 +108,20 @@ export class EntityStore {
   }
 
   setReference(record: number, field: number, row: number, element: number, target: number): void {
-    const code = this.exports.rt_reference_set(this.world, record, field, asRow(row), asRow(element), asRow(target));
+    const code = this.exports.rt_reference_set(
+      this.world,
+      record,
+      field,
+      asRow(row),
+      asRow(element),
+      asRow(target),
+    );
     if (code === 0) return;
     const { name, fields } = this.core.records[record];
-    throw this.core.error(code, `Cannot point ${name}.${fields[field].name} of row ${row} at entity ${target}`);
+    throw this.core.error(
+      code,
+      `Cannot point ${name}.${fields[field].name} of row ${row} at entity ${target}`,
+    );
   }
 
   retain(entity: number): void {

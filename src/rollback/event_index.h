@@ -1,23 +1,24 @@
 #ifndef RETICK_ROLLBACK_EVENT_INDEX_H
 #define RETICK_ROLLBACK_EVENT_INDEX_H
 
-/* The doubted events of one tick, by type and payload. Equal ones are claimed in the order they were emitted. */
+/* The doubted events of one tick, by type and payload. Equal ones are claimed in the order they were emitted.
+ */
 
 #include "ledger.h"
 
 typedef struct rt_indexed_event {
-  const rt_event *event;
-  uint32_t next_equal; /* These links count from 1, so that 0 is none. */
-  /* Kept by the first of equal events. */
-  uint32_t first_unclaimed, last_equal;
-  bool claimed;
+    const rt_event *event;
+    uint32_t next_equal; /* These links count from 1, so that 0 is none. */
+    /* Kept by the first of equal events. */
+    uint32_t first_unclaimed, last_equal;
+    bool claimed;
 } rt_indexed_event;
 
 typedef struct rt_event_index {
-  rt_indexed_event *events;
-  uint32_t *slots;
-  uint32_t event_count, slot_count;
-  uint32_t end; /* The offset in the queue after the indexed events. */
+    rt_indexed_event *events;
+    uint32_t *slots;
+    uint32_t event_count, slot_count;
+    uint32_t end; /* The offset in the queue after the indexed events. */
 } rt_event_index;
 
 uint64_t rt_event_index_bytes(const rt_world_desc *desc);

@@ -5,140 +5,150 @@
 _Static_assert(sizeof(rt_copy) <= RT_CACHE_LINE_BYTES, "a copy's header takes the spare line of its plane");
 
 /* The verified tick, and a whole window after it. */
-static uint32_t frame_count(const rt_world_desc *desc) { return desc->window_ticks + 1; }
+static uint32_t frame_count(const rt_world_desc *desc) {
+    return desc->window_ticks + 1;
+}
 
 static uint32_t copy_stride(const rt_world *world, uint32_t plane) {
-  return (uint32_t)rt_padded(rt_plane_capacity(world, plane)) + RT_CACHE_LINE_BYTES;
+    return (uint32_t)rt_padded(rt_plane_capacity(world, plane)) + RT_CACHE_LINE_BYTES;
 }
 
 uint64_t rt_history_bytes(const rt_world_desc *desc, const rt_layout *layout) {
-  const uint64_t table = rt_padded(layout->plane_count * sizeof(uint64_t));
-  return rt_padded(sizeof(rt_history)) + 3 * table + frame_count(desc) * (table + layout->arena_bytes);
+    const uint64_t table = rt_padded(layout->plane_count * sizeof(uint64_t));
+    return rt_padded(sizeof(rt_history)) + 3 * table + frame_count(desc) * (table + layout->arena_bytes);
 }
 
 void rt_history_create(rt_world *world) {
-  const uint32_t table_bytes = world->plane_count * (uint32_t)sizeof(uint8_t *);
-  rt_history *history = rt_scratch_alloc(world, sizeof *history);
-  history->frame_count = frame_count(world->desc);
-  history->frames = rt_scratch_alloc(world, history->frame_count * table_bytes);
-  history->free_copies = rt_scratch_alloc(world, table_bytes);
-  history->unused_copies = rt_scratch_alloc(world, table_bytes);
-  history->digests = rt_scratch_alloc(world, world->plane_count * (uint32_t)sizeof *history->digests);
-  for (uint32_t plane = 0; plane < world->plane_count; plane++) {
-    history->unused_copies[plane] = rt_scratch_alloc(world, history->frame_count * copy_stride(world, plane));
-  }
-  world->history = history;
+    const uint32_t table_bytes = world->plane_count * (uint32_t)sizeof(uint8_t *);
+    rt_history *history = rt_scratch_alloc(world, sizeof *history);
+    history->frame_count = frame_count(world->desc);
+    history->frames = rt_scratch_alloc(world, history->frame_count * table_bytes);
+    history->free_copies = rt_scratch_alloc(world, table_bytes);
+    history->unused_copies = rt_scratch_alloc(world, table_bytes);
+    history->digests = rt_scratch_alloc(world, world->plane_count * (uint32_t)sizeof *history->digests);
+    for (uint32_t plane = 0; plane < world->plane_count; plane++) {
+        history->unused_copies[plane] =
+            rt_scratch_alloc(world, history->frame_count * copy_stride(world, plane));
+    }
+    world->history = history;
 }
 
 static uint8_t **frame_at(const rt_world *world, uint32_t tick) {
-  return world->history->frames + (size_t)(tick % world->history->frame_count) * world->plane_count;
+    return world->history->frames + (size_t)(tick % world->history->frame_count) * world->plane_count;
 }
 
 bool rt_history_holds(const rt_world *world, uint32_t tick) {
-  return world->stage != RT_IN_SETUP && tick >= world->history->oldest_tick && tick <= world->history->newest_tick;
+    return world->stage != RT_IN_SETUP && tick >= world->history->oldest_tick &&
+           tick <= world->history->newest_tick;
 }
 
-rt_image rt_history_image(const rt_world *world, uint32_t tick) { return tick == RT_LIVE ? world->live : frame_at(world, tick); }
+rt_image rt_history_image(const rt_world *world, uint32_t tick) {
+    return tick == RT_LIVE ? world->live : frame_at(world, tick);
+}
 
-double rt_history_bytes_touched(const rt_world *world) { return (double)world->history->bytes_touched; }
+double rt_history_bytes_touched(const rt_world *world) {
+    return (double)world->history->bytes_touched;
+}
 
 static uint8_t *take_copy(rt_world *world, uint32_t plane) {
-  rt_history *history = world->history;
-  uint8_t *copy = history->free_copies[plane];
-  if (copy != NULL) {
-    history->free_copies[plane] = rt_copy_of(copy)->next_free;
-  } else {
-    copy = history->unused_copies[plane] + RT_CACHE_LINE_BYTES;
-    history->unused_copies[plane] += copy_stride(world, plane);
-  }
-  rt_copy_of(copy)->digested = false;
-  return copy;
+    rt_history *history = world->history;
+    uint8_t *copy = history->free_copies[plane];
+    if (copy != NULL) {
+        history->free_copies[plane] = rt_copy_of(copy)->next_free;
+    } else {
+        copy = history->unused_copies[plane] + RT_CACHE_LINE_BYTES;
+        history->unused_copies[plane] += copy_stride(world, plane);
+    }
+    rt_copy_of(copy)->digested = false;
+    return copy;
 }
 
 /* Frees the copies of a frame, except those that it shares with `kept`. */
 static void drop_frame(rt_world *world, rt_image frame, rt_image kept) {
-  uint8_t **free_copies = world->history->free_copies;
-  for (uint32_t plane = 0; plane < world->plane_count; plane++) {
-    if (kept != NULL && frame[plane] == kept[plane]) continue;
-    rt_copy_of(frame[plane])->next_free = free_copies[plane];
-    free_copies[plane] = frame[plane];
-  }
+    uint8_t **free_copies = world->history->free_copies;
+    for (uint32_t plane = 0; plane < world->plane_count; plane++) {
+        if (kept != NULL && frame[plane] == kept[plane]) continue;
+        rt_copy_of(frame[plane])->next_free = free_copies[plane];
+        free_copies[plane] = frame[plane];
+    }
 }
 
 static uint8_t *save_plane(rt_world *world, uint32_t index) {
-  const rt_plane *plane = &world->planes[index];
-  uint8_t *copy = take_copy(world, index);
-  size_t bytes = 0;
-  for (uint32_t part = 0; part < rt_span_count(world, plane); part++) {
-    const rt_span span = rt_plane_span(world, world->live, plane, part);
-    if (span.bytes > 0) memcpy(copy + span.offset, world->live[index] + span.offset, span.bytes);
-    bytes += span.bytes;
-  }
-  rt_copy *header = rt_copy_of(copy);
-  if (bytes > header->bytes_touched) {
-    world->history->bytes_touched += bytes - header->bytes_touched;
-    header->bytes_touched = bytes;
-  }
-  return copy;
+    const rt_plane *plane = &world->planes[index];
+    uint8_t *copy = take_copy(world, index);
+    size_t bytes = 0;
+    for (uint32_t part = 0; part < rt_span_count(world, plane); part++) {
+        const rt_span span = rt_plane_span(world, world->live, plane, part);
+        if (span.bytes > 0) memcpy(copy + span.offset, world->live[index] + span.offset, span.bytes);
+        bytes += span.bytes;
+    }
+    rt_copy *header = rt_copy_of(copy);
+    if (bytes > header->bytes_touched) {
+        world->history->bytes_touched += bytes - header->bytes_touched;
+        header->bytes_touched = bytes;
+    }
+    return copy;
 }
 
 static void mark_saved(rt_world *world) {
-  for (uint32_t plane = 0; plane < world->plane_count; plane++) world->planes[plane].written = false;
-  for (uint32_t group = 0; group < world->group_count; group++) world->groups[group].touched = false;
+    for (uint32_t plane = 0; plane < world->plane_count; plane++) world->planes[plane].written = false;
+    for (uint32_t group = 0; group < world->group_count; group++) world->groups[group].touched = false;
 }
 
 static void save_frame(rt_world *world, rt_image previous) {
-  uint8_t **frame = frame_at(world, *world->tick);
-  for (uint32_t plane = 0; plane < world->plane_count; plane++) {
-    const bool shared = previous != NULL && !rt_plane_unsaved(world, &world->planes[plane]);
-    frame[plane] = shared ? previous[plane] : save_plane(world, plane);
-  }
-  world->history->newest_tick = *world->tick;
-  mark_saved(world);
+    uint8_t **frame = frame_at(world, *world->tick);
+    for (uint32_t plane = 0; plane < world->plane_count; plane++) {
+        const bool shared = previous != NULL && !rt_plane_unsaved(world, &world->planes[plane]);
+        frame[plane] = shared ? previous[plane] : save_plane(world, plane);
+    }
+    world->history->newest_tick = *world->tick;
+    mark_saved(world);
 }
 
 void rt_history_start(rt_world *world) {
-  world->history->oldest_tick = *world->tick;
-  save_frame(world, NULL);
+    world->history->oldest_tick = *world->tick;
+    save_frame(world, NULL);
 }
 
-void rt_history_save(rt_world *world) { save_frame(world, frame_at(world, world->history->newest_tick)); }
+void rt_history_save(rt_world *world) {
+    save_frame(world, frame_at(world, world->history->newest_tick));
+}
 
 static void restore_plane(rt_world *world, uint32_t index, rt_image saved) {
-  const rt_plane *plane = &world->planes[index];
-  for (uint32_t part = 0; part < rt_span_count(world, plane); part++) {
-    const rt_span span = rt_plane_span(world, saved, plane, part);
-    const size_t bytes_now = rt_plane_span(world, world->live, plane, part).bytes;
-    uint8_t *live = world->live[index] + span.offset;
-    if (span.bytes > 0) memcpy(live, saved[index] + span.offset, span.bytes);
-    if (bytes_now > span.bytes) memset(live + span.bytes, 0, bytes_now - span.bytes);
-  }
-  if (plane->domain == RT_BITS) rt_group_invalidate(world, plane->group);
+    const rt_plane *plane = &world->planes[index];
+    for (uint32_t part = 0; part < rt_span_count(world, plane); part++) {
+        const rt_span span = rt_plane_span(world, saved, plane, part);
+        const size_t bytes_now = rt_plane_span(world, world->live, plane, part).bytes;
+        uint8_t *live = world->live[index] + span.offset;
+        if (span.bytes > 0) memcpy(live, saved[index] + span.offset, span.bytes);
+        if (bytes_now > span.bytes) memset(live + span.bytes, 0, bytes_now - span.bytes);
+    }
+    if (plane->domain == RT_BITS) rt_group_invalidate(world, plane->group);
 }
 
 void rt_history_restore(rt_world *world, uint32_t tick) {
-  rt_history *history = world->history;
-  rt_image saved = frame_at(world, tick);
-  rt_image newest = frame_at(world, history->newest_tick);
-  /* Last to first, since the old extents say what to zero in the planes after them. */
-  for (uint32_t plane = world->plane_count; plane-- > 0;) {
-    const bool same = saved[plane] == newest[plane] && !rt_plane_unsaved(world, &world->planes[plane]);
-    if (!same || plane == RT_EXTENTS_PLANE) restore_plane(world, plane, saved);
-  }
-  for (; history->newest_tick > tick; history->newest_tick--) {
-    drop_frame(world, frame_at(world, history->newest_tick), frame_at(world, history->newest_tick - 1));
-  }
-  mark_saved(world);
+    rt_history *history = world->history;
+    rt_image saved = frame_at(world, tick);
+    rt_image newest = frame_at(world, history->newest_tick);
+    /* Last to first, since the old extents say what to zero in the planes after them. */
+    for (uint32_t plane = world->plane_count; plane-- > 0;) {
+        const bool same = saved[plane] == newest[plane] && !rt_plane_unsaved(world, &world->planes[plane]);
+        if (!same || plane == RT_EXTENTS_PLANE) restore_plane(world, plane, saved);
+    }
+    for (; history->newest_tick > tick; history->newest_tick--) {
+        drop_frame(world, frame_at(world, history->newest_tick), frame_at(world, history->newest_tick - 1));
+    }
+    mark_saved(world);
 }
 
 void rt_history_drop_before(rt_world *world, uint32_t tick) {
-  rt_history *history = world->history;
-  for (; history->oldest_tick < tick; history->oldest_tick++) {
-    drop_frame(world, frame_at(world, history->oldest_tick), frame_at(world, history->oldest_tick + 1));
-  }
+    rt_history *history = world->history;
+    for (; history->oldest_tick < tick; history->oldest_tick++) {
+        drop_frame(world, frame_at(world, history->oldest_tick), frame_at(world, history->oldest_tick + 1));
+    }
 }
 
 void rt_history_clear(rt_world *world) {
-  rt_history_drop_before(world, world->history->newest_tick);
-  drop_frame(world, frame_at(world, world->history->newest_tick), NULL);
+    rt_history_drop_before(world, world->history->newest_tick);
+    drop_frame(world, frame_at(world, world->history->newest_tick), NULL);
 }

@@ -10,23 +10,25 @@
 
 /* What precedes the bytes of each copy. */
 typedef struct rt_copy {
-  uint8_t *next_free;
-  uint64_t digest;
-  size_t bytes_touched;
-  bool digested;
+    uint8_t *next_free;
+    uint64_t digest;
+    size_t bytes_touched;
+    bool digested;
 } rt_copy;
 
 typedef struct rt_history {
-  uint32_t oldest_tick, newest_tick;
-  uint32_t frame_count;
-  uint8_t **frames; /* A ring of images. */
-  uint8_t **free_copies; /* For each plane, a stack: the copy freed last is the likeliest to be in cache. */
-  uint8_t **unused_copies; /* For each plane, memory that no copy has needed yet. */
-  uint64_t *digests;
-  uint64_t bytes_touched;
+    uint32_t oldest_tick, newest_tick;
+    uint32_t frame_count;
+    uint8_t **frames;      /* A ring of images. */
+    uint8_t **free_copies; /* For each plane, a stack: the copy freed last is the likeliest to be in cache. */
+    uint8_t **unused_copies; /* For each plane, memory that no copy has needed yet. */
+    uint64_t *digests;
+    uint64_t bytes_touched;
 } rt_history;
 
-static inline rt_copy *rt_copy_of(uint8_t *bytes) { return (rt_copy *)(bytes - RT_CACHE_LINE_BYTES); }
+static inline rt_copy *rt_copy_of(uint8_t *bytes) {
+    return (rt_copy *)(bytes - RT_CACHE_LINE_BYTES);
+}
 
 uint64_t rt_history_bytes(const rt_world_desc *desc, const rt_layout *layout);
 void rt_history_create(rt_world *world);

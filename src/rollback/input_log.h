@@ -6,25 +6,25 @@
 #include <retick/inputs.h>
 
 typedef struct rt_log_entry {
-  uint32_t tick;
-  uint16_t slot, type;
-  uint32_t seq;
-  uint8_t payload[];
+    uint32_t tick;
+    uint16_t slot, type;
+    uint32_t seq;
+    uint8_t payload[];
 } rt_log_entry;
 
 typedef struct rt_input_type {
-  uint32_t payload_bytes;
-  uint32_t held_offset; /* Within a row of the players plane; 0 for a type that is not held. */
+    uint32_t payload_bytes;
+    uint32_t held_offset; /* Within a row of the players plane; 0 for a type that is not held. */
 } rt_input_type;
 
 typedef struct rt_input_log {
-  uint8_t *entries; /* Sorted, and all of one size. */
-  uint32_t entry_bytes, count;
-  rt_input_type *types;
-  rt_input *found;
-  uint8_t *players; /* Room for a players plane. */
-  /* The first simulated tick that is now wrong, and the first that may be; `UINT32_MAX` for none. */
-  uint32_t wrong_tick, doubted_tick;
+    uint8_t *entries; /* Sorted, and all of one size. */
+    uint32_t entry_bytes, count;
+    rt_input_type *types;
+    rt_input *found;
+    uint8_t *players; /* Room for a players plane. */
+    /* The first simulated tick that is now wrong, and the first that may be; `UINT32_MAX` for none. */
+    uint32_t wrong_tick, doubted_tick;
 } rt_input_log;
 
 uint64_t rt_input_log_bytes(const rt_world_desc *desc);
@@ -34,12 +34,12 @@ void rt_input_log_create(rt_world *world);
 rt_run rt_input_log_find(const rt_input_log *log, uint32_t tick);
 
 static inline rt_log_entry *rt_input_log_at(const rt_input_log *log, uint32_t index) {
-  return (rt_log_entry *)(log->entries + (size_t)index * log->entry_bytes);
+    return (rt_log_entry *)(log->entries + (size_t)index * log->entry_bytes);
 }
 
 /* Whether an entry's only effect is on the players plane. */
 static inline bool rt_input_is_lasting(const rt_input_log *log, uint32_t type) {
-  return type >= RT_INPUT_JOIN || log->types[type].held_offset != 0;
+    return type >= RT_INPUT_JOIN || log->types[type].held_offset != 0;
 }
 
 void rt_input_log_drop_before(rt_input_log *log, uint32_t tick);

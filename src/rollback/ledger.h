@@ -12,26 +12,30 @@
 
 /* Events end to end, from `head` to `end`. */
 typedef struct rt_event_queue {
-  uint8_t *bytes;
-  uint32_t head, end;
+    uint8_t *bytes;
+    uint32_t head, end;
 } rt_event_queue;
 
 typedef struct rt_ledger {
-  rt_event_queue current, doubted, cancelled;
-  /* Offsets in `current`: where the unverified start, the possibly unpredicted, and this tick's. */
-  uint32_t unverified_at, unpredicted_at, tick_at;
-  uint32_t next_id;
-  uint32_t first_audible_tick;
-  bool late;
-  struct rt_event_index *index;
+    rt_event_queue current, doubted, cancelled;
+    /* Offsets in `current`: where the unverified start, the possibly unpredicted, and this tick's. */
+    uint32_t unverified_at, unpredicted_at, tick_at;
+    uint32_t next_id;
+    uint32_t first_audible_tick;
+    bool late;
+    struct rt_event_index *index;
 } rt_ledger;
 
-static inline uint32_t rt_event_bytes(uint32_t payload_bytes) { return (uint32_t)sizeof(rt_event) + ((payload_bytes + 3) & ~3U); }
+static inline uint32_t rt_event_bytes(uint32_t payload_bytes) {
+    return (uint32_t)sizeof(rt_event) + ((payload_bytes + 3) & ~3U);
+}
 
-static inline rt_event *rt_event_at(const rt_event_queue *queue, uint32_t offset) { return (rt_event *)(queue->bytes + offset); }
+static inline rt_event *rt_event_at(const rt_event_queue *queue, uint32_t offset) {
+    return (rt_event *)(queue->bytes + offset);
+}
 
 static inline uint32_t rt_event_after(const rt_event_queue *queue, uint32_t offset) {
-  return offset + rt_event_bytes(rt_event_at(queue, offset)->payload_bytes);
+    return offset + rt_event_bytes(rt_event_at(queue, offset)->payload_bytes);
 }
 
 uint64_t rt_ledger_bytes(const rt_world_desc *desc);

@@ -1,71 +1,74 @@
-#include "world/ownership.h"
 #include "players.h"
 #include "state_format.h"
+#include "world/ownership.h"
 
 #include <retick/timeline.h>
 #include <string.h>
 
-/* Members are alive and within the extents. Those of a state from the middle of a tick are not yet trimmed. */
+/* Members are alive and within the extents. Those of a state from the middle of a tick are not yet trimmed.
+ */
 static bool group_valid(const rt_world *world, uint32_t group) {
-  const uint32_t *members = world->groups[group].members;
-  const uint32_t words = rt_words_for(rt_group_end_row(world, world->live, group));
-  for (uint32_t shard = 0; shard < world->shard_count; shard++) {
-    const rt_run extent = rt_extent(world, world->live, group, shard);
-    const uint32_t end = shard + 1 < world->shard_count ? world->shard_first_row[shard + 1] : UINT32_MAX;
-    const rt_run whole = {extent.first, rt_min(end, rt_max(words * 32, extent.first)) - extent.first};
-    if (rt_bits_trim(members, whole).count > extent.count) return false;
-  }
-  for (uint32_t word = 0; word < words; word++) {
-    if ((members[word] & ~world->alive[word]) != 0) return false;
-  }
-  return true;
+    const uint32_t *members = world->groups[group].members;
+    const uint32_t words = rt_words_for(rt_group_end_row(world, world->live, group));
+    for (uint32_t shard = 0; shard < world->shard_count; shard++) {
+        const rt_run extent = rt_extent(world, world->live, group, shard);
+        const uint32_t end = shard + 1 < world->shard_count ? world->shard_first_row[shard + 1] : UINT32_MAX;
+        const rt_run whole = {extent.first, rt_min(end, rt_max(words * 32, extent.first)) - extent.first};
+        if (rt_bits_trim(members, whole).count > extent.count) return false;
+    }
+    for (uint32_t word = 0; word < words; word++) {
+        if ((members[word] & ~world->alive[word]) != 0) return false;
+    }
+    return true;
 }
 
 static bool versions_valid(const rt_world *world, uint32_t shard) {
-  const rt_run used = rt_extent(world, world->live, RT_USED_GROUP, shard);
-  if (used.count < rt_extent(world, world->live, RT_ALIVE_GROUP, shard).count) return false;
-  for (uint32_t row = used.first; row < rt_run_end(used); row++) {
-    if (world->versions[row] == UINT32_MAX || (world->versions[row] == 0 && rt_bit(world->alive, row))) return false;
-  }
-  return true;
+    const rt_run used = rt_extent(world, world->live, RT_USED_GROUP, shard);
+    if (used.count < rt_extent(world, world->live, RT_ALIVE_GROUP, shard).count) return false;
+    for (uint32_t row = used.first; row < rt_run_end(used); row++) {
+        if (world->versions[row] == UINT32_MAX || (world->versions[row] == 0 && rt_bit(world->alive, row)))
+            return false;
+    }
+    return true;
 }
 
 typedef struct census {
-  const rt_world *world;
-  uint32_t *owners;
-  bool dangling;
+    const rt_world *world;
+    uint32_t *owners;
+    bool dangling;
 } census;
 
 static void count_owner(void *context, rt_handle handle) {
-  census *counted = context;
-  const int32_t target = rt_entity_resolve(counted->world, handle);
-  if (target == RT_NO_ENTITY) {
-    counted->dangling = true;
-  } else {
-    counted->owners[target]++;
-  }
+    census *counted = context;
+    const int32_t target = rt_entity_resolve(counted->world, handle);
+    if (target == RT_NO_ENTITY) {
+        counted->dangling = true;
+    } else {
+        counted->owners[target]++;
+    }
 }
 
 static bool ownership_valid(rt_world *world) {
-  const uint32_t end = rt_group_end_row(world, world->live, RT_ALIVE_GROUP);
-  census counted = {.world = world, .owners = world->work};
-  memset(counted.owners, 0, end * sizeof *counted.owners);
-  rt_ownership_visit(world, false, count_owner, &counted);
-  for (uint32_t row = 0; row < end; row++) {
-    const bool held = world->owners[row] > 0 || world->retains[row] > 0;
-    if (counted.owners[row] != world->owners[row] || held != rt_row_strongly_held(world, row)) return false;
-  }
-  return !counted.dangling;
+    const uint32_t end = rt_group_end_row(world, world->live, RT_ALIVE_GROUP);
+    census counted = {.world = world, .owners = world->work};
+    memset(counted.owners, 0, end * sizeof *counted.owners);
+    rt_ownership_visit(world, false, count_owner, &counted);
+    for (uint32_t row = 0; row < end; row++) {
+        const bool held = world->owners[row] > 0 || world->retains[row] > 0;
+        if (counted.owners[row] != world->owners[row] || held != rt_row_strongly_held(world, row))
+            return false;
+    }
+    return !counted.dangling;
 }
 
 bool rt_state_valid(rt_world *world) {
-  const uint32_t *prng = rt_world_prng(world)->state;
-  if (*world->tick > RT_MAX_TICK || (prng[0] | prng[1] | prng[2] | prng[3]) == 0) return false;
-  for (uint32_t group = 0; group < world->group_count; group++) {
-    if (group != RT_USED_GROUP && !group_valid(world, group)) return false;
-  }
-  for (uint32_t shard = 0; shard < world->shard_count; shard++) {
-    if (!versions_valid(world, shard)) return false;
-  }
-  return ownership_valid(world) && rt_players_valid(world);
+    const uint32_t *prng = rt_world_prng(world)->state;
+    if (*world->tick > RT_MAX_TICK || (prng[0] | prng[1] | prng[2] | prng[3]) == 0) return false;
+    for (uint32_t group = 0; group < world->group_count; group++) {
+        if (group != RT_USED_GROUP && !group_valid(world, group)) return false;
+    }
+    for (uint32_t shard = 0; shard < world->shard_count; shard++) {
+        if (!versions_valid(world, shard)) return false;
+    }
+    return ownership_valid(world) && rt_players_valid(world);
 }

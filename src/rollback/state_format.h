@@ -1,23 +1,24 @@
 #ifndef RETICK_ROLLBACK_STATE_FORMAT_H
 #define RETICK_ROLLBACK_STATE_FORMAT_H
 
-/* An exported state is this header, the size of each shard, and then the live bytes of each plane in order. */
+/* An exported state is this header, the size of each shard, and then the live bytes of each plane in order.
+ */
 
 #include "world/layout.h"
 
 enum { RT_STATE_MAGIC = 'R' | 'T' << 8 | 'S' << 16 | 'T' << 24, RT_STATE_VERSION = 1 };
 
 typedef struct rt_state_header {
-  uint32_t magic, version;
-  uint64_t schema_hash;
-  uint32_t max_players, shard_count, heap_bytes;
-  uint32_t reserved; /* Zero. */
+    uint32_t magic, version;
+    uint64_t schema_hash;
+    uint32_t max_players, shard_count, heap_bytes;
+    uint32_t reserved; /* Zero. */
 } rt_state_header;
 
 _Static_assert(sizeof(rt_state_header) == 32, "the header has no padding");
 
 static inline uint64_t rt_state_max_bytes(const rt_world_desc *desc, const rt_layout *layout) {
-  return sizeof(rt_state_header) + desc->shard_count * sizeof(uint32_t) + layout->arena_bytes;
+    return sizeof(rt_state_header) + desc->shard_count * sizeof(uint32_t) + layout->arena_bytes;
 }
 
 /* Whether the arena, with extents that fit their shards, keeps every rule that the engine relies on. */

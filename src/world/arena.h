@@ -17,44 +17,44 @@
 enum { RT_TICK_PLANE, RT_PRNG_PLANE, RT_EXTENTS_PLANE, RT_PLAYERS_PLANE, RT_HEAP_PLANE };
 
 enum {
-  RT_ALIVE_GROUP,
-  RT_USED_GROUP,   /* Every row that has ever lived: versions and change stamps. */
-  RT_STRONG_GROUP, /* Rows with an owner or a retain. */
-  RT_COMPONENT_GROUPS,
+    RT_ALIVE_GROUP,
+    RT_USED_GROUP,   /* Every row that has ever lived: versions and change stamps. */
+    RT_STRONG_GROUP, /* Rows with an owner or a retain. */
+    RT_COMPONENT_GROUPS,
 };
 
 typedef enum rt_domain {
-  RT_FIXED, /* All of the plane is live. */
-  RT_ROWS,  /* The group's extent in each shard. */
-  RT_BITS,  /* Whole words, up to the group's highest extent. */
+    RT_FIXED, /* All of the plane is live. */
+    RT_ROWS,  /* The group's extent in each shard. */
+    RT_BITS,  /* Whole words, up to the group's highest extent. */
 } rt_domain;
 
 typedef struct rt_plane {
-  rt_plane_info info;
-  uint32_t row_bytes;
-  uint32_t group;
-  uint8_t domain;
-  bool exposed;            /* Systems write it directly, so it is saved on every tick. */
-  bool written;            /* The engine has changed it since the last save. */
-  const uint8_t *defaults; /* One row, or NULL for zeros. */
+    rt_plane_info info;
+    uint32_t row_bytes;
+    uint32_t group;
+    uint8_t domain;
+    bool exposed;            /* Systems write it directly, so it is saved on every tick. */
+    bool written;            /* The engine has changed it since the last save. */
+    const uint8_t *defaults; /* One row, or NULL for zeros. */
 } rt_plane;
 
 typedef struct rt_group {
-  uint32_t *members; /* A bit for each row. The used group has none. */
-  uint32_t first_column, column_count; /* Its `RT_ROWS` planes. */
-  uint32_t epoch;
-  bool touched; /* Its members have changed since the last save. */
-  bool owns;    /* One of its columns is `owned`. */
+    uint32_t *members;                   /* A bit for each row. The used group has none. */
+    uint32_t first_column, column_count; /* Its `RT_ROWS` planes. */
+    uint32_t epoch;
+    bool touched; /* Its members have changed since the last save. */
+    bool owns;    /* One of its columns is `owned`. */
 } rt_group;
 
 typedef struct rt_tracker {
-  struct rt_watch *watch;
-  uint32_t component;
-  uint32_t first_stamp_plane;
+    struct rt_watch *watch;
+    uint32_t component;
+    uint32_t first_stamp_plane;
 } rt_tracker;
 
 typedef struct rt_bump {
-  uint8_t *next, *end;
+    uint8_t *next, *end;
 } rt_bump;
 
 typedef enum rt_stage { RT_IN_SETUP, RT_BETWEEN_TICKS, RT_IN_TICK } rt_stage;
@@ -63,68 +63,71 @@ typedef enum rt_stage { RT_IN_SETUP, RT_BETWEEN_TICKS, RT_IN_TICK } rt_stage;
 typedef uint8_t *const *rt_image;
 
 struct rt_world {
-  const rt_world_desc *desc;
-  uint32_t row_count, shard_count, component_count, record_count, plane_count, group_count, tracker_count;
-  rt_plane *planes;
-  uint8_t **live;
-  rt_group *groups;
-  rt_tracker *trackers;
-  uint32_t *first_field_plane; /* For each record. */
-  uint32_t *shard_first_row;   /* For each shard, and one past the last. */
-  uint16_t *shard_of_row;
+    const rt_world_desc *desc;
+    uint32_t row_count, shard_count, component_count, record_count, plane_count, group_count, tracker_count;
+    rt_plane *planes;
+    uint8_t **live;
+    rt_group *groups;
+    rt_tracker *trackers;
+    uint32_t *first_field_plane; /* For each record. */
+    uint32_t *shard_first_row;   /* For each shard, and one past the last. */
+    uint16_t *shard_of_row;
 
-  /* Shortcuts into the arena. */
-  uint32_t *tick, *alive, *versions, *owners, *retains;
+    /* Shortcuts into the arena. */
+    uint32_t *tick, *alive, *versions, *owners, *retains;
 
-  /* Bookkeeping within a tick. None of it is state, because the boundary leaves it empty. */
-  uint32_t *free_search_row; /* For each shard: no row below this is free. */
-  uint32_t *freed;           /* Rows that died this tick. */
-  uint32_t freed_end_row;
-  uint32_t *orphans; /* A stack of rows that lost their last strong reference, and a bit for each. */
-  uint32_t *orphan_bits;
-  uint32_t orphan_count;
-  rt_rows created;
+    /* Bookkeeping within a tick. None of it is state, because the boundary leaves it empty. */
+    uint32_t *free_search_row; /* For each shard: no row below this is free. */
+    uint32_t *freed;           /* Rows that died this tick. */
+    uint32_t freed_end_row;
+    uint32_t *orphans; /* A stack of rows that lost their last strong reference, and a bit for each. */
+    uint32_t *orphan_bits;
+    uint32_t orphan_count;
+    rt_rows created;
 
-  uint32_t epoch;
-  rt_stage stage;
-  rt_bump memory;
-  uint32_t *work; /* Two words for each row, for any one call to use. */
-  rt_place place;
-  uint8_t *state_buffer;
-  uint32_t state_buffer_bytes;
+    uint32_t epoch;
+    rt_stage stage;
+    rt_bump memory;
+    uint32_t *work; /* Two words for each row, for any one call to use. */
+    rt_place place;
+    uint8_t *state_buffer;
+    uint32_t state_buffer_bytes;
 
-  struct rt_history *history;
-  struct rt_input_log *input_log;
-  struct rt_ledger *ledger;
+    struct rt_history *history;
+    struct rt_input_log *input_log;
+    struct rt_ledger *ledger;
 };
 
 enum { RT_CACHE_LINE_BYTES = 64 };
 
 /* What `rt_scratch_alloc` takes for a request. */
 static inline uint64_t rt_padded(uint64_t bytes) {
-  return (bytes + RT_CACHE_LINE_BYTES - 1) & ~(uint64_t)(RT_CACHE_LINE_BYTES - 1);
+    return (bytes + RT_CACHE_LINE_BYTES - 1) & ~(uint64_t)(RT_CACHE_LINE_BYTES - 1);
 }
 
-static inline uint32_t rt_bitset_bytes(const rt_world *world) { return rt_words_for(world->row_count) * 4; }
+static inline uint32_t rt_bitset_bytes(const rt_world *world) {
+    return rt_words_for(world->row_count) * 4;
+}
 
 static inline uint32_t rt_shard_of(const rt_world *world, uint32_t row) {
-  return world->shard_count == 1 ? 0 : world->shard_of_row[row];
+    return world->shard_count == 1 ? 0 : world->shard_of_row[row];
 }
 
 static inline bool rt_row_alive(const rt_world *world, int32_t row) {
-  return (uint32_t)row < world->row_count && rt_bit(world->alive, (uint32_t)row);
+    return (uint32_t)row < world->row_count && rt_bit(world->alive, (uint32_t)row);
 }
 
 static inline uint8_t *rt_cell(const rt_world *world, uint32_t plane, uint32_t row) {
-  return world->live[plane] + (size_t)row * world->planes[plane].row_bytes;
+    return world->live[plane] + (size_t)row * world->planes[plane].row_bytes;
 }
 
-static inline uint32_t *rt_extent_slot(const rt_world *world, rt_image image, uint32_t group, uint32_t shard) {
-  return (uint32_t *)image[RT_EXTENTS_PLANE] + (size_t)group * world->shard_count + shard;
+static inline uint32_t *rt_extent_slot(const rt_world *world, rt_image image, uint32_t group,
+                                       uint32_t shard) {
+    return (uint32_t *)image[RT_EXTENTS_PLANE] + (size_t)group * world->shard_count + shard;
 }
 
 static inline rt_run rt_extent(const rt_world *world, rt_image image, uint32_t group, uint32_t shard) {
-  return (rt_run){world->shard_first_row[shard], *rt_extent_slot(world, image, group, shard)};
+    return (rt_run){world->shard_first_row[shard], *rt_extent_slot(world, image, group, shard)};
 }
 
 /* One past the highest row that a group reaches in any shard. */
@@ -132,23 +135,25 @@ uint32_t rt_group_end_row(const rt_world *world, rt_image image, uint32_t group)
 
 /* A plane's live bytes are one span, or one for each shard. */
 typedef struct rt_span {
-  size_t offset, bytes;
+    size_t offset, bytes;
 } rt_span;
 
 static inline uint32_t rt_span_count(const rt_world *world, const rt_plane *plane) {
-  return plane->domain == RT_ROWS ? world->shard_count : 1;
+    return plane->domain == RT_ROWS ? world->shard_count : 1;
 }
 
-static inline rt_span rt_plane_span(const rt_world *world, rt_image image, const rt_plane *plane, uint32_t index) {
-  rt_run rows = {0, plane->info.row_count};
-  if (plane->domain == RT_ROWS) rows = rt_extent(world, image, plane->group, index);
-  if (plane->domain == RT_BITS) rows.count = rt_words_for(rt_group_end_row(world, image, plane->group));
-  return (rt_span){(size_t)rows.first * plane->row_bytes, (size_t)rows.count * plane->row_bytes};
+static inline rt_span rt_plane_span(const rt_world *world, rt_image image, const rt_plane *plane,
+                                    uint32_t index) {
+    rt_run rows = {0, plane->info.row_count};
+    if (plane->domain == RT_ROWS) rows = rt_extent(world, image, plane->group, index);
+    if (plane->domain == RT_BITS) rows.count = rt_words_for(rt_group_end_row(world, image, plane->group));
+    return (rt_span){(size_t)rows.first * plane->row_bytes, (size_t)rows.count * plane->row_bytes};
 }
 
 /* Whether the plane may differ from the newest saved tick. */
 static inline bool rt_plane_unsaved(const rt_world *world, const rt_plane *plane) {
-  return plane->exposed || plane->written || (plane->domain != RT_FIXED && world->groups[plane->group].touched);
+    return plane->exposed || plane->written ||
+           (plane->domain != RT_FIXED && world->groups[plane->group].touched);
 }
 
 /* Keeps a counter that JavaScript reads small enough to be an unboxed integer there. */
@@ -156,25 +161,26 @@ enum { RT_COUNTER_MASK = 0x3fffffff };
 
 /* Makes the filters over a group stale. */
 static inline void rt_group_invalidate(rt_world *world, uint32_t group) {
-  world->epoch = (world->epoch + 1) & RT_COUNTER_MASK;
-  world->groups[group].epoch = world->epoch;
+    world->epoch = (world->epoch + 1) & RT_COUNTER_MASK;
+    world->groups[group].epoch = world->epoch;
 }
 
 static inline void rt_group_touch(rt_world *world, uint32_t group) {
-  world->groups[group].touched = true;
-  rt_group_invalidate(world, group);
+    world->groups[group].touched = true;
+    rt_group_invalidate(world, group);
 }
 
 void rt_group_zero(rt_world *world, uint32_t group, rt_run rows);
 
 /* Extends a group over rows of one shard, which the caller goes on to fill. */
 static inline void rt_group_cover(rt_world *world, uint32_t group, uint32_t shard, rt_run rows) {
-  uint32_t *extent = rt_extent_slot(world, world->live, group, shard);
-  const uint32_t covered_end = world->shard_first_row[shard] + *extent;
-  /* No rollback undoes a stray write above the extent, so it must not become state now. */
-  if (rows.first > covered_end) rt_group_zero(world, group, (rt_run){covered_end, rows.first - covered_end});
-  if (rt_run_end(rows) > covered_end) *extent += rt_run_end(rows) - covered_end;
-  rt_group_touch(world, group);
+    uint32_t *extent = rt_extent_slot(world, world->live, group, shard);
+    const uint32_t covered_end = world->shard_first_row[shard] + *extent;
+    /* No rollback undoes a stray write above the extent, so it must not become state now. */
+    if (rows.first > covered_end)
+        rt_group_zero(world, group, (rt_run){covered_end, rows.first - covered_end});
+    if (rt_run_end(rows) > covered_end) *extent += rt_run_end(rows) - covered_end;
+    rt_group_touch(world, group);
 }
 
 /* Lowers the extents of the touched groups to their last members. */

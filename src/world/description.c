@@ -1,59 +1,68 @@
 #include "description.h"
 
-enum { MAX_RECORDS = 4 * RT_MAX_COMPONENTS, MAX_INPUT_CAPACITY = 1 << 20, MAX_SIGNAL_BYTES_PER_TICK = 1 << 24 };
+enum {
+    MAX_RECORDS = 4 * RT_MAX_COMPONENTS,
+    MAX_INPUT_CAPACITY = 1 << 20,
+    MAX_SIGNAL_BYTES_PER_TICK = 1 << 24
+};
 
 uint32_t rt_record_bytes(const rt_record_desc *record) {
-  uint32_t bytes = 0;
-  for (uint32_t i = 0; i < record->field_count; i++) {
-    bytes += rt_type_bytes(record->fields[i].type) * record->fields[i].length;
-  }
-  return bytes;
+    uint32_t bytes = 0;
+    for (uint32_t i = 0; i < record->field_count; i++) {
+        bytes += rt_type_bytes(record->fields[i].type) * record->fields[i].length;
+    }
+    return bytes;
 }
 
 uint32_t rt_player_row_bytes(const rt_world_desc *desc) {
-  uint32_t bytes = 1;
-  for (uint32_t type = 0; type < desc->input_count; type++) {
-    if (desc->inputs[type].flags & RT_RECORD_HELD) bytes += rt_record_bytes(&desc->inputs[type]);
-  }
-  return bytes;
+    uint32_t bytes = 1;
+    for (uint32_t type = 0; type < desc->input_count; type++) {
+        if (desc->inputs[type].flags & RT_RECORD_HELD) bytes += rt_record_bytes(&desc->inputs[type]);
+    }
+    return bytes;
 }
 
-static bool within(uint64_t value, uint64_t lowest, uint64_t highest) { return value >= lowest && value <= highest; }
+static bool within(uint64_t value, uint64_t lowest, uint64_t highest) {
+    return value >= lowest && value <= highest;
+}
 
 static bool record_valid(const rt_record_desc *record) {
-  if (record->field_count > RT_MAX_FIELDS_PER_RECORD) return false;
-  for (uint32_t i = 0; i < record->field_count; i++) {
-    const rt_field_desc *field = &record->fields[i];
-    if (field->type > RT_OWNED || !within(field->length, 1, RT_MAX_ARRAY_LENGTH)) return false;
-  }
-  return true;
+    if (record->field_count > RT_MAX_FIELDS_PER_RECORD) return false;
+    for (uint32_t i = 0; i < record->field_count; i++) {
+        const rt_field_desc *field = &record->fields[i];
+        if (field->type > RT_OWNED || !within(field->length, 1, RT_MAX_ARRAY_LENGTH)) return false;
+    }
+    return true;
 }
 
 static bool schema_valid(const rt_world_desc *desc) {
-  const uint64_t records = (uint64_t)desc->component_count + desc->singleton_count + desc->player_resource_count;
-  if (desc->component_count > RT_MAX_COMPONENTS || records > MAX_RECORDS) return false;
-  if (desc->input_count > RT_MAX_INPUT_TYPES) return false;
-  for (uint32_t i = 0; i < records; i++) {
-    if (!record_valid(&desc->records[i])) return false;
-  }
-  for (uint32_t i = 0; i < desc->input_count; i++) {
-    if (!record_valid(&desc->inputs[i]) || rt_record_bytes(&desc->inputs[i]) > RT_MAX_PAYLOAD_BYTES) return false;
-  }
-  return true;
+    const uint64_t records =
+        (uint64_t)desc->component_count + desc->singleton_count + desc->player_resource_count;
+    if (desc->component_count > RT_MAX_COMPONENTS || records > MAX_RECORDS) return false;
+    if (desc->input_count > RT_MAX_INPUT_TYPES) return false;
+    for (uint32_t i = 0; i < records; i++) {
+        if (!record_valid(&desc->records[i])) return false;
+    }
+    for (uint32_t i = 0; i < desc->input_count; i++) {
+        if (!record_valid(&desc->inputs[i]) || rt_record_bytes(&desc->inputs[i]) > RT_MAX_PAYLOAD_BYTES)
+            return false;
+    }
+    return true;
 }
 
 static bool shards_valid(const rt_world_desc *desc) {
-  if (!within(desc->shard_count, 1, RT_MAX_SHARDS)) return false;
-  uint64_t rows = 0;
-  for (uint32_t shard = 0; shard < desc->shard_count; shard++) {
-    if (desc->shard_rows[shard] == 0) return false;
-    rows += desc->shard_rows[shard];
-  }
-  return rows <= RT_MAX_ROWS;
+    if (!within(desc->shard_count, 1, RT_MAX_SHARDS)) return false;
+    uint64_t rows = 0;
+    for (uint32_t shard = 0; shard < desc->shard_count; shard++) {
+        if (desc->shard_rows[shard] == 0) return false;
+        rows += desc->shard_rows[shard];
+    }
+    return rows <= RT_MAX_ROWS;
 }
 
 bool rt_description_valid(const rt_world_desc *desc) {
-  return schema_valid(desc) && shards_valid(desc) && within(desc->max_players, 1, RT_MAX_PLAYERS) &&
-         within(desc->window_ticks, 1, RT_MAX_WINDOW_TICKS) && within(desc->input_capacity, 1, MAX_INPUT_CAPACITY) &&
-         desc->signal_bytes_per_tick <= MAX_SIGNAL_BYTES_PER_TICK;
+    return schema_valid(desc) && shards_valid(desc) && within(desc->max_players, 1, RT_MAX_PLAYERS) &&
+           within(desc->window_ticks, 1, RT_MAX_WINDOW_TICKS) &&
+           within(desc->input_capacity, 1, MAX_INPUT_CAPACITY) &&
+           desc->signal_bytes_per_tick <= MAX_SIGNAL_BYTES_PER_TICK;
 }

@@ -6,9 +6,9 @@
 #include "arena.h"
 
 typedef struct rt_layout {
-  uint32_t row_count, plane_count;
-  uint64_t arena_bytes; /* Every plane at full capacity, each with a cache line to spare. */
-  uint64_t world_bytes; /* All that `rt_layout_build` allocates. */
+    uint32_t row_count, plane_count;
+    uint64_t arena_bytes; /* Every plane at full capacity, each with a cache line to spare. */
+    uint64_t world_bytes; /* All that `rt_layout_build` allocates. */
 } rt_layout;
 
 rt_layout rt_layout_measure(const rt_world_desc *desc);
@@ -18,8 +18,8 @@ rt_world *rt_layout_build(const rt_world_desc *desc, rt_bump memory);
 
 /* The bytes that a plane can come to hold. */
 static inline uint32_t rt_plane_capacity(const rt_world *world, uint32_t plane) {
-  const rt_plane *about = &world->planes[plane];
-  return plane == RT_HEAP_PLANE ? world->desc->state_bytes : about->info.row_count * about->row_bytes;
+    const rt_plane *about = &world->planes[plane];
+    return plane == RT_HEAP_PLANE ? world->desc->state_bytes : about->info.row_count * about->row_bytes;
 }
 
 #endif

@@ -8,7 +8,7 @@
 #include <retick/references.h>
 
 static inline bool rt_row_strongly_held(const rt_world *world, uint32_t row) {
-  return rt_bit(world->groups[RT_STRONG_GROUP].members, row);
+    return rt_bit(world->groups[RT_STRONG_GROUP].members, row);
 }
 
 /* Counts every `owned` field of the rows as one more owner of its target, or as one fewer. */

@@ -10,8 +10,12 @@
 #error "State and payloads are little-endian"
 #endif
 
-static inline bool rt_type_is_float(uint32_t type) { return type == RT_FLOAT32 || type == RT_FLOAT64; }
-static inline bool rt_type_is_reference(uint32_t type) { return type == RT_ENTITY || type == RT_OWNED; }
+static inline bool rt_type_is_float(uint32_t type) {
+    return type == RT_FLOAT32 || type == RT_FLOAT64;
+}
+static inline bool rt_type_is_reference(uint32_t type) {
+    return type == RT_ENTITY || type == RT_OWNED;
+}
 
 /* For numbers only, and for values that the type can hold. */
 double rt_value_read(const uint8_t *at, uint32_t type);

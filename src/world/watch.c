@@ -4,68 +4,74 @@
 #include <string.h>
 
 uint64_t rt_watch_bytes(const rt_world_desc *desc, uint32_t component, uint32_t row_count) {
-  const rt_record_desc *record = &desc->records[component];
-  uint64_t bytes = rt_padded(sizeof(rt_watch) + record->field_count * sizeof(uint8_t *));
-  bytes += (RT_CHANGE_KINDS + 1) * rt_padded(rt_words_for(row_count) * sizeof(uint32_t));
-  bytes += rt_padded(desc->shard_count * sizeof(uint32_t)) + rt_padded(row_count * sizeof(uint32_t));
-  for (uint32_t i = 0; i < record->field_count; i++) {
-    bytes += rt_padded((uint64_t)row_count * rt_type_bytes(record->fields[i].type) * record->fields[i].length);
-  }
-  return bytes;
+    const rt_record_desc *record = &desc->records[component];
+    uint64_t bytes = rt_padded(sizeof(rt_watch) + record->field_count * sizeof(uint8_t *));
+    bytes += (RT_CHANGE_KINDS + 1) * rt_padded(rt_words_for(row_count) * sizeof(uint32_t));
+    bytes += rt_padded(desc->shard_count * sizeof(uint32_t)) + rt_padded(row_count * sizeof(uint32_t));
+    for (uint32_t i = 0; i < record->field_count; i++) {
+        bytes +=
+            rt_padded((uint64_t)row_count * rt_type_bytes(record->fields[i].type) * record->fields[i].length);
+    }
+    return bytes;
 }
 
 rt_watch *rt_watch_create(rt_world *world, uint32_t component) {
-  const uint64_t room = (uint64_t)(world->memory.end - world->memory.next);
-  if (rt_watch_bytes(world->desc, component, world->row_count) > room) return NULL;
+    const uint64_t room = (uint64_t)(world->memory.end - world->memory.next);
+    if (rt_watch_bytes(world->desc, component, world->row_count) > room) return NULL;
 
-  const rt_group *group = &world->groups[RT_COMPONENT_GROUPS + component];
-  rt_watch *watch = rt_scratch_alloc(world, (uint32_t)(sizeof *watch + group->column_count * sizeof(uint8_t *)));
-  watch->group = RT_COMPONENT_GROUPS + component;
-  for (uint32_t change = 0; change < RT_CHANGE_KINDS; change++) {
-    watch->changes[change] = rt_scratch_alloc(world, rt_bitset_bytes(world));
-  }
-  watch->members = rt_scratch_alloc(world, rt_bitset_bytes(world));
-  watch->extents = rt_scratch_alloc(world, world->shard_count * (uint32_t)sizeof(uint32_t));
-  watch->versions = rt_scratch_alloc(world, world->row_count * (uint32_t)sizeof(uint32_t));
-  for (uint32_t i = 0; i < group->column_count; i++) {
-    watch->columns[i] = rt_scratch_alloc(world, world->row_count * world->planes[group->first_column + i].row_bytes);
-  }
-  return watch;
+    const rt_group *group = &world->groups[RT_COMPONENT_GROUPS + component];
+    rt_watch *watch =
+        rt_scratch_alloc(world, (uint32_t)(sizeof *watch + group->column_count * sizeof(uint8_t *)));
+    watch->group = RT_COMPONENT_GROUPS + component;
+    for (uint32_t change = 0; change < RT_CHANGE_KINDS; change++) {
+        watch->changes[change] = rt_scratch_alloc(world, rt_bitset_bytes(world));
+    }
+    watch->members = rt_scratch_alloc(world, rt_bitset_bytes(world));
+    watch->extents = rt_scratch_alloc(world, world->shard_count * (uint32_t)sizeof(uint32_t));
+    watch->versions = rt_scratch_alloc(world, world->row_count * (uint32_t)sizeof(uint32_t));
+    for (uint32_t i = 0; i < group->column_count; i++) {
+        watch->columns[i] =
+            rt_scratch_alloc(world, world->row_count * world->planes[group->first_column + i].row_bytes);
+    }
+    return watch;
 }
 
 /* Marks rows with another value as modified, and for now those with another entity as added. */
 static void compare_shard(const rt_world *world, rt_watch *watch, uint32_t shard) {
-  const rt_group *group = &world->groups[watch->group];
-  const rt_run extent = rt_extent(world, world->live, watch->group, shard);
-  const uint32_t reach = rt_max(extent.count, watch->extents[shard]);
-  watch->extents[shard] = extent.count;
-  if (reach > 0) watch->word_count = rt_words_for(extent.first + reach);
+    const rt_group *group = &world->groups[watch->group];
+    const rt_run extent = rt_extent(world, world->live, watch->group, shard);
+    const uint32_t reach = rt_max(extent.count, watch->extents[shard]);
+    watch->extents[shard] = extent.count;
+    if (reach > 0) watch->word_count = rt_words_for(extent.first + reach);
 
-  rt_diff_rows(world->versions, watch->versions, RT_UINT32, 1, extent.first, extent.count, watch->changes[RT_ADDED]);
-  for (uint32_t i = 0; i < group->column_count; i++) {
-    const uint32_t plane = group->first_column + i;
-    const rt_plane_info *info = &world->planes[plane].info;
-    rt_diff_rows(world->live[plane], watch->columns[i], info->type, info->length, extent.first, extent.count,
-                 watch->changes[RT_MODIFIED]);
-  }
+    rt_diff_rows(world->versions, watch->versions, RT_UINT32, 1, extent.first, extent.count,
+                 watch->changes[RT_ADDED]);
+    for (uint32_t i = 0; i < group->column_count; i++) {
+        const uint32_t plane = group->first_column + i;
+        const rt_plane_info *info = &world->planes[plane].info;
+        rt_diff_rows(world->live[plane], watch->columns[i], info->type, info->length, extent.first,
+                     extent.count, watch->changes[RT_MODIFIED]);
+    }
 }
 
 void rt_watch_update(const rt_world *world, rt_watch *watch) {
-  for (uint32_t change = 0; change < RT_CHANGE_KINDS; change++) {
-    memset(watch->changes[change], 0, watch->word_count * sizeof(uint32_t));
-  }
-  watch->word_count = 0;
-  for (uint32_t shard = 0; shard < world->shard_count; shard++) compare_shard(world, watch, shard);
+    for (uint32_t change = 0; change < RT_CHANGE_KINDS; change++) {
+        memset(watch->changes[change], 0, watch->word_count * sizeof(uint32_t));
+    }
+    watch->word_count = 0;
+    for (uint32_t shard = 0; shard < world->shard_count; shard++) compare_shard(world, watch, shard);
 
-  for (uint32_t word = 0; word < watch->word_count; word++) {
-    const uint32_t now = world->groups[watch->group].members[word];
-    const uint32_t before = watch->members[word];
-    const uint32_t stayed = now & before & ~watch->changes[RT_ADDED][word];
-    watch->changes[RT_ADDED][word] = now & ~stayed;
-    watch->changes[RT_REMOVED][word] = before & ~stayed;
-    watch->changes[RT_MODIFIED][word] = now & (watch->changes[RT_MODIFIED][word] | ~stayed);
-    watch->members[word] = now;
-  }
+    for (uint32_t word = 0; word < watch->word_count; word++) {
+        const uint32_t now = world->groups[watch->group].members[word];
+        const uint32_t before = watch->members[word];
+        const uint32_t stayed = now & before & ~watch->changes[RT_ADDED][word];
+        watch->changes[RT_ADDED][word] = now & ~stayed;
+        watch->changes[RT_REMOVED][word] = before & ~stayed;
+        watch->changes[RT_MODIFIED][word] = now & (watch->changes[RT_MODIFIED][word] | ~stayed);
+        watch->members[word] = now;
+    }
 }
 
-void rt_watch_forget(const rt_world *world, rt_watch *watch) { memset(watch->members, 0, rt_bitset_bytes(world)); }
+void rt_watch_forget(const rt_world *world, rt_watch *watch) {
+    memset(watch->members, 0, rt_bitset_bytes(world));
+}

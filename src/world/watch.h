@@ -6,11 +6,11 @@
 #include "arena.h"
 
 typedef struct rt_watch {
-  uint32_t group;
-  uint32_t word_count;                /* Of `changes`, after an update. */
-  uint32_t *changes[RT_CHANGE_KINDS]; /* A bit for each row. */
-  uint32_t *extents, *members, *versions;
-  uint8_t *columns[];
+    uint32_t group;
+    uint32_t word_count;                /* Of `changes`, after an update. */
+    uint32_t *changes[RT_CHANGE_KINDS]; /* A bit for each row. */
+    uint32_t *extents, *members, *versions;
+    uint8_t *columns[];
 } rt_watch;
 
 uint64_t rt_watch_bytes(const rt_world_desc *desc, uint32_t component, uint32_t row_count);

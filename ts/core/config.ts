@@ -42,14 +42,25 @@ function integer(name: string, value: number, lowest: number, highest: number): 
 function divideRows({ maxEntities, shards = 1 }: ConfigOptions): number[] {
   if (Array.isArray(shards)) {
     integer('shards.length', shards.length, 1, MAX_SHARDS);
-    const rows = Array.from(shards as readonly number[], (count, shard) => integer(`shards[${shard}]`, count, 1, MAX_ROWS));
-    const sum = integer('maxEntities', rows.reduce((a, b) => a + b), 1, MAX_ROWS);
-    if (maxEntities !== undefined && maxEntities !== sum) refuse('maxEntities', `${sum}, the sum of config.shards`, maxEntities);
+    const rows = Array.from(shards as readonly number[], (count, shard) =>
+      integer(`shards[${shard}]`, count, 1, MAX_ROWS),
+    );
+    const sum = integer(
+      'maxEntities',
+      rows.reduce((a, b) => a + b),
+      1,
+      MAX_ROWS,
+    );
+    if (maxEntities !== undefined && maxEntities !== sum)
+      refuse('maxEntities', `${sum}, the sum of config.shards`, maxEntities);
     return rows;
   }
   const total = integer('maxEntities', maxEntities ?? 10_000, 1, MAX_ROWS);
   const count = integer('shards', shards as number, 1, Math.min(MAX_SHARDS, total));
-  return Array.from({ length: count }, (_, shard) => Math.floor(total / count) + (shard < total % count ? 1 : 0));
+  return Array.from(
+    { length: count },
+    (_, shard) => Math.floor(total / count) + (shard < total % count ? 1 : 0),
+  );
 }
 
 /** SplitMix64 over the number's bits, so that seeds 1 and 2 give unrelated streams. */
@@ -96,13 +107,24 @@ export class ECSConfig {
     this.shards = Object.freeze(divideRows(options));
     this.maxEntities = this.shards.reduce((a, b) => a + b);
     this.maxPlayers = integer('maxPlayers', maxPlayers, 1, 255);
-    this.fps = typeof fps === 'number' && fps >= 1 && fps <= 1000 ? fps : refuse('fps', 'from 1 to 1000', fps);
+    this.fps =
+      typeof fps === 'number' && fps >= 1 && fps <= 1000 ? fps : refuse('fps', 'from 1 to 1000', fps);
     this.frameLength = 1000 / fps;
     this.seed = readSeed(options.seed ?? 0);
     this.gameVersion = String(options.gameVersion ?? '');
     this.predictionWindow = integer('predictionWindow', predictionWindow, 1, 1024);
-    this.inputCapacity = integer('inputCapacity', options.inputCapacity ?? 8192 + 1024 * maxPlayers, 16, 2 ** 20);
-    this.signalBytesPerTick = integer('signalBytesPerTick', options.signalBytesPerTick ?? MIB / 8, 0, 16 * MIB);
+    this.inputCapacity = integer(
+      'inputCapacity',
+      options.inputCapacity ?? 8192 + 1024 * maxPlayers,
+      16,
+      2 ** 20,
+    );
+    this.signalBytesPerTick = integer(
+      'signalBytesPerTick',
+      options.signalBytesPerTick ?? MIB / 8,
+      0,
+      16 * MIB,
+    );
     this.stateBytes = integer('stateBytes', options.stateBytes ?? MIB / 4, 0, 1024 * MIB);
     const scratchBytes = Math.min(8 * MIB + 4096 * this.maxEntities, 384 * MIB);
     this.scratchBytes = integer('scratchBytes', options.scratchBytes ?? scratchBytes, MIB, 2047 * MIB);
@@ -110,7 +132,10 @@ export class ECSConfig {
     const unknown = Object.keys(options).find((name) => !Object.hasOwn(this, name));
     if (unknown !== undefined) {
       const known = Object.keys(this).filter((name) => name !== 'frameLength');
-      throw new RetickError('BadConfig', `config.${unknown} is not a setting. There are ${known.join(', ')}.`);
+      throw new RetickError(
+        'BadConfig',
+        `config.${unknown} is not a setting. There are ${known.join(', ')}.`,
+      );
     }
   }
 }
@@ -118,5 +143,9 @@ export class ECSConfig {
 /** A game's settings, under those that a relay or a replay fixes. */
 export function overrideConfig(options: ConfigOptions | undefined, overrides: ConfigOptions): ECSConfig {
   const resized = overrides.shards !== undefined || overrides.maxEntities !== undefined;
-  return new ECSConfig({ ...options, ...(resized && { shards: undefined, maxEntities: undefined }), ...overrides });
+  return new ECSConfig({
+    ...options,
+    ...(resized && { shards: undefined, maxEntities: undefined }),
+    ...overrides,
+  });
 }

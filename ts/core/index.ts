@@ -7,7 +7,15 @@ export type { Stream, Subscription } from './events/emitter.js';
 
 export { InputCodec } from './inputs/input-codec.js';
 export { AbstractInputProvider, type MatchStart } from './inputs/input-provider.js';
-export { Input, type AddRPC, type DrainInputs, type InputClass, type InputSink, type RPC, type RPCMeta } from './inputs/input.js';
+export {
+  Input,
+  type AddRPC,
+  type DrainInputs,
+  type InputClass,
+  type InputSink,
+  type RPC,
+  type RPCMeta,
+} from './inputs/input.js';
 export { LocalInputProvider } from './inputs/local-input-provider.js';
 
 export type { Boundary, Harvest, PhaseName, ReadOnly, SimulateA, SimulateB, Sync } from './phases/phases.js';

@@ -10,11 +10,13 @@
 
 /* JavaScript cannot receive a struct. */
 uint32_t rt_component_extent_rows(const rt_world *world, uint32_t component, uint32_t shard) {
-  return rt_component_extent(world, component, shard).count;
+    return rt_component_extent(world, component, shard).count;
 }
 
 /* Returning 64 bits would make JavaScript allocate a bigint. */
-void rt_state_hash_to(rt_world *world, uint32_t tick, uint64_t *out) { *out = rt_state_hash(world, tick); }
+void rt_state_hash_to(rt_world *world, uint32_t tick, uint64_t *out) {
+    *out = rt_state_hash(world, tick);
+}
 
 #ifdef __wasm32__
 _Static_assert(sizeof(rt_field_desc) == 32 && offsetof(rt_field_desc, defaults) == 28, "description.ts");

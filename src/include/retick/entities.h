@@ -5,7 +5,8 @@
 
 #include <retick/world.h>
 
-/* `version << 32 | shard << 22 | index`. Versions run from 1 to 2^32 - 2, so neither of these is ever live. */
+/* `version << 32 | shard << 22 | index`. Versions run from 1 to 2^32 - 2, so neither of these is ever live.
+ */
 typedef uint64_t rt_handle;
 #define RT_NO_HANDLE ((rt_handle)0)
 #define RT_PLACEHOLDER_HANDLE UINT64_MAX

@@ -30,9 +30,9 @@
 
 /* A function that returns a row or a count reports one of these negated. */
 typedef enum rt_error {
-  RT_OK,
+    RT_OK,
 #define RT_ERROR_CONSTANT(constant, name, message) RT_ERROR_##constant,
-  RT_ERRORS(RT_ERROR_CONSTANT)
+    RT_ERRORS(RT_ERROR_CONSTANT)
 #undef RT_ERROR_CONSTANT
 } rt_error;
 

@@ -6,16 +6,16 @@
 #include <retick/world.h>
 
 enum {
-  RT_SERVER_SLOT = 255,
-  /* Types without a payload, which concern the entry's slot. */
-  RT_INPUT_JOIN = 0xfffd,    /* The player is present from this tick on. */
-  RT_INPUT_RELEASE = 0xfffe, /* The player's held inputs go back to zero. */
-  RT_INPUT_LEAVE = 0xffff,   /* The player is absent from this tick on. */
+    RT_SERVER_SLOT = 255,
+    /* Types without a payload, which concern the entry's slot. */
+    RT_INPUT_JOIN = 0xfffd,    /* The player is present from this tick on. */
+    RT_INPUT_RELEASE = 0xfffe, /* The player's held inputs go back to zero. */
+    RT_INPUT_LEAVE = 0xffff,   /* The player is absent from this tick on. */
 };
 
 typedef struct rt_input {
-  uint32_t tick, slot, type, seq;
-  const uint8_t *payload;
+    uint32_t tick, slot, type, seq;
+    const uint8_t *payload;
 } rt_input;
 
 /* Turns NaN, infinity and -0 into 0, applies the ranges, and makes each bool 0 or 1. */

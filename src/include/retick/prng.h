@@ -6,10 +6,11 @@
 #include <stdint.h>
 
 typedef struct rt_prng {
-  uint32_t state[4];
+    uint32_t state[4];
 } rt_prng;
 
-/* The seed is the state, as four little-endian words. All zeros, which would never move, stand for another. */
+/* The seed is the state, as four little-endian words. All zeros, which would never move, stand for another.
+ */
 void rt_prng_seed(rt_prng *prng, const uint8_t seed[16]);
 
 uint32_t rt_prng_next(rt_prng *prng);

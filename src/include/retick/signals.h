@@ -8,13 +8,13 @@
 typedef enum rt_stream { RT_UNDELIVERED, RT_PREDICTED, RT_VERIFIED, RT_CANCELLED } rt_stream;
 
 typedef struct rt_event {
-  uint32_t id; /* The same on every stream, and after a re-simulation that emits the event again. */
-  uint32_t tick;
-  uint32_t type;
-  uint32_t stream; /* The `rt_stream` that it was last delivered on. */
-  uint32_t late;   /* Whether it was first emitted while catching up. */
-  uint32_t payload_bytes;
-  uint8_t payload[];
+    uint32_t id; /* The same on every stream, and after a re-simulation that emits the event again. */
+    uint32_t tick;
+    uint32_t type;
+    uint32_t stream; /* The `rt_stream` that it was last delivered on. */
+    uint32_t late;   /* Whether it was first emitted while catching up. */
+    uint32_t payload_bytes;
+    uint8_t payload[];
 } rt_event;
 
 /* Records an event on the current tick. */

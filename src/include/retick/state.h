@@ -10,26 +10,26 @@
 
 /* State is a list of planes: one for each field, and those below that the engine keeps. */
 typedef enum rt_plane_role {
-  RT_PLANE_FIELD,
-  RT_PLANE_TICK,
-  RT_PLANE_PRNG,
-  RT_PLANE_EXTENTS,  /* How many rows of each shard each component reaches. */
-  RT_PLANE_PLAYERS,  /* For each slot, whether it is present and then its held inputs. */
-  RT_PLANE_HEAP,     /* `rt_state_alloc`. */
-  RT_PLANE_ALIVE,    /* A bit for each row. */
-  RT_PLANE_VERSIONS,
-  RT_PLANE_STAMPS,   /* When a tracked component last changed; `field` is the `rt_change`. */
-  RT_PLANE_STRONG,   /* A bit for each strongly referenced row. */
-  RT_PLANE_OWNERS,
-  RT_PLANE_RETAINS,
-  RT_PLANE_PRESENCE, /* A bit for each row that has the component. */
+    RT_PLANE_FIELD,
+    RT_PLANE_TICK,
+    RT_PLANE_PRNG,
+    RT_PLANE_EXTENTS, /* How many rows of each shard each component reaches. */
+    RT_PLANE_PLAYERS, /* For each slot, whether it is present and then its held inputs. */
+    RT_PLANE_HEAP,    /* `rt_state_alloc`. */
+    RT_PLANE_ALIVE,   /* A bit for each row. */
+    RT_PLANE_VERSIONS,
+    RT_PLANE_STAMPS, /* When a tracked component last changed; `field` is the `rt_change`. */
+    RT_PLANE_STRONG, /* A bit for each strongly referenced row. */
+    RT_PLANE_OWNERS,
+    RT_PLANE_RETAINS,
+    RT_PLANE_PRESENCE, /* A bit for each row that has the component. */
 } rt_plane_role;
 
 typedef struct rt_plane_info {
-  uint32_t role;
-  uint32_t record, field;
-  uint32_t type, length; /* Of one row. */
-  uint32_t row_count;
+    uint32_t role;
+    uint32_t record, field;
+    uint32_t type, length; /* Of one row. */
+    uint32_t row_count;
 } rt_plane_info;
 
 uint32_t rt_plane_count(const rt_world *world);
@@ -61,8 +61,8 @@ rt_error rt_state_load(rt_world *world, const uint8_t *bytes, uint32_t byte_coun
 
 /* A place in the state. `element` counts from the start of the plane. */
 typedef struct rt_place {
-  uint32_t plane, element;
-  uint32_t bit; /* In a plane of bits, the first of the element that is meant. */
+    uint32_t plane, element;
+    uint32_t bit; /* In a plane of bits, the first of the element that is meant. */
 } rt_place;
 
 /* Each of these finds the first of its kind, or gives NULL. */

@@ -9,8 +9,8 @@ typedef enum rt_change { RT_ADDED, RT_MODIFIED, RT_REMOVED, RT_CHANGE_KINDS } rt
 
 /* Ascending rows. An added row is modified too; a row that changed hands is both removed and added. */
 typedef struct rt_changes {
-  int32_t *rows[RT_CHANGE_KINDS];
-  uint32_t counts[RT_CHANGE_KINDS];
+    int32_t *rows[RT_CHANGE_KINDS];
+    uint32_t counts[RT_CHANGE_KINDS];
 } rt_changes;
 
 typedef struct rt_cursor rt_cursor;
@@ -22,7 +22,8 @@ typedef struct rt_cursor rt_cursor;
  */
 rt_cursor *rt_system_cursor_create(rt_world *world, uint32_t component, bool from_now);
 
-/* A view's cursor never rewinds: it reports how the component differs from its last read, whatever the cause. */
+/* A view's cursor never rewinds: it reports how the component differs from its last read, whatever the cause.
+ */
 rt_cursor *rt_view_cursor_create(rt_world *world, uint32_t component, bool from_now);
 
 /* Makes a view's cursor as good as new. */

@@ -11,14 +11,14 @@ typedef struct rt_world rt_world;
 
 /* Consecutive rows, so that a loop over them vectorises. */
 typedef struct rt_run {
-  uint32_t first, count;
+    uint32_t first, count;
 } rt_run;
 
 /* A set of rows, as ascending runs. */
 typedef struct rt_rows {
-  rt_run *runs;
-  uint32_t run_count;
-  uint32_t row_count;
+    rt_run *runs;
+    uint32_t run_count;
+    uint32_t row_count;
 } rt_rows;
 
 /* Writes out each row of the set. */

@@ -69,7 +69,10 @@ export class InputCodec {
   private sanitisedCopy(type: number, payload: Uint8Array): Uint8Array {
     const bytes = this.bytesOf(type);
     if (payload.length !== bytes) {
-      throw new RetickError('BadInput', `${this.schema.inputs[type].name} takes ${bytes} bytes, not ${payload.length}.`);
+      throw new RetickError(
+        'BadInput',
+        `${this.schema.inputs[type].name} takes ${bytes} bytes, not ${payload.length}.`,
+      );
     }
     this.sanitiser.payloads[type].set(payload);
     return this.sanitiser.sanitise(type);

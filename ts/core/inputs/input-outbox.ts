@@ -21,14 +21,23 @@ export class InputOutbox {
   readonly addRPC: AddRPC = (Kind, data) => {
     const type = this.codec.typeOf(Kind);
     if (this.world.inTick) {
-      throw new RetickError('InsideTick', `A system cannot send ${Kind.schemaName}: it would be sent again by every re-simulation.`);
+      throw new RetickError(
+        'InsideTick',
+        `A system cannot send ${Kind.schemaName}: it would be sent again by every re-simulation.`,
+      );
     }
     if (this.codec.schema.inputs[type].from === 'server') {
-      throw new RetickError('ServerOnly', `Only the server sends ${Kind.schemaName}. Use emitServerEvent, or \`$from: player\` in ecs.yaml.`);
+      throw new RetickError(
+        'ServerOnly',
+        `Only the server sends ${Kind.schemaName}. Use emitServerEvent, or \`$from: player\` in ecs.yaml.`,
+      );
     }
     if (this.sink) return this.sink(type, this.codec.encodeBriefly(type, data));
     if (this.waiting.length >= MAX_WAITING_INPUTS) {
-      throw new RetickError('InputLogFull', `${MAX_WAITING_INPUTS} inputs are already waiting for the next tick.`);
+      throw new RetickError(
+        'InputLogFull',
+        `${MAX_WAITING_INPUTS} inputs are already waiting for the next tick.`,
+      );
     }
     this.waiting.push({ type, payload: this.codec.encode(type, data) });
   };

@@ -16,11 +16,16 @@ export class LocalInputProvider extends AbstractInputProvider {
   private playerSeq = 0;
   private serverSeq = 0;
 
-  private readonly sink: InputSink = (type, payload) => this.log(this.playerSlot, type, ++this.playerSeq, payload);
+  private readonly sink: InputSink = (type, payload) =>
+    this.log(this.playerSlot, type, ++this.playerSeq, payload);
 
   /** Does what a relay's hook would: the event arrives on the next tick, from `SERVER_SLOT`. */
   emitServerEvent<Data extends object>(Kind: InputClass<Data>, data?: NoInfer<Init<Data>>): void {
-    if (!this.simulation) throw new RetickError('BadDependency', 'Server events can be emitted once the runner has been created.');
+    if (!this.simulation)
+      throw new RetickError(
+        'BadDependency',
+        'Server events can be emitted once the runner has been created.',
+      );
     const { codec } = this.simulation;
     const type = codec.typeOf(Kind);
     this.log(SERVER_SLOT, type, ++this.serverSeq, codec.encodeBriefly(type, data));
@@ -45,7 +50,9 @@ export class LocalInputProvider extends AbstractInputProvider {
   private join(): void {
     this.log(this.playerSlot, Control.Join, 0, NO_PAYLOAD);
     const { codec } = this.simulation;
-    const type = codec.schema.inputs.findIndex(({ name, from }) => name === 'PlayerJoined' && from === 'server');
+    const type = codec.schema.inputs.findIndex(
+      ({ name, from }) => name === 'PlayerJoined' && from === 'server',
+    );
     if (type >= 0) this.log(SERVER_SLOT, type, 0, codec.encodeBriefly(type, { slot: this.playerSlot }));
   }
 

@@ -33,7 +33,10 @@ export class RPCReader {
     const type = codec.typeOf(Kind);
     if (tick !== this.timeline.tick) {
       const problem = `${Kind.schemaName} was collected for tick ${tick} during tick ${this.timeline.tick}`;
-      throw new RetickError('WrongTick', `${problem}. Only the current tick's inputs are the same on every client.`);
+      throw new RetickError(
+        'WrongTick',
+        `${problem}. Only the current tick's inputs are the same on every client.`,
+      );
     }
     const count = log.collect(type);
     const record = codec.record(type);

@@ -1,7 +1,17 @@
 // The bytes of a hand-written signal: its primitives in key order, so that equal events have equal bytes.
 import { RetickError } from '../../../bindings/errors.js';
 
-const Tag = { Undefined: 0, Null: 1, False: 2, True: 3, NaN: 4, Number: 5, String: 6, BigInt: 7, Object: 8 } as const;
+const Tag = {
+  Undefined: 0,
+  Null: 1,
+  False: 2,
+  True: 3,
+  NaN: 4,
+  Number: 5,
+  String: 6,
+  BigInt: 7,
+  Object: 8,
+} as const;
 const CONSTANTS: readonly unknown[] = [undefined, null, false, true, NaN];
 
 function isPlainObject(value: unknown): value is Readonly<Record<string, unknown>> {
@@ -51,7 +61,10 @@ export class PrimitiveCodec {
     } else if (CONSTANTS.includes(value)) {
       view.setUint8(tagAt, CONSTANTS.indexOf(value));
     } else {
-      throw new RetickError('BadValue', `A signal's payload is a plain object of primitives, and ${this.signalName}'s ${key} is not one.`);
+      throw new RetickError(
+        'BadValue',
+        `A signal's payload is a plain object of primitives, and ${this.signalName}'s ${key} is not one.`,
+      );
     }
   }
 
@@ -74,13 +87,17 @@ export class PrimitiveCodec {
   private readText(view: DataView): string {
     const end = this.at + 2 + 2 * view.getUint16(this.at, true);
     let text = '';
-    for (this.at += 2; this.at < end; this.at += 2) text += String.fromCharCode(view.getUint16(this.at, true));
+    for (this.at += 2; this.at < end; this.at += 2)
+      text += String.fromCharCode(view.getUint16(this.at, true));
     return text;
   }
 
   private reserve(view: DataView, bytes: number): number {
     this.at += bytes;
     if (this.at <= view.byteLength) return this.at - bytes;
-    throw new RetickError('SignalLimit', `The payload of ${this.signalName} takes more than ${view.byteLength} bytes.`);
+    throw new RetickError(
+      'SignalLimit',
+      `The payload of ${this.signalName} takes more than ${view.byteLength} bytes.`,
+    );
   }
 }

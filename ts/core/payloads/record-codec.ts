@@ -1,6 +1,12 @@
 // The bytes of an input or a signal that the schema declares.
 import { isReference, newArray, type NumberArray, type NumberType } from '../../../bindings/columns.js';
-import { fieldBytes, recordBytes, TYPE_BYTES, type FieldSchema, type RecordSchema } from '../../../schema/model.js';
+import {
+  fieldBytes,
+  recordBytes,
+  TYPE_BYTES,
+  type FieldSchema,
+  type RecordSchema,
+} from '../../../schema/model.js';
 import { asList } from '../world/fields.js';
 
 /** Turns rows into the handles that travel, and back. */
@@ -87,7 +93,11 @@ export class RecordCodec {
   /** An object for `read` to fill. */
   blank(): Payload {
     const blankOf = ({ type, length }: FieldSchema): unknown =>
-      length === undefined ? (type === 'bool' ? false : 0) : newArray(isReference(type) ? 'int32' : type, length);
+      length === undefined
+        ? type === 'bool'
+          ? false
+          : 0
+        : newArray(isReference(type) ? 'int32' : type, length);
     return Object.fromEntries(this.fields.map((field) => [field.name, blankOf(field)]));
   }
 
@@ -113,11 +123,14 @@ export class RecordCodec {
   private writeElement(view: DataView, field: PlacedField, element: number, value: unknown): void {
     const at = field.offset + element * TYPE_BYTES[field.type];
     if (!isReference(field.type)) writeNumber(view, at, field.type, saturate(Number(value ?? 0), field));
-    else view.setBigUint64(at, typeof value === 'bigint' ? value : this.handles.handle(value as number), true);
+    else
+      view.setBigUint64(at, typeof value === 'bigint' ? value : this.handles.handle(value as number), true);
   }
 
   private readElement(view: DataView, start: number, field: PlacedField, element: number): number {
     const at = start + field.offset + element * TYPE_BYTES[field.type];
-    return isReference(field.type) ? this.handles.resolve(view.getBigUint64(at, true)) : readNumber(view, at, field.type);
+    return isReference(field.type)
+      ? this.handles.resolve(view.getBigUint64(at, true))
+      : readNumber(view, at, field.type);
   }
 }

@@ -30,7 +30,10 @@ export interface ReadOnlyComponent<Values, Columns, References> {
   getCursor(entity: number): ReadOnlyFields<Values>;
 }
 
-export type ReadOnlyEntities = Pick<EntitiesManager, 'count' | 'hasComponent' | 'isAlive' | 'handle' | 'resolve' | 'versionOf' | 'strongCount'>;
+export type ReadOnlyEntities = Pick<
+  EntitiesManager,
+  'count' | 'hasComponent' | 'isAlive' | 'handle' | 'resolve' | 'versionOf' | 'strongCount'
+>;
 
 /** Something a system could ask for, without the means to change state. */
 export type ReadOnly<T> =
@@ -90,6 +93,9 @@ export class PhaseWitness<Name extends PhaseName> implements WritingPhase<Name> 
 
   get<T extends object>(Wanted: Class<T>): T {
     if (this.clock.phase === this.name) return this.world.get(Wanted);
-    throw new RetickError('WrongPhase', `The ${this.name} phase was used ${this.clock.phase ? `during ${this.clock.phase}` : 'between ticks'}.`);
+    throw new RetickError(
+      'WrongPhase',
+      `The ${this.name} phase was used ${this.clock.phase ? `during ${this.clock.phase}` : 'between ticks'}.`,
+    );
   }
 }

@@ -26,11 +26,17 @@ export class RuleChecks implements TickObserver {
 
   afterSystem(name: string, _tick: number, phase: PhaseName): void {
     if (isReadOnly(phase) && computeStateHash(this.world.core.buffer) !== this.hashBefore) {
-      throw new RetickError('WrongPhase', `${name} changed the state. Re-simulation skips ${phase}, so it may only read.`);
+      throw new RetickError(
+        'WrongPhase',
+        `${name} changed the state. Re-simulation skips ${phase}, so it may only read.`,
+      );
     }
     const undeclared = this.view.findUndeclaredWrite();
     if (undeclared) {
-      throw new RetickError('UndeclaredWrite', `${name} wrote ${describePlace(undeclared)}, which its \`writes\` does not list.`);
+      throw new RetickError(
+        'UndeclaredWrite',
+        `${name} wrote ${describePlace(undeclared)}, which its \`writes\` does not list.`,
+      );
     }
   }
 
@@ -38,7 +44,10 @@ export class RuleChecks implements TickObserver {
     const cycle = this.world.store.findCycles();
     if (cycle.length <= this.cycleSize) return;
     this.cycleSize = cycle.length;
-    const shown = cycle.subarray(0, CYCLE_MEMBERS_SHOWN).join(', ') + (cycle.length > CYCLE_MEMBERS_SHOWN ? ', …' : '');
-    console.warn(`Retick: on tick ${tick}, an ownership cycle keeps these entities from ever despawning: ${shown}. Make one of its fields \`entity\` instead of \`owned\`.`);
+    const shown =
+      cycle.subarray(0, CYCLE_MEMBERS_SHOWN).join(', ') + (cycle.length > CYCLE_MEMBERS_SHOWN ? ', …' : '');
+    console.warn(
+      `Retick: on tick ${tick}, an ownership cycle keeps these entities from ever despawning: ${shown}. Make one of its fields \`entity\` instead of \`owned\`.`,
+    );
   }
 }

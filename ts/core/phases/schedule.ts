@@ -30,7 +30,13 @@ export class Schedule implements PhaseClock {
   /** The system that is running, or that ran last. */
   running = '';
   observers: readonly TickObserver[] = [];
-  private readonly steps: Record<PhaseName, Step[]> = { simulateA: [], simulateB: [], harvest: [], boundary: [], sync: [] };
+  private readonly steps: Record<PhaseName, Step[]> = {
+    simulateA: [],
+    simulateB: [],
+    harvest: [],
+    boundary: [],
+    sync: [],
+  };
 
   constructor(
     private readonly world: World,
@@ -41,9 +47,13 @@ export class Schedule implements PhaseClock {
   addSystem(Kind: SystemClass): void {
     const system = this.world.get(Kind);
     const { name, phase = 'simulateA' } = Kind;
-    if (typeof system.update !== 'function') throw new RetickError('BadSystem', `${name} is listed as a system but has no update method.`);
+    if (typeof system.update !== 'function')
+      throw new RetickError('BadSystem', `${name} is listed as a system but has no update method.`);
     if (phase !== 'simulateA' && phase !== 'simulateB') {
-      throw new RetickError('BadSystem', `${name}.phase must be 'simulateA' or 'simulateB'. For the other phases, write a subsystem.`);
+      throw new RetickError(
+        'BadSystem',
+        `${name}.phase must be 'simulateA' or 'simulateB'. For the other phases, write a subsystem.`,
+      );
     }
     this.steps[phase].push({ name, system });
   }
@@ -56,13 +66,19 @@ export class Schedule implements PhaseClock {
     for (const phase of PHASE_NAMES) {
       const hook = Reflect.get(subsystem, phase) as Method | undefined;
       const witness = new PhaseWitness(phase, this.world, this);
-      if (hook) this.steps[phase].push({ name: `${subsystem.name}.${phase}`, system: { update: () => void hook.call(subsystem, witness) } });
+      if (hook)
+        this.steps[phase].push({
+          name: `${subsystem.name}.${phase}`,
+          system: { update: () => void hook.call(subsystem, witness) },
+        });
     }
   }
 
   observe(observer: TickObserver): Subscription {
     this.observers = [...this.observers, observer];
-    return { unsubscribe: () => void (this.observers = this.observers.filter((other) => other !== observer)) };
+    return {
+      unsubscribe: () => void (this.observers = this.observers.filter((other) => other !== observer)),
+    };
   }
 
   /** Everything between the beginning of a tick and its end. */

@@ -22,7 +22,9 @@ function fits(value: unknown, { type, length }: FieldSchema): boolean {
         : Number.isInteger(element) || (isReference(type) && typeof element === 'bigint');
   if (length === undefined) return fitsOne(value);
   const list = value as ArrayLike<unknown> | null;
-  return typeof list === 'object' && list !== null && list.length <= length && Array.from(list).every(fitsOne);
+  return (
+    typeof list === 'object' && list !== null && list.length <= length && Array.from(list).every(fitsOne)
+  );
 }
 
 /** A runner's subsystems: one of each class, in the order they were first listed. */
@@ -43,8 +45,14 @@ export class Subsystems implements Iterable<Subsystem> {
     if (typeof name !== 'string' || (this.byName.get(name) ?? subsystem) !== subsystem) {
       throw new RetickError('BadSubsystem', `${Kind.name} needs a \`name\` that no other subsystem has.`);
     }
-    const missing = Object.keys(Kind.methods ?? {}).find((method) => typeof Reflect.get(subsystem, method) !== 'function');
-    if (missing !== undefined) throw new RetickError('UnknownMethod', `${Kind.name}.methods lists ${missing}, which it does not have.`);
+    const missing = Object.keys(Kind.methods ?? {}).find(
+      (method) => typeof Reflect.get(subsystem, method) !== 'function',
+    );
+    if (missing !== undefined)
+      throw new RetickError(
+        'UnknownMethod',
+        `${Kind.name}.methods lists ${missing}, which it does not have.`,
+      );
     this.byName.set(name, subsystem);
   }
 
@@ -56,7 +64,9 @@ export class Subsystems implements Iterable<Subsystem> {
   find<T extends Subsystem>(Kind: Class<T>): T | undefined;
   find(name: string): Subsystem | undefined;
   find(wanted: string | Class<Subsystem>): Subsystem | undefined {
-    return typeof wanted === 'string' ? this.byName.get(wanted) : [...this].find((subsystem) => subsystem instanceof wanted);
+    return typeof wanted === 'string'
+      ? this.byName.get(wanted)
+      : [...this].find((subsystem) => subsystem instanceof wanted);
   }
 
   /**
@@ -66,25 +76,39 @@ export class Subsystems implements Iterable<Subsystem> {
   dispatch(name: string, method: string, ...args: unknown[]): unknown {
     const subsystem = this.byName.get(name);
     if (!subsystem) {
-      throw new RetickError('UnknownSubsystem', `No subsystem is named ${JSON.stringify(name)}. There are: ${[...this.byName.keys()].join(', ') || 'none'}.`);
+      throw new RetickError(
+        'UnknownSubsystem',
+        `No subsystem is named ${JSON.stringify(name)}. There are: ${[...this.byName.keys()].join(', ') || 'none'}.`,
+      );
     }
     const { methods = {} } = subsystem.constructor as SubsystemClass;
     if (!Object.hasOwn(methods, method)) {
-      throw new RetickError('UnknownMethod', `${name} has no method ${JSON.stringify(method)}. It has: ${Object.keys(methods).join(', ') || 'none'}.`);
+      throw new RetickError(
+        'UnknownMethod',
+        `${name} has no method ${JSON.stringify(method)}. It has: ${Object.keys(methods).join(', ') || 'none'}.`,
+      );
     }
     const signature = methods[method];
     if ('input' in signature) return this.send(`${name}.${method}`, signature, args);
     return this.call(subsystem, method, signature, args);
   }
 
-  private call(subsystem: Subsystem, method: string, { args: types }: ReadingMethod, args: unknown[]): unknown {
+  private call(
+    subsystem: Subsystem,
+    method: string,
+    { args: types }: ReadingMethod,
+    args: unknown[],
+  ): unknown {
     const label = `${subsystem.name}.${method}`;
     const given = args.map((arg) => typeof arg).join(', ');
     if (given !== types.join(', ')) refuseArguments(label, `takes (${types.join(', ')}), not (${given})`);
     const hashBefore = this.development && computeStateHash(this.world.core.buffer);
     const result = (Reflect.get(subsystem, method) as Method).apply(subsystem, args);
     if (hashBefore && hashBefore !== computeStateHash(this.world.core.buffer)) {
-      throw new RetickError('WrongPhase', `${label} changed the state on this client alone. Declare it with \`input\`, so that it travels.`);
+      throw new RetickError(
+        'WrongPhase',
+        `${label} changed the state on this client alone. Declare it with \`input\`, so that it travels.`,
+      );
     }
     return result;
   }
@@ -99,7 +123,11 @@ export class Subsystems implements Iterable<Subsystem> {
     const extra = Object.keys(data).find((key) => !fields.some(({ name }) => name === key));
     if (extra !== undefined) refuseArguments(label, `has no argument ${JSON.stringify(extra)}`);
     const wrong = fields.find((field) => !fits(data[field.name], field));
-    if (wrong) refuseArguments(label, `needs ${wrong.name} as ${wrong.type}${wrong.length ? `[${wrong.length}]` : ''}`);
+    if (wrong)
+      refuseArguments(
+        label,
+        `needs ${wrong.name} as ${wrong.type}${wrong.length ? `[${wrong.length}]` : ''}`,
+      );
     this.addRPC(input, data);
   }
 }

@@ -14,14 +14,21 @@ function declaredFields(world: World, writer: Writer, declaration: WriteDeclarat
   return names.map((name) => {
     const field = fields.findIndex((candidate) => candidate.name === name);
     if (field >= 0) return [record, field];
-    throw new RetickError('NoSuchField', `${writer.name}.writes lists ${String(name)}, which is not a field of ${recordName}.`);
+    throw new RetickError(
+      'NoSuchField',
+      `${writer.name}.writes lists ${String(name)}, which is not a field of ${recordName}.`,
+    );
   });
 }
 
 /** Tells history which columns it can skip. One writer that declares nothing may write anything. */
 export function declareWrites(world: World, writers: readonly Writer[]): void {
-  const written = writers.flatMap((writer) => (writer.writes ?? []).flatMap((entry) => declaredFields(world, writer, entry)));
+  const written = writers.flatMap((writer) =>
+    (writer.writes ?? []).flatMap((entry) => declaredFields(world, writer, entry)),
+  );
   if (writers.length === 0 || writers.some(({ writes }) => writes === undefined)) return;
-  world.core.records.forEach(({ fields }, record) => fields.forEach((_, field) => world.core.declareWrites(record, field, false)));
+  world.core.records.forEach(({ fields }, record) =>
+    fields.forEach((_, field) => world.core.declareWrites(record, field, false)),
+  );
   for (const [record, field] of written) world.core.declareWrites(record, field, true);
 }

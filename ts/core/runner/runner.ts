@@ -59,15 +59,21 @@ export class ECSRunner {
   /** What the generated `createRunner` calls. */
   static async create(options: Options): Promise<ECSRunner> {
     const { schema, inputProvider: provider = new LocalInputProvider() } = options;
-    if (!Array.isArray(options.systems)) throw new RetickError('BadSystem', '`systems` must be a list of classes.');
+    if (!Array.isArray(options.systems))
+      throw new RetickError('BadSystem', '`systems` must be a list of classes.');
     const ownConfig = new ECSConfig(options.config);
-    if (usedProviders.has(provider)) throw new RetickError('BadDependency', 'An input provider serves one runner. Make a new one.');
+    if (usedProviders.has(provider))
+      throw new RetickError('BadDependency', 'An input provider serves one runner. Make a new one.');
     usedProviders.add(provider);
     try {
       const [module] = await Promise.all([loadCoreModule(), MathOps.init()]);
       const start = await provider.open({ schema, config: ownConfig });
       const config = start.config ? overrideConfig(options.config, start.config) : ownConfig;
-      const runner = new ECSRunner(assembleParts(new Core(module, schema, config), config), provider, options);
+      const runner = new ECSRunner(
+        assembleParts(new Core(module, schema, config), config),
+        provider,
+        options,
+      );
       runner.buildSystems(options);
       await options.setup?.(runner);
       runner.parts.timeline.start();
@@ -101,7 +107,11 @@ export class ECSRunner {
 
   /** Call it from the render loop. It runs the ticks that are due and then the subscribers; before `start`, nothing. */
   update(elapsedMs: number): void {
-    if (!(elapsedMs >= 0)) throw new RetickError('BadValue', `update takes the milliseconds since the last call, not ${elapsedMs}.`);
+    if (!(elapsedMs >= 0))
+      throw new RetickError(
+        'BadValue',
+        `update takes the milliseconds since the last call, not ${elapsedMs}.`,
+      );
     if (this.stage !== 'started') return;
     this.enterFrame();
     try {
@@ -114,7 +124,8 @@ export class ECSRunner {
 
   /** Runs some ticks and then the subscribers, with no clock. */
   step(ticks = 1): void {
-    if (!Number.isInteger(ticks) || ticks < 0) throw new RetickError('BadValue', `step takes a number of ticks, not ${ticks}.`);
+    if (!Number.isInteger(ticks) || ticks < 0)
+      throw new RetickError('BadValue', `step takes a number of ticks, not ${ticks}.`);
     if (this.stage === 'disposed') throw new RetickError('Disposed', 'This runner has been disposed.');
     this.enterFrame();
     try {
@@ -136,7 +147,8 @@ export class ECSRunner {
   private buildSystems({ systems, signals = [], subsystems = [], development }: Options): void {
     const { world, schedule, reader } = this.parts;
     this.InputProviderInstance.reader = reader;
-    for (const instance of [this, this.config, this.Simulation, this.subsystems, this.InputProviderInstance]) world.provide(instance);
+    for (const instance of [this, this.config, this.Simulation, this.subsystems, this.InputProviderInstance])
+      world.provide(instance);
     for (const Kind of signals) world.get(Kind);
     for (const Kind of subsystems) this.subsystems.register(Kind);
     for (const Kind of systems) schedule.addSystem(Kind);
@@ -146,7 +158,8 @@ export class ECSRunner {
   }
 
   private enterFrame(): void {
-    if (this.busy) throw new RetickError('InsideTick', 'A system or a subscriber cannot call update or step.');
+    if (this.busy)
+      throw new RetickError('InsideTick', 'A system or a subscriber cannot call update or step.');
     this.busy = true;
   }
 

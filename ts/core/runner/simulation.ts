@@ -56,7 +56,9 @@ export class Simulation {
   private reachedTick = 0;
   /** The predicted tick that threw, until its inputs change or become final. */
   private stalledTick: number | undefined;
-  private readonly own: { -readonly [Name in 'tick' | 'verifiedTick' | 'sealedTick' | 'failure']: Simulation[Name] } = this;
+  private readonly own: {
+    -readonly [Name in 'tick' | 'verifiedTick' | 'sealedTick' | 'failure']: Simulation[Name];
+  } = this;
 
   /** @internal */
   constructor(private readonly parts: Parts) {
@@ -109,7 +111,8 @@ export class Simulation {
     const target = this.parts.timeline.rollbackTarget();
     if (target < this.tick) this.rollBackTo(target);
     this.verifySealed();
-    while (this.tick < this.reachedTick && this.stalledTick === undefined && this.simulate(true, false)) this.verifySealed();
+    while (this.tick < this.reachedTick && this.stalledTick === undefined && this.simulate(true, false))
+      this.verifySealed();
   }
 
   /** Reconciles, and then simulates one new tick if it can. `late` marks that tick's signals as catch-up. */
@@ -200,7 +203,8 @@ export class Simulation {
   }
 
   private changeInputs(tick: number): void {
-    if (!(tick > this.sealedTick)) throw new RetickError('InputTooOld', `The inputs of tick ${tick} are sealed.`);
+    if (!(tick > this.sealedTick))
+      throw new RetickError('InputTooOld', `The inputs of tick ${tick} are sealed.`);
     if (this.stalledTick !== undefined && tick <= this.stalledTick) this.stalledTick = undefined;
   }
 

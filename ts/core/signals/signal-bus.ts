@@ -30,7 +30,8 @@ export class SignalBus {
   private readonly timeline: Timeline;
   /** By type: the schema's signals, then hand-written ones in the order they were first asked for. */
   private readonly connected: (Connected | undefined)[];
-  private readonly announced: { readonly signal: Signal<unknown>; readonly event: SignalEvent<unknown> }[] = [];
+  private readonly announced: { readonly signal: Signal<unknown>; readonly event: SignalEvent<unknown> }[] =
+    [];
   /** Counts down, to stay clear of the ledger's ids. */
   private lastAnnouncedId = 0;
   private failure: { readonly error: unknown } | undefined;
@@ -51,11 +52,15 @@ export class SignalBus {
     signal.channel = {
       emit: (tick, data) => {
         if (tick !== this.timeline.tick) {
-          throw new RetickError('WrongTick', `${name} was emitted for tick ${tick} during tick ${this.timeline.tick}.`);
+          throw new RetickError(
+            'WrongTick',
+            `${name} was emitted for tick ${tick} during tick ${this.timeline.tick}.`,
+          );
         }
         this.ledger.emit(type, codec.write(this.ledger.outgoing, data), name);
       },
-      announce: (tick, data) => void this.announced.push({ signal, event: { id: --this.lastAnnouncedId, tick, data } }),
+      announce: (tick, data) =>
+        void this.announced.push({ signal, event: { id: --this.lastAnnouncedId, tick, data } }),
     };
   }
 

@@ -40,7 +40,10 @@ export abstract class Signal<Data = void> {
 
   private connected(): SignalChannel {
     if (this.channel) return this.channel;
-    throw new RetickError('BadDependency', `This ${this.constructor.name} belongs to no runner. Inject it, or use runner.get.`);
+    throw new RetickError(
+      'BadDependency',
+      `This ${this.constructor.name} belongs to no runner. Inject it, or use runner.get.`,
+    );
   }
 }
 

@@ -36,12 +36,18 @@ const STAMPS = ['$addedAt', '$modifiedAt', '$removedAt'];
 export function namePlane(schema: Schema, { role, record, field }: Plane): PlaneName {
   const { components, singletons, playerResources } = schema;
   if (role === 'presence' || role === 'stamps') {
-    return { kind: 'component', record: components[record].name, field: role === 'presence' ? '$present' : STAMPS[field] };
+    return {
+      kind: 'component',
+      record: components[record].name,
+      field: role === 'presence' ? '$present' : STAMPS[field],
+    };
   }
-  if (role !== 'field') return { kind: 'engine', record: ENGINE_PLANES[role][0], field: ENGINE_PLANES[role][1] };
+  if (role !== 'field')
+    return { kind: 'engine', record: ENGINE_PLANES[role][0], field: ENGINE_PLANES[role][1] };
   const resource = record - components.length - singletons.length;
   const kind = record < components.length ? 'component' : resource < 0 ? 'singleton' : 'playerResource';
-  const { name, fields } = components[record] ?? singletons[record - components.length] ?? playerResources[resource];
+  const { name, fields } =
+    components[record] ?? singletons[record - components.length] ?? playerResources[resource];
   return { kind, record: name, field: fields[field].name };
 }
 

@@ -6,5 +6,8 @@ import { CoreState, formatHash, LIVE } from '../../../bindings/rollback/state.js
 export function computeStateHash(buffer: ArrayBufferLike): string {
   const core = Core.of(buffer);
   if (core) return formatHash(new CoreState(core).hash(LIVE));
-  throw new RetickError('NotAState', 'computeStateHash takes runner.Simulation.mem.buffer itself, not a copy or a view. To keep a state, use Simulation.exportState.');
+  throw new RetickError(
+    'NotAState',
+    'computeStateHash takes runner.Simulation.mem.buffer itself, not a copy or a view. To keep a state, use Simulation.exportState.',
+  );
 }

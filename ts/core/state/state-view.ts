@@ -34,7 +34,13 @@ export class StateView {
   /** A view with a memory of its own. Without `bytes` it holds an empty world, ready for `load`. */
   static async open(schema: Schema, options: ConfigOptions, bytes?: Uint8Array): Promise<StateView> {
     const stateBytes = Math.max(new ECSConfig(options).stateBytes, bytes?.length ?? 0);
-    const config = new ECSConfig({ ...options, stateBytes, predictionWindow: 1, signalBytesPerTick: 0, inputCapacity: 16 });
+    const config = new ECSConfig({
+      ...options,
+      stateBytes,
+      predictionWindow: 1,
+      signalBytesPerTick: 0,
+      inputCapacity: 16,
+    });
     const view = new StateView(new Core(await loadCoreModule(), schema, config));
     new Timeline(view.core).start();
     if (bytes) view.load(bytes);
@@ -65,7 +71,8 @@ export class StateView {
     for (const [here, there] of differing) {
       const length = Math.min(here.values.length, there.values.length);
       for (let at = 0; at < length && found.length < limit; at++) {
-        if (!Object.is(here.values[at], there.values[at])) found.push(...this.compare(here, there.values[at], at));
+        if (!Object.is(here.values[at], there.values[at]))
+          found.push(...this.compare(here, there.values[at], at));
       }
     }
     return found.slice(0, limit);
@@ -92,7 +99,8 @@ export class StateView {
 
   private compare(plane: Plane, there: number | bigint, at: number): StateDifference[] {
     const here = plane.values[at];
-    if (!isBitset(plane)) return [{ ...this.place(plane, at), here: showValue(here), there: showValue(there) }];
+    if (!isBitset(plane))
+      return [{ ...this.place(plane, at), here: showValue(here), there: showValue(there) }];
     const bitOf = (word: number | bigint, bit: number): number => (Number(word) >>> bit) & 1;
     return Array.from({ length: 32 }, (_, bit) => ({
       ...this.place(plane, at * 32 + bit),
@@ -104,12 +112,17 @@ export class StateView {
   private locate(found: PlaneElement | undefined): PlacedValue | undefined {
     if (!found) return undefined;
     const plane = this.state.plane(found.plane);
-    if (!isBitset(plane)) return { ...this.place(plane, found.element), value: showValue(plane.values[found.element]) };
+    if (!isBitset(plane))
+      return { ...this.place(plane, found.element), value: showValue(plane.values[found.element]) };
     const row = found.element * 32 + found.bit;
     return { ...this.place(plane, row), value: (Number(plane.values[found.element]) >>> found.bit) & 1 };
   }
 
   private place(plane: Plane, at: number): StatePlace {
-    return { ...namePlane(this.core.schema, plane), index: Math.floor(at / plane.length), element: at % plane.length };
+    return {
+      ...namePlane(this.core.schema, plane),
+      index: Math.floor(at / plane.length),
+      element: at % plane.length,
+    };
   }
 }

@@ -39,7 +39,9 @@ export abstract class Component<
     const columns = (references: boolean): object =>
       Object.freeze(
         Object.fromEntries(
-          fields.filter(({ column }) => column instanceof EntityColumn === references).map(({ name, column }) => [name, column]),
+          fields
+            .filter(({ column }) => column instanceof EntityColumn === references)
+            .map(({ name, column }) => [name, column]),
         ),
       );
     this.unsafe = columns(false) as Columns;

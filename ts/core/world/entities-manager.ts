@@ -11,7 +11,9 @@ import { WorldService, type World } from './world.js';
 export type ComponentRef<C extends AnyComponent = AnyComponent> = ComponentClass<C> | C;
 
 export type ComponentsOf<Refs extends readonly ComponentRef[]> = {
-  readonly [Place in keyof Refs]: Refs[Place] extends ComponentClass<infer C> ? C : Extract<Refs[Place], AnyComponent>;
+  readonly [Place in keyof Refs]: Refs[Place] extends ComponentClass<infer C>
+    ? C
+    : Extract<Refs[Place], AnyComponent>;
 };
 
 /** Creates and removes entities and their components. An entity is its row number. */
@@ -45,7 +47,8 @@ export class EntitiesManager extends WorldService {
 
   /** Creates `count` entities, or throws and creates none. The array is valid until the next `spawn`. */
   spawn(prefab: Prefab, count: number, shard = 0): Int32Array {
-    if (!Number.isInteger(count) || count < 0) throw new RetickError('BadValue', `Cannot spawn ${count} entities.`);
+    if (!Number.isInteger(count) || count < 0)
+      throw new RetickError('BadValue', `Cannot spawn ${count} entities.`);
     const entities = this.store.createMany(shard, count);
     for (let i = 0; count > 0 && i < prefab.parts.length; i++) this.addToSpawned(entities, prefab.parts[i]);
     return entities;
@@ -70,7 +73,11 @@ export class EntitiesManager extends WorldService {
   }
 
   /** Adds the component with its defaults, unless the entity has it, and then writes `values`. */
-  addComponent<C extends AnyComponent>(entity: number, component: ComponentRef<C>, values?: Init<ValuesOf<C>>): void {
+  addComponent<C extends AnyComponent>(
+    entity: number,
+    component: ComponentRef<C>,
+    values?: Init<ValuesOf<C>>,
+  ): void {
     if (values) this.instance(component).set(entity, values);
     else this.store.addComponent(entity, this.idOf(component));
   }
@@ -155,7 +162,8 @@ export class EntitiesManager extends WorldService {
 
   private instance<C extends AnyComponent>(component: ComponentRef<C>): C {
     const found = typeof component === 'object' ? component : this.world.get(component);
-    if (found?.unsafe === undefined) throw new RetickError('NotInSchema', `${found?.constructor.name} is not a component.`);
+    if (found?.unsafe === undefined)
+      throw new RetickError('NotInSchema', `${found?.constructor.name} is not a component.`);
     return found;
   }
 

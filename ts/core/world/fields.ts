@@ -32,7 +32,8 @@ export function asList(value: unknown, length: number, field: string): ArrayLike
 }
 
 function numberAccess(column: NumberArray, boolean: boolean): Access {
-  if (boolean) return { read: (row) => column[row] !== 0, write: (row, value) => void (column[row] = value ? 1 : 0) };
+  if (boolean)
+    return { read: (row) => column[row] !== 0, write: (row, value) => void (column[row] = value ? 1 : 0) };
   return { read: (row) => column[row], write: (row, value) => void (column[row] = value as number) };
 }
 
@@ -48,7 +49,8 @@ function arrayAccess(column: NumberArray, length: number, label: string): Access
 }
 
 function referenceAccess(column: EntityColumn, length: number | undefined, label: string): Access {
-  if (length === undefined) return { read: (row) => column.get(row), write: (row, value) => column.set(row, value as number) };
+  if (length === undefined)
+    return { read: (row) => column.get(row), write: (row, value) => column.set(row, value as number) };
   return {
     read: (row) => new EntityList(column, row, length),
     write(row, value) {
@@ -68,6 +70,11 @@ export function fieldsOf(world: World, record: number): Field[] {
       return { name, isArray, column, ...referenceAccess(column, length, label) };
     }
     const column = world.core.column(record, index);
-    return { name, isArray, column, ...(isArray ? arrayAccess(column, length, label) : numberAccess(column, type === 'bool')) };
+    return {
+      name,
+      isArray,
+      column,
+      ...(isArray ? arrayAccess(column, length, label) : numberAccess(column, type === 'bool')),
+    };
   });
 }

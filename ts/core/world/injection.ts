@@ -54,7 +54,9 @@ export function dependenciesOf(Dependent: Class): readonly Class[] {
         "retick/vite plugin or TypeScript's emitDecoratorMetadata.",
     );
   }
-  const bad = declared.findIndex((dependency) => typeof dependency !== 'function' || NOT_INJECTABLE.includes(dependency));
+  const bad = declared.findIndex(
+    (dependency) => typeof dependency !== 'function' || NOT_INJECTABLE.includes(dependency),
+  );
   if (bad >= 0) {
     throw new RetickError(
       'BadDependency',

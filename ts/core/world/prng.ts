@@ -31,6 +31,9 @@ export class PRNG extends WorldService {
   private between(lowest: number, highest: number, min: number, max: number): number {
     const span = highest - lowest;
     if (span >= 0 && span <= MAX_SPAN) return lowest + this.generator.upTo(span);
-    throw new RetickError('BadValue', `A random integer needs a range of 1 to 2^32 integers, and ${min} to ${max} is not one.`);
+    throw new RetickError(
+      'BadValue',
+      `A random integer needs a range of 1 to 2^32 integers, and ${min} to ${max} is not one.`,
+    );
   }
 }

@@ -29,7 +29,11 @@ export function recordOf({ schema }: World, Generated: { readonly prototype: unk
     return schema.components.length + placeInSchema(schema, 'singletons', Generated);
   }
   if (Generated.prototype instanceof PlayerRecord) {
-    return schema.components.length + schema.singletons.length + placeInSchema(schema, 'playerResources', Generated);
+    return (
+      schema.components.length +
+      schema.singletons.length +
+      placeInSchema(schema, 'playerResources', Generated)
+    );
   }
   return placeInSchema(schema, 'components', Generated);
 }

@@ -56,7 +56,10 @@ export class Relations extends WorldService {
     const { name, fields } = this.world.schema.components[id];
     const place = fields.findIndex((candidate) => candidate.name === field);
     if (!Object.hasOwn(refs, field) || fields[place].length !== undefined) {
-      throw new RetickError('NoSuchField', `A relation needs a single entity or owned field, and ${name}.${field} is not one.`);
+      throw new RetickError(
+        'NoSuchField',
+        `A relation needs a single entity or owned field, and ${name}.${field} is not one.`,
+      );
     }
     return new RelationIndex(this.world, id, place);
   }

@@ -18,8 +18,16 @@ export class Tracks {
     private readonly spares: CoreCursor[],
   ) {
     const { name, tracked } = world.schema.components[component];
-    if (!tracked) throw new RetickError('NotTracked', `${name} is not tracked. Add \`$tracked: true\` to it in ecs.yaml.`);
-    if (world.inTick) throw new RetickError('InsideTick', `Make the cursor on ${name} in the system's constructor, not during a tick.`);
+    if (!tracked)
+      throw new RetickError(
+        'NotTracked',
+        `${name} is not tracked. Add \`$tracked: true\` to it in ecs.yaml.`,
+      );
+    if (world.inTick)
+      throw new RetickError(
+        'InsideTick',
+        `Make the cursor on ${name} in the system's constructor, not during a tick.`,
+      );
     const kind = world.core.started ? 'view' : 'system';
     const spare = spares.pop();
     spare?.reset(fromNow);
@@ -30,7 +38,10 @@ export class Tracks {
   read(): Changes {
     if (!this.cursor) throw new RetickError('Disposed', 'This cursor has been disposed.');
     if (this.cursor.kind === 'view' && this.world.inTick) {
-      throw new RetickError('InsideTick', "A view's cursor differs between clients, so a system must not read it. Make one in the system's constructor.");
+      throw new RetickError(
+        'InsideTick',
+        "A view's cursor differs between clients, so a system must not read it. Make one in the system's constructor.",
+      );
     }
     return this.cursor.read();
   }

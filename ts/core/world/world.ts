@@ -29,7 +29,10 @@ export function placeInSchema(schema: Schema, section: Section, Generated: objec
   const place = schema[section].findIndex((record) => record.name === schemaName);
   if (place >= 0) return place;
   const what = schemaName ?? name ?? 'That';
-  throw new RetickError('NotInSchema', `${what} is not among the ${section} of this game's schema. Is it generated from another ecs.yaml, or an older one?`);
+  throw new RetickError(
+    'NotInSchema',
+    `${what} is not among the ${section} of this game's schema. Is it generated from another ecs.yaml, or an older one?`,
+  );
 }
 
 /** One simulation's memory, and the one instance of each class that works on it. */
@@ -55,7 +58,11 @@ export class World {
 
   /** Makes `get` answer with an instance, for its class and each class that it extends. */
   provide(instance: object): void {
-    for (let kind: unknown = instance.constructor; kind !== Function.prototype; kind = Object.getPrototypeOf(kind)) {
+    for (
+      let kind: unknown = instance.constructor;
+      kind !== Function.prototype;
+      kind = Object.getPrototypeOf(kind)
+    ) {
       this.instances.set(kind, instance);
     }
   }
@@ -66,7 +73,10 @@ export class World {
 
   private build(Wanted: Class): object {
     if (typeof Wanted !== 'function') {
-      throw new RetickError('BadDependency', `Expected a class, not ${String(Wanted)}. An import cycle can cause this.`);
+      throw new RetickError(
+        'BadDependency',
+        `Expected a class, not ${String(Wanted)}. An import cycle can cause this.`,
+      );
     }
     if (this.building.includes(Wanted)) {
       const cycle = [...this.building.slice(this.building.indexOf(Wanted)), Wanted].map(({ name }) => name);
