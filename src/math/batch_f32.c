@@ -1,5 +1,4 @@
-// The float forms widen a chunk on the stack and call the double forms, so the kernels exist once in a
-// module.
+// These float forms widen a chunk on the stack and call the double forms, so each kernel exists once.
 #include "inlining.h"
 #include "retick/math.h"
 

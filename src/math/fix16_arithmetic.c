@@ -12,8 +12,7 @@ static rt_fix16 saturate(int64_t x) {
     return x < RT_FIX16_MIN ? RT_FIX16_MIN : (rt_fix16)x;
 }
 
-// x / 65536 to nearest, halves away from zero, as libfixmath rounds. Its own fix16_to_int overflows near the
-// ends.
+// x / 65536 to nearest, halves away from zero, as libfixmath rounds. Its fix16_to_int can overflow.
 static int64_t drop_fraction(int64_t x) {
     return (x + (x < 0 ? -RT_FIX16_ONE : RT_FIX16_ONE) / 2) / RT_FIX16_ONE;
 }

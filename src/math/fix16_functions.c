@@ -43,13 +43,11 @@ rt_fix16 rt_fix16_tan(rt_fix16 angle) {
 static rt_fix16 first_quadrant_angle(uint32_t height, uint32_t width) {
     if (height == 0) return 0;
     if (width == 0) return RT_FIX16_PI_HALF;
-    // fix16_atan2 overflows on sides from 8192 up, and short ones would lose bits below: make the longer 28
-    // bits.
+    // fix16_atan2 overflows on sides from 8192 up, and short ones lose precision: give the longer 28 bits.
     int spare_bits = __builtin_clz(height | width);
     rt_fix16 y = (rt_fix16)(height << spare_bits >> 4);
     rt_fix16 x = (rt_fix16)(width << spare_bits >> 4);
-    // Its answer is off by up to 0.01. Turning the point back by that much leaves an angle equal to its
-    // slope.
+    // Its answer is off by up to 0.01. Turn the point back by it, and the slope that is left is that error.
     rt_fix16 estimate = fix16_atan2(y, x);
     rt_fix16 sine = rt_fix16_sin(estimate);
     rt_fix16 cosine = rt_fix16_cos(estimate);

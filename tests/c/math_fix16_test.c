@@ -1,5 +1,4 @@
-// Q16.16 against exact integer arithmetic and the C library's doubles, with the arguments libfixmath gets
-// wrong.
+// Q16.16 against exact integer arithmetic and doubles, with the arguments that libfixmath gets wrong.
 #include <math.h>
 
 #include "check.h"
