@@ -5,6 +5,11 @@ export { Control, SERVER_SLOT, type LogEntry } from '../protocol/log-entry.js';
 export { ECSConfig, type ConfigOptions } from './config.js';
 export type { Stream, Subscription } from './events/emitter.js';
 
+export { DivergenceSignal, type Divergence } from './hashing/divergence-signal.js';
+export type { HashRow } from './hashing/hash-channel.js';
+export { createHashReporter, type HashReporter, type HashReporterOptions } from './hashing/hash-reporter.js';
+export { HashVerificationSystem } from './hashing/hash-verification-system.js';
+
 export { InputCodec } from './inputs/input-codec.js';
 export { AbstractInputProvider, type MatchStart } from './inputs/input-provider.js';
 export {

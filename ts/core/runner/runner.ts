@@ -10,6 +10,7 @@ import { LocalInputProvider } from '../inputs/local-input-provider.js';
 import { RuleChecks } from '../phases/rule-checks.js';
 import { Subsystems } from '../phases/subsystems.js';
 import { declareWrites } from '../phases/writes.js';
+import type { Signal } from '../signals/signal.js';
 import type { Class } from '../world/injection.js';
 import type { GameModule, RunnerOptions } from './options.js';
 import { assembleParts, type Parts } from './parts.js';
@@ -93,6 +94,11 @@ export class ECSRunner {
 
   set drainInputs(drainInputs: DrainInputs | undefined) {
     this.parts.outbox.drainInputs = drainInputs;
+  }
+
+  /** @internal Every signal that has been asked for. */
+  get signals(): readonly Signal<unknown>[] {
+    return this.parts.signals.signals;
   }
 
   /** Anything that a system could ask for, and the systems themselves. */

@@ -42,6 +42,10 @@ export class SignalBus {
     this.connected = world.schema.signals.map(() => undefined);
   }
 
+  get signals(): Signal<unknown>[] {
+    return this.connected.flatMap((connected) => connected?.signal ?? []);
+  }
+
   connect(signal: Signal<unknown>): void {
     const { schema } = this.world;
     const declared = 'schemaName' in signal.constructor;

@@ -1,0 +1,15 @@
+export type { Clock, Socket, SocketListener, Timer, Transport } from '../protocol/index.js';
+export type { RelayConnectionOptions } from './connection-options.js';
+export { ConnectionError, type ConnectionErrorReason } from './link/connection-error.js';
+export type { NetworkConditions } from './link/relay-socket.js';
+export type { ResumeStore, Seat } from './link/resume-store.js';
+export type { CatchUpOptions } from './match/catch-up.js';
+export type { RefusedInput } from './match/match-client.js';
+export { type ConnectionStats, RelayConnection } from './relay-connection.js';
+export {
+  type ProviderStats,
+  RelayInputProvider,
+  type RelayInputProviderOptions,
+} from './relay-input-provider.js';
+export type { ConnectionState } from './room-session.js';
+export { InputDelayController, type InputDelayOptions } from './timing/input-delay-controller.js';

@@ -1,0 +1,50 @@
+import { RetickError } from '../../../bindings/errors.js';
+import type { Clock } from '../../protocol/index.js';
+
+/** Bounds on the work that one frame spends on ticks which the client has missed. */
+export interface CatchUpOptions {
+  /** Default 120. */
+  readonly maxTicksPerFrame?: number;
+  /** Default 8. A frame runs over it only as far as it must to gain on the relay. */
+  readonly maxMsPerFrame?: number;
+}
+
+/** What the least frame of catch-up gains on the relay's clock, however slow the ticks are. */
+const MIN_GAIN_TICKS = 2;
+/** About what a reload costs besides the round trip: the transfer, unpacking and checking it. */
+const RELOAD_COST_MS = 100;
+const NOMINAL_FRAME_MS = 1000 / 60;
+
+/** Rations catch-up, and measures it, to tell when a checkpoint would be quicker. */
+export class CatchUp {
+  private readonly maxTicks: number;
+  private readonly maxMs: number;
+  private ticksPerFrame: number;
+
+  constructor(
+    private readonly clock: Clock,
+    { maxTicksPerFrame = 120, maxMsPerFrame = 8 }: CatchUpOptions = {},
+  ) {
+    if (!(maxTicksPerFrame >= 1 && maxMsPerFrame >= 0)) {
+      throw new RetickError('BadValue', 'catchUp needs maxTicksPerFrame >= 1 and maxMsPerFrame >= 0.');
+    }
+    this.maxTicks = this.ticksPerFrame = maxTicksPerFrame;
+    this.maxMs = maxMsPerFrame;
+  }
+
+  /** Calls `runTick` until it returns false or the frame's ration is spent. */
+  run(elapsedTicks: number, runTick: () => boolean): void {
+    const deadlineMs = this.clock.now() + this.maxMs;
+    const minTicks = elapsedTicks + MIN_GAIN_TICKS;
+    let ticks = 0;
+    for (; ticks < this.maxTicks && (ticks < minTicks || this.clock.now() < deadlineMs); ticks++) {
+      if (!runTick()) return;
+    }
+    this.ticksPerFrame = ticks;
+  }
+
+  /** Whether fetching a checkpoint `skippedTicks` ahead beats simulating up to it. */
+  reloadIsQuicker(skippedTicks: number, roundTripMs: number): boolean {
+    return (skippedTicks / this.ticksPerFrame) * NOMINAL_FRAME_MS > roundTripMs + RELOAD_COST_MS;
+  }
+}

@@ -1,0 +1,186 @@
+import { Emitter } from '../../core/events/emitter.js';
+import type { HashChannel } from '../../core/hashing/hash-channel.js';
+import type { Simulation } from '../../core/index.js';
+import {
+  type ClientMessage,
+  HEARTBEAT_INTERVAL_MS,
+  type InputRefusal,
+  type InputRefused,
+  type LogPosition,
+  MAX_INPUTS_PER_MESSAGE,
+  MAX_MESSAGE_BYTES,
+  NO_SLOT,
+  type ProposedInput,
+  type RelayMessage,
+  type Welcome,
+} from '../../protocol/index.js';
+import { ConnectionError } from '../link/connection-error.js';
+import type { RoomSession, SessionReader } from '../room-session.js';
+import { CheckpointVoter } from './checkpoint-voter.js';
+import { LogFollower } from './log-follower.js';
+
+/** An input that the relay would not take. It has been taken back from the prediction. */
+export interface RefusedInput {
+  /** The input's place in the schema. */
+  readonly type: number;
+  readonly seq: number;
+  readonly reason: InputRefusal;
+}
+
+/** A hidden tab trades its backlog for a checkpoint at this size, which bounds its memory. */
+const MAX_BACKLOG_ENTRIES = 20_000;
+const RETRY_REFUSED_HELD_MS = 500;
+/** More than the wire spends on an input besides its payload. */
+const INPUT_OVERHEAD_BYTES = 32;
+
+/** The client's side of the conversation about a running match. It works whether or not frames are running. */
+export class MatchClient implements SessionReader {
+  readonly follower = new LogFollower();
+  readonly onRefused = new Emitter<RefusedInput>();
+  readonly onMessageSeen = new Emitter<RelayMessage>();
+  /** Resolves when the first sync is complete. */
+  readonly joined: Promise<Welcome>;
+  /** The last tick that will ever be sealed for this client, once that is known. */
+  finalTick = Infinity;
+  /** The relay's newest checkpoint. */
+  checkpointTick = 0;
+
+  private readonly voter = new CheckpointVoter((message) => this.send(message));
+  private settleJoin?: { resolve(welcome: Welcome): void; reject(error: ConnectionError): void };
+  private requestedCheckpointTick = 0;
+  private lastHeartbeatMs = -Infinity;
+
+  constructor(
+    private readonly session: RoomSession,
+    private readonly hashes: HashChannel,
+  ) {
+    this.joined = new Promise((resolve, reject) => (this.settleJoin = { resolve, reject }));
+    hashes.carrier = (reports) =>
+      !this.follower.restart &&
+      this.send({ type: 'HashReport', syncId: this.follower.syncId, hashes: reports });
+  }
+
+  get slot(): number {
+    return this.follower.welcome?.slot ?? NO_SLOT;
+  }
+
+  position(): LogPosition | undefined {
+    return this.follower.position();
+  }
+
+  onInterrupted(): void {
+    this.follower.onInterrupted();
+    this.requestedCheckpointTick = 0;
+  }
+
+  onClosed(error: ConnectionError): void {
+    this.follower.onInterrupted();
+    this.finalTick = Math.min(this.finalTick, this.follower.log.sealedTick);
+    this.settleJoin?.reject(error);
+  }
+
+  onMessage(message: RelayMessage): void {
+    this.handle(message);
+    this.onMessageSeen.emit(message);
+  }
+
+  /** Returns false, and sends nothing, while there is no socket in the room. */
+  send(message: ClientMessage): boolean {
+    if (this.follower.live) this.session.link.send(message);
+    return this.follower.live;
+  }
+
+  /** The relay's state could not be loaded. */
+  abandon(sealedTick: number): void {
+    this.finalTick = sealedTick;
+    this.session.close(new ConnectionError('Malformed', "The room's checkpoint could not be loaded."));
+  }
+
+  requestReload(): void {
+    const heldThroughTick = Math.max(this.requestedCheckpointTick, this.follower.restart?.tick ?? 0);
+    if (this.checkpointTick <= heldThroughTick) return;
+    if (this.send({ type: 'ReloadRequest' })) this.requestedCheckpointTick = this.checkpointTick;
+  }
+
+  onVerified(simulation: Simulation, tick: number): void {
+    const interval = this.follower.welcome?.hashIntervalTicks ?? 0;
+    if (interval > 0 && tick % interval === 0) this.hashes.record(tick, simulation.hashAt(tick));
+    this.voter.vote(simulation, tick, this.follower.syncId);
+  }
+
+  /** Nothing computed from the state that was just replaced may reach the relay. */
+  onStateReplaced(): void {
+    this.hashes.discardUnsent();
+    this.voter.retract();
+  }
+
+  /** Sends what a frame has produced. */
+  endFrame(simulation: Simulation): void {
+    if (!this.follower.live || this.finalTick < Infinity) return;
+    const nowMs = this.session.context.clock.now();
+    const inputs = this.follower.own.takeUnsent();
+    const heartbeatDue = this.slot !== NO_SLOT && nowMs - this.lastHeartbeatMs >= HEARTBEAT_INTERVAL_MS;
+    if (inputs) this.sendInputs(inputs);
+    else if (heartbeatDue) this.send({ type: 'Heartbeat' });
+    if (inputs || heartbeatDue) this.lastHeartbeatMs = nowMs;
+    this.hashes.flush();
+    this.voter.vote(simulation, simulation.verifiedTick, this.follower.syncId);
+  }
+
+  private handle(message: RelayMessage): void {
+    const { follower } = this;
+    switch (message.type) {
+      case 'Bundle':
+        return follower.onBundle(message);
+      case 'Welcome':
+        return follower.onWelcome(message);
+      case 'Sync':
+        return follower.onSync(message);
+      case 'Chunk':
+        if (message.kind !== 'report' && follower.onChunk(message) && follower.welcome) {
+          this.settleJoin?.resolve(follower.welcome);
+        }
+        return;
+      case 'InputRefused':
+        return this.refused(message);
+      case 'Pong':
+        this.checkpointTick = message.checkpointTick;
+        if (follower.log.size > MAX_BACKLOG_ENTRIES) this.requestReload();
+        return;
+      case 'HashVerdict':
+        return this.hashes.settle(message, this.slot);
+      case 'VoteCall':
+        return this.voter.onCall(message.tick);
+      case 'CheckpointRequest':
+        return this.voter.upload(message.tick);
+      case 'TailRequest':
+        return follower.offerTail(message.afterTick).forEach((chunk) => this.session.link.send(chunk));
+      case 'MatchEnded':
+        this.finalTick = message.tick;
+    }
+  }
+
+  private refused({ seq, reason }: InputRefused): void {
+    const { own, held, log, welcome } = this.follower;
+    const input = own.refuse(seq);
+    if (!input || !welcome) return;
+    const pauseTicks = (RETRY_REFUSED_HELD_MS / 1000) * welcome.fps;
+    held.retry(input.type, Math.max(input.tick, log.sealedTick) + pauseTicks);
+    this.onRefused.emit({ type: input.type, seq, reason });
+  }
+
+  private sendInputs(inputs: readonly ProposedInput[]): void {
+    let first = 0;
+    let bytes = 0;
+    for (let index = 0; index < inputs.length; index++) {
+      const inputBytes = inputs[index].payload.length + INPUT_OVERHEAD_BYTES;
+      if (index - first === MAX_INPUTS_PER_MESSAGE || bytes + inputBytes > MAX_MESSAGE_BYTES) {
+        this.send({ type: 'Inputs', inputs: inputs.slice(first, index) });
+        first = index;
+        bytes = 0;
+      }
+      bytes += inputBytes;
+    }
+    this.send({ type: 'Inputs', inputs: first === 0 ? inputs : inputs.slice(first) });
+  }
+}

@@ -1,0 +1,130 @@
+import type { Stream } from '../core/events/emitter.js';
+import { HashChannel, type HashRow } from '../core/hashing/hash-channel.js';
+import {
+  AbstractInputProvider,
+  DivergenceSignal,
+  type ECSConfig,
+  type ECSRunner,
+  type MatchStart,
+  type Schema,
+  type Simulation,
+} from '../core/index.js';
+import { CatchUp, type CatchUpOptions } from './match/catch-up.js';
+import { MatchClient, type RefusedInput } from './match/match-client.js';
+import { MatchDriver } from './match/match-driver.js';
+import type { RelayConnection } from './relay-connection.js';
+import { InputDelayController, type InputDelayOptions } from './timing/input-delay-controller.js';
+
+export interface RelayInputProviderOptions {
+  /** A number of ticks fixes the delay. By default it adapts to the link, from 1 to 4 ticks. */
+  readonly inputDelay?: number | InputDelayOptions | InputDelayController;
+  readonly catchUp?: CatchUpOptions;
+}
+
+export interface ProviderStats {
+  /** How far ahead of the relay's clock the client aims to run. */
+  readonly leadTicks: number;
+  /** Ticks that were due in the last frame and have not run. */
+  readonly behindTicks: number;
+  /** Inputs that the relay put on a later tick than they asked for. */
+  readonly movedInputs: number;
+  readonly refusedInputs: number;
+  /** Checkpoints loaded since the join to skip ticks, and to replace a wrong state. */
+  readonly reloads: number;
+  readonly repairs: number;
+}
+
+/** Runs a game online: predicts ahead of the relay, and rolls back when its log says otherwise. */
+export class RelayInputProvider extends AbstractInputProvider {
+  readonly onInputRefused: Stream<RefusedInput>;
+  /** The hash table: the newest reported ticks, with the relay's verdicts. */
+  readonly hashes: { readonly rows: readonly HashRow[] } = HashChannel.of(this);
+  /** @internal */
+  readonly client: MatchClient;
+
+  private readonly delay: InputDelayController;
+  private readonly catchUp: CatchUp;
+  private driver?: MatchDriver;
+  private refusedInputs = 0;
+  private lastFrameMs = Infinity;
+
+  constructor(
+    readonly connection: RelayConnection,
+    { inputDelay, catchUp }: RelayInputProviderOptions = {},
+  ) {
+    super();
+    this.delay =
+      inputDelay instanceof InputDelayController ? inputDelay : new InputDelayController(inputDelay);
+    this.catchUp = new CatchUp(connection.session.context.clock, catchUp);
+    this.client = new MatchClient(connection.session, HashChannel.of(this));
+    this.onInputRefused = this.client.onRefused;
+    this.onInputRefused.subscribe(() => this.refusedInputs++);
+  }
+
+  get playerSlot(): number {
+    return this.client.slot;
+  }
+
+  /** Ticks between reading an input and the tick it applies on. */
+  get inputDelay(): number {
+    return this.delay.delayTicks;
+  }
+
+  /** True while the client runs ticks that it missed, and reads no input. */
+  get catchingUp(): boolean {
+    return this.driver?.catchingUp ?? false;
+  }
+
+  get stats(): ProviderStats {
+    const { behindTicks = 0, reloads = 0, repairs = 0 } = this.driver ?? {};
+    const { refusedInputs, delay, client } = this;
+    const movedInputs = client.follower.own.movedCount;
+    return { leadTicks: delay.leadTicks, behindTicks, movedInputs, refusedInputs, reloads, repairs };
+  }
+
+  override async open({ schema, config }: { schema: Schema; config: ECSConfig }): Promise<MatchStart> {
+    const { gameVersion, maxEntities, shards } = config;
+    this.client.follower.inputs = schema.inputs;
+    this.connection.session.open({ schemaHash: schema.hash, gameVersion, maxEntities, shards }, this.client);
+    const { seed, fps, maxPlayers } = await this.client.joined;
+    return { config: { seed, fps, maxPlayers } };
+  }
+
+  override attach(simulation: Simulation, runner: ECSRunner): void {
+    super.attach(simulation, runner);
+    const { client, delay, catchUp } = this;
+    HashChannel.of(this).signal = runner.get(DivergenceSignal);
+    simulation.onVerified.subscribe((tick) => client.onVerified(simulation, tick));
+    simulation.onError.subscribe(({ tick, system, error }) => {
+      client.send({ type: 'Failure', tick, system, message: String(error) });
+    });
+    this.driver = new MatchDriver(runner, {
+      client,
+      delay,
+      catchUp,
+      roomClock: this.connection.session.roomClock,
+    });
+  }
+
+  update(elapsedMs: number): void {
+    this.runFrame(elapsedMs, Infinity);
+  }
+
+  /** Runs up to `ticks` of the ticks that the relay's clock has made due. */
+  step(ticks: number): void {
+    this.runFrame(Math.max(0, this.connection.session.context.clock.now() - this.lastFrameMs), ticks);
+  }
+
+  override close(): void {
+    // A provider that was refused a connection in use must not end it for the runner that has it.
+    if (this.connection.session.isReadBy(this.client)) this.connection.close();
+    super.close();
+  }
+
+  private runFrame(elapsedMs: number, maxTicks: number): void {
+    const { session } = this.connection;
+    if (this.lastFrameMs === Infinity && session.options.autoReady !== false) session.setReady(true);
+    this.lastFrameMs = session.context.clock.now();
+    this.driver?.runFrame(elapsedMs, maxTicks);
+  }
+}

@@ -1,0 +1,16 @@
+import { AbstractInputProvider } from '../inputs/input-provider.js';
+import { DivergenceSignal } from './divergence-signal.js';
+import { HashChannel } from './hash-channel.js';
+
+/** Turns the relay's verdicts into `DivergenceSignal`. An online runner does so whether or not it is listed. */
+export class HashVerificationSystem {
+  static readonly inject = [AbstractInputProvider, DivergenceSignal];
+
+  constructor(inputProvider: AbstractInputProvider, signal: DivergenceSignal) {
+    HashChannel.of(inputProvider).signal = signal;
+  }
+
+  update(): void {
+    // Verdicts differ between clients and arrive at any time, so no tick may depend on them.
+  }
+}
