@@ -1,0 +1,94 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { ClockSync } from '../../ts/client/timing/clock-sync.js';
+import { InputDelayController } from '../../ts/client/timing/input-delay-controller.js';
+import { Playhead } from '../../ts/client/timing/playhead.js';
+import { SeededRandom } from '../../ts/testing/network/seeded-random.js';
+
+const TIMING = { frameLength: 1000 / 60, predictionWindow: 32 };
+
+function ping(sync: ClockSync, sentAtMs: number, upMs: number, downMs: number, offsetMs: number): void {
+  sync.addSample(sentAtMs, sentAtMs + upMs + offsetMs, sentAtMs + upMs + downMs);
+}
+
+function run(controller: InputDelayController, roundTripMs: number, frames: number): number[] {
+  return Array.from({ length: frames }, () => {
+    controller.update({ roundTripMs, jitterMs: 0 }, TIMING, TIMING.frameLength);
+    return controller.delayTicks;
+  });
+}
+
+test('a stalled ping moves neither the clock nor the round trip', () => {
+  const sync = new ClockSync();
+  for (let index = 0; index < 8; index++) ping(sync, index * 500, 30, 30, 7000);
+  ping(sync, 4000, 30, 1800, 7000);
+  assert.deepEqual([sync.relayTimeAt(0), sync.roundTripMs, sync.jitterMs], [7000, 60, 0]);
+});
+
+test('the estimate follows a drift of 0.5% through jitter', () => {
+  const random = new SeededRandom(1);
+  const sync = new ClockSync();
+  for (let nowMs = 0; nowMs < 600_000; nowMs += 500) {
+    ping(sync, nowMs, random.between(40, 60), random.between(40, 60), nowMs * 0.005);
+    assert.ok(Math.abs(sync.relayTimeAt(nowMs) - nowMs * 1.005) < TIMING.frameLength, `at ${nowMs} ms`);
+  }
+});
+
+test('one ping after a sleep replaces all that came before, though it is slower', () => {
+  const sync = new ClockSync();
+  for (let index = 0; index < 8; index++) ping(sync, index * 500, 10, 10, 0);
+  ping(sync, 4000, 80, 80, 300_000);
+  assert.equal(sync.relayTimeAt(0), 300_000);
+});
+
+test('the playhead removes a small error by bending its speed a tenth at most', () => {
+  for (const errorTicks of [-5, 5]) {
+    const playhead = new Playhead();
+    playhead.follow(100, 1);
+    for (let frame = 1; frame <= 120; frame++) {
+      const before = playhead.position;
+      playhead.follow(100 + errorTicks + frame, 1);
+      assert.ok(Math.abs(playhead.position - before - 1) <= 0.1 + 1e-9);
+    }
+    assert.ok(Math.abs(playhead.position - (220 + errorTicks)) < 0.01);
+  }
+});
+
+test('a playhead far ahead waits and never goes back; one far behind jumps', () => {
+  const playhead = new Playhead();
+  playhead.follow(100, 1);
+  playhead.follow(20, 1);
+  assert.equal(playhead.position, 100);
+  playhead.follow(500, 1);
+  assert.equal(playhead.position, 500);
+});
+
+test('the adaptive delay stays at or under 4 until the window would overflow', () => {
+  const delayAt = (roundTripMs: number): number => run(new InputDelayController(), roundTripMs, 1)[0];
+  assert.deepEqual([0, 60, 100, 200, 500].map(delayAt), [1, 2, 3, 4, 4]);
+
+  const controller = new InputDelayController();
+  run(controller, 800, 1);
+  assert.ok(controller.delayTicks > 4);
+  assert.ok(controller.leadTicks + 400 / TIMING.frameLength < TIMING.predictionWindow);
+});
+
+test('the delay moves one tick at a time, and a short spike does not move it', () => {
+  const controller = new InputDelayController();
+  run(controller, 20, 60);
+  assert.deepEqual([...new Set(run(controller, 400, 10))], [1]);
+  assert.deepEqual([...new Set(run(controller, 400, 120))], [1, 2, 3, 4]);
+  assert.deepEqual([...new Set(run(controller, 20, 600))], [4, 3, 2, 1]);
+});
+
+test('a fixed delay never moves, and the lead makes up the rest', () => {
+  const controller = new InputDelayController(2);
+  assert.deepEqual([...new Set(run(controller, 900, 300))], [2]);
+  assert.ok(controller.leadTicks + 2 > 450 / TIMING.frameLength);
+});
+
+test('bad bounds are refused', () => {
+  for (const bounds of [-1, 1.5, NaN, 61, { min: 3, max: 2 }]) {
+    assert.throws(() => new InputDelayController(bounds), /input delay must be whole ticks/);
+  }
+});

@@ -1,0 +1,102 @@
+import type { VirtualClient } from '../match/virtual-client.js';
+import type { VirtualMatch } from '../match/virtual-match.js';
+import type { VirtualPage } from '../match/virtual-page.js';
+import { Findings } from './findings.js';
+import { auditInputs } from './input-audit.js';
+import { type Reference, runReference } from './reference-run.js';
+
+/** After its last fault, a client has this long to be back in the match. */
+const RECOVERY_MS = 45_000;
+/** Long enough for the last inputs to be sealed and verified on a slow link. */
+const SETTLE_MS = 1500;
+const STEP_MS = 100;
+/** Ends that the game itself brought about. */
+const ORDERLY_ENDS = ['Left', 'Kicked', 'Refused', 'RoomClosed', 'Matched'];
+
+/** Lets the faults pass, then holds every client against an offline replay of the relay's log. */
+export async function judge(match: VirtualMatch): Promise<Findings> {
+  const findings = new Findings();
+  await settle(match, findings);
+  const { relay, stage } = match;
+  const pages = match.clients.flatMap((client) => client.pages);
+  match.close();
+  if (!relay.room) return findings;
+
+  const reference = await runReference(stage.game, relay.room.header.config, relay.log);
+  const firstWrongTick = Math.min(...pages.map((page) => checkPage(page, reference, findings)));
+  for (const { tick, differing } of relay.alarms) {
+    const slots = differing.map(({ slot }) => slot).join(', ');
+    if (tick < firstWrongTick)
+      findings.add('falseAlarms', `slot ${slots} was said to differ on tick ${tick}`);
+  }
+  const { log, hookRefusals } = relay;
+  auditInputs({ schema: stage.game.schema, log, stints: stage.stints, hookRefusals }, findings);
+  return findings;
+}
+
+async function settle(match: VirtualMatch, findings: Findings): Promise<void> {
+  match.stage.calm = true;
+  const calmAtMs = Math.max(match.timeMs, ...match.clients.map((client) => client.troubledUntilMs));
+  await match.run(calmAtMs - match.timeMs);
+  for (let steadyMs = 0; steadyMs < SETTLE_MS && match.timeMs < calmAtMs + RECOVERY_MS;) {
+    await match.run(STEP_MS);
+    steadyMs = match.clients.every((client) => isDone(client) || isPlaying(client, match))
+      ? steadyMs + STEP_MS
+      : 0;
+  }
+  for (const client of match.clients) {
+    const { page, connection } = client;
+    if (isPlaying(client, match)) {
+      if (page.stint) page.stint.complete = connection.state === 'connected';
+    } else if (
+      !client.gone &&
+      page.failures.length === 0 &&
+      !ORDERLY_ENDS.includes(connection.error?.reason ?? '')
+    ) {
+      const where = `at tick ${page.runner?.Simulation.verifiedTick ?? 0} of ${match.sealedTick}`;
+      const why = connection.error?.message ?? connection.state;
+      findings.add('stuckClients', `${page.parts.name} is stuck ${where}: ${why}`);
+    }
+  }
+}
+
+function isDone({ gone, page }: VirtualClient): boolean {
+  const closed = page.connection.state === 'closed' && !page.parts.clock.closed;
+  return gone || closed || page.failures.length > 0;
+}
+
+function isPlaying({ page: { runner, connection, provider } }: VirtualClient, match: VirtualMatch): boolean {
+  if (!runner || !['connected', 'lobby', 'ended'].includes(connection.state) || provider.catchingUp)
+    return false;
+  return match.sealedTick - runner.Simulation.verifiedTick < runner.config.fps;
+}
+
+/** Returns the first tick on which the page's state was wrong. */
+function checkPage(page: VirtualPage, reference: Reference, findings: Findings): number {
+  const { name } = page.parts;
+  for (const failure of page.failures) findings.add('stuckClients', `${name}: ${failure}`);
+  for (const reason of page.refusals) {
+    if (reason !== 'Hook' && reason !== 'NotPlaying')
+      findings.add('lostInputs', `${name}: an input was refused (${reason})`);
+  }
+  for (const breach of page.signals?.breaches ?? []) findings.add('signalFaults', `${name}: ${breach}`);
+
+  for (const [index, tick] of page.verifiedTicks.entries()) {
+    const [hash, expectedHash] = [page.verifiedHashes[index], reference.hashes[tick]];
+    if (hash !== expectedHash) {
+      findings.add(
+        'desyncs',
+        `${name}: tick ${tick} has hash ${hash}, but the offline replay gives ${expectedHash}`,
+      );
+      return tick;
+    }
+    const [events, expected] = [page.signals?.verifiedAt(tick), reference.signals.verifiedAt(tick)];
+    if (events !== expected) {
+      findings.add(
+        'signalFaults',
+        `${name}: tick ${tick} verified [${events}], but the offline replay gives [${expected}]`,
+      );
+    }
+  }
+  return Infinity;
+}

@@ -1,0 +1,193 @@
+import { RetickError } from '../../../bindings/errors.js';
+import type { RelayConnection, RelayInputProvider, ResumeStore, Seat } from '../../client/index.js';
+import type { ECSRunner } from '../../core/index.js';
+import type { Clock } from '../../protocol/index.js';
+import { PageClock } from '../network/page-clock.js';
+import type { Range, SeededRandom } from '../network/seeded-random.js';
+import { type Acceptor, VirtualLink } from '../network/virtual-link.js';
+import type { IncidentKind } from './fault-plan.js';
+import type { JoinOptions } from './match-options.js';
+import { type Stage, VirtualPage } from './virtual-page.js';
+
+export interface ClientParts {
+  readonly index: number;
+  readonly stage: Stage;
+  readonly clock: Clock;
+  readonly accept: Acceptor;
+  readonly random: SeededRandom;
+  readonly onFault: (kind: IncidentKind, description: string) => void;
+}
+
+/** A full room may still hold the seat of a page that is gone, and a spectator may come before any player. */
+const WORTH_ANOTHER_TRY = ['RoomFull', 'RoomNotFound'];
+const TRY_AGAIN_MS = 1000;
+/** A freeze shorter than this is one slow frame. */
+const SLOW_FRAME_MS = 500;
+
+/** One person's browser tab and link, and the things that can be done to them. Durations are virtual. */
+export class VirtualClient {
+  /** The place in the order of joining. */
+  readonly index: number;
+  /** @internal Every page that the tab has loaded. */
+  readonly pages: VirtualPage[] = [];
+  /** @internal Whether it has left and will not be back. */
+  gone = false;
+  /** @internal When the last fault is over. */
+  troubledUntilMs = 0;
+
+  private readonly link: VirtualLink;
+  private readonly rate: number;
+  private readonly frameMs: number;
+  private seat?: Seat;
+  private loading = false;
+
+  /** @internal */
+  constructor(
+    private readonly parts: ClientParts,
+    private readonly options: JoinOptions,
+  ) {
+    const { clock, accept, random, index } = parts;
+    const { roundTripMs = [20, 200], jitterMs = [0, 30], clockDrift = 0, frameRate = 60 } = options;
+    checkRange('roundTripMs', roundTripMs, 0, 10_000);
+    checkRange('jitterMs', jitterMs, 0, 10_000);
+    checkRange('clockDrift', clockDrift, -0.1, 0.1);
+    checkRange('frameRate', frameRate, 1, 1000);
+    const uplinkShare = typeof roundTripMs === 'number' ? 0.5 : random.between(0.4, 0.6);
+    const quality = {
+      roundTripMs: random.within(roundTripMs),
+      jitterMs: random.within(jitterMs),
+      uplinkShare,
+    };
+    this.index = index;
+    this.link = new VirtualLink(clock, accept, quality, random.fork());
+    this.rate = 1 + random.within(clockDrift);
+    this.frameMs = 1000 / random.within(frameRate) / this.rate;
+    this.openPage();
+    clock.schedule(this.frame, random.between(0, this.frameMs));
+  }
+
+  /** The current page's. A refresh replaces all three. */
+  get connection(): RelayConnection {
+    return this.page.connection;
+  }
+
+  get provider(): RelayInputProvider {
+    return this.page.provider;
+  }
+
+  get runner(): ECSRunner {
+    if (!this.page.runner)
+      throw this.connection.error ?? new Error(`Client ${this.index} has not joined yet.`);
+    return this.page.runner;
+  }
+
+  /** @internal */
+  get page(): VirtualPage {
+    return this.pages[this.pages.length - 1];
+  }
+
+  /** Changes the link's round trip from now on. */
+  setRoundTrip(roundTripMs: number): void {
+    this.link.quality.roundTripMs = roundTripMs;
+  }
+
+  /** Holds up all traffic, which then arrives at once. */
+  stall(durationMs: number, direction: 'up' | 'down' | 'both' = 'both'): void {
+    this.note('stalls', `link stalls (${direction})`, durationMs);
+    this.link.stall(direction, durationMs);
+  }
+
+  addLatency(extraMs: number, durationMs: number): void {
+    this.note('spikes', `round trip is ${Math.round(extraMs)} ms longer`, durationMs);
+    this.link.addLatency(extraMs, durationMs);
+  }
+
+  /** Cuts the socket, and refuses new ones for a while. If `silent`, it still looks open at both ends. */
+  drop(offlineMs = 0, { silent = false } = {}): void {
+    this.note('drops', silent ? 'drops silently' : 'drops', offlineMs);
+    this.link.drop(offlineMs, silent);
+  }
+
+  /** No frames run and timers are throttled, but messages arrive. */
+  hide(durationMs: number): void {
+    const { clock } = this.page.parts;
+    clock.hiddenUntilMs = Math.max(clock.hiddenUntilMs, this.note('hiddenTabs', 'is hidden', durationMs));
+  }
+
+  /** Nothing runs, and the socket is not read. With `clockStops`, the page's clock misses the time too. */
+  freeze(durationMs: number, { clockStops = false } = {}): void {
+    const { clock } = this.page.parts;
+    const untilMs = this.note(durationMs < SLOW_FRAME_MS ? 'slowFrames' : 'freezes', 'freezes', durationMs);
+    const addedMs = Math.max(0, untilMs - Math.max(clock.frozenUntilMs, this.parts.clock.now()));
+    if (clockStops) clock.lostMs += addedMs;
+    clock.frozenUntilMs = Math.max(clock.frozenUntilMs, untilMs);
+    this.link.stall('down', durationMs);
+  }
+
+  /** Loads the page again, which takes `durationMs`. */
+  refresh(durationMs = 0): void {
+    if (this.loading || this.gone) return;
+    this.note('refreshes', 'refreshes', durationMs);
+    this.page.close(false);
+    this.reopenAfter(durationMs);
+  }
+
+  /** Gives up the slot. With `returnAfterMs`, comes back then as a new player. */
+  leave(returnAfterMs?: number): void {
+    if (this.gone || (this.loading && returnAfterMs !== undefined)) return;
+    this.note('leaves', 'leaves', returnAfterMs ?? 0);
+    this.page.close(true);
+    this.seat = undefined;
+    if (returnAfterMs === undefined) this.gone = true;
+    else this.reopenAfter(returnAfterMs);
+  }
+
+  private note(kind: IncidentKind, what: string, durationMs: number): number {
+    const untilMs = this.parts.clock.now() + durationMs;
+    this.troubledUntilMs = Math.max(this.troubledUntilMs, untilMs);
+    this.parts.onFault(kind, `client ${this.index} ${what} for ${Math.round(durationMs)} ms`);
+    return untilMs;
+  }
+
+  private reopenAfter(delayMs: number): void {
+    this.loading = true;
+    this.parts.clock.schedule(() => {
+      this.loading = false;
+      if (!this.gone) this.openPage();
+    }, delayMs);
+  }
+
+  private openPage(): void {
+    const { index, stage, clock: world, random } = this.parts;
+    const clock = new PageClock(world, random.between(0, 1e6), this.rate);
+    const resume: ResumeStore = {
+      take: () => this.seat,
+      hold: (_keys, seat) => {
+        this.seat = seat;
+        return () => undefined;
+      },
+    };
+    const name = `client ${index}${this.pages.length > 0 ? `, page ${this.pages.length + 1}` : ''}`;
+    const { link, options } = this;
+    const page = new VirtualPage({ name, index, stage, options, clock, link, resume, random: random.fork() });
+    this.pages.push(page);
+    page.connection.onStateChange.subscribe(() => {
+      if (!WORTH_ANOTHER_TRY.includes(page.connection.error?.reason ?? '') || clock.closed) return;
+      page.close(false);
+      this.reopenAfter(TRY_AGAIN_MS);
+    });
+  }
+
+  private readonly frame = (): void => {
+    if (this.gone) return;
+    const { clock } = this.parts;
+    const { hiddenUntilMs, frozenUntilMs } = this.page.parts.clock;
+    clock.schedule(this.frame, this.frameMs);
+    if (clock.now() >= Math.max(hiddenUntilMs, frozenUntilMs)) this.page.frame();
+  };
+}
+
+function checkRange(name: string, range: Range, min: number, max: number): void {
+  if ([range].flat().every((value) => value >= min && value <= max)) return;
+  throw new RetickError('BadValue', `${name} must be from ${min} to ${max}; got ${String(range)}.`);
+}

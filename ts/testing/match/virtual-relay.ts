@@ -1,0 +1,66 @@
+import { RelayCore } from '../../../relay-server/core/relay-core.js';
+import type { RoomHooks } from '../../../relay-server/hooks.js';
+import type { RoomObserver, RoomView } from '../../../relay-server/room/observer.js';
+import type { Schema } from '../../../schema/model.js';
+import type { InputCodec } from '../../core/inputs/input-codec.js';
+import { type Clock, type HashVerdict, type LogEntry, toHex } from '../../protocol/index.js';
+import type { SeededRandom } from '../network/seeded-random.js';
+import type { Acceptor } from '../network/virtual-link.js';
+import type { MatchOptions } from './match-options.js';
+
+/** The real room logic on virtual time, with a tap on its first room's log. */
+export class VirtualRelay {
+  /** Each sealed tick's entries, at the index of the tick. */
+  readonly log: (readonly LogEntry[])[] = [[]];
+  readonly alarms: HashVerdict[] = [];
+  readonly hookRefusals = new Map<string, number>();
+  room?: RoomView;
+  private readonly core: RelayCore;
+  private sockets = 0;
+
+  constructor(schema: Schema, codec: InputCodec, clock: Clock, random: SeededRandom, options: MatchOptions) {
+    const { fps, maxPlayers } = options.game.config ?? {};
+    this.core = new RelayCore({
+      schema,
+      codec,
+      clock,
+      randomBytes: random.bytes,
+      hooks: this.countRefusals(options.hooks),
+      room: { fps, maxPlayers, ...options.room },
+      limits: options.limits,
+      observeRoom: (room) => this.observe(room),
+    });
+  }
+
+  get sealedTick(): number {
+    return this.log.length - 1;
+  }
+
+  readonly accept: Acceptor = (_url, socket) =>
+    this.core.accept(socket, { address: `client ${this.sockets++}` });
+
+  close(): void {
+    void this.core.close();
+  }
+
+  private observe(room: RoomView): RoomObserver {
+    if (this.room) return {};
+    this.room = room;
+    return {
+      onSealed: (tick, entries) => (this.log[tick] = entries),
+      onVerdict: (verdict) => verdict.differing.length > 0 && this.alarms.push(verdict),
+    };
+  }
+
+  private countRefusals(hooks: RoomHooks | undefined): RoomHooks | undefined {
+    if (!hooks?.onInput) return hooks;
+    const onInput: RoomHooks['onInput'] = (context, player, input) => {
+      const answer = hooks.onInput?.(context, player, input);
+      const id = toHex(player.id);
+      if (answer === false) this.hookRefusals.set(id, (this.hookRefusals.get(id) ?? 0) + 1);
+      return answer;
+    };
+    // The hooks may be an instance of a class, whose methods a spread would lose.
+    return Object.assign(Object.create(hooks) as RoomHooks, { onInput });
+  }
+}
