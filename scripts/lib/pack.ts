@@ -41,3 +41,8 @@ export function packedTarball(): string {
     rmSync(clone, { recursive: true, force: true });
   }
 }
+
+/** Unpacks the tarball into `folder`. */
+export function unpackInto(folder: string): void {
+  run('tar', ['-xzf', packedTarball(), '-C', folder, '--strip-components=1']);
+}

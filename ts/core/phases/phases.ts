@@ -73,7 +73,7 @@ export type Boundary = Phase<'boundary'>;
 /** Once after each frame's ticks, for uploads. */
 export type Sync = ReadingPhase<'sync'>;
 
-/** @internal Where a runner is, which a phase checks itself against. */
+/** Where a runner is, which a phase checks itself against. */
 export interface PhaseClock {
   readonly phase: PhaseName | undefined;
   readonly tick: number;

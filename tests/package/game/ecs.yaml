@@ -1,0 +1,4 @@
+components:
+  Position: { x: float32, y: float32 }
+filters:
+  Walkers: { include: [Position] }

@@ -1,0 +1,42 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, test } from 'node:test';
+import { gzipSync } from 'node:zlib';
+import { committedReportPath, reportApi } from '../../scripts/lib/api-report.js';
+import { packedTarball, unpackInto } from '../../scripts/lib/pack.js';
+import { npmCommand } from '../../scripts/lib/project.js';
+import { outputOf, runProcess } from '../support/process.js';
+import { tempDirInProject } from '../support/temp-dir.js';
+
+const packageDir = tempDirInProject();
+unpackInto(packageDir);
+
+test('publint finds no fault', async () => {
+  await outputOf(runProcess(npmCommand('publint'), ['run', '--strict', packedTarball()]));
+});
+
+test('the types resolve for Node and for bundlers', async () => {
+  await outputOf(
+    runProcess(npmCommand('attw'), [packedTarball(), '--profile', 'esm-only', '--no-definitely-typed']),
+  );
+});
+
+for (const [name, maxBytes] of [
+  ['core', 60_000],
+  ['math', 15_000],
+] as const) {
+  test(`${name}.wasm imports only its memory, and gzips to at most ${maxBytes} bytes`, () => {
+    const bytes = readFileSync(join(packageDir, 'wasm', `${name}.wasm`));
+    const imports = WebAssembly.Module.imports(new WebAssembly.Module(bytes));
+    assert.deepEqual(imports, [{ module: 'env', name: 'memory', kind: 'memory' }]);
+    const { length } = gzipSync(bytes, { level: 9 });
+    assert.ok(length <= maxBytes, `it is ${length} bytes`);
+  });
+}
+
+describe('the public API is as reported (if a change is meant, run: npm run api:update)', () => {
+  for (const [entry, report] of reportApi(packageDir)) {
+    test(entry.specifier, () => assert.equal(report, readFileSync(committedReportPath(entry), 'utf8')));
+  }
+});
