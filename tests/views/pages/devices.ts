@@ -1,0 +1,17 @@
+import { GamepadInput, Keyboard, Mouse, TouchJoystick } from 'retick/pixi';
+
+const [left, right] = document.querySelectorAll('div');
+const devices = {
+  keyboard: new Keyboard(),
+  mouse: new Mouse(right),
+  gamepad: new GamepadInput(),
+  leftThumb: new TouchJoystick(left, { radiusPx: 40, deadZone: 0 }),
+  rightThumb: new TouchJoystick(right, { radiusPx: 40, deadZone: 0.5 }),
+};
+
+declare global {
+  interface Window {
+    devices: typeof devices;
+  }
+}
+window.devices = devices;
