@@ -1,0 +1,23 @@
+import { Collision, type CollisionIndex } from 'retick/scene';
+import { Shape, Solids, Transform } from './gen/core.js';
+
+/** The one collision index over walls and ships, shared by every system that asks for it. */
+export class Bodies {
+  static inject = [Collision, Solids, Transform, Shape];
+  readonly index: CollisionIndex;
+
+  constructor(collision: Collision, solids: Solids, transform: Transform, shape: Shape) {
+    const { x, y } = transform.unsafe;
+    const { radius, halfWidth, halfHeight, layer, inverseMass } = shape.unsafe;
+    this.index = collision.createIndex({
+      filter: solids,
+      x,
+      y,
+      radius,
+      halfWidth,
+      halfHeight,
+      layer,
+      inverseMass,
+    });
+  }
+}

@@ -1,0 +1,38 @@
+import type { GameModule } from 'retick';
+import { HUMAN_SEATS, SHARD_ROWS, TICKS_PER_SECOND } from './rules.js';
+import { BotSystem } from './systems/bots.js';
+import { BulletSystem } from './systems/bullets.js';
+import { ControlSystem } from './systems/controls.js';
+import { CrownSystem } from './systems/crown.js';
+import { FlightSystem } from './systems/flight.js';
+import { GunSystem } from './systems/guns.js';
+import { PickupSystem } from './systems/pickups.js';
+import { PortalSystem } from './systems/portals.js';
+import { RosterSystem } from './systems/roster.js';
+import { RoundSystem } from './systems/round.js';
+import { SpawnSystem } from './systems/spawn.js';
+
+export { schema } from './gen/core.js';
+export { setup } from './setup.js';
+
+export const systems: GameModule['systems'] = [
+  RosterSystem,
+  RoundSystem,
+  SpawnSystem,
+  ControlSystem,
+  BotSystem,
+  FlightSystem,
+  GunSystem,
+  BulletSystem,
+  PortalSystem,
+  PickupSystem,
+  CrownSystem,
+];
+
+export const config = {
+  fps: TICKS_PER_SECOND,
+  maxPlayers: HUMAN_SEATS,
+  maxEntities: SHARD_ROWS.reduce((sum, rows) => sum + rows),
+  shards: SHARD_ROWS,
+  gameVersion: '1',
+};

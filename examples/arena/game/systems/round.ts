@@ -1,0 +1,45 @@
+import type { IECSSystem } from 'retick';
+import { Match, Pilot, Pilots, Score } from '../gen/core.js';
+import { NO_SEAT, Phase, ROUND } from '../rules.js';
+
+/** Runs the clock: a round, its results, the next round. */
+export class RoundSystem implements IECSSystem {
+  static inject = [Match, Pilot, Score, Pilots];
+
+  constructor(
+    private readonly match: Match,
+    private readonly pilot: Pilot,
+    private readonly score: Score,
+    private readonly pilots: Pilots,
+  ) {}
+
+  update(tick: number): void {
+    const { match } = this;
+    if (tick < match.phaseEndTick) return;
+    if (match.phase === Phase.Playing) {
+      match.phase = Phase.Results;
+      match.phaseEndTick = tick + ROUND.resultsTicks;
+      match.winnerSeat = this.soleLeader();
+      return;
+    }
+    match.round++;
+    match.phase = Phase.Playing;
+    match.phaseEndTick = tick + ROUND.ticks;
+    for (const pilot of this.pilots) {
+      this.score.set(pilot, { points: 0, kills: 0 });
+      this.pilot.refs.ship.set(pilot, -1);
+      this.pilot.unsafe.respawnTick[pilot] = tick + 1;
+    }
+  }
+
+  private soleLeader(): number {
+    let leader = NO_SEAT;
+    let best = 0;
+    for (const pilot of this.pilots) {
+      const points = this.score.unsafe.points[pilot];
+      if (points >= best) leader = points > best ? this.pilot.unsafe.seat[pilot] : NO_SEAT;
+      best = Math.max(best, points);
+    }
+    return leader;
+  }
+}
