@@ -1,0 +1,47 @@
+// Four-lane vectors: SIMD128 in WebAssembly, SSE or NEON natively, with the same results on each.
+#ifndef RETICK_SCENE_LANES_H
+#define RETICK_SCENE_LANES_H
+
+#include <stdint.h>
+
+#if defined(__wasm_simd128__)
+#include <wasm_simd128.h>
+#elif defined(__SSE__)
+#include <xmmintrin.h>
+#endif
+
+// Aligned like their elements, so that they can be laid over any column.
+typedef float rt_f32x4 __attribute__((vector_size(16), aligned(4), may_alias));
+typedef int32_t rt_i32x4 __attribute__((vector_size(16), aligned(4), may_alias));
+
+static inline rt_f32x4 rt_splat(float value) {
+    return (rt_f32x4){value, value, value, value};
+}
+
+// Bit i is set where lane i of a comparison is true.
+static inline uint32_t rt_lane_bits(rt_i32x4 truth) {
+#if defined(__wasm_simd128__)
+    return wasm_i32x4_bitmask((v128_t)truth);
+#elif defined(__SSE__)
+    return (uint32_t)_mm_movemask_ps((__m128)truth);
+#else
+    const rt_i32x4 bits = truth & (rt_i32x4){1, 2, 4, 8};
+    return (uint32_t)(bits[0] | bits[1] | bits[2] | bits[3]);
+#endif
+}
+
+// b < a ? b : a in each lane.
+static inline rt_f32x4 rt_lanes_min(rt_f32x4 a, rt_f32x4 b) {
+#if defined(__wasm_simd128__)
+    return (rt_f32x4)wasm_f32x4_pmin((v128_t)a, (v128_t)b);
+#else
+    const rt_i32x4 lower = b < a;
+    return (rt_f32x4)(((rt_i32x4)b & lower) | ((rt_i32x4)a & ~lower));
+#endif
+}
+
+static inline rt_f32x4 rt_lanes_abs(rt_f32x4 lanes) {
+    return (rt_f32x4)((rt_i32x4)lanes & INT32_MAX);
+}
+
+#endif
