@@ -154,7 +154,7 @@ static void build_tree(rt_collision *index) {
     }
 }
 
-rt_error rt_collision_build(rt_collision *index, const uint32_t *rows, uint32_t count) {
+rt_error rt_collision_build(rt_collision *index, const int32_t *rows, uint32_t count) {
     rt_collision_results *results = &index->results;
     results->body_count = 0;
     results->skipped_count = 0;
@@ -163,11 +163,11 @@ rt_error rt_collision_build(rt_collision *index, const uint32_t *rows, uint32_t 
     index->root_level = 0;
     index->levels[0][0] = (rt_node){0};
     uint32_t body_count = 0;
-    for (uint32_t i = 0, lowest_allowed = 0; i < count; lowest_allowed = rows[i++] + 1) {
-        if (rows[i] < lowest_allowed || rows[i] >= index->max_rows) {
-            return RT_ERROR_BAD_ROWS;
-        }
-        body_count += read_body(index->columns, rows[i], &index->bodies[body_count]);
+    for (uint32_t i = 0, lowest_allowed = 0; i < count; i++) {
+        const uint32_t row = (uint32_t)rows[i];
+        if (row < lowest_allowed || row >= index->max_rows) return RT_ERROR_BAD_ROWS;
+        lowest_allowed = row + 1;
+        body_count += read_body(index->columns, row, &index->bodies[body_count]);
     }
     results->body_count = body_count;
     results->skipped_count = count - body_count;

@@ -100,8 +100,8 @@ uint32_t rt_collision_find_pairs(rt_collision *index) {
     for (uint32_t pair = 0; pair < results.pair_count; pair++) {
         const uint64_t item = index->pairs[pair];
         const rt_overlap overlap = index->overlaps[item % (1 << PLACE_BITS)];
-        results.pair_a[pair] = (uint32_t)(item >> PLACE_BITS >> walk.row_bits);
-        results.pair_b[pair] = (uint32_t)(item >> PLACE_BITS) & ((1U << walk.row_bits) - 1);
+        results.pair_a[pair] = (int32_t)(item >> PLACE_BITS >> walk.row_bits);
+        results.pair_b[pair] = (int32_t)((item >> PLACE_BITS) & ((1U << walk.row_bits) - 1));
         results.normal_x[pair] = overlap.normal_x;
         results.normal_y[pair] = overlap.normal_y;
         results.depth[pair] = overlap.depth;

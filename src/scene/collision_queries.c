@@ -57,7 +57,7 @@ uint32_t rt_collision_query(rt_collision *index, double min_x, double min_y, dou
     for (uint32_t i = 0; i < candidates; i++) {
         const rt_body *body = &index->leaf_bodies[(uint32_t)index->items[i]];
         const rt_shape shape = rt_body_shape(body);
-        index->results.rows[count] = body->row;
+        index->results.rows[count] = (int32_t)body->row;
         count +=
             rt_within(gap_between(min_x, max_x, body->x - shape.half_width, body->x + shape.half_width),
                       gap_between(min_y, max_y, body->y - shape.half_height, body->y + shape.half_height),
@@ -74,7 +74,8 @@ typedef struct search_walk {
     search_kind kind;
     rt_vec from, path;
     rt_shape mover;
-    uint32_t mask, ignored_row;
+    uint32_t mask;
+    int32_t ignored_row;
     uint32_t count;
     double best_cost;
     uint32_t best_row;
@@ -121,7 +122,7 @@ static void try_body(search_walk *search, const rt_body *body) {
     } else {
         cost = rt_shape_sweep(shape, from, search->path, &contact.normal);
     }
-    if (body->row == search->ignored_row || !(cost <= search->best_cost)) {
+    if ((int32_t)body->row == search->ignored_row || !(cost <= search->best_cost)) {
         return;
     }
     if (search->kind == ALL_SWEPT) {
@@ -186,28 +187,28 @@ __attribute__((noinline)) static uint32_t run_search(search_walk *search) {
             .y = from.y + way.y * cost,
             .normal_x = normal.x + 0.0,
             .normal_y = normal.y + 0.0,
-            .row = search->best_row,
+            .row = (int32_t)search->best_row,
         };
     }
     return search->count;
 }
 
 bool rt_collision_nearest(rt_collision *index, double x, double y, double max_distance, uint32_t mask,
-                          uint32_t ignored_row) {
+                          int32_t ignored_row) {
     return run_search(&(search_walk){
                index, NEAREST, {x, y}, .mask = mask, .ignored_row = ignored_row, .best_cost = max_distance}) >
            0;
 }
 
 static search_walk sweep_of(rt_collision *index, search_kind kind, rt_vec from, rt_vec to, rt_shape mover,
-                            uint32_t mask, uint32_t ignored_row) {
+                            uint32_t mask, int32_t ignored_row) {
     return (search_walk){index, kind, from,        {to.x - from.x, to.y - from.y},
                          mover, mask, ignored_row, .best_cost = 1};
 }
 
 bool rt_collision_sweep(rt_collision *index, double from_x, double from_y, double to_x, double to_y,
                         double half_width, double half_height, double radius, uint32_t mask,
-                        uint32_t ignored_row) {
+                        int32_t ignored_row) {
     search_walk sweep = sweep_of(index, FIRST_SWEPT, (rt_vec){from_x, from_y}, (rt_vec){to_x, to_y},
                                  (rt_shape){half_width, half_height, radius}, mask, ignored_row);
     return run_search(&sweep) > 0;
@@ -215,14 +216,14 @@ bool rt_collision_sweep(rt_collision *index, double from_x, double from_y, doubl
 
 uint32_t rt_collision_sweep_all(rt_collision *index, double from_x, double from_y, double to_x, double to_y,
                                 double half_width, double half_height, double radius, uint32_t mask,
-                                uint32_t ignored_row) {
+                                int32_t ignored_row) {
     search_walk sweep = sweep_of(index, ALL_SWEPT, (rt_vec){from_x, from_y}, (rt_vec){to_x, to_y},
                                  (rt_shape){half_width, half_height, radius}, mask, ignored_row);
     const uint32_t count = run_search(&sweep);
     rt_sort_items(index->items, index->spare_items, count, 0, 64);
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t fraction_bits = (uint32_t)(index->items[i] >> 32);
-        index->results.rows[i] = (uint32_t)index->items[i];
+        index->results.rows[i] = (int32_t)index->items[i];
         memcpy(&index->results.fractions[i], &fraction_bits, sizeof fraction_bits);
     }
     return count;

@@ -38,7 +38,8 @@ void rt_collision_push_apart(rt_collision *index, uint32_t iterations, double st
     const rt_collision_results *results = &index->results;
     for (; iterations > 0 && strength > 0 && strength <= 1; iterations--) {
         for (uint32_t pair = 0; pair < results->pair_count; pair++) {
-            push_pair(index->columns, results->pair_a[pair], results->pair_b[pair], strength);
+            push_pair(index->columns, (uint32_t)results->pair_a[pair], (uint32_t)results->pair_b[pair],
+                      strength);
         }
     }
 }

@@ -22,7 +22,8 @@ typedef enum world_kind {
 } world_kind;
 
 static float geometry[RT_BODY_LAYER][ROWS];
-static uint32_t layers[ROWS], masks[ROWS], rows[ROWS];
+static uint32_t layers[ROWS], masks[ROWS];
+static int32_t rows[ROWS];
 static uint64_t random_state = 1;
 
 static double uniform(void) {
@@ -73,7 +74,7 @@ static rt_collision *build_world(void *memory, world_kind kind, uint32_t count) 
         }
         layers[row] = 1U << below(3) * 15;
         masks[row] = below(4) ? RT_ALL_LAYERS : 1;
-        rows[row] = ROWS - count + row;
+        rows[row] = (int32_t)(ROWS - count + row);
     }
     for (uint32_t field = 0; field < RT_BODY_LAYER; field++) {
         rt_collision_bind(index, (rt_body_field)field, geometry[field], RT_FLOAT32, 0);
@@ -100,7 +101,7 @@ static void check_pairs(rt_collision *index) {
             if ((a->layer & b->mask) && (b->layer & a->mask) &&
                 rt_within(fabs(offset.x) - sum.half_width, fabs(offset.y) - sum.half_height, sum.radius)) {
                 REQUIRE(count >= MAX_PAIRS ||
-                        (found->pair_a[count] == a->row && found->pair_b[count] == b->row));
+                        (found->pair_a[count] == (int32_t)a->row && found->pair_b[count] == (int32_t)b->row));
                 count++;
             }
         }
@@ -132,13 +133,13 @@ static void check_searches(rt_collision *index, world_kind kind) {
         least_fraction = rt_smaller(fraction, least_fraction);
         swept += fraction <= 1;
     }
-    const bool any = rt_collision_nearest(index, from.x, from.y, INFINITY, ~1U, RT_IGNORE_NONE);
+    const bool any = rt_collision_nearest(index, from.x, from.y, INFINITY, ~1U, RT_NO_ENTITY);
     if (CHECK_EQ(any, least_distance < INFINITY) && any) CHECK_EQ(found->hit.row, nearest);
     const bool hit = rt_collision_sweep(index, from.x, from.y, to.x, to.y, mover.half_width,
-                                        mover.half_height, mover.radius, ~1U, RT_IGNORE_NONE);
+                                        mover.half_height, mover.radius, ~1U, RT_NO_ENTITY);
     if (CHECK_EQ(hit, swept > 0) && hit) CHECK_EQ(found->hit.row, first);
     CHECK_EQ(rt_collision_sweep_all(index, from.x, from.y, to.x, to.y, mover.half_width, mover.half_height,
-                                    mover.radius, ~1U, RT_IGNORE_NONE),
+                                    mover.radius, ~1U, RT_NO_ENTITY),
              swept);
 }
 
@@ -158,10 +159,10 @@ static void agrees_with_a_loop_over_every_body(void) {
 static void refuses_rows_out_of_order_or_range(void) {
     void *memory = aligned_alloc(16, rt_collision_bytes(4, 0));
     rt_collision *index = rt_collision_init(memory, 4, 0);
-    CHECK_EQ(rt_collision_build(index, (uint32_t[]){0, 3}, 2), RT_OK);
+    CHECK_EQ(rt_collision_build(index, (int32_t[]){0, 3}, 2), RT_OK);
     CHECK_EQ(rt_collision_query(index, 0, 0, 0, 0, 0, RT_ALL_LAYERS), 2);
-    CHECK_EQ(rt_collision_build(index, (uint32_t[]){1, 1}, 2), RT_ERROR_BAD_ROWS);
-    CHECK_EQ(rt_collision_build(index, (uint32_t[]){0, 4}, 2), RT_ERROR_BAD_ROWS);
+    CHECK_EQ(rt_collision_build(index, (int32_t[]){1, 1}, 2), RT_ERROR_BAD_ROWS);
+    CHECK_EQ(rt_collision_build(index, (int32_t[]){0, 4}, 2), RT_ERROR_BAD_ROWS);
     CHECK_EQ(rt_collision_query(index, 0, 0, 0, 0, 0, RT_ALL_LAYERS), 0);
     CHECK_EQ(rt_collision_bytes(RT_COLLISION_MAX_ROWS + 1, 0), 0);
     free(memory);

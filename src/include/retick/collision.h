@@ -9,13 +9,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "retick/error.h"
+#include "retick/entities.h"
 #include "retick/number_column.h"
 
 enum { RT_COLLISION_MAX_ROWS = 1 << 21, RT_COLLISION_MAX_PAIRS = 1 << 22 };
 
 #define RT_ALL_LAYERS UINT32_MAX
-#define RT_IGNORE_NONE UINT32_MAX
 
 typedef struct rt_collision rt_collision;
 
@@ -39,7 +38,7 @@ typedef struct rt_hit {
     double distance;
     double x, y; // the mover's centre at impact, or the body's nearest point
     double normal_x, normal_y;
-    uint32_t row;
+    int32_t row;
 } rt_hit;
 
 // Where queries leave their answers. The pointers never change.
@@ -49,9 +48,9 @@ typedef struct rt_collision_results {
     uint32_t skipped_count; // rows left out for a position or size that is not finite, or a negative size
     uint32_t pair_count;
     uint32_t pairs_truncated; // 1 if there were more than max_pairs: the lowest (a, b) are kept
-    uint32_t *rows;           // of rt_collision_query and rt_collision_sweep_all
+    int32_t *rows;            // of rt_collision_query and rt_collision_sweep_all
     float *fractions;         // of rt_collision_sweep_all
-    uint32_t *pair_a, *pair_b;
+    int32_t *pair_a, *pair_b;
     float *normal_x, *normal_y; // from a towards b
     float *depth;
 } rt_collision_results;
@@ -68,26 +67,27 @@ void rt_collision_bind(rt_collision *index, rt_body_field field, void *data, rt_
 const rt_collision_results *rt_collision_results_of(const rt_collision *index);
 
 // Indexes the bodies as they are now. Rows that do not ascend or reach `max_rows` leave the index empty.
-rt_error rt_collision_build(rt_collision *index, const uint32_t *rows, uint32_t count);
+rt_error rt_collision_build(rt_collision *index, const int32_t *rows, uint32_t count);
 
 // Lists in ascending order the bodies within `radius` of a box. A NaN or inverted region holds none.
 uint32_t rt_collision_query(rt_collision *index, double min_x, double min_y, double max_x, double max_y,
                             double radius, uint32_t mask);
 
 // Finds the body whose surface is nearest, at distance 0 from a point inside it. The lower row wins a tie.
+// Here and in the sweeps, `ignored_row` is a body to pass over, or RT_NO_ENTITY.
 bool rt_collision_nearest(rt_collision *index, double x, double y, double max_distance, uint32_t mask,
-                          uint32_t ignored_row);
+                          int32_t ignored_row);
 
 // Moves a shape (all zeros for a ray) along a segment, and finds the first body it runs into. One that starts
 // inside a body hits it at fraction 0; one that only leaves a surface or slides along it does not.
 bool rt_collision_sweep(rt_collision *index, double from_x, double from_y, double to_x, double to_y,
                         double half_width, double half_height, double radius, uint32_t mask,
-                        uint32_t ignored_row);
+                        int32_t ignored_row);
 
 // Lists every body that the same sweep runs into, by fraction and then by row.
 uint32_t rt_collision_sweep_all(rt_collision *index, double from_x, double from_y, double to_x, double to_y,
                                 double half_width, double half_height, double radius, uint32_t mask,
-                                uint32_t ignored_row);
+                                int32_t ignored_row);
 
 // Lists the touching bodies that are each on a layer in the other's mask, by (a, b) with a < b.
 uint32_t rt_collision_find_pairs(rt_collision *index);

@@ -2,7 +2,7 @@
 #ifndef RETICK_NUMBER_COLUMN_H
 #define RETICK_NUMBER_COLUMN_H
 
-#include "retick/types.h"
+#include "retick/description.h"
 
 // One number per row. With no `data`, every row has the value `constant`.
 typedef struct rt_number_column {

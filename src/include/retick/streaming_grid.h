@@ -103,7 +103,7 @@ bool rt_grid_commit(const rt_streaming_grid *grid, int32_t id, rt_domain from, r
 // Lists the rows whose bit in `asleep` is wrong: a row sleeps while its cell is missing or below
 // `awake_from`.
 uint32_t rt_grid_find_sleep_changes(const rt_streaming_grid *grid, const rt_number_column position[2],
-                                    const uint32_t *rows, uint32_t count, const uint32_t *asleep,
-                                    rt_domain awake_from, uint32_t *out);
+                                    const int32_t *rows, uint32_t count, const uint32_t *asleep,
+                                    rt_domain awake_from, int32_t *out);
 
 #endif
