@@ -1,0 +1,19 @@
+import type { IECSSystem } from 'retick';
+import { Collision, type CollisionIndex } from 'retick/scene';
+import { AwakeBodies, Body, Position } from '../gen/core.js';
+
+export class CollideSystem implements IECSSystem {
+  static inject = [Collision, AwakeBodies, Position, Body];
+
+  private readonly index: CollisionIndex;
+
+  constructor(collision: Collision, filter: AwakeBodies, position: Position, body: Body) {
+    const { x, y } = position.unsafe;
+    const { radius, inverseMass } = body.unsafe;
+    this.index = collision.createIndex({ filter, x, y, radius, inverseMass });
+  }
+
+  update(): void {
+    this.index.pushApart(1, 0.7);
+  }
+}
