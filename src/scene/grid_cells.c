@@ -5,7 +5,6 @@
 
 #include "carve.h"
 #include "grid_cells.h"
-#include "numbers.h"
 #include "sort.h"
 
 static bool is_amount(double value) {
@@ -168,19 +167,4 @@ bool rt_grid_release(const rt_streaming_grid *grid, int32_t id) {
     grid->counts->materialized--;
     if ((uint32_t)id < grid->counts->first_free) grid->counts->first_free = (uint32_t)id;
     return true;
-}
-
-uint32_t rt_grid_find_sleep_changes(const rt_streaming_grid *grid, const rt_number_column position[2],
-                                    const int32_t *rows, uint32_t count, const uint32_t *asleep,
-                                    rt_domain awake_from, int32_t *out) {
-    uint32_t changes = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t row = (uint32_t)rows[i];
-        const int32_t id =
-            rt_grid_find_at(grid, rt_number_read(&position[0], row), rt_number_read(&position[1], row));
-        const uint32_t should_sleep = id == RT_GRID_NO_CELL || grid->cells[id].domain < awake_from;
-        out[changes] = rows[i];
-        changes += should_sleep ^ ((asleep[row / 32] >> row % 32) & 1);
-    }
-    return changes;
 }

@@ -99,3 +99,12 @@ bool rt_grid_commit(const rt_streaming_grid *grid, int32_t id, rt_domain from, r
     cell->queued = 0;
     return true;
 }
+
+uint32_t rt_grid_update(const rt_streaming_grid *grid, const rt_grid_observer *observers, uint32_t count) {
+    rt_grid_classify(grid, observers, count);
+    const uint32_t taken = rt_grid_take_transitions(grid);
+    for (const rt_grid_transition *step = grid->transitions; step < grid->transitions + taken; step++) {
+        rt_grid_commit(grid, (int32_t)step->id, (rt_domain)step->from, (rt_domain)step->to);
+    }
+    return taken;
+}

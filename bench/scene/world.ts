@@ -1,0 +1,13 @@
+import { type ECSRunner, EntitiesManager, Prefab } from 'retick';
+import { Body, createRunner } from './gen/core.js';
+
+export function worldOf(bodies: number): Promise<ECSRunner> {
+  return createRunner({
+    systems: [],
+    config: { maxEntities: bodies },
+    setup(runner) {
+      const prefab = Prefab.create().with(Body);
+      for (let i = 0; i < bodies; i++) runner.get(EntitiesManager).createEntity(prefab);
+    },
+  });
+}
