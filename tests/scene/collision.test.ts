@@ -89,7 +89,7 @@ test('each iteration of pushApart takes `strength` of the depth that is left', a
   index.pushApart(2, 0.5);
   assert.equal(runner.get(Body).unsafe.x[1], 7);
   for (const [iterations, strength] of [[-1, 1], [1.5, 1], [1e9, 1], [1, 2], [1, NaN]]) {
-    assert.throws(() => index.pushApart(iterations, strength), { code: 'BadArgument' });
+    assert.throws(() => index.pushApart(iterations, strength), { code: 'BadValue' });
   }
 });
 
@@ -129,7 +129,7 @@ test('options that cannot work are refused by name', async () => {
   ];
   const create = (options: Partial<CollisionIndexOptions>) =>
     runner.get(Collision).createIndex({ filter: runner.get(Bodies), x, y, ...options });
-  for (const [options, message] of cases) assert.throws(() => create(options), { code: 'BadArgument', message });
-  assert.throws(() => create({ x: whole }).pushApart(), { code: 'BadArgument', message: /int32/ });
+  for (const [options, message] of cases) assert.throws(() => create(options), { code: 'BadValue', message });
+  assert.throws(() => create({ x: whole }).pushApart(), { code: 'BadValue', message: /int32/ });
   assert.throws(() => create({ maxPairs: 2 ** 22 }), { code: 'ScratchFull' });
 });

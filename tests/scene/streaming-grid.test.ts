@@ -127,8 +127,8 @@ test('bad settings and arguments are named errors', async () => {
   const classes = Array.from({ length: 17 }, () => ({ maxResidentCells: 1 }));
   await assert.rejects(StreamingGrid.create(CONFIG, BUDGET, classes), { code: 'BadStreamingBudget' });
   const grid = await strip(1);
-  for (const x of [0.5, NaN, 2 ** 32]) assert.throws(() => grid.materialize({ x, z: 0 }), { code: 'BadArgument' });
-  assert.throws(() => grid.pin(ORIGIN, 3 as Domain), { code: 'BadArgument' });
+  for (const x of [0.5, NaN, 2 ** 32]) assert.throws(() => grid.materialize({ x, z: 0 }), { code: 'BadValue' });
+  assert.throws(() => grid.pin(ORIGIN, 3 as Domain), { code: 'BadValue' });
   assert.throws(() => grid.classify(Array.from({ length: 1025 }, () => at(0))), { code: 'TooManyObservers' });
 });
 

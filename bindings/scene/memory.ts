@@ -1,0 +1,70 @@
+import { STAGING_BYTES } from '../core.js';
+import { coreError } from '../errors.js';
+import { type Instance, instantiate, loadCoreModule } from '../module.js';
+import type { SceneExports } from './exports.js';
+
+/** Where cells and grids live: a world's `Core`, or a `ViewMemory`. Allocations are zeroed and aligned to 16. */
+export interface SceneMemory {
+  readonly buffer: ArrayBuffer;
+  /** Room for the arguments of one call. */
+  readonly staging: number;
+  exportsAs<Exports>(): Exports;
+  allocState(bytes: number): number;
+  allocScratch(bytes: number): number;
+  check(code: number): void;
+}
+
+const CHUNK_BYTES = 4 << 20;
+/** Covers the rounding of one object's allocations, and its fixed-size buffers. */
+const SLACK_BYTES = 64 << 10;
+
+let newest: ViewMemory | undefined;
+
+/**
+ * A linear memory with no world in it, so what lives here cannot reach any state. Objects share one until it is
+ * full, because browsers allow only so many; it is collected with the last of them.
+ */
+export class ViewMemory implements SceneMemory {
+  readonly buffer: ArrayBuffer;
+  readonly staging: number;
+  private used: number;
+
+  /** Calls `build` with a memory that has room for what `measure` asks for. */
+  static async host<T>(measure: (memory: SceneMemory) => number, build: (memory: SceneMemory) => T): Promise<T> {
+    const module = await loadCoreModule();
+    newest ??= new ViewMemory(instantiate(module, CHUNK_BYTES));
+    const bytes = measure(newest) + SLACK_BYTES;
+    if (newest.used + bytes > newest.buffer.byteLength) {
+      newest = new ViewMemory(instantiate(module, Math.max(STAGING_BYTES + bytes, CHUNK_BYTES)));
+    }
+    return build(newest);
+  }
+
+  private constructor(private readonly instance: Instance) {
+    this.buffer = instance.buffer;
+    this.staging = instance.heapStart;
+    this.used = instance.heapStart + STAGING_BYTES;
+  }
+
+  exportsAs<Exports>(): Exports {
+    return this.instance.exports as Exports;
+  }
+
+  allocState(bytes: number): number {
+    return this.allocScratch(bytes);
+  }
+
+  allocScratch(bytes: number): number {
+    const address = this.used;
+    this.used += Math.ceil(bytes / 64) * 64;
+    return address;
+  }
+
+  check(code: number): void {
+    if (code !== 0) throw coreError(this.instance, code);
+  }
+}
+
+export function nativeOf(memory: SceneMemory): SceneExports {
+  return memory.exportsAs<SceneExports>();
+}
