@@ -23,6 +23,22 @@ function measureWorld(module: WebAssembly.Module, schema: Schema, settings: Worl
   return surveyor.exports.rt_world_bytes(desc);
 }
 
+function textAt(buffer: ArrayBuffer, address: number): string {
+  const rest = new Uint8Array(buffer, address);
+  return String.fromCharCode(...rest.subarray(0, rest.indexOf(0)));
+}
+
+/** An `rt_error` as an exception, with or without a world. */
+export function coreError(
+  { exports, buffer }: Pick<Instance, 'exports' | 'buffer'>,
+  code: number,
+  attempt?: string,
+): RetickError {
+  const cause = textAt(buffer, exports.rt_error_message(code));
+  const message = attempt ? `${attempt}: ${cause}.` : `${cause[0].toUpperCase()}${cause.slice(1)}.`;
+  return new RetickError(textAt(buffer, exports.rt_error_name(code)), message);
+}
+
 /** One world in a linear memory of its own. */
 export class Core {
   readonly exports: CoreExports;
@@ -89,13 +105,11 @@ export class Core {
 
   /** `attempt` says what failed, as in "Cannot add Body to entity 4". */
   error(code: number, attempt?: string): RetickError {
-    const cause = this.text(this.exports.rt_error_message(code));
-    const message = attempt ? `${attempt}: ${cause}.` : `${cause[0].toUpperCase()}${cause.slice(1)}.`;
-    return new RetickError(this.errorName(code), message);
+    return coreError(this, code, attempt);
   }
 
   errorName(code: number): string {
-    return this.text(this.exports.rt_error_name(code));
+    return textAt(this.buffer, this.exports.rt_error_name(code));
   }
 
   /** Passes on what a C function allocated from scratch, or throws if there was no room. */
@@ -152,9 +166,5 @@ export class Core {
   /** An exception or a trap that passes through C leaves its frames on the stack. */
   resetStack(): void {
     this.exports.__stack_pointer.value = this.stackTop;
-  }
-
-  private text(address: number): string {
-    return String.fromCharCode(...this.bytes.subarray(address, this.bytes.indexOf(0, address)));
   }
 }

@@ -39,10 +39,6 @@ export interface SceneExports {
   rt_grid_observe_rows(position: number, rows: number, count: number, out: number): void;
   rt_grid_find_sleep_changes(grid: number, position: number, rows: number, count: number, asleep: number, awakeFrom: number, out: number): number;
 
-  /** An `rt_run` is returned through a pointer. */
-  rt_component_extent(out: number, world: number, component: number, shard: number): void;
-  rt_component_presence(world: number, component: number): number;
-  rt_diff_rows(column: number, shadow: number, type: number, length: number, firstRow: number, rowCount: number, changed: number): void;
   rt_mirror_diff_versions(world: number, component: number, shadow: number, firstRow: number, rowCount: number, changed: number): void;
   rt_mirror_diff_marked(column: number, shadow: number, type: number, length: number, marked: number, endRow: number, changed: number): void;
   rt_mirror_pack(shadow: number, fieldBytes: number, firstField: number, stride: number, dirty: number, endRow: number): void;

@@ -151,7 +151,7 @@ export class CoreSleep {
     }
     this.native = nativeOf(core);
     this.position = writePosition(core, x, y);
-    this.asleep = this.native.rt_component_presence(core.world, tag);
+    this.asleep = core.exports.rt_component_presence(core.world, tag);
     this.changes = new Int32Array(core.buffer, core.allocScratch(core.rowCount * 4), core.rowCount);
   }
 

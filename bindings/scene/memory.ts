@@ -1,9 +1,8 @@
-import { STAGING_BYTES } from '../core.js';
-import { coreError } from '../errors.js';
+import { coreError, STAGING_BYTES } from '../core.js';
 import { type Instance, instantiate, loadCoreModule } from '../module.js';
 import type { SceneExports } from './exports.js';
 
-/** Where cells and grids live: a world's `Core`, or a `ViewMemory`. Allocations are zeroed and aligned to 16. */
+/** Where cells and grids live: a world's `Core`, or a `ViewMemory`. Allocations are zeroed and aligned to 8. */
 export interface SceneMemory {
   readonly buffer: ArrayBuffer;
   /** Room for the arguments of one call. */

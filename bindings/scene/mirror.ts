@@ -143,9 +143,7 @@ export class ComponentImage {
   }
 
   private extentIn(shard: number): number {
-    const { core } = this;
-    this.native.rt_component_extent(core.staging, core.world, this.component, shard);
-    return core.words[core.staging / 4 + 1];
+    return this.core.exports.rt_component_extent_rows(this.core.world, this.component, shard);
   }
 
   private compare(first: number, count: number, everything: boolean): void {
@@ -154,7 +152,7 @@ export class ComponentImage {
     native.rt_mirror_diff_versions(this.core.world, this.component, versions.bytes.byteOffset, first, count, versions.dirty.byteOffset);
     for (let i = 0; i < shadowed.length; i++) {
       const { once, column, shadow, type, length, changed } = shadowed[i];
-      if (everything || !once) native.rt_diff_rows(column, shadow, type, length, first, count, changed);
+      if (everything || !once) this.core.exports.rt_diff_rows(column, shadow, type, length, first, count, changed);
     }
   }
 

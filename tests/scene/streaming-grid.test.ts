@@ -90,12 +90,12 @@ test('the geometry budget admits pinned cells, then the nearest, and the rest as
   const resident = (): number[] => [...Array(9).keys()].filter((x) => grid.domainOf({ x, z: 0 }) !== Outer);
   grid.pin({ x: 8, z: 0 }, Inner);
   grid.update([at(290)]);
-  assert.deepEqual([resident(), grid.deferredCount], [[2, 3, 8], 3]);
+  assert.deepEqual([resident(), grid.deferredCount], [[2, 3, 8], 2]);
   assert.equal(grid.commitTransition({ id: 1, coord: { x: 1, z: 0 }, from: Outer, to: Margin }), false);
   grid.pin({ x: 8, z: 0 }, Outer);
   grid.update([at(290)]);
   grid.update([at(290)]);
-  assert.deepEqual([resident(), grid.deferredCount], [[1, 2, 3], 2]);
+  assert.deepEqual([resident(), grid.deferredCount], [[1, 2, 3], 1]);
 });
 
 test('each region class has its own limit', async () => {

@@ -58,7 +58,7 @@ typedef struct rt_collision_results {
 // The memory for an index over rows below `max_rows`, or 0 if a limit is exceeded.
 size_t rt_collision_bytes(uint32_t max_rows, uint32_t max_pairs);
 
-// `memory` is aligned to 16 bytes, and need not be zeroed.
+// `memory` is aligned to 8 bytes, and need not be zeroed.
 rt_collision *rt_collision_init(void *memory, uint32_t max_rows, uint32_t max_pairs);
 
 // Reads `field` from a column of `max_rows` values or, where `data` is NULL, takes `constant` for every row.

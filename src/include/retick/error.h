@@ -25,7 +25,14 @@
   X(STATE_SCHEMA, "StateSchema", "the state belongs to another schema") \
   X(STATE_CONFIG, "StateConfig", "the state has other shards, capacity or maxPlayers") \
   X(STATE_SYSTEMS, "StateSystems", "the state was made by systems that keep other cursors or grids") \
-  X(STATE_DAMAGED, "StateDamaged", "the state is truncated or contradicts itself")
+  X(STATE_DAMAGED, "StateDamaged", "the state is truncated or contradicts itself") \
+  X(BAD_ROWS, "BadRows", "a list of rows must ascend and stay below the capacity") \
+  X(BAD_GRID_CONFIG, "BadGridConfig", "a grid needs a positive cellWidth, and a marginRadius, padFraction and hysteresis of 0 or more, all finite") \
+  X(BAD_STREAMING_BUDGET, "BadStreamingBudget", "a budget takes 1 to 262144 cells, at most 16 classes, whole counts and no negative size") \
+  X(HLOD_OVER_BUDGET, "HlodOverBudget", "the proxies do not fit: maxMaterializedCells times proxyMeshBytes exceeds vramHlodBudget") \
+  X(GEOMETRY_OVER_BUDGET, "GeometryOverBudget", "the geometry does not fit: maxResidentCells times meanCellGeometryBytes exceeds vramGeometryBudget") \
+  X(UNKNOWN_REGION_CLASS, "UnknownRegionClass", "the grid has no such region class") \
+  X(TOO_MANY_CELLS, "TooManyCells", "the grid is full; release a cell or raise maxMaterializedCells")
 // clang-format on
 
 /* A function that returns a row or a count reports one of these negated. */

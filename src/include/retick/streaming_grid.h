@@ -71,7 +71,7 @@ rt_error rt_grid_check(const rt_grid_config *config);
 size_t rt_grid_state_bytes(const rt_grid_config *config);
 size_t rt_grid_scratch_bytes(const rt_grid_config *config);
 
-// The grid is built in `scratch`. Both blocks are aligned to 16 bytes.
+// The grid is built in `scratch`. Both blocks are aligned to 8 bytes.
 rt_streaming_grid *rt_grid_open(const rt_grid_config *config, void *state, void *scratch);
 
 // The id of a cell, or of the cell that holds a point, or RT_GRID_NO_CELL.
