@@ -42,6 +42,7 @@ test('the entry holds only math, within its size limit', async () => {
     entryPoints: ['ts/math/index.ts'],
     format: 'esm',
     bundle: true,
+    minify: true,
     metafile: true,
     write: false,
   });
