@@ -1,3 +1,4 @@
+import type { Init, InputClass } from '../ts/core/index.js';
 import type { Role } from '../ts/protocol/index.js';
 import type { MaybePromise } from './support/task.js';
 
@@ -58,10 +59,10 @@ export interface RoomContext {
   /** The game's own notes. Keep to JSON, and they move with the room to another relay. */
   readonly data: Record<string, unknown>;
   /**
-   * Adds an input from `SERVER_SLOT` and returns its tick: that of the join or leave inside those two hooks,
+   * Adds an input, by class or by name, from `SERVER_SLOT` and returns its tick: that of the join or leave inside those two hooks,
    * and otherwise the first open one.
    */
-  emitServerEvent(input: { readonly schemaName: string } | string, data?: object): number;
+  emitServerEvent<Data extends object>(input: InputClass<Data> | string, data?: NoInfer<Init<Data>>): number;
   kick(slot: number, message?: string): void;
   /** Ends the match on the tick that an event would land on. `result` goes to the clients as JSON. */
   endMatch(result?: unknown): void;

@@ -128,7 +128,7 @@ export function resolveRoomSettings(given: Partial<RoomSettings> = {}): RoomSett
     maxPlayers: PLAYERS,
     minPlayers: PLAYERS,
     maxSpectators: [0, 10_000],
-    fps: [1, 240],
+    fps: [1, 1000],
     graceMs: DURATION,
     hashIntervalTicks: DURATION,
     checkpointIntervalTicks: COUNT,

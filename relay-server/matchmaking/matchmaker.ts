@@ -1,4 +1,4 @@
-import { type Build, type Enqueue, type Timer, toHex } from '../../ts/protocol/index.js';
+import { type Build, type Enqueue, type Timer } from '../../ts/protocol/index.js';
 import type { Applicant, Directory, QueueEntry } from '../cluster/directory.js';
 import type { RoomRegistry } from '../core/room-registry.js';
 import type { Identity } from '../hooks.js';
@@ -33,6 +33,7 @@ interface Queue {
 /** Holds the connections that wait for a match, and makes the matches that one of them heads. */
 export class Matchmaker {
   private readonly queues = new Map<string, Queue>();
+  private arrivals = 0;
 
   constructor(
     private readonly env: RoomEnvironment,
@@ -60,7 +61,8 @@ export class Matchmaker {
         other.link.close('Replaced', 'A newer connection has taken this place.');
       }
     }
-    const id = toHex(this.env.randomBytes(12));
+    // Ids rise, so that those who come between two polls keep their order.
+    const id = `${String(this.arrivals++).padStart(12, '0')}-${this.relayId}`;
     queue.waiters.set(id, {
       applicant: { id, relayId: this.relayId, rating, identity },
       link,

@@ -56,8 +56,8 @@ export class Door {
     const member = known ?? room.roster.add(role, identity);
     const token = room.roster.issueToken(member);
     if (!known) room.onArrival(member);
-    if (!room.roster.members.includes(member) || room.closed)
-      throw new Refusal('Kicked', 'The game refused the join.');
+    if (room.closure) throw room.closure;
+    if (!room.roster.members.includes(member)) throw new Refusal('Kicked', 'The game refused the join.');
     this.connect(member, link, token, hello.position, known !== undefined);
     room.host.onChanged(room);
   }
@@ -120,8 +120,9 @@ export class Door {
   }
 
   private check({ build, position }: Hello): void {
-    const { plan, epoch, log, closed, paused } = this.room;
-    if (closed || paused) throw new Refusal('Unavailable', 'The room is closing or moving.');
+    const { plan, epoch, log, closure, paused } = this.room;
+    if (closure) throw closure;
+    if (paused) throw new Refusal('Unavailable', 'The room is moving to another relay.');
     checkBuild(build, plan.build, 'room');
     if (!position) return;
     if (position.matchId !== plan.matchId) throw new Refusal('RoomNotFound', 'That match is over.');

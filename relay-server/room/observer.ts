@@ -38,5 +38,7 @@ export interface RoomObserver {
   onReport?(member: Member, report: Transfer): void;
   /** Settles a tie between state hashes, or between the digests of a vote. `'pending'` asks for more time. */
   breakTie?(tick: number, kind: 'hash' | 'digest'): string | undefined;
+  /** After the last tick, and before the game's `onMatchEnd`. */
+  onMatchEnd?(): void;
   onClosed?(moved: boolean): void;
 }

@@ -10,6 +10,7 @@ import {
 } from '../../ts/protocol/index.js';
 import type { MatchHeader } from '../../ts/replay/match-header.js';
 import type { RoomContext } from '../hooks.js';
+import { Refusal } from '../support/refusal.js';
 import type { Task } from '../support/task.js';
 import { Agreement } from './agreement.js';
 import { createContext } from './context.js';
@@ -56,7 +57,8 @@ export class Room implements RoomView {
   readonly gathering: Gathering;
   phase: Phase;
   ending: RoomFacts['ending'];
-  closed = false;
+  /** Why the room closed, for those who were on their way in. */
+  closure: Refusal | undefined;
   paused = false;
   /** How far the directory's copy of the log goes. */
   storedTick: number;
@@ -100,6 +102,10 @@ export class Room implements RoomView {
       schema: this.env.schema,
       config: { seed: fromHex(seed), fps, maxPlayers, gameVersion, maxEntities, shards },
     };
+  }
+
+  get closed(): boolean {
+    return this.closure !== undefined;
   }
 
   get members(): readonly Member[] {
@@ -180,7 +186,7 @@ export class Room implements RoomView {
 
   close(reason: CloseReason, message: string, moved = false): void {
     if (this.closed) return;
-    this.closed = true;
+    this.closure = new Refusal(moved ? 'Unavailable' : reason, message);
     for (const link of this.pause()) link.close(reason, message);
     if (this.phase === 'running' && !moved) this.finish();
     this.hooks.tell((observer) => observer.onClosed?.(moved));
@@ -244,6 +250,7 @@ export class Room implements RoomView {
 
   private finish(): void {
     this.phase = 'ended';
+    this.hooks.tell((observer) => observer.onMatchEnd?.());
     this.hooks.notify('onMatchEnd', this.ending && (JSON.parse(this.ending.resultJson) as unknown));
   }
 

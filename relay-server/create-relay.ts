@@ -1,0 +1,137 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { access, constants, mkdir } from 'node:fs/promises';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { ECSConfig } from '../ts/core/index.js';
+import { InputCodec } from '../ts/core/inputs/input-codec.js';
+import { systemClock } from '../ts/protocol/index.js';
+import { RedisDirectory } from './cluster/redis-directory.js';
+import { RelayCore, type RelayCoreOptions } from './core/relay-core.js';
+import { digestInBackground } from './core/state-digest.js';
+import { ClientAddresses } from './net/client-address.js';
+import { httpRoutes } from './net/http-routes.js';
+import { Metrics } from './net/metrics.js';
+import { originFilter } from './net/origins.js';
+import { ReplayFiles } from './net/replay-files.js';
+import { ticketAuthenticator } from './net/tickets.js';
+import { WsEndpoint } from './net/ws-endpoint.js';
+import { checkOptions, type RelayOptions } from './options.js';
+import { jsonLogger } from './support/logger.js';
+
+const DEFAULT_DRAIN_MS = 25_000;
+const HTTP_REQUEST_TIMEOUT_MS = 10_000;
+
+export interface Relay {
+  readonly port: number;
+  /** A `serverUrl` for clients: the public URL, or else the address listened on. */
+  readonly url: string;
+  /** Opens no more rooms, waits for those it has to end or move to another relay, and then closes. */
+  drain(timeoutMs?: number): Promise<void>;
+  close(): Promise<void>;
+}
+
+export async function createRelay(options: RelayOptions): Promise<Relay> {
+  checkOptions(options);
+  const { schema, redis, path, replayDirectory } = options;
+  const log = options.log ?? jsonLogger('warn', (line) => process.stderr.write(line));
+  const rules = {
+    path,
+    allowsOrigin: originFilter(options.origins),
+    addresses: new ClientAddresses(options.trustedProxies ?? []),
+  };
+  const metrics = options.metrics ? new Metrics() : undefined;
+  const replays =
+    replayDirectory === undefined ? undefined : new ReplayFiles(await writable(replayDirectory), log);
+  const coreOptions = {
+    ...(await coreOptionsOf(options)),
+    log,
+    onSealed: metrics?.onSealed,
+    observeRoom: replays?.observe,
+  };
+
+  const directory = redis === undefined ? undefined : await RedisDirectory.connect(redis, schema.hash);
+  const server = options.server ?? createOwnServer();
+  const release = async (): Promise<void> => {
+    directory?.close();
+    if (options.server || !server.listening) return;
+    server.close().closeAllConnections();
+    await once(server, 'close');
+  };
+
+  let core: RelayCore;
+  const url = (): string => options.publicUrl ?? urlOf(server.address() as AddressInfo) + (path ?? '');
+  try {
+    if (!options.server)
+      await once(server.listen(options.port ?? 0, options.host ?? '127.0.0.1'), 'listening');
+    core = new RelayCore({ ...coreOptions, cluster: directory && { directory, url: url() } });
+  } catch (error) {
+    await release();
+    throw error;
+  }
+  metrics?.watch(core);
+  if (!options.server) {
+    server.on(
+      'request',
+      httpRoutes(core, { metrics, devRoutes: !!options.devRoutes, fallback: options.requestListener }),
+    );
+    server.on('error', (error) => log('error', 'server failed', { error: error.message }));
+  }
+  const endpoint = new WsEndpoint(server, core, rules);
+  await core.started;
+
+  let closing: Promise<void> | undefined;
+  const shutDown = async (): Promise<void> => {
+    await core.close();
+    await Promise.all([endpoint.close(), replays?.flush()]);
+    await release();
+  };
+  const close = (): Promise<void> => (closing ??= shutDown());
+  return {
+    get port() {
+      return (server.address() as AddressInfo | null)?.port ?? 0;
+    },
+    get url() {
+      return url();
+    },
+    drain: (timeoutMs = DEFAULT_DRAIN_MS) => core.drain(timeoutMs).then(close),
+    close,
+  };
+}
+
+async function coreOptionsOf(options: RelayOptions): Promise<RelayCoreOptions> {
+  const { schema, hooks, limits, queues, room, ticketSecret } = options;
+  const seed = room?.seed === undefined ? undefined : new ECSConfig({ seed: room.seed }).seed;
+  return {
+    schema,
+    hooks,
+    limits,
+    queues,
+    room: { ...room, seed },
+    authenticate:
+      ticketSecret === undefined ? options.authenticate : ticketAuthenticator([ticketSecret].flat()),
+    codec: await InputCodec.create(schema),
+    clock: systemClock,
+    randomBytes,
+    digestOf: digestInBackground,
+  };
+}
+
+function createOwnServer(): Server {
+  return createServer({
+    headersTimeout: HTTP_REQUEST_TIMEOUT_MS,
+    connectionsCheckingInterval: HTTP_REQUEST_TIMEOUT_MS / 2,
+  });
+}
+
+function urlOf({ address, family, port }: AddressInfo): string {
+  const host =
+    address === '0.0.0.0' || address === '::' ? '127.0.0.1' : family === 'IPv6' ? `[${address}]` : address;
+  return `ws://${host}:${port}`;
+}
+
+async function writable(directory: string): Promise<string> {
+  await mkdir(directory, { recursive: true });
+  await access(directory, constants.W_OK);
+  return directory;
+}

@@ -1,0 +1,59 @@
+import type { RequestListener, ServerResponse } from 'node:http';
+import type { RelayCore } from '../core/relay-core.js';
+import type { Metrics } from './metrics.js';
+
+export interface Routes {
+  readonly metrics: Metrics | undefined;
+  readonly devRoutes: boolean;
+  /** Gets every request that is not the relay's. */
+  readonly fallback: RequestListener | undefined;
+}
+
+export function httpRoutes(core: RelayCore, { metrics, devRoutes, fallback }: Routes): RequestListener {
+  return (request, response) => {
+    const path =
+      request.method === 'GET' || request.method === 'HEAD' ? request.url?.split('?')[0] : undefined;
+    if (path === '/healthz') {
+      // A directory that is down is no reason to restart a relay whose matches are running.
+      const { draining, directoryReachable } = core.status;
+      sendJson(response, draining ? 503 : 200, { status: draining ? 'draining' : 'ok', directoryReachable });
+    } else if (path === '/metrics' && metrics) {
+      metrics.registry.metrics().then(
+        (text) => response.writeHead(200, { 'content-type': metrics.registry.contentType }).end(text),
+        () => sendJson(response, 500, { error: 'The metrics could not be read' }),
+      );
+    } else if (path === '/dev/rooms' && devRoutes) {
+      sendJson(response, 200, describeRooms(core));
+    } else if (fallback) {
+      fallback(request, response);
+    } else {
+      sendJson(response, 404, { error: 'Not found' });
+    }
+  };
+}
+
+function describeRooms(core: RelayCore): object[] {
+  return [...core.rooms.values()].map(({ plan, phase, epoch, log, checkpoint, members }) => ({
+    code: plan.code,
+    matchId: plan.matchId,
+    phase,
+    epoch,
+    sealedTick: log.sealedTick,
+    checkpointTick: checkpoint?.tick ?? 0,
+    logBytes: log.bytes,
+    members: members.map(({ record: { role, slot }, link }) => ({
+      role,
+      slot,
+      connected: link !== undefined,
+    })),
+  }));
+}
+
+function sendJson(response: ServerResponse, status: number, body: object): void {
+  const headers = {
+    'content-type': 'application/json',
+    'cache-control': 'no-store',
+    'x-content-type-options': 'nosniff',
+  };
+  response.writeHead(status, headers).end(JSON.stringify(body));
+}

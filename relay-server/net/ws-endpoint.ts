@@ -1,0 +1,75 @@
+import type { IncomingMessage, Server } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { type ServerOptions, WebSocketServer } from 'ws';
+import { MAX_MESSAGE_BYTES } from '../../ts/protocol/index.js';
+import type { RelayCore } from '../core/relay-core.js';
+import type { ClientAddresses } from './client-address.js';
+import { CLOSE_TIMEOUT_MS, WsLink } from './ws-link.js';
+
+const PROBE_INTERVAL_MS = 1000;
+
+export interface EndpointRules {
+  /** Upgrades for other paths are left to the server's other listeners. */
+  readonly path: string | undefined;
+  readonly allowsOrigin: (origin: string | undefined) => boolean;
+  readonly addresses: ClientAddresses;
+}
+
+/** Turns an HTTP server's upgrade requests into connections of the relay core. */
+export class WsEndpoint {
+  private readonly sockets = new WebSocketServer({
+    noServer: true,
+    clientTracking: false,
+    perMessageDeflate: false,
+    maxPayload: MAX_MESSAGE_BYTES,
+    maxFragments: 256,
+    closeTimeout: CLOSE_TIMEOUT_MS,
+  } as ServerOptions);
+  private readonly links = new Set<WsLink>();
+  private readonly probeTimer = setInterval(() => {
+    for (const link of this.links) link.probe(this.core.env.clock.now());
+  }, PROBE_INTERVAL_MS);
+  private onEmpty: (() => void) | undefined;
+
+  constructor(
+    private readonly server: Server,
+    private readonly core: RelayCore,
+    private readonly rules: EndpointRules,
+  ) {
+    server.on('upgrade', this.onUpgrade);
+  }
+
+  /** Resolves once the sockets, which the core must have closed, are gone. */
+  async close(): Promise<void> {
+    this.server.off('upgrade', this.onUpgrade);
+    clearInterval(this.probeTimer);
+    if (this.links.size > 0) await new Promise<void>((resolve) => (this.onEmpty = resolve));
+  }
+
+  private readonly onUpgrade = (request: IncomingMessage, stream: Duplex, head: Buffer): void => {
+    const { path, allowsOrigin, addresses } = this.rules;
+    const { headers } = request;
+    if (path !== undefined && request.url?.split('?')[0] !== path) {
+      if (this.server.listenerCount('upgrade') === 1) refuse(stream, '404 Not Found');
+      return;
+    }
+    const address = addresses.of(request);
+    if (!allowsOrigin(headers.origin)) {
+      this.core.env.log('info', 'origin refused', { address, origin: headers.origin?.slice(0, 256) });
+      return refuse(stream, '403 Forbidden');
+    }
+    this.sockets.handleUpgrade(request, stream, head, (socket) => {
+      const link = new WsLink(socket, this.core, { address, headers });
+      this.links.add(link);
+      socket.on('close', () => {
+        this.links.delete(link);
+        if (this.links.size === 0) this.onEmpty?.();
+      });
+    });
+  };
+}
+
+function refuse(stream: Duplex, status: string): void {
+  stream.on('error', () => stream.destroy());
+  stream.end(`HTTP/1.1 ${status}\r\nConnection: close\r\nContent-Length: 0\r\n\r\n`, () => stream.destroy());
+}
