@@ -8,4 +8,5 @@ interface CommandEntry {
 
 export const COMMANDS: Record<string, CommandEntry> = {
   codegen: { summary: 'Generate typed classes from a schema', load: () => import('./commands/codegen.js') },
+  relay: { summary: 'Run a relay server', load: () => import('./commands/relay.js') },
 };

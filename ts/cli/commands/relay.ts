@@ -1,0 +1,153 @@
+import { createRelay, type Relay } from '../../../relay-server/create-relay.js';
+import type { RelayOptions } from '../../../relay-server/options.js';
+import { type QueueSettings, SettingsError } from '../../../relay-server/settings.js';
+import { jsonLogger, LOG_LEVELS, type Logger } from '../../../relay-server/support/logger.js';
+import { quote } from '../../../schema/problems.js';
+import { readSchemaFile } from '../../project/generate.js';
+import { loadModule } from '../../project/load-game.js';
+import { defineCommand, integerOption, UsageError, UserError } from '../command.js';
+
+const DEFAULT_PORT = 7700;
+const DEFAULT_DRAIN_SECONDS = 25;
+
+const OPTIONS = {
+  config: { value: 'FILE', help: "A module whose default export is createRelay's options, hooks included" },
+  schema: { value: 'FILE', help: "The game's schema (default: the config module's, or ecs.yaml)" },
+  host: { value: 'HOST', help: 'Where to listen (default: 127.0.0.1)' },
+  port: { value: 'N', help: `0 picks a free one (default: ${DEFAULT_PORT})` },
+  'max-players': { value: 'N', help: 'Slots in a room (default: 8)' },
+  fps: { value: 'N', help: 'Ticks a second (default: 60)' },
+  'game-version': { value: 'TEXT', help: 'Refuse clients of any other version' },
+  queues: {
+    value: 'LIST',
+    help: 'Matchmaking queues as MODE:MIN-MAX[:WAIT_SECONDS], such as duel:2-2,arena:2-8:10',
+  },
+  origins: { value: 'LIST', help: 'The sites whose pages may connect (default: any)' },
+  'trusted-proxies': { value: 'LIST', help: 'Addresses and ranges whose X-Forwarded-For is believed' },
+  redis: { value: 'URL', help: 'Share rooms and queues with other relays' },
+  'public-url': { value: 'URL', help: 'With --redis, where clients reach this relay and no other' },
+  replays: { value: 'DIR', help: 'Record each match' },
+  'drain-seconds': {
+    value: 'N',
+    help: `How long SIGTERM waits for rooms (default: ${DEFAULT_DRAIN_SECONDS})`,
+  },
+  'log-level': { value: 'LEVEL', help: `${LOG_LEVELS.join(', ')} (default: info)` },
+  dev: { help: "Serve /dev/rooms, which shows every room's code" },
+} as const;
+
+type Name = keyof typeof OPTIONS;
+
+/** A setting from its flag, or else from the environment. */
+class Settings {
+  constructor(private readonly flags: Readonly<Record<Name, string | boolean | undefined>>) {}
+
+  text(name: Name): string | undefined {
+    const flag = this.flags[name];
+    if (flag) return String(flag);
+    const variable = process.env[`RETICK_${name.toUpperCase().replaceAll('-', '_')}`];
+    return variable === '' ? undefined : variable;
+  }
+
+  integer(name: Name, min: number, max: number): number | undefined {
+    const text = this.text(name);
+    return text === undefined ? undefined : integerOption(name, text, min, max);
+  }
+
+  list(name: Name): string[] | undefined {
+    return this.text(name)
+      ?.split(',')
+      .map((item) => item.trim());
+  }
+}
+
+export const command = defineCommand({
+  operands: [],
+  description:
+    'Runs a relay, with JSON logs on standard output, /healthz and /metrics. SIGTERM drains it; SIGINT, or a\n' +
+    'second signal, stops it at once. Each option is also read from the environment, --public-url as\n' +
+    'RETICK_PUBLIC_URL. A flag wins over the environment, and that over the config module. Lists are\n' +
+    'separated by commas. Set RETICK_TICKET_SECRET to require join tickets.',
+  options: OPTIONS,
+  async run(flags) {
+    const settings = new Settings(flags);
+    const drainSeconds = settings.integer('drain-seconds', 0, 86_400) ?? DEFAULT_DRAIN_SECONDS;
+    const options = await optionsOf(settings);
+    const relay = await createRelay(options).catch((error: unknown) => {
+      throw error instanceof SettingsError ? new UserError(error.message) : error;
+    });
+    const stopped = stopOnSignal(relay, drainSeconds * 1000, options.log);
+    const authenticated = options.ticketSecret !== undefined || options.authenticate !== undefined;
+    options.log('info', 'listening', {
+      url: relay.url,
+      port: relay.port,
+      schema: options.schema.hash,
+      authenticated,
+    });
+    await stopped;
+    options.log('info', 'stopped', {});
+    // Timers that the game's hooks left behind must not keep a stopped relay's process alive.
+    process.stdout.write('', () => process.exit());
+  },
+});
+
+async function optionsOf(settings: Settings): Promise<RelayOptions & { log: Logger }> {
+  const config = await loadConfig(settings.text('config'));
+  const schemaPath = settings.text('schema');
+  const queues = settings.list('queues')?.map(parseQueue) ?? [];
+  const dev = settings.text('dev');
+  return {
+    ...config,
+    schema: (schemaPath === undefined && config.schema) || (await readSchemaFile(schemaPath ?? 'ecs.yaml')),
+    host: settings.text('host') ?? config.host,
+    port: settings.integer('port', 0, 65_535) ?? config.port ?? DEFAULT_PORT,
+    room: {
+      ...config.room,
+      maxPlayers: settings.integer('max-players', 1, 255) ?? config.room?.maxPlayers,
+      fps: settings.integer('fps', 1, 1000) ?? config.room?.fps,
+      gameVersion: settings.text('game-version') ?? config.room?.gameVersion,
+    },
+    queues: { ...config.queues, ...Object.fromEntries(queues) },
+    // Not a flag, which every user of the machine could read. An empty one is an error, not an open relay.
+    ticketSecret: process.env.RETICK_TICKET_SECRET ?? config.ticketSecret,
+    origins: settings.list('origins') ?? config.origins,
+    trustedProxies: settings.list('trusted-proxies') ?? config.trustedProxies,
+    redis: settings.text('redis') ?? config.redis,
+    publicUrl: settings.text('public-url') ?? config.publicUrl,
+    replayDirectory: settings.text('replays') ?? config.replayDirectory,
+    metrics: config.metrics ?? true,
+    devRoutes: dev === undefined ? config.devRoutes : dev === 'true' || dev === '1',
+    log: config.log ?? loggerOf(settings.text('log-level') ?? 'info'),
+  };
+}
+
+async function loadConfig(path: string | undefined): Promise<Partial<RelayOptions>> {
+  if (path === undefined) return {};
+  const config = (await loadModule(path)).default;
+  if (typeof config === 'object' && config !== null) return config;
+  throw new UserError(`${path} has no default export. Add: export default { /* the relay's options */ };`);
+}
+
+function parseQueue(text: string): [string, Partial<QueueSettings>] {
+  const [, mode, min, max, waitSeconds] = /^([^:]+):(\d+)-(\d+)(?::(\d+))?$/.exec(text) ?? [];
+  if (!mode) throw new UsageError(`A queue is MODE:MIN-MAX[:WAIT_SECONDS], not ${quote(text)}.`);
+  const waitMs = waitSeconds ? Number(waitSeconds) * 1000 : undefined;
+  return [mode, { minPlayers: Number(min), maxPlayers: Number(max), waitMs }];
+}
+
+function loggerOf(name: string): Logger {
+  const level = LOG_LEVELS.find((known) => known === name);
+  if (!level) throw new UsageError(`--log-level takes ${LOG_LEVELS.join(', ')}, not ${quote(name)}.`);
+  return jsonLogger(level, (line) => process.stdout.write(line));
+}
+
+function stopOnSignal(relay: Relay, drainMs: number, log: Logger): Promise<void> {
+  let signals = 0;
+  return new Promise((resolve, reject) => {
+    const onSignal = (signal: NodeJS.Signals): void => {
+      const drains = signal === 'SIGTERM' && ++signals === 1;
+      log('info', drains ? 'draining' : 'stopping', { signal });
+      (drains ? relay.drain(drainMs) : relay.close()).then(resolve, reject);
+    };
+    process.on('SIGTERM', onSignal).on('SIGINT', onSignal);
+  });
+}
