@@ -12,7 +12,19 @@ const pattern = process.argv.at(2);
 const testFiles = findFiles(['tests', 'examples'], /\.test\.tsx?$/);
 
 await runScript(() => {
-  ensureTools('cmake', 'make', 'cc', 'mpfr', 'git', 'chromium', 'firefox', 'jsc', 'redis');
+  ensureTools(
+    'cmake',
+    'make',
+    'cc',
+    'mpfr',
+    'git',
+    'chromium',
+    'firefox',
+    'jsc',
+    'redis',
+    'nginx',
+    'openssl',
+  );
   if (pattern !== undefined) return runNodeTests(testFiles.filter((path) => new RegExp(pattern).test(path)));
   ensureEmscripten(depsDir);
   return runSteps({

@@ -60,7 +60,12 @@ const TOOLS = {
     "QEMU's user-mode emulator, from https://www.qemu.org/download",
   ),
   redis: program('redis-server', ['redis-server'], 'https://redis.io/downloads, or brew install redis'),
-  nginx: program('nginx', ['nginx-light'], 'https://nginx.org/en/download.html, or brew install nginx'),
+  nginx: {
+    // Debian puts it in a folder that only root has on the PATH.
+    isPresent: () => findProgram('nginx', '/usr/sbin/nginx') !== undefined,
+    debianPackages: ['nginx-light'],
+    advice: 'https://nginx.org/en/download.html, or brew install nginx',
+  },
   openssl: program('openssl', ['openssl'], 'https://www.openssl.org, or brew install openssl'),
   'clang-format': program('clang-format', ['clang-format'], 'LLVM 14, from https://releases.llvm.org'),
   'clang-tidy': program('clang-tidy', ['clang-tidy'], 'LLVM 14, from https://releases.llvm.org'),

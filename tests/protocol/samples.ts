@@ -1,0 +1,91 @@
+import { type ClientMessage, Control, type RelayMessage } from '../../ts/protocol/index.js';
+
+type OneOfEach<M extends { type: string }> = { [T in M['type']]: Omit<Extract<M, { type: T }>, 'type'> };
+
+function listed<M extends { type: string }>(bodies: OneOfEach<M>): M[] {
+  return Object.entries<object>(bodies).map(([type, body]) => ({ type, ...body }) as M);
+}
+
+const hash = '0123456789abcdef';
+const id = hash.repeat(2);
+const build = { schemaHash: hash, gameVersion: '1.2 ß', maxEntities: 1000, shards: [400, 600] };
+const data = Uint8Array.of(1, 2, 3);
+const bothWays = {
+  Chunk: { kind: 'state', tick: 600, unpackedBytes: 9, packedBytes: 3, offset: 0, data },
+  Extension: { channel: 'desync', data },
+} as const;
+
+export const CLIENT_SAMPLES = listed<ClientMessage>({
+  Hello: {
+    build,
+    room: 'room',
+    mayCreate: true,
+    role: 'spectator',
+    ticket: 'a.b.c',
+    resumeToken: id,
+    position: { matchId: id, epoch: 2, sealedTick: 70_000 },
+  },
+  Enqueue: { build, mode: 'duel', rating: 1500.5 },
+  ...bothWays,
+  Ping: { clientTimeMs: 12.25 },
+  Heartbeat: {},
+  Inputs: {
+    inputs: [
+      { seq: 1, tick: 7, type: 4, payload: Uint8Array.of(9) },
+      { seq: 2 ** 32 - 1, tick: 9, type: 3, payload: data },
+    ],
+  },
+  HashReport: { syncId: 1, hashes: [{ tick: 60, hash }] },
+  Vote: { syncId: 1, tick: 60, digest: id.repeat(2) },
+  ReloadRequest: {},
+  Failure: { tick: 5, system: 'Physics', message: 'Oops' },
+  Ready: { ready: true },
+  Rematch: {},
+  Leave: {},
+});
+
+export const RELAY_SAMPLES = listed<RelayMessage>({
+  Closing: { reason: 'RoomFull', message: 'Full.' },
+  Welcome: {
+    room: 'room',
+    matchId: id,
+    epoch: 1,
+    seed: new Uint8Array(16).fill(5),
+    fps: 60,
+    maxPlayers: 8,
+    slot: -1,
+    playerId: id,
+    resumeToken: id,
+    resumed: false,
+    joinTick: 1,
+    lastSeq: 300,
+    roomTimeMs: -0.5,
+    hashIntervalTicks: 60,
+    inputsPerTick: 8,
+    inputLeadTicks: 128,
+    relayUrls: ['wss://b.example'],
+  },
+  ...bothWays,
+  Sync: { id: 1, cause: 'repair', tick: 600, hasState: true },
+  Bundle: {
+    sealedTick: 1000,
+    entries: [
+      { tick: 999, slot: 255, type: 0, seq: 1, payload: data },
+      { tick: 1100, slot: 3, type: Control.Leave, seq: 0, payload: new Uint8Array(0) },
+    ],
+    proof: { epoch: 2, storedTick: 900, mac: new Uint8Array(16).fill(7) },
+  },
+  InputRefused: { seq: 4, reason: 'Hook' },
+  Pong: { clientTimeMs: 12.25, checkpointTick: 0 },
+  HashVerdict: { tick: 60, hash, agreeing: [0, 2], differing: [{ slot: 1, hash }] },
+  VoteCall: { tick: 600 },
+  CheckpointRequest: { tick: 600 },
+  TailRequest: { afterTick: 900 },
+  Redirect: { url: 'wss://b.example' },
+  Lobby: { minPlayers: 2, players: [{ slot: 0, ready: true }] },
+  Start: { roomTimeMs: -1000 },
+  MatchEnded: { tick: 5000, resultJson: '{"winner":1}' },
+  RematchStatus: { slots: [1], needed: 2 },
+  Queued: { waiting: 1, minPlayers: 2, maxPlayers: 4 },
+  Matched: { room: 'room', resumeToken: id },
+});
