@@ -52,8 +52,7 @@ function writeNumber(view: DataView, at: number, type: NumberType, value: number
   } else if (type === 'float64') {
     if (Number.isNaN(value)) view.setBigUint64(at, 0x7ff8_0000_0000_0000n, true);
     else view.setFloat64(at, value, true);
-  } else if (type === 'bool') view.setUint8(at, value ? 1 : 0);
-  else if (TYPE_BYTES[type] === 1) view.setUint8(at, value);
+  } else if (TYPE_BYTES[type] === 1) view.setUint8(at, value);
   else if (TYPE_BYTES[type] === 2) view.setUint16(at, value, true);
   else view.setUint32(at, value, true);
 }
@@ -122,7 +121,8 @@ export class RecordCodec {
 
   private writeElement(view: DataView, field: PlacedField, element: number, value: unknown): void {
     const at = field.offset + element * TYPE_BYTES[field.type];
-    if (!isReference(field.type)) writeNumber(view, at, field.type, saturate(Number(value ?? 0), field));
+    if (field.type === 'bool') view.setUint8(at, value ? 1 : 0);
+    else if (!isReference(field.type)) writeNumber(view, at, field.type, saturate(Number(value ?? 0), field));
     else
       view.setBigUint64(at, typeof value === 'bigint' ? value : this.handles.handle(value as number), true);
   }
