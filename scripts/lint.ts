@@ -1,9 +1,11 @@
 // npm run lint -- [paths] [--fix]: Prettier, ESLint, clang-format and clang-tidy, over everything by default.
+import { execFile } from 'node:child_process';
 import { statSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { dirname } from 'node:path';
-import { parseArgs } from 'node:util';
+import { parseArgs, promisify } from 'node:util';
 import { fetchLibraries } from '../ts/cli/toolchain/libraries.js';
-import { run } from '../ts/cli/toolchain/programs.js';
+import { run, ToolchainError } from '../ts/cli/toolchain/programs.js';
 import { cIncludeFlags } from './lib/native.js';
 import { depsDir, findFiles, npmCommand, rootDir, runScript, runSteps } from './lib/project.js';
 import { ensureTools } from './lib/system-tools.js';
@@ -19,7 +21,22 @@ function filesIn(paths: readonly string[], name: RegExp): string[] {
     .filter((path) => name.test(path));
 }
 
-function lintC(files: readonly string[]): Record<string, () => void> {
+/** One process for each file: given several, clang-tidy 14 reports false faults with va_list. */
+async function tidy(sources: readonly string[], flags: readonly string[]): Promise<void> {
+  const waiting = [...sources];
+  const faults: string[] = [];
+  const work = async (): Promise<void> => {
+    for (let source = waiting.shift(); source; source = waiting.shift()) {
+      await promisify(execFile)('clang-tidy', ['--quiet', source, '--', ...flags], inRoot).catch(
+        (error: Error & { stdout: string }) => faults.push(error.stdout || error.message),
+      );
+    }
+  };
+  await Promise.all(Array.from({ length: availableParallelism() }, work));
+  if (faults.length > 0) throw new ToolchainError(faults.join(''));
+}
+
+function lintC(files: readonly string[]): Record<string, () => void | Promise<void>> {
   if (files.length === 0) return {};
   ensureTools('clang-format', 'clang-tidy', 'cc', 'mpfr');
   fetchLibraries(depsDir);
@@ -30,10 +47,7 @@ function lintC(files: readonly string[]): Record<string, () => void> {
     'clang-format': () => {
       run('clang-format', [...(values.fix ? ['-i'] : ['--dry-run', '--Werror']), ...files], inRoot);
     },
-    'clang-tidy': () => {
-      const args = ['--quiet', ...sources, '--', ...cIncludeFlags, '-Isrc', '-Itests/c', ...generated];
-      if (sources.length > 0) run('clang-tidy', args, { ...inRoot, quiet: true });
-    },
+    'clang-tidy': () => tidy(sources, [...cIncludeFlags, '-Isrc', '-Itests/c', ...generated]),
   };
 }
 
