@@ -95,10 +95,11 @@ static void mark_saved(rt_world *world) {
     for (uint32_t group = 0; group < world->group_count; group++) world->groups[group].touched = false;
 }
 
-static void save_frame(rt_world *world, rt_image previous) {
+static void save_frame(rt_world *world, bool first) {
+    rt_image previous = frame_at(world, world->history->newest_tick);
     uint8_t **frame = frame_at(world, *world->tick);
     for (uint32_t plane = 0; plane < world->plane_count; plane++) {
-        const bool shared = previous != NULL && !rt_plane_unsaved(world, &world->planes[plane]);
+        const bool shared = !first && !rt_plane_unsaved(world, &world->planes[plane]);
         frame[plane] = shared ? previous[plane] : save_plane(world, plane);
     }
     world->history->newest_tick = *world->tick;
@@ -107,11 +108,11 @@ static void save_frame(rt_world *world, rt_image previous) {
 
 void rt_history_start(rt_world *world) {
     world->history->oldest_tick = *world->tick;
-    save_frame(world, NULL);
+    save_frame(world, true);
 }
 
 void rt_history_save(rt_world *world) {
-    save_frame(world, frame_at(world, world->history->newest_tick));
+    save_frame(world, false);
 }
 
 static void restore_plane(rt_world *world, uint32_t index, rt_image saved) {

@@ -17,7 +17,8 @@ typedef struct tally {
 } tally;
 
 static void deliver(rt_world *world, tally *heard) {
-    for (const rt_event *event = rt_signal_next(world); event != NULL; event = rt_signal_next(world)) heard->events[event->stream]++;
+    for (const rt_event *event = rt_signal_next(world); event != NULL; event = rt_signal_next(world))
+        heard->events[event->stream]++;
 }
 
 // Each tick's inputs arrive `delay` ticks after it was first simulated.
@@ -26,7 +27,8 @@ static sample_world play(uint32_t delay, tally *heard) {
     for (uint32_t frame = 1; frame <= SCENE_TICKS + delay; frame++) {
         if (frame > delay) sample_world_add_inputs(&sample, frame - delay);
         CHECK_EQ(rt_roll_back(sample.world, rt_rollback_target(sample.world)), RT_OK);
-        while (rt_world_tick(sample.world) < (frame < SCENE_TICKS ? frame : SCENE_TICKS)) sample_world_step(&sample);
+        while (rt_world_tick(sample.world) < (frame < SCENE_TICKS ? frame : SCENE_TICKS))
+            sample_world_step(&sample);
         if (frame > delay) CHECK_EQ(rt_verify(sample.world, frame - delay), RT_OK);
         deliver(sample.world, heard);
     }
@@ -75,7 +77,8 @@ static void every_truncation_of_a_state_is_refused(void) {
     uint8_t *bytes = malloc(length);
     REQUIRE(bytes != NULL);
     memcpy(bytes, rt_state_buffer(sample.world), length);
-    for (uint32_t kept = 0; kept < length; kept++) CHECK(rt_state_load(sample.world, bytes, kept, false) != RT_OK);
+    for (uint32_t kept = 0; kept < length; kept++)
+        CHECK(rt_state_load(sample.world, bytes, kept, false) != RT_OK);
     CHECK_EQ(rt_state_hash(sample.world, RT_LIVE), PINNED_SCENE_HASH);
     CHECK_EQ(rt_state_load(sample.world, bytes, length, false), RT_OK);
     CHECK_EQ(rt_state_hash(sample.world, SCENE_TICKS), PINNED_SCENE_HASH);

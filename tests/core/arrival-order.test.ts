@@ -12,7 +12,10 @@ const codec = await InputCodec.create(schema);
 const input = fc.record({
   tick: fc.integer({ min: 1, max: TICKS }),
   slot: fc.nat(3),
-  type: fc.constantFrom(...[Move, Move, Fire, Fire, Fire, Push].map((Kind) => codec.typeOf(Kind)), ...Object.values(Control)),
+  type: fc.constantFrom(
+    ...[Move, Move, Fire, Fire, Fire, Push].map((Kind) => codec.typeOf(Kind)),
+    ...Object.values(Control),
+  ),
   value: fc.integer({ min: -2, max: 60 }),
   /** Frames after its tick that it arrives; early if negative. */
   delay: fc.integer({ min: -3, max: 20 }),
@@ -20,9 +23,18 @@ const input = fc.record({
   fate: fc.constantFrom(0, 0, 1, 4, 'refused'),
 });
 
-function toEntry({ tick, slot, type, value }: { tick: number; slot: number; type: number; value: number }, seq: number): LogEntry {
+function toEntry(
+  { tick, slot, type, value }: { tick: number; slot: number; type: number; value: number },
+  seq: number,
+): LogEntry {
   const data = { x: Math.sign(value), running: value > 30, power: value, angle: value % 3, force: value };
-  return { tick, slot, type, seq, payload: type >= Control.Join ? new Uint8Array(0) : codec.encode(type, data) };
+  return {
+    tick,
+    slot,
+    type,
+    seq,
+    payload: type >= Control.Join ? new Uint8Array(0) : codec.encode(type, data),
+  };
 }
 
 /** Checks the contract as events arrive, and returns the verified ones. */
@@ -58,32 +70,47 @@ async function start() {
 
 test('any arrival order and delay ends in the bytes and signals of a straight run', async () => {
   const totals = { rollbacks: 0, cancelled: 0, verified: 0 };
-  const property = fc.asyncProperty(fc.array(input, { minLength: 20, maxLength: 120, size: 'max' }), async (inputs) => {
-    const plans = inputs.map((drawn, seq) => ({ ...drawn, entry: toEntry(drawn, seq + 1), arrival: Math.max(0, drawn.tick + drawn.delay) }));
-    const straight = await start();
-    for (const { entry, fate } of plans) if (fate !== 'refused') straight.simulation.addInput(entry);
-    straight.simulation.seal(TICKS);
-    straight.runner.step(TICKS);
+  const property = fc.asyncProperty(
+    fc.array(input, { minLength: 20, maxLength: 120, size: 'max' }),
+    async (inputs) => {
+      const plans = inputs.map((drawn, seq) => ({
+        ...drawn,
+        entry: toEntry(drawn, seq + 1),
+        arrival: Math.max(0, drawn.tick + drawn.delay),
+      }));
+      const straight = await start();
+      for (const { entry, fate } of plans) if (fate !== 'refused') straight.simulation.addInput(entry);
+      straight.simulation.seal(TICKS);
+      straight.runner.step(TICKS);
 
-    const { runner, simulation, states, open, verified, counts } = await start();
-    const guess = ({ entry, fate }: (typeof plans)[number]): LogEntry => ({ ...entry, tick: Math.max(1, entry.tick - (Number(fate) || 0)) });
-    for (const plan of plans) if (plan.fate !== 0) simulation.addInput(guess(plan));
-    for (let frame = 0; simulation.verifiedTick < TICKS; frame++) {
-      for (const plan of plans.filter(({ arrival }) => arrival === frame)) {
-        if (plan.fate !== 0) simulation.removeInput(guess(plan));
-        if (plan.fate !== 'refused') simulation.addInput(plan.entry);
+      const { runner, simulation, states, open, verified, counts } = await start();
+      const guess = ({ entry, fate }: (typeof plans)[number]): LogEntry => ({
+        ...entry,
+        tick: Math.max(1, entry.tick - (Number(fate) || 0)),
+      });
+      for (const plan of plans) if (plan.fate !== 0) simulation.addInput(guess(plan));
+      for (let frame = 0; simulation.verifiedTick < TICKS; frame++) {
+        for (const plan of plans.filter(({ arrival }) => arrival === frame)) {
+          if (plan.fate !== 0) simulation.removeInput(guess(plan));
+          if (plan.fate !== 'refused') simulation.addInput(plan.entry);
+        }
+        simulation.seal(
+          Math.min(
+            TICKS,
+            ...plans.filter(({ arrival }) => arrival > frame).map((plan) => guess(plan).tick - 1),
+          ),
+        );
+        runner.step(simulation.tick < TICKS ? 1 : 0);
       }
-      simulation.seal(Math.min(TICKS, ...plans.filter(({ arrival }) => arrival > frame).map((plan) => guess(plan).tick - 1)));
-      runner.step(simulation.tick < TICKS ? 1 : 0);
-    }
 
-    assert.deepEqual(states, straight.states);
-    assert.deepEqual(verified, straight.verified);
-    assert.equal(open.size, 0);
-    totals.rollbacks += simulation.stats.rollbacks;
-    totals.cancelled += counts.cancelled;
-    totals.verified += verified.length;
-  });
+      assert.deepEqual(states, straight.states);
+      assert.deepEqual(verified, straight.verified);
+      assert.equal(open.size, 0);
+      totals.rollbacks += simulation.stats.rollbacks;
+      totals.cancelled += counts.cancelled;
+      totals.verified += verified.length;
+    },
+  );
   await fc.assert(property, { seed: 1, numRuns: 60 });
   assert.ok(Math.min(...Object.values(totals)) > 300, JSON.stringify(totals));
 });

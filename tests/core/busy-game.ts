@@ -1,6 +1,34 @@
 // A game that uses every feature of the entity model, driven by its inputs and its generator.
-import { AbstractInputProvider, EntitiesManager, Prefab, PRNG, Relations, Signal, type GameModule, type Harvest, type RelationIndex, type Subsystem, type Tracks } from 'retick';
-import { Fire, Frozen, Health, Hit, Holder, Link, Match, Move, Moving, Placed, Player, Position, Push, schema, Velocity } from './gen/core.js';
+import {
+  AbstractInputProvider,
+  EntitiesManager,
+  Prefab,
+  PRNG,
+  Relations,
+  Signal,
+  type GameModule,
+  type Harvest,
+  type RelationIndex,
+  type Subsystem,
+  type Tracks,
+} from 'retick';
+import {
+  Fire,
+  Frozen,
+  Health,
+  Hit,
+  Holder,
+  Link,
+  Match,
+  Move,
+  Moving,
+  Placed,
+  Player,
+  Position,
+  Push,
+  schema,
+  Velocity,
+} from './gen/core.js';
 
 export class Shout extends Signal<{ words: string }> {}
 
@@ -16,7 +44,9 @@ class Steering {
   update(tick: number): void {
     for (const { meta, data } of this.inputs.collectTickRPCs(tick, Move)) {
       if (this.player.avatar.get(meta.playerSlot) < 0) {
-        const avatar = this.entities.tryCreateEntity(Prefab.create().with(Position).with(Health).with(Holder));
+        const avatar = this.entities.tryCreateEntity(
+          Prefab.create().with(Position).with(Health).with(Holder),
+        );
         this.player.avatar.set(meta.playerSlot, avatar);
       }
       const avatar = this.player.avatar.get(meta.playerSlot);
@@ -39,7 +69,11 @@ class Firing {
   update(tick: number): void {
     for (const { meta, data } of this.inputs.collectTickRPCs(tick, Fire)) {
       const target = this.placed.entities[this.prng.getRandomInt(0, this.placed.length)] ?? -1;
-      const prefab = Prefab.create().with(Position).with(Velocity, { x: data.angle }).with(Link, { target }).with(Health, { points: data.power });
+      const prefab = Prefab.create()
+        .with(Position)
+        .with(Velocity, { x: data.angle })
+        .with(Link, { target })
+        .with(Health, { points: data.power });
       const shot = this.entities.tryCreateEntity(prefab, 1 + (meta.playerSlot % 2));
       const avatar = this.player.avatar.get(meta.playerSlot);
       if (shot >= 0 && avatar >= 0 && data.power % 2) this.holder.refs.pockets.set(avatar, shot, tick % 2);
@@ -71,7 +105,8 @@ class Wear {
       else this.entities.addComponent(entity, Frozen);
     }
     if (tick % 3 !== 0) return;
-    for (const entity of this.changes.read().modified) this.hit.emit(tick, { victim: -1, damage: points[entity] % 2 });
+    for (const entity of this.changes.read().modified)
+      this.hit.emit(tick, { victim: -1, damage: points[entity] % 2 });
   }
 }
 

@@ -1,13 +1,25 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { AbstractInputProvider, ECSConfig, EntitiesManager, joinHandle, PLACEHOLDER_HANDLE, Prefab, splitHandle } from 'retick';
+import {
+  AbstractInputProvider,
+  ECSConfig,
+  EntitiesManager,
+  joinHandle,
+  PLACEHOLDER_HANDLE,
+  Prefab,
+  splitHandle,
+} from 'retick';
 import { Fire, Placed, Position } from './gen/core.js';
 import { localGame, manualGame, system } from './harness.js';
 
 test('a handle is version, shard and index', async () => {
   assert.equal(joinHandle({ shard: 3, index: 5, version: 2 }), 0x200c00005n);
   assert.deepEqual(splitHandle(0x200c00005n), { shard: 3, index: 5, version: 2 });
-  assert.deepEqual(splitHandle(PLACEHOLDER_HANDLE), { shard: 1023, index: 2 ** 22 - 1, version: 2 ** 32 - 1 });
+  assert.deepEqual(splitHandle(PLACEHOLDER_HANDLE), {
+    shard: 1023,
+    index: 2 ** 22 - 1,
+    version: 2 ** 32 - 1,
+  });
   assert.throws(() => joinHandle({ shard: 1024, index: 0, version: 1 }), { code: 'BadValue' });
 
   const { entities } = await localGame({ config: { shards: [3, 4, 5, 10] } });
@@ -22,7 +34,10 @@ test('a reused row has the next version', async () => {
   entities.removeEntity(0);
   runner.step();
   const second = entities.handle(entities.createEntity());
-  assert.deepEqual([first, second].map(splitHandle), [1, 2].map((version) => ({ shard: 0, index: 0, version })));
+  assert.deepEqual(
+    [first, second].map(splitHandle),
+    [1, 2].map((version) => ({ shard: 0, index: 0, version })),
+  );
   assert.deepEqual([entities.resolve(first), entities.resolve(second), entities.versionOf(0)], [-1, 0, 2]);
 });
 
@@ -40,17 +55,24 @@ test('no forged handle resolves', async () => {
     joinHandle({ shard: 2, index: 0, version: 1 }),
     joinHandle({ shard: 1, index: 2 ** 22 - 1, version: 1 }),
   ];
-  assert.deepEqual(forged.map((handle) => entities.resolve(handle)), forged.map(() => -1));
+  assert.deepEqual(
+    forged.map((handle) => entities.resolve(handle)),
+    forged.map(() => -1),
+  );
   assert.equal(entities.resolve(real), 2);
 });
 
 test('shards divide the rows, and each fills up alone', async () => {
   assert.deepEqual(new ECSConfig({ maxEntities: 10, shards: 4 }).shards, [3, 3, 2, 2]);
-  for (const shards of [0, 1025, [], [0]]) assert.throws(() => new ECSConfig({ shards }), { code: 'BadConfig' });
+  for (const shards of [0, 1025, [], [0]])
+    assert.throws(() => new ECSConfig({ shards }), { code: 'BadConfig' });
 
   const { entities } = await localGame({ config: { maxEntities: 2048, shards: 1024 } });
   assert.deepEqual([...entities.spawn(Prefab.create(), 2, 1023)], [2046, 2047]);
-  assert.throws(() => entities.createEntity(undefined, 1023), { code: 'EntityCapacity', message: /shard 1023/ });
+  assert.throws(() => entities.createEntity(undefined, 1023), {
+    code: 'EntityCapacity',
+    message: /shard 1023/,
+  });
   assert.throws(() => entities.createEntity(undefined, 1024), { code: 'NoSuchShard' });
   assert.equal(entities.createEntity(undefined, 1), 2);
 });
@@ -64,7 +86,8 @@ for (const sharded of [true, false]) {
       }
     });
     const { runner, provider, entities } = await manualGame({ systems: [shoot], config: { shards: [8, 8] } });
-    const mine = (): bigint => entities.handle([...runner.get(Placed)].find((e) => runner.get(Position).unsafe.x[e] === 1)!);
+    const mine = (): bigint =>
+      entities.handle([...runner.get(Placed)].find((e) => runner.get(Position).unsafe.x[e] === 1)!);
     provider.send(3, 1, Fire, {});
     runner.step(4);
     const predicted = mine();
@@ -89,5 +112,8 @@ test('a despawn that is rolled back leaves the same handle and fields', async ()
   assert.equal(entities.resolve(handle), -1);
   provider.send(10, 0, Fire, {});
   runner.step(0);
-  assert.deepEqual([entities.resolve(handle), runner.get(Position).unsafe.x[0], ...runner.get(Placed)], [0, 4, 0]);
+  assert.deepEqual(
+    [entities.resolve(handle), runner.get(Position).unsafe.x[0], ...runner.get(Placed)],
+    [0, 4, 0],
+  );
 });

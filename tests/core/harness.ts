@@ -4,7 +4,9 @@ import {
   ECSRunner,
   EntitiesManager,
   type InputClass,
+  type LogEntry,
   type RunnerOptions,
+  type Simulation,
   type SystemClass,
 } from 'retick';
 import { createRunner } from './gen/core.js';
@@ -31,7 +33,12 @@ export class ManualProvider extends AbstractInputProvider {
     this.simulation.addInput({ tick, slot, type, seq: 0, payload: new Uint8Array(0) });
   }
 
-  send<Data extends object>(tick: number, slot: number, Kind: InputClass<Data>, data: Partial<Data>) {
+  send<Data extends object>(
+    tick: number,
+    slot: number,
+    Kind: InputClass<Data>,
+    data: Partial<Data>,
+  ): LogEntry {
     const type = this.simulation.codec.typeOf(Kind);
     const entry = { tick, slot, type, seq: ++this.seq, payload: this.simulation.codec.encode(type, data) };
     this.simulation.addInput(entry);
@@ -51,7 +58,13 @@ export function system(update: (tick: number, runner: ECSRunner) => void, name =
   return Object.defineProperty(Wrapped, 'name', { value: name });
 }
 
-export async function localGame(options: Partial<RunnerOptions> = {}) {
+export interface TestGame {
+  runner: ECSRunner;
+  simulation: Simulation;
+  entities: EntitiesManager;
+}
+
+export async function localGame(options: Partial<RunnerOptions> = {}): Promise<TestGame> {
   const runner = await createRunner({
     systems: [],
     ...options,
@@ -61,7 +74,9 @@ export async function localGame(options: Partial<RunnerOptions> = {}) {
   return { runner, simulation: runner.Simulation, entities: runner.get(EntitiesManager) };
 }
 
-export async function manualGame(options: Partial<RunnerOptions> = {}) {
+export async function manualGame(
+  options: Partial<RunnerOptions> = {},
+): Promise<TestGame & { provider: ManualProvider }> {
   const provider = new ManualProvider();
   return { provider, ...(await localGame({ ...options, inputProvider: provider })) };
 }

@@ -1,6 +1,13 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { AbstractInputProvider, Control, InputCodec, LocalInputProvider, SERVER_SLOT, type InputClass } from 'retick';
+import {
+  AbstractInputProvider,
+  Control,
+  InputCodec,
+  LocalInputProvider,
+  SERVER_SLOT,
+  type InputClass,
+} from 'retick';
 import { Fire, Move, PlayerJoined, Push, schema } from './gen/core.js';
 import { localGame, manualGame, system } from './harness.js';
 
@@ -19,7 +26,10 @@ test('drainInputs runs once for each tick, at any frame rate', async () => {
     const drained: number[] = [];
     const { runner } = await localGame({ drainInputs: (tick) => void drained.push(tick) });
     for (let frame = 0; frame < hertz * 10; frame++) runner.update(1000 / hertz);
-    assert.deepEqual(drained, Array.from({ length: 600 }, (_, index) => index + 1));
+    assert.deepEqual(
+      drained,
+      Array.from({ length: 600 }, (_, index) => index + 1),
+    );
   }
 });
 
@@ -33,7 +43,10 @@ test('a local input counts on its own tick, and the object may be reused', async
     },
   });
   runner.step(2);
-  assert.deepEqual(ticks[2], [1, 2].map((force) => ({ force, from: 0 })));
+  assert.deepEqual(
+    ticks[2],
+    [1, 2].map((force) => ({ force, from: 0 })),
+  );
   assert.equal(simulation.verifiedTick, 2);
 });
 
@@ -41,7 +54,14 @@ test('inputs are sanitised: not finite becomes zero, and then the range applies'
   const codec = await InputCodec.create(schema);
   const through = <Data extends object>(Kind: InputClass<Data>, data: object) =>
     codec.decode(codec.typeOf(Kind), codec.encode(codec.typeOf(Kind), data));
-  for (const [x, expected] of [[NaN, 0], [Infinity, 0], [-0, 0], [-7, -1], [1e300, 1], [0.5, 0.5]]) {
+  for (const [x, expected] of [
+    [NaN, 0],
+    [Infinity, 0],
+    [-0, 0],
+    [-7, -1],
+    [1e300, 1],
+    [0.5, 0.5],
+  ]) {
     assert.deepEqual(through(Move, { x, running: 'yes' }), { x: expected, running: true });
   }
   assert.deepEqual(through(Fire, { power: 300, angle: 1e300 }), { power: 100, angle: 0, target: -1 });
@@ -68,11 +88,33 @@ test('inputs are ordered by slot and sequence, whatever their arrival', async ()
   const { ticks, systems } = recorder(Push);
   const { runner, simulation } = await manualGame({ systems });
   const type = simulation.codec.typeOf(Push);
-  for (const [slot, seq] of [[SERVER_SLOT, 1], [1, 9], [0, 2 ** 32 - 1], [1, 3], [0, 4], [1, 3]]) {
-    simulation.addInput({ tick: 1, slot, type, seq, payload: simulation.codec.encode(type, { force: seq % 10 }) });
+  for (const [slot, seq] of [
+    [SERVER_SLOT, 1],
+    [1, 9],
+    [0, 2 ** 32 - 1],
+    [1, 3],
+    [0, 4],
+    [1, 3],
+  ]) {
+    simulation.addInput({
+      tick: 1,
+      slot,
+      type,
+      seq,
+      payload: simulation.codec.encode(type, { force: seq % 10 }),
+    });
   }
   runner.step();
-  assert.deepEqual(ticks[1].map(({ from, force }) => [from, force]), [[0, 4], [0, 5], [1, 3], [1, 9], [SERVER_SLOT, 1]]);
+  assert.deepEqual(
+    ticks[1].map(({ from, force }) => [from, force]),
+    [
+      [0, 4],
+      [0, 5],
+      [1, 3],
+      [1, 9],
+      [SERVER_SLOT, 1],
+    ],
+  );
 });
 
 test('a held input has one entry for each present player, and lasts until it changes', async () => {

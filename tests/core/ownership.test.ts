@@ -19,7 +19,11 @@ test('an entity lives until its last retain goes, and then until the boundary', 
   assert.throws(() => entities.release(entity), { code: 'NotRetained' });
   runner.step();
   assert.equal(entities.isAlive(entity), false);
-  assert.deepEqual(splitHandle(entities.handle(entities.createEntity())), { shard: 0, index: entity, version: 2 });
+  assert.deepEqual(splitHandle(entities.handle(entities.createEntity())), {
+    shard: 0,
+    index: entity,
+    version: 2,
+  });
 });
 
 test('a cascade spares what another entity owns', async () => {
@@ -31,7 +35,10 @@ test('a cascade spares what another entity owns', async () => {
   entities.retain(a);
   entities.release(a);
   runner.step();
-  assert.deepEqual([a, b, c, d].map((entity) => entities.isAlive(entity)), [false, false, true, true]);
+  assert.deepEqual(
+    [a, b, c, d].map((entity) => entities.isAlive(entity)),
+    [false, false, true, true],
+  );
 });
 
 test('overwriting a field, removing its component and clearing a singleton each release', async () => {
@@ -43,7 +50,10 @@ test('overwriting a field, removing its component and clearing a singleton each 
   holder.refs.item.set(owner, d);
   holder.refs.pockets.set(owner, -1, 0);
   runner.step();
-  assert.deepEqual([a, b, c, d].map((entity) => entities.isAlive(entity)), [false, true, true, true]);
+  assert.deepEqual(
+    [a, b, c, d].map((entity) => entities.isAlive(entity)),
+    [false, true, true, true],
+  );
   entities.removeComponent(owner, Holder);
   match.prize = -1;
   runner.step();
@@ -76,7 +86,10 @@ test('a strong reference is always live', async () => {
 
 test('a chain of 100,000 despawns in one boundary', async () => {
   const { runner, entities } = await localGame({ config: { maxEntities: 100_000 } });
-  const chain = entities.spawn(Prefab.create().with(Holder, (index) => ({ item: index - 1 })), 100_000);
+  const chain = entities.spawn(
+    Prefab.create().with(Holder, (index) => ({ item: index - 1 })),
+    100_000,
+  );
   assert.deepEqual(entities.findOwnershipCycles(), []);
   entities.removeEntity(chain[99_999]);
   runner.step();

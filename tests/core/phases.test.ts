@@ -1,6 +1,15 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { EntitiesManager, Prefab, PRNG, type Boundary, type Harvest, type RPCMeta, type SimulateA, type Subsystem } from 'retick';
+import {
+  EntitiesManager,
+  Prefab,
+  PRNG,
+  type Boundary,
+  type Harvest,
+  type RPCMeta,
+  type SimulateA,
+  type Subsystem,
+} from 'retick';
 import { Match, Position, Push, Velocity } from './gen/core.js';
 import { localGame, manualGame, system } from './harness.js';
 
@@ -34,7 +43,10 @@ class Physics implements Subsystem {
 test('phases run in order, and re-simulation skips harvest and sync', async () => {
   const trace: string[] = [];
   const [one, two] = [tracer('one', trace), tracer('two', trace)];
-  const late = Object.assign(system(() => trace.push('system.B')), { phase: 'simulateB' as const });
+  const late = Object.assign(
+    system(() => trace.push('system.B')),
+    { phase: 'simulateB' as const },
+  );
   const { runner, simulation } = await manualGame({
     systems: [late, system(() => trace.push('system.A'))],
     subsystems: [one, two, one],
@@ -87,7 +99,10 @@ test('a phase that is kept past its hook stops working', async () => {
     boundary = (_phase: Boundary) => void this.kept?.get(PRNG);
   }
   const { runner } = await localGame({ subsystems: [Hoarder] });
-  assert.throws(() => runner.step(), { code: 'WrongPhase', message: /simulateA phase was used during boundary/ });
+  assert.throws(() => runner.step(), {
+    code: 'WrongPhase',
+    message: /simulateA phase was used during boundary/,
+  });
 });
 
 test('subsystems are found by type and by name', async () => {
@@ -128,10 +143,15 @@ test('a dispatch that changes state travels as an input', async () => {
 test('declared writes give the same states, and development catches a false declaration', async () => {
   const move = () =>
     system((tick, runner) => {
-      if (tick % 3 === 0) runner.get(EntitiesManager).createEntity(Prefab.create().with(Position).with(Velocity, { x: tick }));
-      for (const [position, velocity] of runner.get(EntitiesManager).query([Position, Velocity]).items()) position.x += velocity.x;
+      if (tick % 3 === 0)
+        runner.get(EntitiesManager).createEntity(Prefab.create().with(Position).with(Velocity, { x: tick }));
+      for (const [position, velocity] of runner.get(EntitiesManager).query([Position, Velocity]).items())
+        position.x += velocity.x;
     }, 'Move');
-  const declared = await manualGame({ systems: [Object.assign(move(), { writes: [[Position, 'x']] })], development: true });
+  const declared = await manualGame({
+    systems: [Object.assign(move(), { writes: [[Position, 'x']] })],
+    development: true,
+  });
   const undeclared = await manualGame({ systems: [move()] });
   for (const { runner, simulation } of [declared, undeclared]) {
     runner.step(10);
@@ -140,7 +160,15 @@ test('declared writes give the same states, and development catches a false decl
   }
   assert.deepEqual(declared.simulation.exportState(11), undeclared.simulation.exportState(11));
 
-  const liar = await localGame({ systems: [Object.assign(move(), { writes: [[Position, 'y']] })], development: true });
-  assert.throws(() => liar.runner.step(10), { code: 'UndeclaredWrite', message: /Move wrote entity 0, Position.x/ });
-  await assert.rejects(localGame({ systems: [Object.assign(move(), { writes: [[Position, 'z']] })] }), { code: 'NoSuchField' });
+  const liar = await localGame({
+    systems: [Object.assign(move(), { writes: [[Position, 'y']] })],
+    development: true,
+  });
+  assert.throws(() => liar.runner.step(10), {
+    code: 'UndeclaredWrite',
+    message: /Move wrote entity 0, Position.x/,
+  });
+  await assert.rejects(localGame({ systems: [Object.assign(move(), { writes: [[Position, 'z']] })] }), {
+    code: 'NoSuchField',
+  });
 });

@@ -2,7 +2,14 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { AbstractInputProvider, computeStateHash, EntitiesManager, Prefab, PRNG, type ECSRunner } from 'retick';
+import {
+  AbstractInputProvider,
+  computeStateHash,
+  EntitiesManager,
+  Prefab,
+  PRNG,
+  type ECSRunner,
+} from 'retick';
 import { MathOps } from 'retick/math';
 import { ManualProvider, system } from './harness.js';
 import { Body, createRunner, Life, Score, Ships, Spawn, Steer, Tether } from './scene/gen/core.js';
@@ -13,14 +20,19 @@ function spawn(tick: number, runner: ECSRunner): void {
     const ship = entities.tryCreateEntity(undefined, meta.playerSlot);
     const cargo = entities.tryCreateEntity(undefined, meta.playerSlot);
     if (ship < 0 || cargo < 0) continue;
-    const prefab = Prefab.create().with(Body, { heading: prng.getFloat() * 6 }).with(Life);
+    const prefab = Prefab.create()
+      .with(Body, { heading: prng.getFloat() * 6 })
+      .with(Life);
     entities.insert(ship, prefab.with(Tether, { anchor: prng.getRandomIntInclusive(0, 99), cargo }));
   }
 }
 
 function move(tick: number, runner: ECSRunner): void {
   const { x, y, heading } = runner.get(Body).unsafe;
-  const turn = runner.get(AbstractInputProvider).collectTickRPCs(tick, Steer).reduce((sum, { data }) => sum + data.turn, 0);
+  const turn = runner
+    .get(AbstractInputProvider)
+    .collectTickRPCs(tick, Steer)
+    .reduce((sum, { data }) => sum + data.turn, 0);
   for (const ship of runner.get(Ships)) {
     heading[ship] += turn * 0.1;
     x[ship] += MathOps.cos(heading[ship]);
@@ -46,5 +58,8 @@ test('the scene has the hash that the native build pins', async () => {
     runner.Simulation.seal(tick);
     runner.step();
   }
-  assert.equal(computeStateHash(runner.Simulation.mem.buffer), /PINNED_SCENE_HASH = 0x(\w{16})/.exec(native)?.[1]);
+  assert.equal(
+    computeStateHash(runner.Simulation.mem.buffer),
+    /PINNED_SCENE_HASH = 0x(\w{16})/.exec(native)?.[1],
+  );
 });

@@ -14,7 +14,8 @@ interface Scene {
   readonly model: Model;
 }
 
-const listed = (changes: Changes | Model['unread']) => [changes.added, changes.modified, changes.removed].map(ascending);
+const listed = (changes: Changes | Model['unread']) =>
+  [changes.added, changes.modified, changes.removed].map(ascending);
 
 /** Each does one thing to the world and to the model. `a` and `b` are live rows, or -1 in an empty world. */
 const OPERATIONS: Record<string, (scene: Scene, a: number, b: number, value: number) => void> = {
@@ -22,7 +23,8 @@ const OPERATIONS: Record<string, (scene: Scene, a: number, b: number, value: num
     assert.equal(entities.tryCreateEntity(undefined, value % 3), reference.create(model, value % 3));
   },
   remove({ entities, model }, a) {
-    if (reference.strongCount(model, a) > 0) return assert.throws(() => entities.removeEntity(a), { code: 'EntityOwned' });
+    if (reference.strongCount(model, a) > 0)
+      return assert.throws(() => entities.removeEntity(a), { code: 'EntityOwned' });
     entities.removeEntity(a);
     reference.remove(model, a);
   },
@@ -65,14 +67,34 @@ function assertSame({ runner, entities, model }: Scene): void {
     runner.get(Holder).refs.item.get(row),
     entities.strongCount(row),
   ];
-  const expect = (row: number, { health, item = -1 } = model.entities.get(row)!) => [model.versions[row], health, reference.linkOf(model, row), item, reference.strongCount(model, row)];
-  assert.deepEqual(rows.map(describe), rows.map((row) => expect(row)));
-  const healthyAndUnlinked = rows.filter((row) => model.entities.get(row)!.health !== undefined && !model.entities.get(row)!.link);
+  const expect = (row: number, { health, item = -1 } = model.entities.get(row)!) => [
+    model.versions[row],
+    health,
+    reference.linkOf(model, row),
+    item,
+    reference.strongCount(model, row),
+  ];
+  assert.deepEqual(
+    rows.map(describe),
+    rows.map((row) => expect(row)),
+  );
+  const healthyAndUnlinked = rows.filter(
+    (row) => model.entities.get(row)!.health !== undefined && !model.entities.get(row)!.link,
+  );
   assert.deepEqual([...entities.query([Health], { exclude: [Link] }).entities], healthyAndUnlinked);
 }
 
-const operation = fc.tuple(fc.constantFrom('create', 'create', 'heal', 'link', ...Object.keys(OPERATIONS)), fc.nat(99), fc.nat(99), fc.nat(99));
-const step = fc.record({ operations: fc.array(operation, { maxLength: 12 }), undo: fc.constantFrom(0, 0, 0, 0, 1, 2, 5), reload: fc.nat(9) });
+const operation = fc.tuple(
+  fc.constantFrom('create', 'create', 'heal', 'link', ...Object.keys(OPERATIONS)),
+  fc.nat(99),
+  fc.nat(99),
+  fc.nat(99),
+);
+const step = fc.record({
+  operations: fc.array(operation, { maxLength: 12 }),
+  undo: fc.constantFrom(0, 0, 0, 0, 1, 2, 5),
+  reload: fc.nat(9),
+});
 
 test('random operations with rollbacks and reloads match a plain model', async () => {
   const property = fc.asyncProperty(fc.array(step, { maxLength: 40, size: 'max' }), async (steps) => {
@@ -101,7 +123,8 @@ test('random operations with rollbacks and reloads match a plain model', async (
         if (ran) throw new Error('not yet');
         for (const [name, a, b, value] of operations) {
           const rows = ascending(model.entities.keys());
-          if (rows.length > 0 || name === 'create') OPERATIONS[name](scene, rows[a % rows.length], rows[b % rows.length], value);
+          if (rows.length > 0 || name === 'create')
+            OPERATIONS[name](scene, rows[a % rows.length], rows[b % rows.length], value);
         }
         assertSame(scene);
         ran = true;
@@ -111,8 +134,14 @@ test('random operations with rollbacks and reloads match a plain model', async (
       assert.equal(simulation.tick, tick + 1, 'an operation disagreed with the model');
       reference.crossBoundary((history[tick + 1] = model));
       assertSame(scene);
-      assert.deepEqual([index.pairs, index.unmatched, index.conflicts].map((list) => [...list]), reference.relations(model));
-      assert.deepEqual(listed(view.read()), listed(reference.compare(viewed, (viewed = reference.snapshot(model)))));
+      assert.deepEqual(
+        [index.pairs, index.unmatched, index.conflicts].map((list) => [...list]),
+        reference.relations(model),
+      );
+      assert.deepEqual(
+        listed(view.read()),
+        listed(reference.compare(viewed, (viewed = reference.snapshot(model)))),
+      );
     }
   });
   await fc.assert(property, { seed: 1, numRuns: 120 });

@@ -25,7 +25,13 @@ export const SHARDS = [5, 31, 4];
 
 const noChanges = (): Changes => ({ added: new Set(), modified: new Set(), removed: new Set() });
 
-export const emptyModel = (): Model => ({ entities: new Map(), versions: [], freed: new Set(), lastBoundary: new Map(), unread: noChanges() });
+export const emptyModel = (): Model => ({
+  entities: new Map(),
+  versions: [],
+  freed: new Set(),
+  lastBoundary: new Map(),
+  unread: noChanges(),
+});
 
 export const ascending = (rows: Iterable<number>): number[] => [...rows].sort((a, b) => a - b);
 
@@ -76,7 +82,9 @@ export function compare(before: Snapshot, now: Snapshot, changes = noChanges()):
 
 export function crossBoundary(model: Model): void {
   for (;;) {
-    const orphan = [...model.entities].find(([row, { wasOwned }]) => wasOwned && strongCount(model, row) === 0);
+    const orphan = [...model.entities].find(
+      ([row, { wasOwned }]) => wasOwned && strongCount(model, row) === 0,
+    );
     if (!orphan) break;
     remove(model, orphan[0]);
   }

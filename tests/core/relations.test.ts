@@ -4,7 +4,11 @@ import { Prefab, Relations, type RelationIndex } from 'retick';
 import { Link } from './gen/core.js';
 import { localGame, manualGame, system } from './harness.js';
 
-const lists = ({ pairs, unmatched, conflicts }: RelationIndex) => [[...pairs], [...unmatched], [...conflicts]];
+const lists = ({ pairs, unmatched, conflicts }: RelationIndex) => [
+  [...pairs],
+  [...unmatched],
+  [...conflicts],
+];
 
 const CASES = [
   { name: 'an entity that names itself is a pair', targets: [0], expected: [[0, 0], [], []] },
@@ -17,14 +21,20 @@ const CASES = [
 for (const { name, targets, expected } of CASES) {
   test(name, async () => {
     const { runner, entities } = await localGame();
-    entities.spawn(Prefab.create().with(Link, (index) => ({ target: targets[index] })), targets.length);
+    entities.spawn(
+      Prefab.create().with(Link, (index) => ({ target: targets[index] })),
+      targets.length,
+    );
     assert.deepEqual(lists(runner.get(Relations).index(Link, 'target').build()), expected);
   });
 }
 
 test('a target that is dead, stale or without the component leaves its holder unmatched', async () => {
   const { runner, entities } = await localGame();
-  entities.spawn(Prefab.create().with(Link, (index) => ({ target: (index + 3) % 6 })), 6);
+  entities.spawn(
+    Prefab.create().with(Link, (index) => ({ target: (index + 3) % 6 })),
+    6,
+  );
   const index = runner.get(Relations).index(Link, 'target');
   assert.equal(index.build().pairs.length, 6);
   entities.removeEntity(3);

@@ -1,6 +1,16 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { AbstractInputProvider, computeStateHash, ECSConfig, EntitiesManager, LocalInputProvider, Prefab, PRNG, type ECSRunner, type SystemFailure } from 'retick';
+import {
+  AbstractInputProvider,
+  computeStateHash,
+  ECSConfig,
+  EntitiesManager,
+  LocalInputProvider,
+  Prefab,
+  PRNG,
+  type ECSRunner,
+  type SystemFailure,
+} from 'retick';
 import { Hit, Match, Position, Push } from './gen/core.js';
 import { localGame, manualGame, system } from './harness.js';
 
@@ -8,7 +18,9 @@ import { localGame, manualGame, system } from './harness.js';
 const fragile = system((tick, runner) => {
   runner.get(Match).round = tick;
   if (tick !== 3) return;
-  runner.get(EntitiesManager).createEntity(Prefab.create().with(Position, { x: runner.get(PRNG).getFloat() }));
+  runner
+    .get(EntitiesManager)
+    .createEntity(Prefab.create().with(Position, { x: runner.get(PRNG).getFloat() }));
   runner.get(Hit).emit(tick, { victim: -1, damage: 1 });
   if (runner.get(AbstractInputProvider).collectTickRPCs(tick, Push).length === 0) throw new Error('no push');
 }, 'Fragile');
@@ -28,7 +40,8 @@ test('a predicted tick that throws is undone, and waits for its real inputs', as
 test('a re-simulation that throws keeps later predictions open', async () => {
   const { runner, provider, simulation } = await manualGame({ systems: [fragile] });
   const heard: string[] = [];
-  for (const stream of ['Predicted', 'Cancelled'] as const) runner.get(Hit)[stream].subscribe(() => heard.push(stream));
+  for (const stream of ['Predicted', 'Cancelled'] as const)
+    runner.get(Hit)[stream].subscribe(() => heard.push(stream));
   const push = provider.send(3, 0, Push, {});
   runner.step(5);
   simulation.removeInput(push);
@@ -41,7 +54,10 @@ test('a re-simulation that throws keeps later predictions open', async () => {
 
 test('a verified tick that throws stops the runner, and names tick and system once', async () => {
   const failures: SystemFailure[] = [];
-  const { runner, simulation } = await manualGame({ systems: [fragile], onError: (failure) => failures.push(failure) });
+  const { runner, simulation } = await manualGame({
+    systems: [fragile],
+    onError: (failure) => failures.push(failure),
+  });
   runner.step(5);
   simulation.seal(10);
   runner.step(5);
@@ -64,7 +80,10 @@ test('the simulation waits at the end of its window', async () => {
 test('update keeps time after start, and does not race after a long pause', async () => {
   const { runner, simulation } = await localGame({ config: { fps: 50 } });
   runner.update(50);
-  assert.deepEqual([simulation.tick, simulation.interpolationFactor, runner.config.frameLength], [2, 0.5, 20]);
+  assert.deepEqual(
+    [simulation.tick, simulation.interpolationFactor, runner.config.frameLength],
+    [2, 0.5, 20],
+  );
   runner.update(3_600_000);
   assert.equal(simulation.tick, 52);
   assert.throws(() => runner.update(NaN), { code: 'BadValue' });
@@ -107,19 +126,36 @@ test('each mistake in wiring is named', async () => {
   }
   class Foreign extends Position {}
   Object.defineProperty(Foreign, 'schemaName', { value: 'Foreign' });
-  await assert.rejects(localGame({ systems: [Undeclared] }), { code: 'BadDependency', message: /Undeclared.*static inject/ });
+  await assert.rejects(localGame({ systems: [Undeclared] }), {
+    code: 'BadDependency',
+    message: /Undeclared.*static inject/,
+  });
   await assert.rejects(localGame({ systems: [Circular] }), { message: /Circular → Circular/ });
   await assert.rejects(localGame({ systems: [PRNG as never] }), { code: 'BadSystem' });
-  await assert.rejects(localGame({ setup: (runner: ECSRunner) => runner.get(Foreign) }), { code: 'NotInSchema' });
+  await assert.rejects(localGame({ setup: (runner: ECSRunner) => runner.get(Foreign) }), {
+    code: 'NotInSchema',
+  });
   const inputProvider = new LocalInputProvider();
   await localGame({ inputProvider });
   await assert.rejects(localGame({ inputProvider }), { message: /serves one runner/ });
 });
 
 test('each mistake in the config is named', async () => {
-  const mistakes = [{ maxEntities: 0 }, { maxEntities: 2 ** 22 + 1 }, { maxPlayers: 256 }, { fps: 0 }, { fps: '60' }, { seed: [1] }, { seed: NaN }, { maxEntites: 5 }];
+  const mistakes = [
+    { maxEntities: 0 },
+    { maxEntities: 2 ** 22 + 1 },
+    { maxPlayers: 256 },
+    { fps: 0 },
+    { fps: '60' },
+    { seed: [1] },
+    { seed: NaN },
+    { maxEntites: 5 },
+  ];
   for (const config of mistakes) {
-    assert.throws(() => new ECSConfig(config as never), { code: 'BadConfig', message: new RegExp(`config.${Object.keys(config)[0]} `) });
+    assert.throws(() => new ECSConfig(config as never), {
+      code: 'BadConfig',
+      message: new RegExp(`config.${Object.keys(config)[0]} `),
+    });
   }
   await assert.rejects(localGame({ config: { maxEntities: 2 ** 22 } }), { code: 'WorldTooLarge' });
 });
@@ -139,7 +175,8 @@ test('the generator is xoshiro128** on the seed, and its integers have no bias',
   assert.equal(prng.getRandomInt(5, 5), 5);
   assert.throws(() => prng.getRandomInt(5, 4), { code: 'BadValue' });
 
-  const firstDraw = async (config: { seed: number | Uint8Array }) => (await localGame({ config })).runner.get(PRNG).getUint32();
+  const firstDraw = async (config: { seed: number | Uint8Array }) =>
+    (await localGame({ config })).runner.get(PRNG).getUint32();
   const firsts = await Promise.all([0, 1, 2, new Uint8Array(16)].map((other) => firstDraw({ seed: other })));
   assert.equal(new Set([0, ...firsts]).size, 5);
 });

@@ -9,16 +9,20 @@ class Note extends Signal<unknown> {}
 function listen(signal: Signal<unknown> | Hit): string[] {
   const heard: string[] = [];
   for (const stream of ['Predicted', 'Verified', 'Cancelled'] as const) {
-    signal[stream].subscribe(({ id, tick, late }) => heard.push(`${stream} #${id} @${tick}${late ? ' late' : ''}`));
+    signal[stream].subscribe(({ id, tick, late }) =>
+      heard.push(`${stream} #${id} @${tick}${late ? ' late' : ''}`),
+    );
   }
   return heard;
 }
 
-const pushes = (tick: number, runner: ECSRunner): number => runner.get(AbstractInputProvider).collectTickRPCs(tick, Push).length;
+const pushes = (tick: number, runner: ECSRunner): number =>
+  runner.get(AbstractInputProvider).collectTickRPCs(tick, Push).length;
 
 /** Three equal hits on tick 2, less one for each push on that tick. */
 const hitter = system((tick, runner) => {
-  for (let hit = pushes(tick, runner); tick === 2 && hit < 3; hit++) runner.get(Hit).emit(tick, { victim: -1, damage: NaN });
+  for (let hit = pushes(tick, runner); tick === 2 && hit < 3; hit++)
+    runner.get(Hit).emit(tick, { victim: -1, damage: NaN });
 });
 
 test('equal events are counted, keep their ids, and are cancelled as soon as re-simulation passes them', async () => {
@@ -45,7 +49,15 @@ test('an event that is undone before anyone heard of it is never delivered', asy
 });
 
 test('a hand-written payload keeps its primitives, and key order does not matter', async () => {
-  const data = { text: 'héllo \ud800', big: 2n ** 70n, zero: -0, nan: NaN, yes: true, none: null, gone: undefined };
+  const data = {
+    text: 'héllo \ud800',
+    big: 2n ** 70n,
+    zero: -0,
+    nan: NaN,
+    yes: true,
+    none: null,
+    gone: undefined,
+  };
   const noter = system((tick, runner) => {
     const reversed = pushes(tick, runner) > 0;
     runner.get(Note).emit(tick, reversed ? Object.fromEntries(Object.entries(data).reverse()) : data);
@@ -64,8 +76,14 @@ test('a hand-written payload keeps its primitives, and key order does not matter
 });
 
 test('a payload that cannot be compared or is too large is refused', async () => {
-  for (const [data, code] of [[{ at: { x: 1 } }, 'BadValue'], [[1], 'BadValue'], [{ text: 'x'.repeat(9000) }, 'SignalLimit']]) {
-    const { runner } = await localGame({ systems: [system((tick, game) => game.get(Note).emit(tick, data))] });
+  for (const [data, code] of [
+    [{ at: { x: 1 } }, 'BadValue'],
+    [[1], 'BadValue'],
+    [{ text: 'x'.repeat(9000) }, 'SignalLimit'],
+  ]) {
+    const { runner } = await localGame({
+      systems: [system((tick, game) => game.get(Note).emit(tick, data))],
+    });
     assert.throws(() => runner.step(), { code, message: /Note/ });
   }
   const { runner } = await localGame({ systems: [hitter], config: { signalBytesPerTick: 100 } });
@@ -90,11 +108,16 @@ test('a long step loses none of more events than the ledger holds', async () => 
   const ticks: unknown[] = [];
   runner.get(Note).Verified.subscribe(({ data }) => ticks.push(data));
   runner.step(1000);
-  assert.deepEqual(ticks, Array.from({ length: 1000 }, (_, index) => index + 1));
+  assert.deepEqual(
+    ticks,
+    Array.from({ length: 1000 }, (_, index) => index + 1),
+  );
 });
 
 test('a state transfer cancels open predictions and keeps subscriptions', async () => {
-  const { runner, simulation } = await manualGame({ systems: [system((tick, game) => game.get(Note).emit(tick, 0))] });
+  const { runner, simulation } = await manualGame({
+    systems: [system((tick, game) => game.get(Note).emit(tick, 0))],
+  });
   const heard = listen(runner.get(Note));
   const start = simulation.exportState();
   runner.step(2);

@@ -11,7 +11,8 @@ async function busyAtTick20() {
   const game = await manualGame(busyGame);
   game.provider.join(1, 0);
   game.provider.send(1, 0, Move, { x: -1 });
-  for (let tick = 2; tick < 20; tick++) game.provider.send(tick, tick % 2, Fire, { power: 40 + (tick % 3), angle: 1 });
+  for (let tick = 2; tick < 20; tick++)
+    game.provider.send(tick, tick % 2, Fire, { power: 40 + (tick % 3), angle: 1 });
   game.simulation.seal(20);
   game.runner.step(20);
   return game;
@@ -30,8 +31,11 @@ test('a loaded state goes on exactly as the original does', async () => {
 });
 
 test('the hash and the export cost what is live, not what is reserved', async () => {
-  const setup = (runner: ECSRunner) => runner.get(EntitiesManager).spawn(Prefab.create().with(Position, { x: 1 }), 100);
-  const [small, large] = await Promise.all([100, 100_000].map((maxEntities) => localGame({ setup, config: { maxEntities } })));
+  const setup = (runner: ECSRunner) =>
+    runner.get(EntitiesManager).spawn(Prefab.create().with(Position, { x: 1 }), 100);
+  const [small, large] = await Promise.all(
+    [100, 100_000].map((maxEntities) => localGame({ setup, config: { maxEntities } })),
+  );
   assert.equal(small.simulation.hashAt(0), large.simulation.hashAt(0));
   assert.equal(small.simulation.exportState().length, large.simulation.exportState().length);
 });
@@ -44,7 +48,10 @@ test('each column has a digest of its own', async () => {
   runner.step();
   const before = simulation.digestsAt(0);
   const changed = simulation.digestsAt(1).filter(({ digest }, plane) => digest !== before[plane].digest);
-  assert.deepEqual(changed.map(({ name }) => name), ['World.tick', 'Position.y']);
+  assert.deepEqual(
+    changed.map(({ name }) => name),
+    ['World.tick', 'Position.y'],
+  );
 });
 
 test('all NaNs are one value, wherever in a column they are', async () => {
@@ -59,7 +66,8 @@ test('all NaNs are one value, wherever in a column they are', async () => {
     });
     return [simulation.hashAt(0), simulation.exportState()];
   };
-  for (const row of [0, 17, 36]) assert.deepEqual(await withNaN(row, 0x7ff80000), await withNaN(row, 0xfff80001));
+  for (const row of [0, 17, 36])
+    assert.deepEqual(await withNaN(row, 0x7ff80000), await withNaN(row, 0xfff80001));
   assert.notDeepEqual(await withNaN(0, 0x7ff80000), await withNaN(1, 0x7ff80000));
 });
 
@@ -68,16 +76,26 @@ test('a stray write on a mispredicted tick does not become state', async () => {
   const systems = [system((_, runner) => runner.get(Position).set(8, { x: 1 }))];
   const [clean, dirty] = [await localGame({ setup, systems }), await localGame({ setup, systems })];
   dirty.runner.get(Position).unsafe.x[4] = 5;
-  assert.deepEqual(dirty.simulation.view().findStrayWrite(), { kind: 'component', record: 'Position', field: 'x', index: 4, element: 0, value: 5 });
+  assert.deepEqual(dirty.simulation.view().findStrayWrite(), {
+    kind: 'component',
+    record: 'Position',
+    field: 'x',
+    index: 4,
+    element: 0,
+    value: 5,
+  });
   for (const { runner } of [clean, dirty]) runner.step();
   assert.equal(dirty.simulation.hashAt(1), clean.simulation.hashAt(1));
 });
 
 test('a state of another game is refused, with the reason', async () => {
   const bytes = (await busyAtTick20()).simulation.exportState();
-  const load = async (changes: object, state = bytes) => (await ECSRunner.create({ ...busyGame, ...changes })).Simulation.loadState(state);
+  const load = async (changes: object, state = bytes) =>
+    (await ECSRunner.create({ ...busyGame, ...changes })).Simulation.loadState(state);
   await assert.rejects(load({ schema: { ...schema, hash: '0'.repeat(16) } }), { code: 'StateSchema' });
-  await assert.rejects(load({ config: { ...busyGame.config, shards: [10, 13, 41] } }), { code: 'StateConfig' });
+  await assert.rejects(load({ config: { ...busyGame.config, shards: [10, 13, 41] } }), {
+    code: 'StateConfig',
+  });
   await assert.rejects(load({ systems: [] }), { code: 'StateSystems' });
   await assert.rejects(load({}, bytes.with(4, 2)), { code: 'StateVersion' });
   await assert.rejects(load({}, new Uint8Array(10_000_000)), { code: 'NotAState' });
@@ -88,28 +106,38 @@ test('a truncated or altered state is refused whole, or else is safe to run', as
   const { runner, simulation } = await busyAtTick20();
   const bytes = simulation.exportState();
   const outcomes = { refused: 0, loaded: 0 };
-  const edits = fc.array(fc.tuple(fc.nat(bytes.length - 1), fc.constantFrom(0, 1, 2, 64, 255)), { maxLength: 3 });
-  const property = fc.property(edits, fc.oneof(fc.constant(bytes.length), fc.constant(bytes.length), fc.nat(bytes.length)), (changes, length) => {
-    simulation.loadState(bytes);
-    const hash = simulation.hashAt(20);
-    try {
-      simulation.loadState(changes.reduce((damaged, [at, byte]) => damaged.with(at, byte), bytes).subarray(0, length));
-    } catch (error) {
-      assert.ok(error instanceof RetickError);
-      assert.equal(computeStateHash(simulation.mem.buffer), hash);
-      return void outcomes.refused++;
-    }
-    assert.equal(length, bytes.length);
-    runner.step(3);
-    simulation.loadState(simulation.exportState(simulation.tick));
-    outcomes.loaded++;
+  const edits = fc.array(fc.tuple(fc.nat(bytes.length - 1), fc.constantFrom(0, 1, 2, 64, 255)), {
+    maxLength: 3,
   });
+  const property = fc.property(
+    edits,
+    fc.oneof(fc.constant(bytes.length), fc.constant(bytes.length), fc.nat(bytes.length)),
+    (changes, length) => {
+      simulation.loadState(bytes);
+      const hash = simulation.hashAt(20);
+      try {
+        simulation.loadState(
+          changes.reduce((damaged, [at, byte]) => damaged.with(at, byte), bytes).subarray(0, length),
+        );
+      } catch (error) {
+        assert.ok(error instanceof RetickError);
+        assert.equal(computeStateHash(simulation.mem.buffer), hash);
+        return void outcomes.refused++;
+      }
+      assert.equal(length, bytes.length);
+      runner.step(3);
+      simulation.loadState(simulation.exportState(simulation.tick));
+      outcomes.loaded++;
+    },
+  );
   fc.assert(property, { seed: 1, numRuns: 2000 });
   assert.ok(outcomes.refused > 500 && outcomes.loaded > 200, JSON.stringify(outcomes));
 });
 
 test('a view names what differs between two states', async () => {
-  const { runner, simulation, entities } = await localGame({ setup: (game) => game.get(EntitiesManager).spawn(Prefab.create().with(Health), 40) });
+  const { runner, simulation, entities } = await localGame({
+    setup: (game) => game.get(EntitiesManager).spawn(Prefab.create().with(Health), 40),
+  });
   const saved = await StateView.open(schema, runner.config, simulation.exportState());
   runner.get(Health).unsafe.shield[3] = Infinity;
   entities.addComponent(33, Position);

@@ -4,7 +4,11 @@ import { EntitiesManager, Prefab, type Changes, type ECSRunner, type Tracks } fr
 import { Health, Position } from './gen/core.js';
 import { localGame, manualGame, system } from './harness.js';
 
-const plain = ({ added, modified, removed }: Changes) => ({ added: [...added], modified: [...modified], removed: [...removed] });
+const plain = ({ added, modified, removed }: Changes) => ({
+  added: [...added],
+  modified: [...modified],
+  removed: [...removed],
+});
 const NOTHING = { added: [], modified: [], removed: [] };
 const spawnThree = (runner: ECSRunner) => runner.get(EntitiesManager).spawn(Prefab.create().with(Health), 3);
 
@@ -31,7 +35,12 @@ test('tracks() reports what exists and then nothing; tracksNow() only what follo
   const { runner } = await localGame({ systems: [writeTwice, All, Now], setup: spawnThree });
   runner.step(4);
   const written = { ...NOTHING, modified: [1] };
-  assert.deepEqual(runner.get(All).seen.slice(1), [{ added: [0, 1, 2], modified: [0, 1, 2], removed: [] }, NOTHING, written, NOTHING]);
+  assert.deepEqual(runner.get(All).seen.slice(1), [
+    { added: [0, 1, 2], modified: [0, 1, 2], removed: [] },
+    NOTHING,
+    written,
+    NOTHING,
+  ]);
   assert.deepEqual(runner.get(Now).seen.slice(1), [NOTHING, NOTHING, written, NOTHING]);
 });
 
@@ -75,7 +84,8 @@ test("a system's cursor rolls back and reaches a late joiner", async () => {
   runner.get(Rare).seen.length = 0;
   simulation.rollBackTo(3);
   simulation.reconcile();
-  for (const client of [runner, joiner.runner]) assert.deepEqual(client.get(Rare).seen[4], { ...NOTHING, modified: [2] });
+  for (const client of [runner, joiner.runner])
+    assert.deepEqual(client.get(Rare).seen[4], { ...NOTHING, modified: [2] });
   assert.equal(joiner.simulation.hashAt(5), simulation.hashAt(5));
 });
 
@@ -90,7 +100,8 @@ test("a view's cursor never rewinds, reports what a rollback changed, and is not
   assert.deepEqual(plain(first.read()).added, [0, 1, 2]);
   runner.step(3);
   const hash = simulation.hashAt(3);
-  for (const cursor of [first, second]) assert.deepEqual(plain(cursor.read()), { added: [], modified: [0], removed: [1] });
+  for (const cursor of [first, second])
+    assert.deepEqual(plain(cursor.read()), { added: [], modified: [0], removed: [1] });
   simulation.rollBackTo(1);
   assert.deepEqual(plain(first.read()), { added: [1], modified: [0, 1], removed: [] });
   simulation.reconcile();
@@ -99,13 +110,18 @@ test("a view's cursor never rewinds, reports what a rollback changed, and is not
 });
 
 test('disposed view cursors cost nothing, and start afresh', async () => {
-  const { runner } = await localGame({ setup: spawnThree, config: { maxEntities: 10_000, scratchBytes: 2 ** 20 } });
+  const { runner } = await localGame({
+    setup: spawnThree,
+    config: { maxEntities: 10_000, scratchBytes: 2 ** 20 },
+  });
   for (let mount = 0; mount < 100; mount++) {
     const cursor = mount % 2 ? runner.get(Health).tracks() : runner.get(Health).tracksNow();
     assert.equal(cursor.read().added.length, mount % 2 ? 3 : 0);
     cursor.dispose();
   }
-  assert.throws(() => Array.from({ length: 100 }, () => runner.get(Health).tracks()), { code: 'ScratchFull' });
+  assert.throws(() => Array.from({ length: 100 }, () => runner.get(Health).tracks()), {
+    code: 'ScratchFull',
+  });
 });
 
 test('each misuse of a cursor is named', async () => {

@@ -42,7 +42,8 @@ static void try_state(const uint8_t *bytes, uint32_t count) {
     sample_world sample = sample_world_create();
     REQUIRE(rt_state_load(sample.world, real_state, real_bytes, false) == RT_OK);
     const uint64_t hash = rt_state_hash(sample.world, RT_LIVE);
-    if (rt_state_load(sample.world, bytes, count, true) != RT_OK) REQUIRE(rt_state_hash(sample.world, RT_LIVE) == hash);
+    if (rt_state_load(sample.world, bytes, count, true) != RT_OK)
+        REQUIRE(rt_state_hash(sample.world, RT_LIVE) == hash);
     play_on(&sample);
     sample_world_destroy(&sample);
 }
@@ -53,7 +54,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     try_state(data, (uint32_t)size);
     uint8_t edited[MAX_STATE_BYTES];
     memcpy(edited, real_state, real_bytes);
-    for (size_t at = 0; at + 3 <= size; at += 3) edited[(data[at] | (uint32_t)data[at + 1] << 8) % real_bytes] = data[at + 2];
+    for (size_t at = 0; at + 3 <= size; at += 3)
+        edited[(data[at] | (uint32_t)data[at + 1] << 8) % real_bytes] = data[at + 2];
     try_state(edited, real_bytes);
     return 0;
 }

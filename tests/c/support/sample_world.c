@@ -11,12 +11,15 @@
 #include <string.h>
 
 static const double full_life = 40;
-static const rt_field_desc body[] = {{.type = RT_FLOAT32, .length = 1}, {.type = RT_FLOAT32, .length = 1}, {.type = RT_FLOAT64, .length = 1}};
+static const rt_field_desc body[] = {
+    {.type = RT_FLOAT32, .length = 1}, {.type = RT_FLOAT32, .length = 1}, {.type = RT_FLOAT64, .length = 1}};
 static const rt_field_desc life[] = {{.type = RT_UINT16, .length = 1, .defaults = &full_life}};
 static const rt_field_desc tether[] = {{.type = RT_ENTITY, .length = 1}, {.type = RT_OWNED, .length = 1}};
 static const rt_field_desc score[] = {{.type = RT_FLOAT32, .length = 1}};
-static const rt_field_desc steer[] = {{.type = RT_FLOAT32, .length = 1, .bounded = true, .min = -1, .max = 1}};
-static const rt_record_desc records[] = {{body, 3, 0}, {life, 1, RT_RECORD_TRACKED}, {tether, 2, 0}, {score, 1, 0}};
+static const rt_field_desc steer[] = {
+    {.type = RT_FLOAT32, .length = 1, .bounded = true, .min = -1, .max = 1}};
+static const rt_record_desc records[] = {
+    {body, 3, 0}, {life, 1, RT_RECORD_TRACKED}, {tether, 2, 0}, {score, 1, 0}};
 static const rt_record_desc inputs[] = {{steer, 1, RT_RECORD_HELD}, {NULL, 0, 0}};
 static const uint32_t shard_rows[] = {45, 70};
 
@@ -45,21 +48,25 @@ sample_world sample_world_create(void) {
     return sample;
 }
 
-void sample_world_destroy(sample_world *sample) { free(sample->memory); }
+void sample_world_destroy(sample_world *sample) {
+    free(sample->memory);
+}
 
 void sample_world_add_inputs(sample_world *sample, uint32_t tick) {
     const uint32_t slot = tick % 2;
     if (tick <= 2) rt_input_add(sample->world, tick, slot, RT_INPUT_JOIN, 0, NULL, 0);
     if (tick % 3 != 0) rt_input_add(sample->world, tick, slot, SPAWN_INPUT, tick, NULL, 0);
     const float turn = (float)(tick % 11) * 0.25F - 1.25F;
-    if (tick % 7 == 0) rt_input_add(sample->world, tick, slot, STEER_INPUT, tick, (const uint8_t *)&turn, sizeof turn);
+    if (tick % 7 == 0)
+        rt_input_add(sample->world, tick, slot, STEER_INPUT, tick, (const uint8_t *)&turn, sizeof turn);
 }
 
 static void spawn(rt_world *world, uint32_t shard) {
     const int32_t ship = rt_entity_create(world, shard);
     const int32_t cargo = rt_entity_create(world, shard);
     if (ship < 0 || cargo < 0) return;
-    for (uint32_t component = 0; component < SAMPLE_COMPONENTS; component++) rt_component_add(world, ship, component);
+    for (uint32_t component = 0; component < SAMPLE_COMPONENTS; component++)
+        rt_component_add(world, ship, component);
     double *heading = rt_column(world, BODY, BODY_HEADING);
     heading[ship] = rt_prng_float(rt_world_prng(world)) * 6;
     rt_reference_set(world, TETHER, TETHER_ANCHOR, ship, 0, (int32_t)rt_prng_up_to(rt_world_prng(world), 99));

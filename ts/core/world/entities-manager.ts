@@ -57,8 +57,8 @@ export class EntitiesManager extends WorldService {
   /** Gives an entity each component of a prefab, and writes the values that it lists. */
   insert(entity: number, prefab: Prefab): void {
     for (let i = 0; i < prefab.parts.length; i++) {
-      const { Kind, values } = prefab.parts[i];
-      this.addComponent(entity, Kind, typeof values === 'function' ? values(0) : values);
+      const { Kind, values, valuesAt } = prefab.parts[i];
+      this.addComponent(entity, Kind, valuesAt ? valuesAt(0) : values);
     }
   }
 
@@ -149,15 +149,15 @@ export class EntitiesManager extends WorldService {
     return this.queries.get(key) as unknown as Query<ComponentsOf<Refs>>;
   }
 
-  private addToSpawned(entities: Int32Array, { Kind, values }: PrefabPart): void {
+  private addToSpawned(entities: Int32Array, { Kind, values, valuesAt }: PrefabPart): void {
     const component = this.instance(Kind);
-    if (typeof values === 'object') {
+    if (values) {
       component.set(entities[0], values);
       this.store.copyComponent(entities[0], this.store.created, component.id);
       return;
     }
     this.store.addComponentToAll(this.store.created, component.id);
-    for (let i = 0; values && i < entities.length; i++) component.set(entities[i], values(i));
+    for (let i = 0; valuesAt && i < entities.length; i++) component.set(entities[i], valuesAt(i));
   }
 
   private instance<C extends AnyComponent>(component: ComponentRef<C>): C {

@@ -7,7 +7,8 @@ export type PrefabValues<C extends AnyComponent> = Init<ValuesOf<C>> | ((index: 
 /** @internal */
 export interface PrefabPart {
   readonly Kind: ComponentClass;
-  readonly values: PrefabValues<AnyComponent> | undefined;
+  readonly values: object | undefined;
+  readonly valuesAt: ((index: number) => object) | undefined;
 }
 
 /** A bundle of components with their starting values. It belongs to no runner, so it can be a constant. */
@@ -21,14 +22,19 @@ export class Prefab {
 
   /** Adds a component to this prefab, or replaces its values. Fields left out keep the schema's defaults. */
   with<C extends AnyComponent>(Kind: ComponentClass<C>, values?: PrefabValues<C>): this {
-    const place = this.parts.findIndex((part) => part.Kind === Kind);
-    this.parts[place < 0 ? this.parts.length : place] = { Kind, values };
-    return this;
+    if (typeof values !== 'function') return this.put({ Kind, values, valuesAt: undefined });
+    return this.put({ Kind, values: undefined, valuesAt: values });
   }
 
   /** Adds the components that another prefab has now. */
   include(other: Prefab): this {
-    for (const { Kind, values } of other.parts) this.with(Kind, values);
+    for (const part of other.parts) this.put(part);
+    return this;
+  }
+
+  private put(part: PrefabPart): this {
+    const place = this.parts.findIndex(({ Kind }) => Kind === part.Kind);
+    this.parts[place < 0 ? this.parts.length : place] = part;
     return this;
   }
 }
