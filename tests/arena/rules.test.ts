@@ -55,7 +55,7 @@ async function createMatch(players: number, seed = 1) {
   });
   runner.start();
   for (let slot = 1; slot < players; slot++) provider.emitServerEvent(PlayerJoined, { slot });
-  runner.step(players < 4 ? 4 : SHIP.safeTicks + 2);
+  runner.step(players < 4 ? 4 : ROUND.crownDelayTicks);
 
   const seats = runner.get(Seats);
   const { x, y } = runner.get(Transform).unsafe;

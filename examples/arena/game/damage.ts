@@ -51,10 +51,7 @@ export class Damage {
     this.pilot.unsafe.respawnTick[pilot] = tick + SHIP.respawnTicks;
 
     const killer = this.seats.pilotOf(killerSeat);
-    if (killer >= 0) {
-      this.score.unsafe.kills[killer]++;
-      this.score.unsafe.points[killer] += ROUND.pointsPerKill;
-    }
+    if (killer >= 0) this.score.unsafe.points[killer] += ROUND.pointsPerKill;
     this.destroyed.emit(tick, { seat, killerSeat, x: coarse(x[ship]), y: coarse(y[ship]) });
   }
 }

@@ -15,7 +15,6 @@ components:
   Score:
     $tracked: true
     points: uint16
-    kills: uint16
   Bot:
     goalX: float32
     goalY: float32
@@ -59,6 +58,7 @@ singletons:
     phase: uint8
     phaseEndTick: uint32
     winnerSeat: int8
+    crownTick: uint32
     crown: entity
     crownPad: entity
 

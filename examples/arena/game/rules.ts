@@ -21,7 +21,12 @@ export const Phase = { Playing: 0, Results: 1 } as const;
 export const ItemKind = { Crown: 0, Repair: 1, Spread: 2, Rapid: 3, Shield: 4 } as const;
 export const Layer = { Wall: 1, Ship: 2 } as const;
 
-export const ROUND = { ticks: seconds(120), resultsTicks: seconds(7), pointsPerKill: 5 } as const;
+export const ROUND = {
+  ticks: seconds(120),
+  resultsTicks: seconds(7),
+  crownDelayTicks: seconds(4),
+  pointsPerKill: 5,
+} as const;
 
 export const SHIP = {
   radius: 19,

@@ -19,5 +19,6 @@ export function setup(runner: ECSRunner): void {
   match.round = 1;
   match.phase = Phase.Playing;
   match.phaseEndTick = ROUND.ticks;
+  match.crownTick = ROUND.crownDelayTicks;
   match.winnerSeat = NO_SEAT;
 }

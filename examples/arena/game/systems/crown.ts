@@ -4,7 +4,7 @@ import { ITEM, ItemKind, Phase } from '../rules.js';
 
 const NEW_CROWN = Prefab.create().with(Item, { kind: ItemKind.Crown });
 
-/** Pays the crown's bearer, and puts a new crown in the centre when one has left with its owner. */
+/** Pays the crown's bearer, and puts a crown in the centre when there is none. */
 export class CrownSystem implements IECSSystem {
   static inject = [EntitiesManager, Match, Pilot, Score, Ship, Pad, Transform, Pilots];
 
@@ -24,9 +24,10 @@ export class CrownSystem implements IECSSystem {
     const { x, y } = this.transform.unsafe;
     // `match.crown` is a weak reference, so it reads as -1 once the crown has despawned.
     if (match.crown < 0) {
+      x[match.crownPad] = y[match.crownPad] = 0;
+      if (tick < match.crownTick) return;
       match.crown = this.entities.createEntity(NEW_CROWN);
       this.pad.refs.item.set(match.crownPad, match.crown);
-      x[match.crownPad] = y[match.crownPad] = 0;
     }
 
     for (const pilot of this.pilots) {

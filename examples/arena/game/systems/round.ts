@@ -1,13 +1,14 @@
 import type { IECSSystem } from 'retick';
-import { Match, Pilot, Pilots, Score } from '../gen/core.js';
+import { Match, Pad, Pilot, Pilots, Score } from '../gen/core.js';
 import { NO_SEAT, Phase, ROUND } from '../rules.js';
 
 /** Runs the clock: a round, its results, the next round. */
 export class RoundSystem implements IECSSystem {
-  static inject = [Match, Pilot, Score, Pilots];
+  static inject = [Match, Pad, Pilot, Score, Pilots];
 
   constructor(
     private readonly match: Match,
+    private readonly pad: Pad,
     private readonly pilot: Pilot,
     private readonly score: Score,
     private readonly pilots: Pilots,
@@ -25,8 +26,10 @@ export class RoundSystem implements IECSSystem {
     match.round++;
     match.phase = Phase.Playing;
     match.phaseEndTick = tick + ROUND.ticks;
+    match.crownTick = tick + ROUND.crownDelayTicks;
+    this.pad.refs.item.set(match.crownPad, -1);
     for (const pilot of this.pilots) {
-      this.score.set(pilot, { points: 0, kills: 0 });
+      this.score.unsafe.points[pilot] = 0;
       this.pilot.refs.ship.set(pilot, -1);
       this.pilot.unsafe.respawnTick[pilot] = tick + 1;
     }

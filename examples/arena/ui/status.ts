@@ -1,0 +1,57 @@
+import { DivergenceSignal, type ECSRunner } from 'retick';
+import type { RelayConnection, RelayInputProvider } from 'retick/client';
+import { byId, element, setText } from './dom.js';
+import { announce } from './feed.js';
+import { pilotName } from './pilot-name.js';
+
+const LABELS = { live: 'Live', reconnecting: 'Reconnecting', behind: 'Catching up', frozen: 'Frozen' };
+/** A gap between frames this long means that the page was hidden or frozen. */
+const ABSENCE_MS = 2000;
+
+/** Shows how the connection is doing, and tells the feed of each recovery. */
+export class Status {
+  private readonly pill = byId('status');
+  private readonly label = this.pill.appendChild(element('b', ''));
+  private readonly detail = this.pill.appendChild(element('span', 'detail'));
+  private readonly rollbacks = byId('rollbacks');
+  private seat = -1;
+  private absentMs = 0;
+
+  constructor(
+    private readonly runner: ECSRunner,
+    private readonly connection: RelayConnection,
+    private readonly provider: RelayInputProvider,
+  ) {
+    connection.onStateChange.subscribe((state) => state === 'connected' && announce('Reconnected'));
+    runner.get(DivergenceSignal).Verified.subscribe(({ data }) => {
+      announce(pilotName(data.slot), ' fell out of step, and is being repaired');
+    });
+  }
+
+  update(elapsedMs: number): void {
+    const { connection } = this;
+    if (connection.playerSlot !== this.seat) {
+      this.seat = connection.playerSlot;
+      if (this.seat >= 0) announce('You are ', pilotName(this.seat));
+    }
+
+    if (elapsedMs > ABSENCE_MS) this.absentMs = elapsedMs;
+    if (connection.state !== 'connected') return this.show('reconnecting');
+    if (this.provider.catchingUp) return this.show('behind');
+    if (this.absentMs > 0) announce(`Caught up after ${Math.round(this.absentMs / 1000)} s away`);
+    this.absentMs = 0;
+
+    const { rollbacks, lastRollbackDepth } = this.runner.Simulation.stats;
+    this.show('live', ` · ${Math.round(connection.stats.roundTripMs)} ms`);
+    setText(
+      this.rollbacks,
+      rollbacks > 0 ? `${rollbacks} rollbacks, last ${lastRollbackDepth} deep` : 'No rollbacks',
+    );
+  }
+
+  show(state: keyof typeof LABELS, detail = ''): void {
+    this.pill.dataset.state = state;
+    setText(this.label, LABELS[state]);
+    setText(this.detail, detail);
+  }
+}

@@ -1,0 +1,18 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { simulateMatch } from 'retick/testing';
+import * as game from '../../examples/arena/game/index.js';
+
+for (const players of [2, 8]) {
+  test(`${players} players agree through every kind of fault`, async () => {
+    const report = await simulateMatch({
+      game,
+      players,
+      seed: players,
+      seconds: 20,
+      secondsBetweenFaults: 4,
+    });
+    assert.equal(report.desyncs, 0);
+    assert.ok(report.activity.rollbacks > 0);
+  });
+}
