@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import type { Schema } from '../../schema/index.js';
 import { loadGame } from '../../ts/project/load-game.js';
+import { outputOf, runTypeScript } from '../support/process.js';
 import { tempDir } from '../support/temp-dir.js';
 
 interface Game {
@@ -29,6 +30,7 @@ const root = tempDir({
     @ECSSystem() class Move { constructor(private a: A, b: B, c: C) {} }
     export const schema = level;
     export const systems = [Move];`,
+  'print.ts': `import { systems } from './game.js'; console.log(systems[0].inject.length);`,
   'default.js': 'export default { schema: { hash: "0123456789abcdef" }, systems: [] };',
   'no-schema.js': 'export const systems = [];',
   'no-systems.js': SCHEMA,
@@ -44,6 +46,11 @@ test('a TypeScript game loads with injection and the import styles that bundlers
     systems[0].inject.map(({ name }) => name),
     ['A', 'B', 'C'],
   );
+});
+
+test('retick/register gives a whole program the same', async () => {
+  const register = new URL('../../ts/register/index.ts', import.meta.url).href;
+  assert.equal(await outputOf(runTypeScript(['--import', register, 'print.ts'], { cwd: root })), '3\n');
 });
 
 test('a game may be the default export', async () => {

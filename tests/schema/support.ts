@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { SchemaError, parseSchema } from '../../schema/index.js';
 import type { SchemaProblem } from '../../schema/index.js';
 
-export const EVERY_FORM = readFileSync(new URL('every-form.yaml', import.meta.url), 'utf8');
+export const EVERY_FORM = readFileSync(new URL('ecs.yaml', import.meta.url), 'utf8');
 
 export function problemsOf(source: string | Uint8Array): readonly SchemaProblem[] {
   try {
