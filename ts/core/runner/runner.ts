@@ -40,7 +40,8 @@ export class ECSRunner {
   private busy = false;
   private unreported: SystemFailure | undefined;
 
-  private constructor(
+  /** @internal */
+  constructor(
     private readonly parts: Parts,
     readonly InputProviderInstance: AbstractInputProvider,
     options: Options,
