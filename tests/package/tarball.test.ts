@@ -23,6 +23,17 @@ describe('in Node', () => {
     assert.equal(await printedBy(folder, PRINT_HASH), expectedHash);
   });
 
+  test('retick/register runs TypeScript with constructor injection', async () => {
+    writeFiles(folder, {
+      'injected.ts': `import { ECSSystem, PRNG } from 'retick';
+        import { createRunner } from './gen/core';
+        @ECSSystem() class Dice { constructor(prng: PRNG) { console.log(prng instanceof PRNG); } update() {} }
+        await createRunner({ systems: [Dice] });`,
+    });
+    const code = "await import('retick/register'); await import('./injected.ts');";
+    assert.equal(await printedBy(folder, code), 'true');
+  });
+
   test('no optional peer is installed, and only the view helpers need one to load', async () => {
     assert.deepEqual(
       peerDependencies.filter((name) => existsSync(join(folder, 'node_modules', name))),
