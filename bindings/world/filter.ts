@@ -10,7 +10,7 @@ export class CoreFilter implements RowSet {
   private readonly rows: RowList;
 
   constructor(
-    private readonly core: Core,
+    readonly core: Core,
     include: readonly number[],
     exclude: readonly number[],
   ) {

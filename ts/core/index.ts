@@ -1,4 +1,5 @@
 export { RetickError } from '../../bindings/errors.js';
+export type { Operand } from '../../bindings/world/column-job.js';
 export type { Changes } from '../../bindings/world/cursor.js';
 export type { Schema } from '../../schema/model.js';
 export { Control, SERVER_SLOT, type LogEntry } from '../protocol/log-entry.js';
@@ -36,6 +37,7 @@ export { Simulation, type SystemFailure } from './runner/simulation.js';
 export { ECSSignal, Signal, type SignalEvent } from './signals/signal.js';
 export { computeStateHash } from './state/state-hash.js';
 
+export { ColumnOps } from './world/column-ops.js';
 export { Component, type AnyComponent, type ComponentClass, type ValuesOf } from './world/component.js';
 export { EntitiesManager } from './world/entities-manager.js';
 export type { EntityColumn, EntityList } from './world/entity-column.js';

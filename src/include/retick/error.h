@@ -26,6 +26,9 @@
   X(STATE_CONFIG, "StateConfig", "the state has other shards, capacity or maxPlayers") \
   X(STATE_SYSTEMS, "StateSystems", "the state was made by systems that keep other cursors or grids") \
   X(STATE_DAMAGED, "StateDamaged", "the state is truncated or contradicts itself") \
+  X(COLUMN_TYPES, "ColumnTypes", "swap takes two columns of one type, fix16 mixes with no other type, and length takes no fix16") \
+  X(SCRATCH_FULL, "ScratchFull", "the memory for queries and caches is used up; raise config.scratchBytes") \
+  X(SYSTEM_FAILED, "SystemFailed", "a system failed") \
   X(BAD_ROWS, "BadRows", "a list of rows must ascend and stay below the capacity") \
   X(BAD_GRID_CONFIG, "BadGridConfig", "a grid needs a positive cellWidth, and a marginRadius, padFraction and hysteresis of 0 or more, all finite") \
   X(BAD_STREAMING_BUDGET, "BadStreamingBudget", "a budget takes 1 to 262144 cells, at most 16 classes, whole counts and no negative size") \
