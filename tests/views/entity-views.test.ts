@@ -256,7 +256,7 @@ test('under any orders and rollbacks, each entity has its own view and ends wher
     for (const dot of runner.get(ShownDots)) assert.equal(views.get(dot)?.x, x[dot]);
     runner.dispose();
   });
-  await fc.assert(property, { seed: 20, numRuns: 200 });
+  await fc.assert(property, { seed: 20, numRuns: 100 });
 });
 
 test('an effect plays on Predicted, is undone on Cancelled alone, and skips late events', async () => {

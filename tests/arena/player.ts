@@ -1,0 +1,96 @@
+import assert from 'node:assert/strict';
+import type { TestContext } from 'node:test';
+import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
+import type {} from '../../examples/arena/main.js';
+import { collectErrors } from '../support/chromium.js';
+
+const PATIENCE_MS = 120_000;
+
+/** Software WebGL pays for every pixel, so pages are drawn at a fraction of their size. */
+const SMALL_WINDOW = { viewport: { width: 480, height: 320 }, deviceScaleFactor: 0.25 };
+
+export async function openArena(
+  t: TestContext,
+  browser: Browser,
+  url: string,
+  options: BrowserContextOptions = {},
+): Promise<Page> {
+  const page = await browser.newPage({ ...SMALL_WINDOW, ...options });
+  const errors = collectErrors(page);
+  page.setDefaultTimeout(PATIENCE_MS);
+  t.after(async () => {
+    await page.close();
+    assert.deepEqual(errors, []);
+  });
+  // Feed lines and states last only moments, so the page keeps a list of all that it has shown.
+  await page.addInitScript(`
+    window.shown = new Set();
+    new MutationObserver(() => {
+      for (const part of document.querySelectorAll('#feed li, #status b, #curtain-text')) shown.add(part.textContent);
+    }).observe(document, { childList: true, subtree: true });
+  `);
+  await page.goto(url);
+  return page;
+}
+
+export async function hasShown(page: Page, text: RegExp): Promise<void> {
+  await page.waitForFunction(`[...shown].some((line) => ${String(text)}.test(line))`);
+}
+
+export async function isLive(page: Page): Promise<void> {
+  await page.waitForSelector('#status[data-state=live]');
+}
+
+export const slotOf = (page: Page): Promise<number> =>
+  page.evaluate(() => window.arena.connection.playerSlot);
+
+export async function inMenu(page: Page, act: () => Promise<void>): Promise<void> {
+  await page.click('#menu-toggle');
+  await act();
+  await page.click('#menu-toggle');
+}
+
+/** Waits until `page` sees a seat's pilot with these intentions, which shows that the seat's inputs count. */
+export async function seesPilot(page: Page, seat: number, wanted: Record<string, number>): Promise<void> {
+  await page.waitForFunction(
+    ([seat, wanted]) => {
+      const { runner, components } = window.arena;
+      const columns: Record<string, ArrayLike<number>> = runner.get(components.Pilot).unsafe;
+      const pilot = runner.get(components.Player).pilot.get(seat);
+      return pilot >= 0 && Object.entries(wanted).every(([field, value]) => columns[field][pilot] === value);
+    },
+    [seat, wanted] as const,
+  );
+}
+
+/** Compares the hashes of half a second of ticks that all the pages verify from now on. */
+export async function assertAgreement(pages: readonly Page[]): Promise<void> {
+  const recordings = await Promise.all(
+    pages.map((page) =>
+      page.evaluateHandle(() => {
+        const simulation = window.arena.runner.Simulation;
+        const hashes: Record<number, string> = {};
+        simulation.onVerified.subscribe((tick) => (hashes[tick] = simulation.hashAt(tick)));
+        return hashes;
+      }),
+    ),
+  );
+  let ticks: number[] = [];
+  let hashes: Record<number, string>[] = [];
+  while (ticks.length < 30) {
+    for (const page of pages) {
+      const tick = await page.evaluate(() => window.arena.runner.Simulation.verifiedTick);
+      await page.waitForFunction((tick) => window.arena.runner.Simulation.verifiedTick > tick + 15, tick);
+    }
+    const all = (hashes = await Promise.all(recordings.map((recording) => recording.jsonValue())));
+    ticks = Object.keys(all[0])
+      .map(Number)
+      .filter((tick) => all.every((own) => tick in own));
+  }
+  for (const own of hashes)
+    assert.deepEqual(
+      ticks.map((tick) => own[tick]),
+      ticks.map((tick) => hashes[0][tick]),
+    );
+  for (const page of pages) assert.equal(await page.evaluate(() => window.arena.provider.stats.repairs), 0);
+}
