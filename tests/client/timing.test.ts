@@ -25,6 +25,14 @@ test('a stalled ping moves neither the clock nor the round trip', () => {
   assert.deepEqual([sync.relayTimeAt(0), sync.roundTripMs, sync.jitterMs], [7000, 60, 0]);
 });
 
+test('the many pings that one long stall holds up count as one', () => {
+  const sync = new ClockSync();
+  for (let index = 0; index < 8; index++) ping(sync, index * 500, 30, 30, 0);
+  for (let sentAtMs = 4000; sentAtMs < 10_000; sentAtMs += 500)
+    ping(sync, sentAtMs, 12_000 - sentAtMs, 30, 0);
+  assert.deepEqual([sync.roundTripMs, sync.jitterMs], [60, 0]);
+});
+
 test('the estimate follows a drift of 0.5% through jitter', () => {
   const random = new SeededRandom(1);
   const sync = new ClockSync();

@@ -143,15 +143,22 @@ export class MatchDriver {
   }
 
   private readInputs(tick: number): void {
-    const { client, roomClock, delay } = this.parts;
+    const { client, delay } = this.parts;
     if (client.slot === NO_SLOT || client.finalTick < Infinity) return;
-    const arrivalMs = roomClock.now() + roomClock.roundTripMs / 2;
-    const firstReachableTick = Math.floor(arrivalMs / this.runner.config.frameLength) + 1;
-    // With no socket, the relay's clock says nothing of where an input will land.
-    this.inputTick = Math.max(tick + delay.delayTicks, this.follower.live ? firstReachableTick : 0);
+    this.inputTick = Math.max(tick + delay.delayTicks, this.firstReachableTick());
 
     this.simulation.drainInputs(tick, this.takeInput);
     this.follower.held.takeDue(this.inputTick, this.addInput);
+  }
+
+  /** The first tick that will still be open when an input sent now arrives. */
+  private firstReachableTick(): number {
+    const { live, welcome, log } = this.follower;
+    if (!live || !welcome) return 0;
+    const { roomClock } = this.parts;
+    const arrivalTick = (roomClock.now() + roomClock.roundTripMs / 2) / this.runner.config.frameLength;
+    // An input that asks too early is only moved, but one that a bad estimate puts too far ahead is refused.
+    return Math.floor(Math.min(arrivalTick + 1, log.sealedTick + welcome.inputLeadTicks / 2));
   }
 
   private readonly takeInput = (type: number, payload: Uint8Array): void => {

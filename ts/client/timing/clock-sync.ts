@@ -44,6 +44,8 @@ export class ClockSync implements LinkEstimate {
     const atMs = sentAtMs + roundTripMs / 2;
     const sample: Sample = { atMs, offsetMs: relayTimeMs - atMs, roundTripMs };
 
+    const previous = this.samples.at(-1);
+    if (previous && wereHeldUpTogether(previous, sample)) this.samples.pop();
     // Samples that cannot both be true mean that a clock jumped, as ours does when a laptop sleeps.
     this.samples = this.samples.filter((old) => canBothBeTrue(old, sample)).slice(1 - SAMPLES_KEPT);
     this.samples.push(sample);
@@ -65,6 +67,13 @@ export class ClockSync implements LinkEstimate {
 
 function errorBoundMs(sample: Sample, nowMs: number): number {
   return sample.roundTripMs / 2 + Math.abs(nowMs - sample.atMs) * MAX_DRIFT;
+}
+
+/** A stall releases many answers at once. They are one event, and must not outvote the pings before it. */
+function wereHeldUpTogether(earlier: Sample, later: Sample): boolean {
+  const sentApartMs = later.atMs - earlier.atMs - (later.roundTripMs - earlier.roundTripMs) / 2;
+  const receivedApartMs = sentApartMs + later.roundTripMs - earlier.roundTripMs;
+  return receivedApartMs < sentApartMs / 4;
 }
 
 function canBothBeTrue(old: Sample, fresh: Sample): boolean {

@@ -5,8 +5,8 @@ import { Findings } from './findings.js';
 import { auditInputs } from './input-audit.js';
 import { type Reference, runReference } from './reference-run.js';
 
-/** After its last fault, a client has this long to be back in the match. */
-const RECOVERY_MS = 45_000;
+/** After its last fault, a client has this long to be back: enough for a full room to give up a dead socket's seat. */
+const RECOVERY_MS = 90_000;
 /** Long enough for the last inputs to be sealed and verified on a slow link. */
 const SETTLE_MS = 1500;
 const STEP_MS = 100;
