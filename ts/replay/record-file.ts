@@ -28,6 +28,12 @@ const PREAMBLE_BYTES = 14;
 const LENGTH_BYTES = 8;
 const CHECKSUM_BYTES = 4;
 
+export function bytesOf(file: Uint8Array | ArrayBuffer): Uint8Array {
+  if (file instanceof ArrayBuffer) return new Uint8Array(file);
+  if (ArrayBuffer.isView(file)) return new Uint8Array(file.buffer, file.byteOffset, file.byteLength);
+  throw badFile(`Expected a file's bytes as a Uint8Array or an ArrayBuffer, not ${typeof file}.`);
+}
+
 export function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 }

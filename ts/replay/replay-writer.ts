@@ -53,20 +53,20 @@ export class ReplayWriter {
     if (this.sealed - this.writtenTick >= this.ticksPerRecord) this.flush();
   }
 
-  /** Records the hash of a sealed tick. A later one for the same tick replaces it. */
+  /** Records the hash of a sealed tick. */
   hash(tick: number, hash: string): void {
     this.expectSealed(tick);
     this.hashes.push(concatBytes(uint32Bytes(tick), hexToBytes(hash)));
   }
 
-  /** Records the exported state of a sealed tick. A later one for the same tick replaces it. */
+  /** Records the exported state of a sealed tick. */
   checkpoint(tick: number, state: Uint8Array | StoredState): void {
     this.expectSealed(tick);
     this.flush();
     this.write(ReplayRecord.Checkpoint, encodeState(tick, state));
   }
 
-  /** Goes on from a later state, for a recorder that joined late or skipped ahead. */
+  /** Goes on from a state that the log does not lead to, for a recorder that joined late or reloaded. */
   resume(tick: number, state: Uint8Array | StoredState): void {
     if (tick < this.sealed) throw new RangeError(`The replay is already past tick ${tick}.`);
     this.flush();

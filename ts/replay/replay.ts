@@ -4,7 +4,7 @@ import type { LogEntry } from '../protocol/log-entry.js';
 import { badFile, Damage } from './file-errors.js';
 import { type LogSpan, LogSpanCodec } from './log-span.js';
 import { decodeMatchHeader, type MatchConfig, type MatchHeader } from './match-header.js';
-import { type FileRecord, readRecords, uint32At } from './record-file.js';
+import { bytesOf, type FileRecord, readRecords, uint32At } from './record-file.js';
 import { HASH_ENTRY_BYTES, REPLAY_FORMAT, ReplayRecord } from './replay-format.js';
 import { StoredState } from './stored-state.js';
 
@@ -30,7 +30,7 @@ export class Replay implements MatchHeader {
   readonly hashes: ReadonlyMap<number, string>;
   /** The states that playback can start from, in tick order. */
   readonly checkpoints: readonly StoredState[];
-  /** Ticks that the recorder skipped: playback jumps from `afterTick` to the checkpoint of `resumeTick`. */
+  /** Where the recorder's state was replaced: playback jumps from `afterTick` to the checkpoint of `resumeTick`. */
   readonly gaps: readonly { readonly afterTick: number; readonly resumeTick: number }[];
 
   private readonly codec: LogSpanCodec;
@@ -51,8 +51,9 @@ export class Replay implements MatchHeader {
     this.spans = index.spans;
   }
 
-  /** Checks the whole file, and throws if it is damaged. The replay goes on reading from `bytes`. */
-  static parse(bytes: Uint8Array): Replay {
+  /** Checks the whole file, and throws if it is damaged. The replay goes on reading from `file`. */
+  static parse(file: Uint8Array | ArrayBuffer): Replay {
+    const bytes = bytesOf(file);
     let index: ReplayIndex | undefined;
     const { schemaHash, wholeBytes } = readRecords(REPLAY_FORMAT, bytes, (record) => {
       if (index) index.add(record);
@@ -133,8 +134,8 @@ class ReplayIndex {
 
   private addCheckpoint(state: StoredState): void {
     if (state.tick > this.lastTick) throw new Damage(`the state of tick ${state.tick} is ahead of the log`);
-    // A client that is repaired may go back to before its recording began.
-    if (state.tick >= this.firstTick) this.checkpoints.set(state.tick, state);
+    if (state.tick < this.firstTick) throw new Damage(`the state of tick ${state.tick} is behind the log`);
+    this.checkpoints.set(state.tick, state);
   }
 
   private resume(state: StoredState): void {
@@ -142,8 +143,9 @@ class ReplayIndex {
     if (this.spans.length === 0) {
       this.firstTick = state.tick;
       this.checkpoints.clear();
-    } else if (state.tick > this.lastTick) {
-      this.gaps.push({ afterTick: this.lastTick, resumeTick: state.tick });
+    } else {
+      const extended = this.gaps.at(-1)?.resumeTick === this.lastTick ? this.gaps.pop() : undefined;
+      this.gaps.push({ afterTick: extended?.afterTick ?? this.lastTick, resumeTick: state.tick });
     }
     this.lastTick = state.tick;
     this.addCheckpoint(state);
