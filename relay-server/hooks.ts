@@ -69,6 +69,14 @@ export interface RoomContext {
   close(message?: string): void;
 }
 
+/** A finished desync report. */
+export interface DesyncReportFile {
+  /** The first tick that differed. */
+  readonly tick: number;
+  /** The file that `retick explain` reads. */
+  readonly bytes: Uint8Array;
+}
+
 /** A hook that throws or rejects is logged, and counts as a refusal where it was asked for an answer. */
 export interface RoomHooks {
   onRoomCreated?(ctx: RoomContext): unknown;
@@ -89,6 +97,8 @@ export interface RoomHooks {
   /** After each tick is sealed. */
   onTick?(ctx: RoomContext, tick: number): unknown;
   onDivergence?(ctx: RoomContext, tick: number, slots: readonly number[]): unknown;
+  /** Follows a divergence by a few round trips, a few times a room at most. */
+  onDesyncReport?(ctx: RoomContext, report: DesyncReportFile): unknown;
   /** A player's client says that a system threw on a verified tick. The text is the client's. */
   onClientFailure?(
     ctx: RoomContext,

@@ -47,6 +47,8 @@ export function formatHash(hash: bigint): string {
 /** `retick/state.h`. */
 export class CoreState {
   readonly planeCount: number;
+  /** The start of the export buffer, as long as the last array that was filled from it. */
+  private exportWindow: Uint8Array = new Uint8Array(0);
 
   constructor(private readonly core: Core) {
     this.planeCount = core.exports.rt_plane_count(core.world);
@@ -89,6 +91,19 @@ export class CoreState {
     const { exports, world, buffer } = this.core;
     const length = exports.rt_state_export(world, this.held(tick));
     return new Uint8Array(buffer, exports.rt_state_buffer(world), length);
+  }
+
+  /** Gives the state's length, and copies the state if it fits. What follows it in `out` is undefined. */
+  exportInto(tick: number, out: Uint8Array): number {
+    const { exports, world, buffer } = this.core;
+    const length = exports.rt_state_export(world, this.held(tick));
+    if (length > out.length) return length;
+    const windowBytes = Math.min(out.length, exports.rt_state_buffer_bytes(world));
+    if (this.exportWindow.length !== windowBytes) {
+      this.exportWindow = new Uint8Array(buffer, exports.rt_state_buffer(world), windowBytes);
+    }
+    out.set(this.exportWindow);
+    return length;
   }
 
   load(bytes: Uint8Array, anyHeap: boolean): void {

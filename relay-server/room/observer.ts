@@ -1,6 +1,6 @@
 import type { Channel, HashVerdict, LogEntry, Transfer } from '../../ts/protocol/index.js';
 import type { MatchHeader } from '../../ts/replay/match-header.js';
-import type { RoomContext } from '../hooks.js';
+import type { DesyncReportFile, RoomContext } from '../hooks.js';
 import type { Member } from './member.js';
 
 /** A room, as the features that plug into it see it. */
@@ -11,6 +11,8 @@ export interface RoomView {
   readonly members: readonly Member[];
   /** The newest agreed state. */
   readonly checkpoint: Transfer | undefined;
+  /** The tick after which the log is whole. */
+  readonly logBaseTick: number;
   /** The sealed entries after `tick`, in order. The log reaches back at least to the checkpoint. */
   sealedAfter(tick: number): LogEntry[];
   /** Stores a trusted state of a sealed tick, with no vote. */
@@ -36,6 +38,7 @@ export interface RoomObserver {
   onExtension?(member: Member, channel: Channel, data: Uint8Array): void;
   /** A `report` transfer, which `member.link.expectTransfer` must have let in. */
   onReport?(member: Member, report: Transfer): void;
+  onDesyncReport?(report: DesyncReportFile): void;
   /** Settles a tie between state hashes, or between the digests of a vote. `'pending'` asks for more time. */
   breakTie?(tick: number, kind: 'hash' | 'digest'): string | undefined;
   /** After the last tick, and before the game's `onMatchEnd`. */

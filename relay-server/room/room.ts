@@ -9,7 +9,8 @@ import {
   type Transfer,
 } from '../../ts/protocol/index.js';
 import type { MatchHeader } from '../../ts/replay/match-header.js';
-import type { RoomContext } from '../hooks.js';
+import { DesyncInquiry } from '../desync/desync-inquiry.js';
+import type { DesyncReportFile, RoomContext } from '../hooks.js';
 import { Refusal } from '../support/refusal.js';
 import type { Task } from '../support/task.js';
 import { Agreement } from './agreement.js';
@@ -120,6 +121,10 @@ export class Room implements RoomView {
     return this.metronome.roomTimeMs;
   }
 
+  get logBaseTick(): number {
+    return this.log.baseTick;
+  }
+
   sealedAfter(tick: number): LogEntry[] {
     return this.log.sealedAfter(tick);
   }
@@ -131,6 +136,7 @@ export class Room implements RoomView {
   open(): void {
     const { env, hooks } = this;
     const resumed = this.resumes.length > 0;
+    hooks.observers.push(new DesyncInquiry(this, (report) => this.publish(report)));
     for (const observe of env.observers) hooks.guard('observer', () => hooks.observers.push(observe(this)));
     const { matchId, mode } = this.plan;
     env.log('info', resumed ? 'room resumed' : 'room created', { match: matchId, mode, epoch: this.epoch });
@@ -219,6 +225,11 @@ export class Room implements RoomView {
     return { facts, entries: log.allAfter(log.baseTick), checkpoint };
   }
 
+  private publish(report: DesyncReportFile): void {
+    this.hooks.notify('onDesyncReport', report);
+    this.hooks.tell((observer) => observer.onDesyncReport?.(report));
+  }
+
   private readonly onBeat = (dueTick: number, nowMs: number, latenessMs: number): void => {
     const { env, log, hooks } = this;
     const firstTick = log.firstOpenTick;
@@ -226,7 +237,7 @@ export class Room implements RoomView {
       const entries = log.sealNext();
       this.chain?.extend(entries);
       this.agreement.onSealed(log.sealedTick, nowMs);
-      if (hooks.observers.length > 0) hooks.tell((observer) => observer.onSealed?.(log.sealedTick, entries));
+      hooks.tell((observer) => observer.onSealed?.(log.sealedTick, entries));
     }
     this.feed.sendBundle();
     env.counters.ticksSealed += log.firstOpenTick - firstTick;

@@ -9,6 +9,7 @@ import {
   type Schema,
   type Simulation,
 } from '../core/index.js';
+import { DesyncWitness } from './desync-witness.js';
 import { CatchUp, type CatchUpOptions } from './match/catch-up.js';
 import { MatchClient, type RefusedInput } from './match/match-client.js';
 import { MatchDriver } from './match/match-driver.js';
@@ -19,6 +20,8 @@ export interface RelayInputProviderOptions {
   /** A number of ticks fixes the delay. By default it adapts to the link, from 1 to 4 ticks. */
   readonly inputDelay?: number | InputDelayOptions | InputDelayController;
   readonly catchUp?: CatchUpOptions;
+  /** With false, the client remembers no past ticks, and the relay can make no desync report with it. */
+  readonly desyncEvidence?: boolean;
 }
 
 export interface ProviderStats {
@@ -37,6 +40,8 @@ export interface ProviderStats {
 /** Runs a game online: predicts ahead of the relay, and rolls back when its log says otherwise. */
 export class RelayInputProvider extends AbstractInputProvider {
   readonly onInputRefused: Stream<RefusedInput>;
+  /** The relay has finished a desync report. Gives the first tick that differed. */
+  readonly onDesyncReport: Stream<number>;
   /** The hash table: the newest reported ticks, with the relay's verdicts. */
   readonly hashes: { readonly rows: readonly HashRow[] } = HashChannel.of(this);
   /** @internal */
@@ -44,13 +49,15 @@ export class RelayInputProvider extends AbstractInputProvider {
 
   private readonly delay: InputDelayController;
   private readonly catchUp: CatchUp;
+  private readonly witness = new DesyncWitness((message) => this.client.send(message));
+  private readonly desyncEvidence: boolean;
   private driver?: MatchDriver;
   private refusedInputs = 0;
   private lastFrameMs = Infinity;
 
   constructor(
     readonly connection: RelayConnection,
-    { inputDelay, catchUp }: RelayInputProviderOptions = {},
+    { inputDelay, catchUp, desyncEvidence = true }: RelayInputProviderOptions = {},
   ) {
     super();
     this.delay =
@@ -59,6 +66,10 @@ export class RelayInputProvider extends AbstractInputProvider {
     this.client = new MatchClient(connection.session, HashChannel.of(this));
     this.onInputRefused = this.client.onRefused;
     this.onInputRefused.subscribe(() => this.refusedInputs++);
+    this.desyncEvidence = desyncEvidence;
+    this.onDesyncReport = this.witness.onReport;
+    this.client.onMessageSeen.subscribe((message) => this.witness.onMessage(message));
+    this.client.onLinkLost.subscribe(() => this.witness.onInterrupted());
   }
 
   get playerSlot(): number {
@@ -82,6 +93,11 @@ export class RelayInputProvider extends AbstractInputProvider {
     return { leadTicks: delay.leadTicks, behindTicks, movedInputs, refusedInputs, reloads, repairs };
   }
 
+  /** The room's newest desync report, as a file for `retick explain`, if it has one. */
+  fetchDesyncReport(): Promise<Uint8Array | undefined> {
+    return this.witness.fetchReport();
+  }
+
   override async open({ schema, config }: { schema: Schema; config: ECSConfig }): Promise<MatchStart> {
     const { gameVersion, maxEntities, shards } = config;
     this.client.follower.inputs = schema.inputs;
@@ -94,6 +110,7 @@ export class RelayInputProvider extends AbstractInputProvider {
     super.attach(simulation, runner);
     const { client, delay, catchUp } = this;
     HashChannel.of(this).signal = runner.get(DivergenceSignal);
+    if (this.desyncEvidence) this.witness.watch(runner);
     simulation.onVerified.subscribe((tick) => client.onVerified(simulation, tick));
     simulation.onError.subscribe(({ tick, system, error }) => {
       client.send({ type: 'Failure', tick, system, message: String(error) });

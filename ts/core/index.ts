@@ -34,6 +34,17 @@ export type { GameModule, GameRules, RunnerOptions } from './runner/options.js';
 export { ECSRunner } from './runner/runner.js';
 export { Simulation, type SystemFailure } from './runner/simulation.js';
 
+export { DeterminismError, type DeterminismFault } from '../diagnostics/determinism-error.js';
+export type { SyncTestSettings } from '../diagnostics/sync-checker.js';
+export { Replay } from '../replay/replay.js';
+export {
+  ReplayInputProvider,
+  type ReplayMismatch,
+  type ReplayOptions,
+} from '../replay/replay-input-provider.js';
+export { ReplayRecorder, type RecorderOptions } from '../replay/replay-recorder.js';
+export { verifyReplay, type ReplayVerdict, type VerifyOptions } from '../replay/verify-replay.js';
+
 export { ECSSignal, Signal, type SignalEvent } from './signals/signal.js';
 export { computeStateHash } from './state/state-hash.js';
 

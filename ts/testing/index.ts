@@ -10,3 +10,4 @@ export type {
 export type { VirtualClient } from './match/virtual-client.js';
 export type { VirtualMatch } from './match/virtual-match.js';
 export { type Activity, MatchFailure, type MatchReport, simulateMatch } from './simulate-match.js';
+export { syncTest, type SyncTestOptions, type SyncTestResult } from './sync-test.js';

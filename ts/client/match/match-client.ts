@@ -38,6 +38,7 @@ export class MatchClient implements SessionReader {
   readonly follower = new LogFollower();
   readonly onRefused = new Emitter<RefusedInput>();
   readonly onMessageSeen = new Emitter<RelayMessage>();
+  readonly onLinkLost = new Emitter<void>();
   /** Resolves when the first sync is complete. */
   readonly joined: Promise<Welcome>;
   /** The last tick that will ever be sealed for this client, once that is known. */
@@ -71,12 +72,14 @@ export class MatchClient implements SessionReader {
   onInterrupted(): void {
     this.follower.onInterrupted();
     this.requestedCheckpointTick = 0;
+    this.onLinkLost.emit();
   }
 
   onClosed(error: ConnectionError): void {
     this.follower.onInterrupted();
     this.finalTick = Math.min(this.finalTick, this.follower.log.sealedTick);
     this.settleJoin?.reject(error);
+    this.onLinkLost.emit();
   }
 
   onMessage(message: RelayMessage): void {

@@ -55,4 +55,10 @@ export class RPCReader {
     }
     return list as unknown as RPC<Data>[];
   }
+
+  /** Gives up the objects handed out so far, and returns their data. For the sync test. */
+  abandonPools(): Payload[] {
+    for (const { lists } of this.pools) lists.length = 0;
+    return this.pools.flatMap(({ rpcs }) => rpcs.splice(0).map(({ data }) => data));
+  }
 }

@@ -4,11 +4,9 @@ import { computeStateHash } from '../state/state-hash.js';
 import { StateView } from '../state/state-view.js';
 import type { World } from '../world/world.js';
 import type { PhaseName } from './phases.js';
-import type { TickObserver } from './schedule.js';
+import { isSimulating, type TickObserver } from './schedule.js';
 
 const CYCLE_MEMBERS_SHOWN = 10;
-
-const isReadOnly = (phase: PhaseName): boolean => phase === 'harvest' || phase === 'sync';
 
 /** In development: the rules of phases, declared writes and ownership that types alone cannot enforce. */
 export class RuleChecks implements TickObserver {
@@ -21,11 +19,11 @@ export class RuleChecks implements TickObserver {
   }
 
   beforeSystem(_name: string, _tick: number, phase: PhaseName): void {
-    if (isReadOnly(phase)) this.hashBefore = computeStateHash(this.world.core.buffer);
+    if (!isSimulating(phase)) this.hashBefore = computeStateHash(this.world.core.buffer);
   }
 
   afterSystem(name: string, _tick: number, phase: PhaseName): void {
-    if (isReadOnly(phase) && computeStateHash(this.world.core.buffer) !== this.hashBefore) {
+    if (!isSimulating(phase) && computeStateHash(this.world.core.buffer) !== this.hashBefore) {
       throw new RetickError(
         'WrongPhase',
         `${name} changed the state. Re-simulation skips ${phase}, so it may only read.`,

@@ -23,6 +23,11 @@ interface Step {
   readonly system: IECSSystem;
 }
 
+/** Whether a phase may change the state, and is therefore run again after a rollback. */
+export function isSimulating(phase: PhaseName): boolean {
+  return phase !== 'harvest' && phase !== 'sync';
+}
+
 /** The systems and hooks of a game, phase by phase. */
 export class Schedule implements PhaseClock {
   phase: PhaseName | undefined;
@@ -79,6 +84,16 @@ export class Schedule implements PhaseClock {
     return {
       unsubscribe: () => void (this.observers = this.observers.filter((other) => other !== observer)),
     };
+  }
+
+  /** Hands `wrapper` the running of each system and hook that may change the state. */
+  wrapSimulatingSteps(wrapper: (update: (tick: number) => void, tick: number) => void): void {
+    for (const phase of PHASE_NAMES.filter(isSimulating)) {
+      this.steps[phase] = this.steps[phase].map(({ name, system }) => {
+        const update = (tick: number): void => system.update(tick);
+        return { name, system: { update: (tick) => wrapper(update, tick) } };
+      });
+    }
   }
 
   /** Everything between the beginning of a tick and its end. */

@@ -1,4 +1,6 @@
 import type { Schema } from '../../../schema/model.js';
+import type { DeterminismError } from '../../diagnostics/determinism-error.js';
+import type { SyncTestSettings } from '../../diagnostics/sync-checker.js';
 import type { ConfigOptions } from '../config.js';
 import type { AbstractInputProvider } from '../inputs/input-provider.js';
 import type { DrainInputs } from '../inputs/input.js';
@@ -35,4 +37,8 @@ export interface RunnerOptions extends GameRules {
   readonly onStateLoaded?: (tick: number) => void;
   /** Turns on the checks that are too slow for a release. */
   readonly development?: boolean;
+  /** Takes what `development` finds that could make clients disagree. Default: `console.warn`. */
+  readonly onWarning?: (warning: DeterminismError) => void;
+  /** Rolls back after every tick and runs it again. `update` or `step` throws the first difference. */
+  readonly syncTest?: boolean | SyncTestSettings;
 }

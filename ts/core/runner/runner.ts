@@ -2,6 +2,8 @@ import { Core } from '../../../bindings/core.js';
 import { RetickError } from '../../../bindings/errors.js';
 import { loadCoreModule } from '../../../bindings/module.js';
 import type { Schema } from '../../../schema/model.js';
+import { DevelopmentChecks } from '../../diagnostics/development-checks.js';
+import { SyncChecker } from '../../diagnostics/sync-checker.js';
 import { MathOps } from '../../math/index.js';
 import { ECSConfig, overrideConfig } from '../config.js';
 import type { AbstractInputProvider } from '../inputs/input-provider.js';
@@ -77,6 +79,7 @@ export class ECSRunner {
         options,
       );
       runner.buildSystems(options);
+      await runner.attachChecks(options);
       await options.setup?.(runner);
       runner.parts.timeline.start();
       if (start.state) runner.Simulation.loadState(start.state);
@@ -151,7 +154,7 @@ export class ECSRunner {
     this.InputProviderInstance.close();
   }
 
-  private buildSystems({ systems, signals = [], subsystems = [], development }: Options): void {
+  private buildSystems({ systems, signals = [], subsystems = [] }: Options): void {
     const { world, schedule, reader } = this.parts;
     this.InputProviderInstance.reader = reader;
     for (const instance of [this, this.config, this.Simulation, this.subsystems, this.InputProviderInstance])
@@ -161,7 +164,19 @@ export class ECSRunner {
     for (const Kind of systems) schedule.addSystem(Kind);
     for (const subsystem of this.subsystems) schedule.addSubsystem(subsystem);
     declareWrites(world, [...systems, ...subsystems]);
-    if (development) schedule.observe(new RuleChecks(world));
+  }
+
+  private async attachChecks({ development, onWarning, syncTest }: Options): Promise<void> {
+    const { world, schedule } = this.parts;
+    if (development) {
+      schedule.observe(new RuleChecks(world));
+      DevelopmentChecks.attach(
+        schedule,
+        this.Simulation.view(),
+        onWarning ?? ((warning) => console.warn(warning)),
+      );
+    }
+    if (syncTest) await SyncChecker.attach(this.Simulation, this.parts, syncTest === true ? {} : syncTest);
   }
 
   private enterFrame(): void {

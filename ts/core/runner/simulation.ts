@@ -52,6 +52,9 @@ export class Simulation {
   readonly onRollback: Stream<{ readonly from: number; readonly to: number }> = new Emitter();
   readonly onError: Stream<SystemFailure> = new Emitter();
 
+  /** @internal Keeps this many sealed ticks unverified, so that the sync test can roll them back. */
+  verifyLagTicks = 0;
+
   /** The tick to re-simulate up to. `tick` is behind it only after a rollback, or a tick that threw. */
   private reachedTick = 0;
   /** The predicted tick that threw, until its inputs change or become final. */
@@ -159,6 +162,11 @@ export class Simulation {
     return this.parts.state.export(tick);
   }
 
+  /** @internal The same with no allocation. Gives the length, and writes nothing if `out` is shorter. */
+  exportInto(tick: number, out: Uint8Array): number {
+    return this.parts.state.exportInto(tick, out);
+  }
+
   /** 16 hex digits, for a tick from the verified one on. */
   hashAt(tick: number): string {
     return formatHash(this.parts.state.hash(tick));
@@ -251,7 +259,7 @@ export class Simulation {
 
   private verifySealed(): void {
     const { timeline, signals } = this.parts;
-    while (this.verifiedTick < Math.min(this.sealedTick, this.tick)) {
+    while (this.verifiedTick < Math.min(this.sealedTick, this.tick - this.verifyLagTicks)) {
       timeline.verify(this.verifiedTick + 1);
       this.own.verifiedTick++;
       (this.onVerified as Emitter<number>).emit(this.verifiedTick);

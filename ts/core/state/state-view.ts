@@ -56,6 +56,11 @@ export class StateView {
     this.state.load(bytes, true);
   }
 
+  /** The state as it is, even in the middle of a tick. */
+  export(): Uint8Array {
+    return this.state.export(LIVE).slice();
+  }
+
   /** For a view from `open`: takes the other's state as it is, even in the middle of a tick. */
   copyFrom(other: StateView): void {
     this.load(other.state.export(LIVE));

@@ -65,14 +65,14 @@ export class VirtualPage {
 
   constructor(readonly parts: PageParts) {
     const { stage, options, clock, link, resume, random } = parts;
-    const { spectator, inputDelay, catchUp } = options;
+    const { spectator, inputDelay, catchUp, desyncEvidence } = options;
     this.game = options.game ?? stage.game;
     this.inputClasses = new Map(this.game.schema.inputs.map(({ name }) => [name, inputClassNamed(name)]));
     this.connection = new RelayConnection({
       ...{ serverUrl: 'ws://relay.invalid', room: ROOM_CODE, spectator, resume },
       ...{ clock, transport: link, random: random.float, connectTimeoutMs: Infinity },
     });
-    this.provider = new RelayInputProvider(this.connection, { inputDelay, catchUp });
+    this.provider = new RelayInputProvider(this.connection, { inputDelay, catchUp, desyncEvidence });
     this.provider.onInputRefused.subscribe(({ reason }) => this.refusals.push(reason));
     this.load();
   }
