@@ -37,6 +37,7 @@ export const DEFAULT_LIMITS = {
   connectionsPerAddress: 64,
   roomsPerAddressPerMinute: 30,
   joinsPerAddressPerMinute: 600,
+  downloadBytesPerAddressPerMinute: 128 * MIB,
   queueLength: 2000,
   messagesPerSecond: 1000,
   bytesPerSecond: 256 * KIB,

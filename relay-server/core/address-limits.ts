@@ -6,6 +6,7 @@ interface Usage {
   connections: number;
   readonly joins: TokenBucket;
   readonly rooms: TokenBucket;
+  readonly downloads: TokenBucket;
 }
 
 /** One IPv6 customer has a whole /64, so that is what counts as an address. */
@@ -17,7 +18,7 @@ export function networkOf(address: string): string {
   return prefix.map((group) => parseInt(group, 16).toString(16)).join(':');
 }
 
-/** How many connections an address holds, and how fast it opens connections and rooms. */
+/** How many connections an address holds, and how fast it opens connections and rooms and fetches states. */
 export class AddressLimits {
   private readonly usage = new Map<string, Usage>();
 
@@ -33,6 +34,18 @@ export class AddressLimits {
     if (!usage.joins.take(1, nowMs)) {
       throw new Refusal('Busy', `One address may connect ${joinsPerAddressPerMinute} times a minute.`);
     }
+    if (!this.mayDownload(address, nowMs)) {
+      const limit = this.limits.downloadBytesPerAddressPerMinute;
+      throw new Refusal('Busy', `One address may fetch ${limit} bytes of states and logs a minute.`);
+    }
+  }
+
+  mayDownload(address: string, nowMs: number): boolean {
+    return this.usageOf(address, nowMs).downloads.take(0, nowMs);
+  }
+
+  download(address: string, bytes: number, nowMs: number): void {
+    this.usageOf(address, nowMs).downloads.charge(bytes, nowMs);
   }
 
   disconnect(address: string, nowMs: number): void {
@@ -45,8 +58,9 @@ export class AddressLimits {
   }
 
   forgetIdle(nowMs: number): void {
-    for (const [network, { connections, joins, rooms }] of this.usage) {
-      if (connections === 0 && joins.isFull(nowMs) && rooms.isFull(nowMs)) this.usage.delete(network);
+    for (const [network, { connections, joins, rooms, downloads }] of this.usage) {
+      const rested = connections === 0 && [joins, rooms, downloads].every((bucket) => bucket.isFull(nowMs));
+      if (rested) this.usage.delete(network);
     }
   }
 
@@ -57,6 +71,7 @@ export class AddressLimits {
       connections: 0,
       joins: perMinute(this.limits.joinsPerAddressPerMinute),
       rooms: perMinute(this.limits.roomsPerAddressPerMinute),
+      downloads: perMinute(this.limits.downloadBytesPerAddressPerMinute),
     };
     this.usage.set(network, usage);
     return usage;

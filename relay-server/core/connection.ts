@@ -21,6 +21,7 @@ import type { Link, LinkHandler, RoomEnvironment } from '../room/environment.js'
 import { describeError, type LogLevel } from '../support/logger.js';
 import { Refusal } from '../support/refusal.js';
 import { TokenBucket } from '../support/token-bucket.js';
+import type { AddressLimits } from './address-limits.js';
 
 /** A link that stalls delivers all it held at once, so a burst may be this many seconds' worth. */
 const BURST_SECONDS = 10;
@@ -53,6 +54,7 @@ export class Connection implements Link, SocketListener {
     private readonly env: RoomEnvironment,
     private readonly socket: Socket,
     readonly peer: Peer,
+    private readonly addresses: AddressLimits,
     private readonly onGone: (connection: Connection) => void,
   ) {
     const { messagesPerSecond, bytesPerSecond } = env.limits;
@@ -66,7 +68,9 @@ export class Connection implements Link, SocketListener {
   }
 
   get congested(): boolean {
-    return this.transferAllowanceBytes > 0 && this.socket.bufferedBytes > this.env.limits.sendBufferBytes / 2;
+    const { limits, clock } = this.env;
+    const unread = this.transferAllowanceBytes > 0 && this.socket.bufferedBytes > limits.sendBufferBytes / 2;
+    return unread || !this.addresses.mayDownload(this.address, clock.now());
   }
 
   send(message: RelayMessage): void {
@@ -80,8 +84,9 @@ export class Connection implements Link, SocketListener {
     this.socket.send(bytes);
   }
 
-  sendTransfers(transfers: readonly Transfer[]): void {
+  sendTransfers(transfers: readonly Transfer[], workBytes = 0): void {
     const bytes = transfers.reduce((sum, transfer) => sum + transfer.packed.length, 0);
+    this.addresses.download(this.address, bytes + workBytes, this.env.clock.now());
     this.transferAllowanceBytes = Math.max(this.transferAllowanceBytes, bytes);
     for (const chunk of transfers.flatMap(chunksOf)) this.send(chunk);
   }

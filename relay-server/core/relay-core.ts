@@ -105,7 +105,7 @@ export class RelayCore {
 
   accept(socket: Socket, peer: Peer): SocketListener & { fail(error: unknown): void } {
     const { clock, limits } = this.env;
-    const connection = new Connection(this.env, socket, peer, () => {
+    const connection = new Connection(this.env, socket, peer, this.addresses, () => {
       this.connections.delete(connection);
       this.addresses.disconnect(peer.address, clock.now());
     });

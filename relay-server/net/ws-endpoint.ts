@@ -59,7 +59,7 @@ export class WsEndpoint {
       return refuse(stream, '403 Forbidden');
     }
     this.sockets.handleUpgrade(request, stream, head, (socket) => {
-      const link = new WsLink(socket, this.core, { address, headers });
+      const link = new WsLink(socket, stream, this.core, { address, headers });
       this.links.add(link);
       socket.on('close', () => {
         this.links.delete(link);

@@ -1,22 +1,15 @@
 import { randomBytes } from 'node:crypto';
+import type { Duplex } from 'node:stream';
 import type { WebSocket } from 'ws';
 import { closeCodeOf, type Socket } from '../../ts/protocol/index.js';
 import type { Peer } from '../core/connection.js';
 import type { RelayCore } from '../core/relay-core.js';
 import { Refusal } from '../support/refusal.js';
+import { frameOf } from './ws-frame.js';
 
 /** How long a closed client has to take its last messages and answer the close. */
 export const CLOSE_TIMEOUT_MS = 2000;
 const CONTROL_FRAMES_PER_SECOND = 20;
-
-/** A room sends the same bytes to each member in a row, so one `Buffer` serves them all. */
-let lastBytes: Uint8Array | undefined;
-let lastBuffer = Buffer.alloc(0);
-
-function bufferOf(bytes: Uint8Array): Buffer {
-  if (bytes !== lastBytes) lastBuffer = Buffer.from((lastBytes = bytes));
-  return lastBuffer;
-}
 
 /** Joins one WebSocket to the relay core. */
 export class WsLink implements Socket {
@@ -27,6 +20,7 @@ export class WsLink implements Socket {
 
   constructor(
     private readonly socket: WebSocket,
+    private readonly stream: Duplex,
     private readonly core: RelayCore,
     peer: Peer,
   ) {
@@ -52,7 +46,8 @@ export class WsLink implements Socket {
   }
 
   send(bytes: Uint8Array): void {
-    if (this.socket.readyState === this.socket.OPEN) this.socket.send(bufferOf(bytes));
+    // With compression off, `ws` queues nothing of its own, so its frames and these stay in order.
+    if (this.socket.readyState === this.socket.OPEN) this.stream.write(frameOf(bytes));
   }
 
   close(code: number, reason: string): void {

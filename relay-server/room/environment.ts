@@ -69,12 +69,13 @@ export interface LinkHandler {
 export interface Link {
   readonly address: string;
   readonly closed: boolean;
-  /** True while the client has not taken the last transfer. */
+  /** True while the client has not taken the last transfer, or its address has downloaded too much. */
   readonly congested: boolean;
   handler: LinkHandler;
   send(message: RelayMessage): void;
   sendEncoded(bytes: Uint8Array): void;
-  sendTransfers(transfers: readonly Transfer[]): void;
+  /** They count against the address's downloads, and so does `workBytes` for the making of them. */
+  sendTransfers(transfers: readonly Transfer[], workBytes?: number): void;
   /** Lets one transfer in, outside the rate limit. Chunks that nobody expects are dropped. */
   expectTransfer(kind: Transfer['kind']): void;
   /** Calls the handler's `onClose` before it returns. */

@@ -1,7 +1,7 @@
+import { deflateRawSync } from 'node:zlib';
 import {
   encodeRelayMessage,
   type LogProof,
-  pack,
   type RelayMessage,
   type SyncCause,
   type Transfer,
@@ -9,6 +9,7 @@ import {
 import type { MatchLog } from './match-log.js';
 import type { Member } from './member.js';
 import type { Roster } from './roster.js';
+import { weightOf } from './sealed-log.js';
 
 /** Sends the log to the members: a backlog to one that arrives, and then a bundle each tick to all. */
 export class Feed {
@@ -43,13 +44,11 @@ export class Feed {
     const hasState = typeof from !== 'number';
     const tick = hasState ? from.tick : from;
     const entries = this.log.allAfter(tick);
-    const backlog = pack(
-      'log',
-      tick,
-      encodeRelayMessage({ type: 'Bundle', sealedTick, entries, proof: this.prove() }),
-    );
+    const bundle = encodeRelayMessage({ type: 'Bundle', sealedTick, entries, proof: this.prove() });
+    const packed = deflateRawSync(bundle, { level: 1 });
+    const backlog: Transfer = { kind: 'log', tick, unpackedBytes: bundle.length, packed };
     member.entriesAhead = this.log.unsent.length;
     member.link?.send({ type: 'Sync', id: ++member.syncId, cause, tick, hasState });
-    member.link?.sendTransfers(hasState ? [from, backlog] : [backlog]);
+    member.link?.sendTransfers(hasState ? [from, backlog] : [backlog], weightOf(entries));
   }
 }

@@ -1,7 +1,6 @@
 import type { LogEntry } from '../../ts/protocol/index.js';
+import { SealedLog } from './sealed-log.js';
 
-/** What an entry counts for besides its payload, against the limit on a log's size. */
-const ENTRY_BYTES = 64;
 const NO_ENTRIES: readonly LogEntry[] = [];
 
 export function compareEntries(a: LogEntry, b: LogEntry): number {
@@ -10,26 +9,33 @@ export function compareEntries(a: LogEntry, b: LogEntry): number {
 
 /** The entries after `baseTick`: final up to `sealedTick`, and still growing beyond it. */
 export class MatchLog {
-  bytes = 0;
   /** Accepted since the last bundle. */
   unsent: LogEntry[] = [];
-  private sealed: LogEntry[] = [];
+  private readonly sealed = new SealedLog();
   private readonly open = new Map<number, LogEntry[]>();
 
   constructor(
-    public baseTick = 0,
-    public sealedTick = 0,
-    entries: readonly LogEntry[] = NO_ENTRIES,
+    public baseTick: number,
+    public sealedTick: number,
+    entries: readonly LogEntry[],
   ) {
-    for (const entry of entries.toSorted(compareEntries)) this.store(entry);
+    for (const entry of entries.toSorted(compareEntries)) {
+      if (entry.tick <= sealedTick) this.sealed.push(entry);
+      else this.addOpen(entry);
+    }
   }
 
   get firstOpenTick(): number {
     return this.sealedTick + 1;
   }
 
+  /** The size of the sealed part. The limits on inputs bound the rest. */
+  get bytes(): number {
+    return this.sealed.weightBytes;
+  }
+
   add(entry: LogEntry): void {
-    this.store(entry);
+    this.addOpen(entry);
     this.unsent.push(entry);
   }
 
@@ -50,7 +56,7 @@ export class MatchLog {
   }
 
   sealedAfter(tick: number): LogEntry[] {
-    return this.sealed.slice(this.sealed.findLastIndex((entry) => entry.tick <= tick) + 1);
+    return this.sealed.after(tick);
   }
 
   /** Sealed and open entries alike, in order. */
@@ -59,18 +65,12 @@ export class MatchLog {
   }
 
   forgetUpTo(tick: number): void {
-    if (tick <= this.baseTick) return;
-    const kept = this.sealedAfter(tick);
-    for (let i = 0; i < this.sealed.length - kept.length; i++) {
-      this.bytes -= ENTRY_BYTES + this.sealed[i].payload.length;
-    }
-    this.sealed = kept;
-    this.baseTick = tick;
+    this.baseTick = Math.max(this.baseTick, tick);
+    this.sealed.forgetUpTo(tick);
   }
 
-  private store(entry: LogEntry): void {
-    this.bytes += ENTRY_BYTES + entry.payload.length;
-    const siblings = entry.tick <= this.sealedTick ? this.sealed : this.open.get(entry.tick);
+  private addOpen(entry: LogEntry): void {
+    const siblings = this.open.get(entry.tick);
     if (siblings) siblings.push(entry);
     else this.open.set(entry.tick, [entry]);
   }

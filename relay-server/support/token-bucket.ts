@@ -16,6 +16,12 @@ export class TokenBucket {
     return true;
   }
 
+  /** For a cost that is known only afterwards. Nothing can be taken until the debt is paid. */
+  charge(count: number, nowMs: number): void {
+    this.refill(nowMs);
+    this.tokens -= count;
+  }
+
   isFull(nowMs: number): boolean {
     this.refill(nowMs);
     return this.tokens === this.burst;

@@ -105,6 +105,21 @@ test('limits how fast an address may guess at room codes, and forgives with time
   assert.equal(guess(), 'RoomNotFound');
 });
 
+test('limits how much of a long log an address may fetch, and leaves other addresses alone', () => {
+  const stage = new Stage({ limits: { downloadBytesPerAddressPerMinute: 60_000 } });
+  const player = stage.join();
+  for (let i = 0; i < 600; i++) player.input(0);
+  stage.run(2000);
+  const watch = (address?: string): unknown =>
+    stage.join({ role: 'spectator' }, new Puppet(), address).closeReason;
+  assert.deepEqual(
+    [watch(), watch(), watch(), watch('192.0.2.2')],
+    [undefined, undefined, 'Busy', undefined],
+  );
+  stage.run(25_000);
+  assert.equal(watch(), undefined);
+});
+
 test('counts an IPv6 /64 as one address', () => {
   assert.equal(networkOf('2001:db8::1'), networkOf('2001:0DB8:0:0:ffff::2'));
   assert.notEqual(networkOf('2001:db8::1'), networkOf('2001:db8:0:1::1'));

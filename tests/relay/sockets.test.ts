@@ -2,9 +2,12 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { test, type TestContext } from 'node:test';
+import { WebSocket, WebSocketServer } from 'ws';
 import { createRelay, type Relay, type RelayOptions } from '../../relay-server/index.js';
+import { frameOf } from '../../relay-server/net/ws-frame.js';
 import { MAX_MESSAGE_BYTES, toHex } from '../../ts/protocol/index.js';
 import { Replay } from '../../ts/replay/replay.js';
 import { tempDir } from '../support/temp-dir.js';
@@ -32,6 +35,22 @@ test("listens on loopback, and gives clients the relay's seed, rate and size", a
   await until('the input arrives', () => second.entriesOf(Type.Tap).length === 1);
   await relay.close();
   assert.equal(await first.closed(), 'RoomClosed');
+});
+
+test('frames messages on both sides of each length that changes the header', async (t) => {
+  const payloads = [0, 125, 126, 65_535, 65_536].map((length) => Buffer.alloc(length, length + 1));
+  const server = new WebSocketServer({ host: '127.0.0.1', port: 0 });
+  t.after(() => server.close());
+  server.on('connection', (_socket, { socket }) =>
+    payloads.forEach((payload) => socket.write(frameOf(payload))),
+  );
+  await once(server, 'listening');
+  const received: unknown[] = [];
+  const client = new WebSocket(`ws://127.0.0.1:${(server.address() as AddressInfo).port}`);
+  t.after(() => client.terminate());
+  client.on('message', (data) => received.push(data));
+  await until('all have come', () => received.length === payloads.length);
+  assert.deepEqual(received, payloads);
 });
 
 test('a malformed, text or oversized message closes that socket alone', async (t) => {

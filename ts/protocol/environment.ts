@@ -36,7 +36,8 @@ export interface Transport {
 export const systemClock: Clock = {
   now: () => performance.now(),
   schedule(callback, delayMs) {
-    const handle = setTimeout(callback, delayMs);
+    // Timers drop the fraction, and waking early would cost a second wait.
+    const handle = setTimeout(callback, Math.ceil(delayMs));
     return { cancel: () => clearTimeout(handle) };
   },
 };
