@@ -1,0 +1,78 @@
+import { once } from 'node:events';
+import type { AddressInfo } from 'node:net';
+import { type WebSocket, WebSocketServer } from 'ws';
+import {
+  decodeClientMessage,
+  encodeClientMessage,
+  encodeRelayMessage,
+  type Hello,
+} from '../../ts/protocol/index.js';
+import { BUNDLE_TYPE, FPS } from './bot.js';
+
+const FRAME_MS = 1000 / FPS;
+const [PING_TYPE] = encodeClientMessage({ type: 'Ping', clientTimeMs: 0 });
+const [INPUTS_TYPE] = encodeClientMessage({ type: 'Inputs', inputs: [] });
+const PONG = Buffer.from(
+  encodeRelayMessage({ type: 'Pong', clientTimeMs: 0, roomTimeMs: 0, checkpointTick: 0 }),
+);
+const VERDICT = Buffer.from(
+  encodeRelayMessage({
+    type: 'HashVerdict',
+    tick: 600,
+    hash: '0'.repeat(16),
+    agreeing: [0, 1, 2, 3, 4, 5, 6, 7],
+    differing: [],
+  }),
+);
+
+/** Moves the relay's messages and does nothing else: it checks no input, keeps no log and takes no checkpoint. */
+class BareRoom {
+  readonly sockets: WebSocket[] = [];
+  inputs: Buffer[] = [];
+  private readonly originMs = performance.now();
+  private tick = 0;
+
+  constructor(private readonly onSealed?: (latenessMs: number) => void) {
+    setTimeout(this.beat, FRAME_MS);
+  }
+
+  private readonly beat = (): void => {
+    const elapsedMs = performance.now() - this.originMs;
+    const firstTick = this.tick + 1;
+    this.tick = Math.floor(elapsedMs / FRAME_MS);
+    setTimeout(this.beat, Math.ceil((this.tick + 1) * FRAME_MS - elapsedMs));
+    if (this.tick < firstTick) return;
+
+    const { tick } = this;
+    const header =
+      tick < 128 ? Buffer.of(BUNDLE_TYPE, tick, 0) : Buffer.of(BUNDLE_TYPE, tick | 128, tick >> 7, 0);
+    const bundle = Buffer.concat([header, ...this.inputs]);
+    this.inputs = [];
+    for (const socket of this.sockets) socket.send(bundle);
+    for (let sealed = firstTick; sealed <= tick; sealed++) {
+      if (sealed % FPS === 0) for (const socket of this.sockets) socket.send(VERDICT);
+      this.onSealed?.(performance.now() - this.originMs - sealed * FRAME_MS);
+    }
+  };
+}
+
+/** Runs until the process ends. Its two-byte ticks last four minutes. */
+export async function startBareServer(onSealed?: (latenessMs: number) => void): Promise<string> {
+  const rooms = new Map<string, BareRoom>();
+  const server = new WebSocketServer({ host: '127.0.0.1', port: 0, perMessageDeflate: false });
+  server.on('connection', (socket) => {
+    socket.on('error', () => undefined);
+    socket.once('message', (hello: Buffer) => {
+      const code = (decodeClientMessage(hello) as Hello).room;
+      const room = rooms.get(code) ?? new BareRoom(onSealed);
+      rooms.set(code, room);
+      room.sockets.push(socket);
+      socket.on('message', (data: Buffer) => {
+        if (data[0] === INPUTS_TYPE) room.inputs.push(data.subarray(2));
+        else if (data[0] === PING_TYPE) socket.send(PONG);
+      });
+    });
+  });
+  await once(server, 'listening');
+  return `ws://127.0.0.1:${(server.address() as AddressInfo).port}`;
+}
