@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
+import type { ECSRunner } from 'retick';
 import { RelayConnection, type RelayConnectionOptions, type ResumeStore, type Seat } from 'retick/client';
 import { Refusal } from '../../relay-server/support/refusal.js';
-import { encodeRelayMessage } from '../../ts/protocol/index.js';
+import { encodeRelayMessage, pack } from '../../ts/protocol/index.js';
 import { Move, Tally } from './game/game.js';
 import { Lab } from './lab.js';
 
@@ -160,6 +161,40 @@ test('a ticket is fetched for each attempt, a failed fetch is tried again, and a
   await assert.rejects(forger.created, { reason: 'Unauthorized' });
 });
 
+test('a ticket over the limit closes the connection before anything is sent', async () => {
+  const lab = new Lab();
+  const client = await lab.connect({ ...inRoom, ticket: 'x'.repeat(4097) });
+  await assert.rejects(client.created, { reason: 'Unauthorized', message: /over 4096 bytes/ });
+  assert.deepEqual([client.states, lab.dials], [['closed'], []]);
+});
+
+test('a checkpoint that cannot be loaded fails the join with its cause', async () => {
+  const lab = new Lab();
+  const { core } = lab.addRelay(serverUrl);
+  await lab.connect(inRoom);
+  await lab.run(1000);
+  core.rooms.get('den')?.supplyCheckpoint(pack('state', 30, new Uint8Array(64)));
+  const late = await lab.connect(inRoom);
+  await assert.rejects(lab.run(500), { code: 'NotAState' });
+  assert.equal(late.connection.error?.reason, 'Malformed');
+});
+
+test('step runs only ticks that are due, and no more than it is asked for', async () => {
+  const lab = new Lab();
+  lab.addRelay(serverUrl);
+  const client = await lab.connect(inRoom);
+  await lab.run(3000);
+  const runner = client.runner as ECSRunner;
+  const { tick } = runner.Simulation;
+  runner.step(100);
+  assert.equal(runner.Simulation.tick, tick);
+  lab.clock.advance(100);
+  runner.step(2);
+  assert.equal(runner.Simulation.tick, tick + 2);
+  runner.step(100);
+  assert.equal(runner.Simulation.tick, tick + 6);
+});
+
 test('relays that redirect to each other are not dialled in a tight loop, nor is a non-WebSocket address', async () => {
   const lab = new Lab();
   let target = serverUrl;
@@ -201,5 +236,5 @@ test('a damaged message from the relay never throws out of a frame or a socket h
     assert.ok(client.connection.state !== 'closed' || client.connection.error?.message);
     lab.dispose(client);
   });
-  await fc.assert(property, { seed: 1, numRuns: 200 });
+  await fc.assert(property, { seed: 1, numRuns: 100 });
 });

@@ -8,9 +8,21 @@ import {
   type GameModule,
   HashVerificationSystem,
 } from 'retick';
-import type { VirtualClient } from 'retick/testing';
-import { Bumped, countingTaps, game, gameWith, idle, Move, Tally, Tap, Tapped } from './game/game.js';
-import { lagOf, reportOf, scenario } from './scenario.js';
+import { simulateMatch, type VirtualClient } from 'retick/testing';
+import {
+  Bumped,
+  countingTaps,
+  game,
+  gameWith,
+  holdRight,
+  Walker,
+  idle,
+  Move,
+  Tally,
+  Tap,
+  Tapped,
+} from './game/game.js';
+import { forSeeds, lagOf, reportOf, scenario } from './scenario.js';
 
 /** A build whose state goes wrong on one tick. */
 function slipsOn(badTick: number): GameModule {
@@ -114,6 +126,24 @@ test('subscriptions outlive a state transfer, and no event is verified twice', a
   });
 });
 
+test('repairs in the midst of every other fault lose no input and break no signal', async () => {
+  let repairs = 0;
+  await forSeeds(4, async (seed) => {
+    let calls = 0;
+    const flaky = gameWith((_tick, tally) => (tally.noise += Number(++calls % 1500 === 0)));
+    const options = { seed, seconds: 15, secondsBetweenFaults: 2, throwOnFailure: false };
+    const report = await simulateMatch({ game: flaky, ...options });
+    const { lostInputs, signalFaults, stuckClients } = report;
+    assert.deepEqual(
+      [lostInputs, signalFaults, stuckClients],
+      [0, 0, 0],
+      `${seed}: ${report.problems.join('\n')}`,
+    );
+    repairs += report.activity.repairs;
+  });
+  assert.ok(repairs > 10, `${repairs} repairs`);
+});
+
 test('two equal signals in one tick both arrive, on every client', () => {
   const inputs: typeof idle = (tick, addRPC) => tick === 100 && [1, 2].forEach(() => addRPC(Tap, {}));
   return scenario({ inputs: idle }, async (match) => {
@@ -196,8 +226,9 @@ test('a system that throws on a verified tick stops its client, which tells the 
   };
   const broken = gameWith((tick) => assert.notEqual(tick, 100, 'out of cheese'));
   const report = await reportOf({ hooks, throwOnFailure: false }, async (match) => {
-    const [healthy, failing] = [await match.join(), await match.join({ game: broken })];
-    await match.run(3000);
+    const [healthy, failing] = [await match.join(), await match.join({ game: broken, inputs: holdRight })];
+    await match.run(40_000);
+    assert.equal(healthy.runner.get(Walker).heldX[1], 0);
     assert.equal(failing.runner.Simulation.tick, 99);
     assert.equal(
       computeStateHash(failing.runner.Simulation.mem.buffer),

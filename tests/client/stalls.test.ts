@@ -137,6 +137,15 @@ test('the ticks of a slow frame are new ticks; those after an absence are late a
   });
 });
 
+test('a machine that manages one frame a second still keeps up and plays', () =>
+  scenario({}, async (match) => {
+    const other = await match.join();
+    await match.join({ frameRate: 1, inputs: countingTaps(1).inputs, catchUp: { maxMsPerFrame: 0 } });
+    await match.run(12_000);
+    assert.ok(other.runner.get(Walker).taps[1] >= 5, 'its inputs count');
+    match.clients[1].leave();
+  }));
+
 test('three to eight clients with uneven delay and stalls agree', () =>
   forSeeds(6, async (seed) => {
     const options = { seed, players: seed + 2, seconds: 6, secondsBetweenFaults: 1.5 };

@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { CatchUp } from '../../ts/client/match/catch-up.js';
 import { ClockSync } from '../../ts/client/timing/clock-sync.js';
 import { InputDelayController } from '../../ts/client/timing/input-delay-controller.js';
 import { Playhead } from '../../ts/client/timing/playhead.js';
 import { SeededRandom } from '../../ts/testing/network/seeded-random.js';
+import { VirtualClock } from '../../ts/testing/network/virtual-clock.js';
 
 const TIMING = { frameLength: 1000 / 60, predictionWindow: 32 };
 
@@ -93,6 +95,22 @@ test('a fixed delay never moves, and the lead makes up the rest', () => {
   const controller = new InputDelayController(2);
   assert.deepEqual([...new Set(run(controller, 900, 300))], [2]);
   assert.ok(controller.leadTicks + 2 > 450 / TIMING.frameLength);
+});
+
+test('catch-up stops at its time budget, but always gains, and a slow pace makes a reload worth it', () => {
+  const clock = new VirtualClock();
+  const catchUp = new CatchUp(clock);
+  const ticksRun = (paceTicks: number, tickMs: number): number => {
+    let ticks = 0;
+    catchUp.run(paceTicks, () => {
+      clock.advance(tickMs);
+      return ++ticks > 0;
+    });
+    return ticks;
+  };
+  assert.deepEqual([ticksRun(1, 0), catchUp.reloadIsQuicker(600, 100)], [120, false]);
+  assert.deepEqual([ticksRun(1, 1), catchUp.reloadIsQuicker(600, 100)], [8, true]);
+  assert.deepEqual([ticksRun(1, 10), ticksRun(60, 10), ticksRun(500, 10)], [3, 62, 120]);
 });
 
 test('bad bounds are refused', () => {

@@ -7,6 +7,7 @@ import {
   type MatchReport,
   simulateMatch,
   type VirtualClient,
+  type VirtualMatch,
 } from 'retick/testing';
 
 import { countingTaps, game, holdRight, Tapped } from '../client/game/game.js';
@@ -117,6 +118,7 @@ test('bad options are refused with their cause', async () => {
     [{ players: 9 }, /players must be from 1 to maxPlayers \(8\)/],
     [{ seconds: NaN }, /seconds must be above 0/],
     [{ faults: ['stall'] }, /there is no fault "stall"; there are stalls, /],
+    [{ script: (match: VirtualMatch) => match.run(NaN) }, /A duration in milliseconds must be/],
     [{ frameRate: 0 }, /frameRate must be/],
     [{ roundTripMs: [50, NaN] }, /roundTripMs must be/],
   ];

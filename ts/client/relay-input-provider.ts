@@ -113,7 +113,7 @@ export class RelayInputProvider extends AbstractInputProvider {
     if (this.desyncEvidence) this.witness.watch(runner);
     simulation.onVerified.subscribe((tick) => client.onVerified(simulation, tick));
     simulation.onError.subscribe(({ tick, system, error }) => {
-      client.send({ type: 'Failure', tick, system, message: String(error) });
+      client.report({ type: 'Failure', tick, system, message: String(error) });
     });
     this.driver = new MatchDriver(runner, {
       client,

@@ -235,6 +235,7 @@ export class RoomSession {
   }
 
   private enter(state: ConnectionState): void {
+    if (this.state === 'closed') return;
     const changed = state !== this.state;
     this.state = state;
     if (changed) this.onStateChange.emit(state);

@@ -32,10 +32,10 @@ export class CatchUp {
     this.maxMs = maxMsPerFrame;
   }
 
-  /** Calls `runTick` until it returns false or the frame's ration is spent. */
-  run(elapsedTicks: number, runTick: () => boolean): void {
+  /** Calls `runTick` until it returns false or the frame's ration is spent. `paceTicks` fall due each frame. */
+  run(paceTicks: number, runTick: () => boolean): void {
     const deadlineMs = this.clock.now() + this.maxMs;
-    const minTicks = elapsedTicks + MIN_GAIN_TICKS;
+    const minTicks = paceTicks + MIN_GAIN_TICKS;
     let ticks = 0;
     for (; ticks < this.maxTicks && (ticks < minTicks || this.clock.now() < deadlineMs); ticks++) {
       if (!runTick()) return;

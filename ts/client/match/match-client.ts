@@ -3,6 +3,7 @@ import type { HashChannel } from '../../core/hashing/hash-channel.js';
 import type { Simulation } from '../../core/index.js';
 import {
   type ClientMessage,
+  type Failure,
   HEARTBEAT_INTERVAL_MS,
   type InputRefusal,
   type InputRefused,
@@ -48,6 +49,7 @@ export class MatchClient implements SessionReader {
 
   private readonly voter = new CheckpointVoter((message) => this.send(message));
   private settleJoin?: { resolve(welcome: Welcome): void; reject(error: ConnectionError): void };
+  private unreported?: Failure;
   private requestedCheckpointTick = 0;
   private lastHeartbeatMs = -Infinity;
 
@@ -91,6 +93,11 @@ export class MatchClient implements SessionReader {
   send(message: ClientMessage): boolean {
     if (this.follower.live) this.session.link.send(message);
     return this.follower.live;
+  }
+
+  /** Tells the relay now, or once there is a socket again. */
+  report(failure: Failure): void {
+    this.unreported = this.send(failure) ? undefined : failure;
   }
 
   /** The relay's state could not be loaded. */
@@ -142,6 +149,7 @@ export class MatchClient implements SessionReader {
       case 'Chunk':
         if (message.kind !== 'report' && follower.onChunk(message) && follower.welcome) {
           this.settleJoin?.resolve(follower.welcome);
+          if (this.unreported) this.report(this.unreported);
         }
         return;
       case 'InputRefused':

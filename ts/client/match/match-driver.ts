@@ -34,6 +34,7 @@ export class MatchDriver {
   /** Ticks up to here have delivered their Verified signals, which must not come twice. */
   private deliveredTick = 0;
   private inputTick = 0;
+  private lastElapsedMs = 0;
 
   constructor(
     private readonly runner: ECSRunner,
@@ -50,14 +51,17 @@ export class MatchDriver {
   runFrame(elapsedMs: number, maxTicks: number): void {
     const { simulation, follower, parts } = this;
     const { frameLength } = this.runner.config;
+    // With no heartbeat, the relay lets go of what the player held and stops waiting for its votes.
+    if (simulation.failure) return;
     this.absorbMessages();
     const dueTick = this.dueTick(elapsedMs);
     const lastTick = Math.min(dueTick, simulation.tick + maxTicks);
 
-    const slowFrameTicks = CATCH_UP_AFTER_MS / frameLength;
-    if (dueTick - simulation.tick > slowFrameTicks) this.catchingUp = true;
-    if (this.catchingUp)
-      this.catchUpTo(Math.min(dueTick - 1, lastTick), Math.min(elapsedMs / frameLength, slowFrameTicks));
+    // One long gap is an absence. Two in a row are this machine's pace, which catch-up has to beat.
+    const paceTicks = Math.min(elapsedMs, this.lastElapsedMs) / frameLength;
+    this.lastElapsedMs = elapsedMs;
+    if (dueTick - simulation.tick > CATCH_UP_AFTER_MS / frameLength) this.catchingUp = true;
+    if (this.catchingUp) this.catchUpTo(Math.min(dueTick - 1, lastTick), paceTicks);
     if (simulation.tick >= dueTick - 1) this.catchingUp = false;
     while (!this.catchingUp && simulation.tick < lastTick && this.runTick(false));
 
@@ -119,10 +123,10 @@ export class MatchDriver {
     return Math.min(Math.floor(this.playhead.position), windowEnd);
   }
 
-  private catchUpTo(lastTick: number, elapsedTicks: number): void {
+  private catchUpTo(lastTick: number, paceTicks: number): void {
     const { simulation } = this;
     const { catchUp, client, roomClock } = this.parts;
-    catchUp.run(elapsedTicks, () => simulation.tick < lastTick && this.runTick(true));
+    catchUp.run(paceTicks, () => simulation.tick < lastTick && this.runTick(true));
     const skippedTicks = client.checkpointTick - simulation.tick;
     if (catchUp.reloadIsQuicker(skippedTicks, roomClock.roundTripMs)) client.requestReload();
   }

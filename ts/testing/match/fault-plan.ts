@@ -51,11 +51,11 @@ export async function playWithFaults(
     const kinds = incidents.filter((kind) => !anchor || kind !== 'leaves');
     if (kinds.length === 0) return;
     const waitMs = restMs - Math.log(1 - random.float()) * secondsBetweenFaults * 1000;
+    if (match.timeMs + waitMs >= matchMs) return;
     match.after(waitMs, () => {
       const kind = random.pick(kinds);
       const durationMs =
         SHORTEST_MS * ((anchor ? ANCHOR_LONGEST_MS : LONGEST_MS) / SHORTEST_MS) ** random.float();
-      if (match.timeMs >= matchMs) return;
       INCIDENTS[kind](client, durationMs, random);
       afflict(client, anchor ? durationMs + ANCHOR_REST_MS : 0);
     });

@@ -1,10 +1,10 @@
-import { RetickError } from '../../../bindings/errors.js';
 import type { RelayConnection, RelayInputProvider, ResumeStore, Seat } from '../../client/index.js';
 import type { ECSRunner } from '../../core/index.js';
 import type { Clock } from '../../protocol/index.js';
 import { PageClock } from '../network/page-clock.js';
-import type { Range, SeededRandom } from '../network/seeded-random.js';
+import type { SeededRandom } from '../network/seeded-random.js';
 import { type Acceptor, VirtualLink } from '../network/virtual-link.js';
+import { checkDuration, checkRange } from './bounds.js';
 import type { IncidentKind } from './fault-plan.js';
 import type { JoinOptions } from './match-options.js';
 import { type Stage, VirtualPage } from './virtual-page.js';
@@ -88,6 +88,7 @@ export class VirtualClient {
 
   /** Changes the link's round trip from now on. */
   setRoundTrip(roundTripMs: number): void {
+    checkRange('roundTripMs', roundTripMs, 0, 10_000);
     this.link.quality.roundTripMs = roundTripMs;
   }
 
@@ -98,6 +99,7 @@ export class VirtualClient {
   }
 
   addLatency(extraMs: number, durationMs: number): void {
+    checkRange('extraMs', extraMs, 0, 10_000);
     this.note('spikes', `round trip is ${Math.round(extraMs)} ms longer`, durationMs);
     this.link.addLatency(extraMs, durationMs);
   }
@@ -143,6 +145,7 @@ export class VirtualClient {
   }
 
   private note(kind: IncidentKind, what: string, durationMs: number): number {
+    checkDuration(durationMs);
     const untilMs = this.parts.clock.now() + durationMs;
     this.troubledUntilMs = Math.max(this.troubledUntilMs, untilMs);
     this.parts.onFault(kind, `client ${this.index} ${what} for ${Math.round(durationMs)} ms`);
@@ -185,9 +188,4 @@ export class VirtualClient {
     clock.schedule(this.frame, this.frameMs);
     if (clock.now() >= Math.max(hiddenUntilMs, frozenUntilMs)) this.page.frame();
   };
-}
-
-function checkRange(name: string, range: Range, min: number, max: number): void {
-  if ([range].flat().every((value) => value >= min && value <= max)) return;
-  throw new RetickError('BadValue', `${name} must be from ${min} to ${max}; got ${String(range)}.`);
 }

@@ -2,6 +2,7 @@ import type { InputCodec } from '../../core/inputs/input-codec.js';
 import type { LogEntry } from '../../protocol/index.js';
 import type { SeededRandom } from '../network/seeded-random.js';
 import { VirtualClock } from '../network/virtual-clock.js';
+import { checkDuration } from './bounds.js';
 import type { IncidentKind } from './fault-plan.js';
 import type { JoinOptions, MatchOptions } from './match-options.js';
 import { VirtualClient } from './virtual-client.js';
@@ -83,10 +84,12 @@ export class VirtualMatch {
   }
 
   after(delayMs: number, action: () => void): void {
+    checkDuration(delayMs);
     this.clock.schedule(action, delayMs);
   }
 
   async run(durationMs: number): Promise<void> {
+    checkDuration(durationMs);
     const endMs = this.timeMs + durationMs;
     do await this.runSlice(Math.min(endMs, this.timeMs + SLICE_MS));
     while (this.timeMs < endMs);

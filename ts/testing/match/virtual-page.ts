@@ -42,7 +42,7 @@ export interface PageParts {
   readonly random: SeededRandom;
 }
 
-export const ROOM_CODE = 'simulated';
+const ROOM_CODE = 'simulated';
 
 /** One load of the game's page: a real connection, provider and runner, and a record of what they did. */
 export class VirtualPage {
@@ -69,8 +69,14 @@ export class VirtualPage {
     this.game = options.game ?? stage.game;
     this.inputClasses = new Map(this.game.schema.inputs.map(({ name }) => [name, inputClassNamed(name)]));
     this.connection = new RelayConnection({
-      ...{ serverUrl: 'ws://relay.invalid', room: ROOM_CODE, spectator, resume },
-      ...{ clock, transport: link, random: random.float, connectTimeoutMs: Infinity },
+      serverUrl: 'ws://relay.invalid',
+      room: ROOM_CODE,
+      spectator,
+      resume,
+      clock,
+      transport: link,
+      random: random.float,
+      connectTimeoutMs: Infinity,
     });
     this.provider = new RelayInputProvider(this.connection, { inputDelay, catchUp, desyncEvidence });
     this.provider.onInputRefused.subscribe(({ reason }) => this.refusals.push(reason));
