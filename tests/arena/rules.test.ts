@@ -47,6 +47,7 @@ async function createMatch(players: number, seed = 1) {
     ...game,
     config: { ...game.config, seed },
     inputProvider: provider,
+    development: true,
     drainInputs: (_tick, addRPC) => {
       addRPC(Controls, hands.controls);
       if (hands.dash) addRPC(Dash, {});
