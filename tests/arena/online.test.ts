@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { simulateMatch } from 'retick/testing';
+import { simulateMatch, syncTest } from 'retick/testing';
 import * as game from '../../examples/arena/game/index.js';
 
 for (const players of [2, 8]) {
@@ -16,3 +16,8 @@ for (const players of [2, 8]) {
     assert.ok(report.activity.rollbacks > 0);
   });
 }
+
+test('every tick comes out the same when it is run again', async () => {
+  const { ticks, resimulatedTicks } = await syncTest({ game, ticks: 900 });
+  assert.ok(resimulatedTicks > ticks);
+});
