@@ -10,6 +10,7 @@ import {
   type Simulation,
 } from '../core/index.js';
 import { DesyncWitness } from './desync-witness.js';
+import { noticeToFrame } from './frame-notice.js';
 import { CatchUp, type CatchUpOptions } from './match/catch-up.js';
 import { MatchClient, type RefusedInput } from './match/match-client.js';
 import { MatchDriver } from './match/match-driver.js';
@@ -121,6 +122,7 @@ export class RelayInputProvider extends AbstractInputProvider {
       catchUp,
       roomClock: this.connection.session.roomClock,
     });
+    noticeToFrame(runner);
   }
 
   update(elapsedMs: number): void {

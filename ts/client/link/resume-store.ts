@@ -16,7 +16,8 @@ interface StoredSeat extends Seat {
   readonly keys: readonly string[];
 }
 
-const PREFIX = 'retick.seat.v1 ';
+/** Frames of one page share its storage, so each goes by its name. */
+const storageKey = (key: string): string => `retick.seat.v1 ${window.frameElement ? window.name : ''} ${key}`;
 
 /** Storage throws in sandboxed frames, with cookies blocked and when full. Then a refresh joins anew. */
 function withStorage<T>(action: (storage: Storage) => T): T | undefined {
@@ -28,7 +29,7 @@ function withStorage<T>(action: (storage: Storage) => T): T | undefined {
 }
 
 function erase(keys: readonly string[]): void {
-  withStorage((storage) => keys.forEach((key) => storage.removeItem(PREFIX + key)));
+  withStorage((storage) => keys.forEach((key) => storage.removeItem(storageKey(key))));
 }
 
 /**
@@ -38,7 +39,7 @@ function erase(keys: readonly string[]): void {
 export const tabResumeStore: ResumeStore = {
   take: (key) =>
     withStorage((storage) => {
-      const stored = JSON.parse(storage.getItem(PREFIX + key) ?? '{}') as Partial<StoredSeat>;
+      const stored = JSON.parse(storage.getItem(storageKey(key)) ?? '{}') as Partial<StoredSeat>;
       const { room, resumeToken, keys = [] } = stored;
       erase([key, ...keys]);
       return typeof room === 'string' && typeof resumeToken === 'string' ? { room, resumeToken } : undefined;
@@ -48,7 +49,7 @@ export const tabResumeStore: ResumeStore = {
     if (typeof document === 'undefined') return () => undefined;
     const json = JSON.stringify({ ...seat, keys } satisfies StoredSeat);
     const save = (): void =>
-      withStorage((storage) => keys.forEach((key) => storage.setItem(PREFIX + key, json)));
+      withStorage((storage) => keys.forEach((key) => storage.setItem(storageKey(key), json)));
     const unsave = (): void => erase(keys);
     const listeners = new AbortController();
     const { signal } = listeners;

@@ -1,0 +1,146 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import type { Server } from 'node:http';
+import { join } from 'node:path';
+import { after, test } from 'node:test';
+import type { Page } from 'playwright-core';
+import { Replay, verifyReplay } from 'retick';
+import { createRelay } from 'retick/server';
+import { retick } from 'retick/vite';
+import { build, createServer, type InlineConfig, type Rolldown } from 'vite';
+import { gameWith, schema } from '../client/game/game.js';
+import { collectErrors, launchChromium } from '../support/chromium.js';
+import { tempDir } from '../support/temp-dir.js';
+
+const config: InlineConfig = {
+  root: join(import.meta.dirname, 'page'),
+  configFile: false,
+  logLevel: 'silent',
+  cacheDir: tempDir(),
+  plugins: [retick({ schema: false })],
+  resolve: { tsconfigPaths: true },
+};
+const vite = await createServer({ ...config, server: { host: '127.0.0.1', port: 0, watch: null, fs: { strict: false } } });
+await vite.listen();
+const [url] = vite.resolvedUrls!.local;
+const relay = await createRelay({ schema, server: vite.httpServer as Server, path: '/relay' });
+const browser = await launchChromium();
+after(async () => {
+  await browser.close();
+  await relay.close();
+  await vite.close();
+});
+
+async function open(path: string, width = 900): Promise<{ page: Page; errors: string[] }> {
+  const page = await browser.newPage({ viewport: { width, height: 1000 } });
+  page.setDefaultTimeout(30_000);
+  const errors = collectErrors(page);
+  await page.goto(url + path);
+  return { page, errors };
+}
+
+async function openGame(path: string): ReturnType<typeof open> {
+  const opened = await open(path);
+  await opened.page.waitForFunction(() => window.probe?.runner.Simulation.verifiedTick > 0);
+  return opened;
+}
+
+async function save(page: Page, label: string): Promise<Uint8Array> {
+  const [download] = await Promise.all([page.waitForEvent('download'), page.getByRole('button', { name: label }).click()]);
+  return readFileSync(await download.path());
+}
+
+async function screenshot(page: Page, name: string): Promise<void> {
+  if (process.env.RETICK_SCREENSHOTS) await page.screenshot({ path: join(process.env.RETICK_SCREENSHOTS, name) });
+}
+
+test('the panel opens on F3, inspects entities, and saves a replay that verifies', async () => {
+  const { page, errors } = await openGame('?offline');
+  const panel = page.getByRole('complementary');
+  assert.equal(await panel.isVisible(), false);
+  await page.keyboard.press('F3');
+  await panel.getByText('WalkSystem').waitFor();
+  await panel.getByText('Walker of player 0').waitFor();
+  await page.waitForFunction(() => window.probe.runner.Simulation.tick > 70);
+  const replay = Replay.parse(await save(page, 'Save replay'));
+  const verdict = await verifyReplay(replay, gameWith(() => {}));
+  assert.equal(verdict.mismatch, undefined);
+  assert.ok(verdict.hashes > 1);
+
+  await page.evaluate(() => window.probe.runner.dispose());
+  await panel.getByRole('combobox').selectOption('Spark');
+  await panel.getByRole('cell', { name: 'Spark', exact: true }).first().click();
+  await panel.getByText(/shard 0, version \d+/).waitFor();
+  await panel.getByText('speed').waitFor();
+  assert.equal(await page.evaluate(() => window.probe.presses), 0);
+  await page.keyboard.press('F3');
+  assert.equal(await panel.isVisible(), false);
+  assert.deepEqual(errors, []);
+  await page.close();
+});
+
+test('the panel worsens the link, shows a desync in red, and saves its report', async () => {
+  const other = await openGame('?room=panel');
+  const { page, errors } = await openGame('?room=panel');
+  await page.keyboard.press('F3');
+  await page.getByRole('slider', { name: 'latency' }).fill('150');
+  await page.waitForFunction(() => window.probe.connection.stats.roundTripMs >= 150);
+  await page.getByText('2 agree').first().waitFor();
+  await page.getByRole('button', { name: 'Save desync report' }).click();
+  await page.getByText('This room has had no desync.').waitFor();
+
+  await page.evaluate(async () => {
+    const provider = window.probe.runner.InputProviderInstance as import('retick/client').RelayInputProvider;
+    window.probe.faults = 1;
+    await new Promise((resolve) => provider.onDesyncReport.subscribe(resolve));
+    window.probe.faults = 0;
+  });
+  const mismatch = page.getByRole('row', { name: 'player 1 differs' }).first();
+  assert.equal(await mismatch.evaluate((row) => getComputedStyle(row).backgroundColor), 'rgb(74, 21, 27)');
+  assert.ok((await save(page, 'Save desync report')).length > 100);
+  await screenshot(page, 'panel.png');
+
+  await page.getByRole('button', { name: /Disconnect/ }).click();
+  await page.getByRole('cell', { name: 'reconnecting' }).waitFor();
+  await page.waitForFunction(() => window.probe.connection.stats.reconnects > 0);
+  assert.deepEqual([...errors, ...other.errors], []);
+  await Promise.all([page.close(), other.page.close()]);
+});
+
+test('the dev player seats players in one room, each with its own link', async () => {
+  const { page, errors } = await open('dev-player?players=3', 1400);
+  const describe = async (number: number) => {
+    const frame = page.frame(`player-${number}`)!;
+    await frame.waitForFunction(() => window.probe?.connection.state === 'connected');
+    return frame.evaluate(() => {
+      const { room, playerSlot, conditions } = window.probe.connection;
+      return { room, playerSlot, latencyMs: conditions.latencyMs };
+    });
+  };
+  await page.getByRole('slider', { name: 'latency' }).first().fill('30');
+  await page.getByRole('button', { name: 'Add player' }).click();
+  await page.getByText(/rollbacks/).nth(3).waitFor();
+  const players = await Promise.all([1, 2, 3, 4].map(describe));
+  assert.deepEqual(players.map(({ latencyMs }) => latencyMs), [30, 60, 120, 180]);
+  assert.deepEqual(players.map(({ playerSlot }) => playerSlot).sort(), [0, 1, 2, 3]);
+  assert.equal(new Set(players.map(({ room }) => room)).size, 1);
+  await screenshot(page, 'dev-player.png');
+
+  // As Vite does after an edit.
+  const reloads = [1, 2].map((number) => page.waitForEvent('framenavigated', (frame) => frame.name() === `player-${number}`));
+  for (const index of [0, 1]) await page.getByRole('button', { name: 'Reload' }).nth(index).click();
+  await Promise.all(reloads);
+  assert.deepEqual(await Promise.all([1, 2].map(describe)), players.slice(0, 2));
+  assert.deepEqual(errors, []);
+
+  await page.goto(`${url}dev-player?players=9`);
+  await page.getByText('2 to 8 players').waitFor();
+  await page.close();
+});
+
+test('a production build has the panel that it imports, and no dev player', async () => {
+  const { output } = (await build({ ...config, build: { write: false } })) as Rolldown.RolldownOutput;
+  const text = output.map((file) => ('code' in file ? file.code : String(file.source))).join();
+  assert.match(text, /Retick debug panel/);
+  assert.doesNotMatch(text, /dev.player/i);
+});

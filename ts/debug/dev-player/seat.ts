@@ -1,0 +1,72 @@
+import type { NetworkConditions, RelayInputProvider } from '../../client/index.js';
+import { RUNNER_EVENT } from '../../client/frame-notice.js';
+import type { ECSRunner } from '../../core/index.js';
+import { conditionSliders, OUTAGE_MS } from '../ui/conditions.js';
+import { button, element } from '../ui/dom.js';
+
+/** One instance of the game, in a frame, under its own network conditions. */
+export class Seat {
+  readonly node: HTMLElement;
+  private readonly frame: HTMLIFrameElement;
+  private readonly status = element('span', { className: 'grow dim' });
+  private runner: ECSRunner | undefined;
+
+  constructor(
+    number: number,
+    private conditions: NetworkConditions,
+  ) {
+    this.frame = element('iframe', { name: `player-${number}`, title: `Player ${number}`, allow: 'gamepad' });
+    this.frame.addEventListener(RUNNER_EVENT, (event) => {
+      this.runner = (event as CustomEvent<ECSRunner>).detail;
+      this.apply({});
+    });
+    const drop = button('Drop', () => this.provider?.connection.simulateDisconnect(OUTAGE_MS));
+    const reload = button('Reload', () => this.frame.contentWindow?.location.reload());
+    this.node = element(
+      'section',
+      {},
+      element('div', { className: 'row' }, element('b', {}, this.frame.title), this.status, drop, reload),
+      this.frame,
+      element('div', { className: 'row' }, ...conditionSliders(conditions, (changes) => this.apply(changes))),
+    );
+  }
+
+  /** Leaves the room first, so that its slot is free at once and not after the grace period. */
+  load(url: string): void {
+    this.leave();
+    this.frame.src = url;
+  }
+
+  leave(): void {
+    this.provider?.connection.close();
+    this.runner = undefined;
+  }
+
+  show(): void {
+    const { provider, runner } = this;
+    this.node.classList.toggle(
+      'focused',
+      (this.node.getRootNode() as ShadowRoot).activeElement === this.frame,
+    );
+    const mismatch = provider?.hashes.rows.findLast(({ differing }) => differing.length > 0);
+    const state = provider?.connection.state ?? 'waiting for the game to connect';
+    const figures =
+      provider && runner
+        ? ` · ${Math.round(provider.connection.stats.roundTripMs)} ms · ${runner.Simulation.stats.rollbacks} rollbacks`
+        : '';
+    this.status.textContent = this.status.title = mismatch
+      ? `desync at tick ${mismatch.tick}`
+      : state + figures;
+    this.status.className = `grow ${mismatch ? 'bad' : 'dim'}`;
+  }
+
+  /** The frame has its own copy of every class, so this cannot be told by `instanceof`. */
+  private get provider(): RelayInputProvider | undefined {
+    return this.runner?.InputProviderInstance as RelayInputProvider | undefined;
+  }
+
+  private apply(changes: Partial<NetworkConditions>): void {
+    this.conditions = { ...this.conditions, ...changes };
+    this.provider?.connection.setConditions(this.conditions);
+  }
+}

@@ -1,0 +1,2 @@
+export { DevPlayer, type DevPlayerOptions } from './dev-player/dev-player.js';
+export { DebugPanel, type DebugPanelOptions } from './panel/debug-panel.js';

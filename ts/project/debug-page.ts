@@ -1,0 +1,17 @@
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+/** A whole page that runs `script`, which may import the files of `ts/debug` by relative path. */
+export async function buildDebugPage(title: string, script: string): Promise<string> {
+  const { outputFiles } = await build({
+    stdin: { contents: script, resolveDir: fileURLToPath(new URL('../debug', import.meta.url)) },
+    bundle: true,
+    format: 'esm',
+    target: 'es2022',
+    write: false,
+    logLevel: 'silent',
+  });
+  // esbuild escapes "</script" in what it writes, so the bundle can stand inline.
+  return `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<link rel="icon" href="data:,"><title>${title}</title><body><script type="module">${outputFiles[0].text}</script>`;
+}
