@@ -1,5 +1,6 @@
 import { ECSRunner } from 'retick';
 import { RelayConnection, RelayInputProvider } from 'retick/client';
+import { DebugPanel } from 'retick/debug';
 import * as components from './game/gen/core.js';
 import * as game from './game/index.js';
 import { QUICK_PLAY_MODE } from './game/rules.js';
@@ -67,6 +68,7 @@ async function play(): Promise<void> {
 
   stage.show(runner);
   followFeed(runner);
+  new DebugPanel(runner);
   bindMenu(connection, stage.sound, () => (thawMs = performance.now() + FREEZE_MS));
   raiseCurtain();
   runner.start();

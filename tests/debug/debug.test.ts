@@ -20,10 +20,18 @@ const config: InlineConfig = {
   plugins: [retick({ schema: false })],
   resolve: { tsconfigPaths: true },
 };
-const vite = await createServer({ ...config, server: { host: '127.0.0.1', port: 0, watch: null, fs: { strict: false } } });
+const vite = await createServer({
+  ...config,
+  server: { host: '127.0.0.1', port: 0, watch: null, fs: { strict: false } },
+});
 await vite.listen();
 const [url] = vite.resolvedUrls!.local;
-const relay = await createRelay({ schema, server: vite.httpServer as Server, path: '/relay' });
+const relay = await createRelay({
+  schema,
+  server: vite.httpServer as Server,
+  path: '/relay',
+  log: () => undefined,
+});
 const browser = await launchChromium();
 after(async () => {
   await browser.close();
@@ -46,12 +54,16 @@ async function openGame(path: string): ReturnType<typeof open> {
 }
 
 async function save(page: Page, label: string): Promise<Uint8Array> {
-  const [download] = await Promise.all([page.waitForEvent('download'), page.getByRole('button', { name: label }).click()]);
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('button', { name: label }).click(),
+  ]);
   return readFileSync(await download.path());
 }
 
 async function screenshot(page: Page, name: string): Promise<void> {
-  if (process.env.RETICK_SCREENSHOTS) await page.screenshot({ path: join(process.env.RETICK_SCREENSHOTS, name) });
+  if (process.env.RETICK_SCREENSHOTS)
+    await page.screenshot({ path: join(process.env.RETICK_SCREENSHOTS, name) });
 }
 
 test('the panel opens on F3, inspects entities, and saves a replay that verifies', async () => {
@@ -63,7 +75,10 @@ test('the panel opens on F3, inspects entities, and saves a replay that verifies
   await panel.getByText('Walker of player 0').waitFor();
   await page.waitForFunction(() => window.probe.runner.Simulation.tick > 70);
   const replay = Replay.parse(await save(page, 'Save replay'));
-  const verdict = await verifyReplay(replay, gameWith(() => {}));
+  const verdict = await verifyReplay(
+    replay,
+    gameWith(() => {}),
+  );
   assert.equal(verdict.mismatch, undefined);
   assert.ok(verdict.hashes > 1);
 
@@ -119,15 +134,23 @@ test('the dev player seats players in one room, each with its own link', async (
   };
   await page.getByRole('slider', { name: 'latency' }).first().fill('30');
   await page.getByRole('button', { name: 'Add player' }).click();
-  await page.getByText(/rollbacks/).nth(3).waitFor();
+  await page
+    .getByText(/rollbacks/)
+    .nth(3)
+    .waitFor();
   const players = await Promise.all([1, 2, 3, 4].map(describe));
-  assert.deepEqual(players.map(({ latencyMs }) => latencyMs), [30, 60, 120, 180]);
+  assert.deepEqual(
+    players.map(({ latencyMs }) => latencyMs),
+    [30, 60, 120, 180],
+  );
   assert.deepEqual(players.map(({ playerSlot }) => playerSlot).sort(), [0, 1, 2, 3]);
   assert.equal(new Set(players.map(({ room }) => room)).size, 1);
   await screenshot(page, 'dev-player.png');
 
   // As Vite does after an edit.
-  const reloads = [1, 2].map((number) => page.waitForEvent('framenavigated', (frame) => frame.name() === `player-${number}`));
+  const reloads = [1, 2].map((number) =>
+    page.waitForEvent('framenavigated', (frame) => frame.name() === `player-${number}`),
+  );
   for (const index of [0, 1]) await page.getByRole('button', { name: 'Reload' }).nth(index).click();
   await Promise.all(reloads);
   assert.deepEqual(await Promise.all([1, 2].map(describe)), players.slice(0, 2));

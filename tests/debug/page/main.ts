@@ -11,7 +11,10 @@ declare global {
 }
 
 const query = new URLSearchParams(location.search);
-const connection = new RelayConnection({ serverUrl: `ws://${location.host}/relay`, room: query.get('room') ?? 'test' });
+const connection = new RelayConnection({
+  serverUrl: `ws://${location.host}/relay`,
+  room: query.get('room') ?? 'test',
+});
 const runner = await ECSRunner.create({
   ...gameWith((_tick, tally) => (tally.noise += window.probe?.faults ?? 0)),
   inputProvider: query.has('offline') ? undefined : new RelayInputProvider(connection),

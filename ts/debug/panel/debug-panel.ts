@@ -28,7 +28,7 @@ const CONTAINED_EVENTS = ['pointerdown', 'mousedown', 'touchstart', 'wheel', 'cl
 const STYLE = `
 aside {
   position: fixed; z-index: 2147483647; top: 8px; left: 8px; width: min(380px, 100vw - 16px); max-height: calc(100dvh - 16px);
-  overflow-y: auto; background: #0d1118f0; border: 1px solid var(--line); border-radius: 6px; user-select: text;
+  overflow-y: auto; background: #0d1118f8; border: 1px solid var(--line); border-radius: 6px; user-select: text;
 }
 header { padding: 4px 10px; }
 `;
