@@ -9,6 +9,7 @@ option(RETICK_WERROR "Treat warnings as errors" OFF)
 include(cmake/Flags.cmake)
 include(cmake/ThirdParty.cmake)
 include(cmake/Module.cmake)
+include(cmake/Game.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 add_library(retick STATIC ${sources} ${RETICK_FIXMATH_SOURCES})

@@ -1,4 +1,4 @@
-import { base64 } from '../wasm/core.embedded.js';
+import { base64, digest } from '../wasm/core.embedded.js';
 import { RetickError } from './errors.js';
 import type { CoreExports } from './exports.js';
 
@@ -14,16 +14,24 @@ export interface Instance {
   readonly heapStart: number;
 }
 
+/** Names this build of the core. The bindings fit no other. */
+export const CORE_DIGEST: string = digest;
+
+export function compileModule(encoded: string): Promise<WebAssembly.Module> {
+  const bytes = Uint8Array.from(atob(encoded), (character) => character.charCodeAt(0));
+  return WebAssembly.compile(bytes).catch((cause: unknown) => {
+    const needs = "WebAssembly with SIMD, and 'wasm-unsafe-eval' in any Content-Security-Policy";
+    throw new RetickError('WasmUnavailable', `Retick could not load its core. It needs ${needs}.`, { cause });
+  });
+}
+
 let loading: Promise<WebAssembly.Module> | undefined;
 
 /** Compiles the core once. A call after a failure tries again. */
 export function loadCoreModule(): Promise<WebAssembly.Module> {
-  loading ??= WebAssembly.compile(
-    Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)),
-  ).catch((cause: unknown) => {
+  loading ??= compileModule(base64).catch((error: unknown) => {
     loading = undefined;
-    const needs = "WebAssembly with SIMD, and 'wasm-unsafe-eval' in any Content-Security-Policy";
-    throw new RetickError('WasmUnavailable', `Retick could not load its core. It needs ${needs}.`, { cause });
+    throw error;
   });
   return loading;
 }

@@ -1,3 +1,4 @@
+export { emitC } from './emit/c.js';
 export { emitTypeScript } from './emit/typescript.js';
 export type { Schema } from './model.js';
 export { parseSchema } from './parse.js';

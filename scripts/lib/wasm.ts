@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildTargets } from '../../ts/cli/toolchain/cmake.js';
@@ -30,7 +31,10 @@ export function embedModule(name: string, bytes: Buffer): void {
   const path = join(rootDir, 'wasm', `${name}.embedded.ts`);
   // Hex is longer than base64, but gzips a sixth smaller, and the math entry has a tight budget.
   const encoding = name === 'math' ? 'hex' : 'base64';
-  const text = `// Generated from ${name}.wasm.\nexport const ${encoding}: string = '${bytes.toString(encoding)}';\n`;
+  const digest = createHash('sha256').update(bytes).digest('hex').slice(0, 16);
+  const text =
+    `// Generated from ${name}.wasm.\nexport const digest: string = '${digest}';\n` +
+    `export const ${encoding}: string = '${bytes.toString(encoding)}';\n`;
   if (!existsSync(path) || readFileSync(path, 'utf8') !== text) writeFileSync(path, text);
 }
 

@@ -23,11 +23,11 @@ enum {
     RT_COMPONENT_GROUPS,
 };
 
-typedef enum rt_domain {
+typedef enum rt_coverage {
     RT_FIXED, /* All of the plane is live. */
     RT_ROWS,  /* The group's extent in each shard. */
     RT_BITS,  /* Whole words, up to the group's highest extent. */
-} rt_domain;
+} rt_coverage;
 
 typedef struct rt_plane {
     rt_plane_info info;

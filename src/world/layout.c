@@ -18,7 +18,7 @@ static uint32_t record_count(const rt_world_desc *desc) {
     return desc->component_count + desc->singleton_count + desc->player_resource_count;
 }
 
-static uint32_t add_plane(walk *at, rt_plane_info info, rt_domain domain, uint32_t group) {
+static uint32_t add_plane(walk *at, rt_plane_info info, rt_coverage domain, uint32_t group) {
     const uint32_t index = at->layout.plane_count++;
     const uint32_t row_bytes = rt_type_bytes(info.type) * info.length;
     /* The spare line keeps columns of a round size from competing for the same cache sets. */

@@ -8,6 +8,7 @@ interface CommandEntry {
 
 export const COMMANDS: Record<string, CommandEntry> = {
   codegen: { summary: 'Generate typed classes from a schema', load: () => import('./commands/codegen.js') },
+  build: { summary: 'Compile systems written in C', load: () => import('./commands/build.js') },
   relay: { summary: 'Run a relay server', load: () => import('./commands/relay.js') },
   replay: { summary: 'Describe a replay, or verify it', load: () => import('./commands/replay.js') },
   explain: { summary: 'Say what a desync report shows', load: () => import('./commands/explain.js') },

@@ -3,6 +3,7 @@ export type { Operand } from '../../bindings/world/column-job.js';
 export type { Changes } from '../../bindings/world/cursor.js';
 export type { Schema } from '../../schema/model.js';
 export { Control, SERVER_SLOT, type LogEntry } from '../protocol/log-entry.js';
+export { CSystem, type CompiledModule } from './compiled/c-system.js';
 export { ECSConfig, type ConfigOptions } from './config.js';
 export type { Stream, Subscription } from './events/emitter.js';
 

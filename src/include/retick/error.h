@@ -29,6 +29,7 @@
   X(COLUMN_TYPES, "ColumnTypes", "swap takes two columns of one type, fix16 mixes with no other type, and length takes no fix16") \
   X(SCRATCH_FULL, "ScratchFull", "the memory for queries and caches is used up; raise config.scratchBytes") \
   X(SYSTEM_FAILED, "SystemFailed", "a system failed") \
+  X(BAD_DESCRIPTION, "BadDescription", "the schema or the configuration is outside the limits of the engine") \
   X(BAD_ROWS, "BadRows", "a list of rows must ascend and stay below the capacity") \
   X(BAD_GRID_CONFIG, "BadGridConfig", "a grid needs a positive cellWidth, and a marginRadius, padFraction and hysteresis of 0 or more, all finite") \
   X(BAD_STREAMING_BUDGET, "BadStreamingBudget", "a budget takes 1 to 262144 cells, at most 16 classes, whole counts and no negative size") \

@@ -6,7 +6,7 @@ export const command = defineCommand({
   operands: ['[schema]'],
   description:
     'Checks a schema (default: ecs.yaml) and writes core.ts, which exports a class for each of its names,\n' +
-    '`schema` and `createRunner`. If the schema has mistakes, lists them all and writes nothing.',
+    '`schema` and `createRunner`, and core.h for systems in C. If the schema has mistakes, lists them all and writes nothing.',
   options: {
     out: { value: 'DIR', help: 'Where to write (default: gen, beside the schema)' },
     check: { help: 'Write nothing, and fail if the output is out of date' },

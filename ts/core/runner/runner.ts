@@ -1,10 +1,10 @@
 import { Core } from '../../../bindings/core.js';
 import { RetickError } from '../../../bindings/errors.js';
-import { loadCoreModule } from '../../../bindings/module.js';
 import type { Schema } from '../../../schema/model.js';
 import { DevelopmentChecks } from '../../diagnostics/development-checks.js';
 import { SyncChecker } from '../../diagnostics/sync-checker.js';
 import { MathOps } from '../../math/index.js';
+import { loadModuleFor } from '../compiled/game-module.js';
 import { ECSConfig, overrideConfig } from '../config.js';
 import type { AbstractInputProvider } from '../inputs/input-provider.js';
 import type { AddRPC, DrainInputs } from '../inputs/input.js';
@@ -70,7 +70,7 @@ export class ECSRunner {
       throw new RetickError('BadDependency', 'An input provider serves one runner. Make a new one.');
     usedProviders.add(provider);
     try {
-      const [module] = await Promise.all([loadCoreModule(), MathOps.init()]);
+      const [module] = await Promise.all([loadModuleFor(options.systems, schema), MathOps.init()]);
       const start = await provider.open({ schema, config: ownConfig });
       const config = start.config ? overrideConfig(options.config, start.config) : ownConfig;
       const runner = new ECSRunner(

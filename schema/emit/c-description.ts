@@ -1,0 +1,70 @@
+// The schema as the structs of `retick/description.h`, from which a native program builds its world.
+import type { ComponentSchema, FieldSchema, InputSchema, RecordSchema, Schema } from '../model.js';
+
+type AnyRecord = ComponentSchema & Partial<InputSchema>;
+
+/** Always a double, so that -0 keeps its sign and a large whole number is no integer constant. */
+function double(value: number): string {
+  if (!Number.isFinite(value))
+    return Number.isNaN(value) ? '__builtin_nan("")' : `${value < 0 ? '-' : ''}__builtin_inf()`;
+  const text = Object.is(value, -0) ? '-0' : String(value);
+  return /[.e]/.test(text) ? text : `${text}.0`;
+}
+
+function defaultsOf({ default: values, length = 1 }: FieldSchema): readonly number[] {
+  return typeof values === 'number' ? new Array<number>(length).fill(values) : (values ?? []);
+}
+
+function table(type: string, name: string, rows: readonly string[]): string[] {
+  return rows.length === 0
+    ? []
+    : [`static const ${type} ${name}[] = {`, ...rows.map((row) => `    ${row},`), '};'];
+}
+
+export function schemaFunction(schema: Schema, stateRecords: readonly RecordSchema[]): string {
+  const defaults: string[] = [];
+  let defaultCount = 0;
+  const describeField = (field: FieldSchema): string => {
+    const { type, length = 1, min, max } = field;
+    const members = [`.type = RT_${type.toUpperCase()}`, `.length = ${length}`];
+    if (min !== undefined || max !== undefined)
+      members.push('.bounded = 1', `.min = ${double(min ?? -Infinity)}`, `.max = ${double(max ?? Infinity)}`);
+    if (field.default !== undefined) {
+      const values = Array.from({ ...defaultsOf(field), length }, (value = 0) => value);
+      members.push(`.defaults = defaults + ${defaultCount}`);
+      defaults.push(values.map(double).join(', '));
+      defaultCount += length;
+    }
+    return `{${members.join(', ')}}`;
+  };
+
+  const fields: string[] = [];
+  const describeRecord = (record: AnyRecord): string => {
+    const first = record.fields.length === 0 ? 'NULL' : `fields + ${fields.length}`;
+    const flags = record.tracked ? 'RT_RECORD_TRACKED' : record.held ? 'RT_RECORD_HELD' : '0';
+    fields.push(...record.fields.map(describeField));
+    return `{${first}, ${record.fields.length}, ${flags}}`;
+  };
+
+  const records = stateRecords.map(describeRecord);
+  const inputs = schema.inputs.map(describeRecord);
+  const body = [
+    ...table('double', 'defaults', defaults),
+    ...table('rt_field_desc', 'fields', fields),
+    ...table('rt_record_desc', 'records', records),
+    ...table('rt_record_desc', 'inputs', inputs),
+    'static const rt_schema schema = {',
+    `    .desc.schema_hash = UINT64_C(0x${schema.hash}),`,
+    `    .desc.records = ${records.length > 0 ? 'records' : 'NULL'},`,
+    `    .desc.component_count = ${schema.components.length},`,
+    `    .desc.singleton_count = ${schema.singletons.length},`,
+    `    .desc.player_resource_count = ${schema.playerResources.length},`,
+    `    .desc.inputs = ${inputs.length > 0 ? 'inputs' : 'NULL'},`,
+    `    .desc.input_count = ${inputs.length},`,
+    '    .game_bytes = sizeof(rt_game),',
+    '    .bind = rt_game_bind,',
+    '};',
+    'return &schema;',
+  ];
+  return `static inline const rt_schema *rt_game_schema(void) {\n${body.map((line) => `    ${line}\n`).join('')}}`;
+}

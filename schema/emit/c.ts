@@ -1,0 +1,99 @@
+import { isReference } from '../check/field-type.js';
+import { recordBytes, type FieldSchema, type RecordSchema, type ScalarType, type Schema } from '../model.js';
+import { schemaFunction } from './c-description.js';
+import { GENERATED_HEADER } from './typescript.js';
+
+const C_TYPES: Record<ScalarType, string> = {
+  int8: 'int8_t',
+  int16: 'int16_t',
+  int32: 'int32_t',
+  uint8: 'uint8_t',
+  uint16: 'uint16_t',
+  uint32: 'uint32_t',
+  float32: 'float',
+  float64: 'double',
+  fix16: 'rt_fix16',
+  // A column may hold any byte, which a C `bool` may not.
+  bool: 'uint8_t',
+  entity: 'rt_handle',
+  owned: 'rt_handle',
+};
+
+/**
+ * The source of `core.h`, for the macros of `retick/game.h`. A name from the schema is a member of a struct, or
+ * follows a prefix that starts with `rt_`, so it cannot clash with a game's own names or the C library's.
+ */
+export function emitC(schema: Schema): string {
+  const records = [...schema.components, ...schema.singletons, ...schema.playerResources];
+  const withFields = records.filter(({ fields }) => fields.length > 0);
+  const blocks = [
+    `${GENERATED_HEADER}\n#ifndef RETICK_GENERATED_CORE_H\n#define RETICK_GENERATED_CORE_H`,
+    '#include <retick/game.h>',
+    constants(schema.components.map(({ name }, id) => `rt_component_id_${name} = ${id}`)),
+    constants(schema.inputs.map(({ name }, id) => `rt_input_id_${name} = ${id}`)),
+    constants(schema.signals.map(({ name }, id) => `rt_signal_id_${name} = ${id}`)),
+    constants(schema.signals.map((signal) => `rt_signal_bytes_${signal.name} = ${recordBytes(signal)}`)),
+    ...withFields.map(({ name, fields }) => struct(`rt_fields_${name}`, fields.map(columnMember))),
+    ...[...schema.inputs, ...schema.signals].map(payloadStruct),
+    ...schema.inputs.map(({ name }) =>
+      struct(`rt_received_${name}`, [
+        'uint32_t slot, seq;',
+        `const struct rt_payload_${name} *data;`,
+        'rt_input_walk walk;',
+      ]),
+    ),
+    struct('rt_game', [
+      'rt_game_base rt_base;',
+      ...withFields.map(({ name }) => `struct rt_fields_${name} ${name};`),
+      ...schema.filters.map(({ name }) => `rt_filter *${name};`),
+    ]),
+    bindFunction(schema, records),
+    schemaFunction(schema, records),
+    '#endif',
+  ];
+  return `${blocks.filter((block) => block !== '').join('\n\n')}\n`;
+}
+
+const indented = (lines: readonly string[]): string => lines.map((line) => `    ${line}\n`).join('');
+
+function constants(definitions: readonly string[]): string {
+  return definitions.length === 0 ? '' : `enum {\n${indented(definitions.map((line) => `${line},`))}};`;
+}
+
+function struct(head: string, members: readonly string[]): string {
+  return `struct ${head} {\n${indented(members)}};`;
+}
+
+function columnMember({ name, type, length }: FieldSchema): string {
+  if (isReference(type)) return `rt_ref ${name};`;
+  return length === undefined ? `${C_TYPES[type]} *${name};` : `${C_TYPES[type]} (*${name})[${length}];`;
+}
+
+function payloadStruct({ name, fields }: RecordSchema): string {
+  const members = fields.map(
+    (field) =>
+      `${C_TYPES[field.type]} ${field.name}${field.length === undefined ? '' : `[${field.length}]`};`,
+  );
+  return struct(
+    `__attribute__((packed)) rt_payload_${name}`,
+    members.length > 0 ? members : ['char rt_empty;'],
+  );
+}
+
+function bindFunction(schema: Schema, records: readonly RecordSchema[]): string {
+  const columns = records.flatMap((record, id) =>
+    record.fields.map(({ name, type }, field) => {
+      const value = isReference(type)
+        ? `(rt_ref){game, ${id}, ${field}, 0}`
+        : `rt_column(rt_world_of(game), ${id}, ${field})`;
+      return `game->${record.name}.${name} = ${value};`;
+    }),
+  );
+  const filters = schema.filters.map(({ name, include, exclude }) => {
+    const ids = [...include, ...exclude].map((component) => `rt_component_id_${component}`);
+    const terms = ids.length === 0 ? 'NULL' : `(const uint32_t[]){${ids.join(', ')}}`;
+    return `game->${name} = rt_game_filter(game, ${terms}, ${include.length}, ${exclude.length});`;
+  });
+  const body = [...columns, ...filters];
+  return `static inline void rt_game_bind(rt_game *game) {\n${indented(body.length > 0 ? body : ['(void)game;'])}}`;
+}

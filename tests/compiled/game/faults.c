@@ -1,0 +1,31 @@
+/* Systems that go wrong in each way that C can. */
+
+#include "core.h"
+
+enum { FAIL, ENGINE_ERROR, TRAP, OUT_OF_BOUNDS, STACK_OVERFLOW, LATE_STATE };
+
+// NOLINTNEXTLINE(misc-no-recursion): overflowing the stack is the point
+__attribute__((noinline)) static uint32_t descend(const volatile uint8_t *above) {
+    volatile uint8_t frame[50000];
+    frame[0] = above[0];
+    return frame[0] == 0 ? 0 : descend(frame) + frame[0];
+}
+
+RT_SYSTEM(Saboteur, .writes = "Score.hits") {
+    RT_EACH_INPUT(game, Sabotage, order) {
+        *game->Score.hits += 1000;
+        RT_ADD(game, rt_spawn(game), Hull);
+        RT_EMIT(game, Launched, 0);
+        const uint8_t kind = order.data->kind;
+        if (kind == FAIL) rt_fail(game, "The réacteur blew up");
+        if (kind == ENGINE_ERROR) RT_ADD(game, RT_NO_ENTITY, Frozen);
+        if (kind == TRAP) __builtin_trap();
+        if (kind == OUT_OF_BOUNDS) game->Score.hits[(size_t)kind << 28] = 1;
+        if (kind == STACK_OVERFLOW) *game->Score.hits = descend(&kind);
+        if (kind == LATE_STATE) rt_game_state(game, 1);
+    }
+}
+
+RT_SYSTEM(Liar, .writes = "") {
+    game->Hull.radius[0] += 1;
+}

@@ -1,0 +1,132 @@
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import {
+  computeStateHash,
+  CSystem,
+  RetickError,
+  SERVER_SLOT,
+  type SystemClass,
+  type SystemFailure,
+} from 'retick';
+import { simulateMatch } from 'retick/testing';
+import { buildGame } from '../../scripts/lib/games.js';
+import { nativeBuild } from '../../scripts/lib/native.js';
+import { parseSchema } from '../../schema/index.js';
+import { buildTargets } from '../../ts/cli/toolchain/cmake.js';
+import { generateCompiled } from '../../ts/project/compiled-systems.js';
+import { outputOf, runProcess } from '../support/process.js';
+import { tempDir } from '../support/temp-dir.js';
+import { createRunner, Launched, Sabotage, schema } from './game/gen/core.js';
+import * as twin from './game/twin.js';
+import { play, rulesOf, send, start, TICKS, type Systems } from './script.js';
+
+const module = await buildGame('tests/compiled/game');
+const inC = (await import(join(import.meta.dirname, 'game/gen/systems.ts'))) as Systems &
+  Record<'Saboteur' | 'Liar', SystemClass>;
+const reference = await play(twin, 0);
+
+test('C systems give the hashes and signals of their TypeScript twins, with and without rollbacks', async () => {
+  assert.equal(new Set(reference.hashes).size, TICKS);
+  assert.ok(reference.events.filter((event) => typeof event === 'object').length > 20, 'shots hit');
+  assert.deepEqual(await play(inC, 0), reference);
+  assert.deepEqual(await play(inC, 5), reference);
+});
+
+test('C and TypeScript systems mix in one list', async () => {
+  assert.deepEqual(await play({ ...inC, Control: twin.Control }, 5), reference);
+  assert.deepEqual(await play({ ...twin, Control: inC.Control }, 5), reference);
+});
+
+test('the whole game runs natively with the same hashes, and a failure undoes its tick there too', async () => {
+  const build = {
+    ...nativeBuild('native-game', { RETICK_SANITIZE: 'ON' }),
+    sourceDir: join(import.meta.dirname, 'native'),
+  };
+  buildTargets(build, ['play']);
+  const lines = (await outputOf(runProcess(join(build.buildDir, 'play'), []))).trimEnd().split('\n');
+  const failure = 'SystemFailed in Saboteur: The réacteur blew up';
+  assert.deepEqual(lines, [...reference.hashes, failure, reference.hashes.at(-1)]);
+});
+
+test('a game with C systems plays a match over a bad network', async () => {
+  const report = await simulateMatch({
+    game: { schema, ...rulesOf(inC) },
+    players: 2,
+    spectators: 1,
+    seconds: 8,
+  });
+  assert.ok(report.activity.rollbacks > 0 && report.activity.verifiedTicks > 100);
+});
+
+const FAULTS: [code: string, message: RegExp][] = [
+  ['SystemFailed', /^The réacteur blew up$/],
+  ['NoSuchEntity', /^Cannot add Frozen: the entity is not alive/],
+  ['SystemTrapped', /unreachable/],
+  ['SystemTrapped', /out of bounds/],
+  ['SystemTrapped', /out of bounds/],
+  ['SystemFailed', /only in a system's create/],
+];
+
+test('a failure or a trap undoes the tick: it waits when predicted, and stops the runner when verified', async () => {
+  const healthy = await start(inC);
+  for (let tick = 1; tick <= 2; tick++) healthy.Simulation.advance();
+
+  for (const [kind, [code, message]] of FAULTS.entries()) {
+    const runner = await start(inC, [inC.Saboteur]);
+    const { Simulation: simulation } = runner;
+    const failures: SystemFailure[] = [];
+    simulation.onError.subscribe((failure) => failures.push(failure));
+    runner.get(Launched).Predicted.subscribe(() => assert.fail('the signal of an undone tick was delivered'));
+    simulation.advance();
+    // Often enough to use up the C stack, if a trap left its frames there.
+    for (let attempt = 0; attempt < 50; attempt++) {
+      send(runner, 2, SERVER_SLOT, Sabotage, { kind });
+      assert.equal(simulation.advance(), false);
+      assert.equal(computeStateHash(simulation.mem.buffer), healthy.Simulation.hashAt(1));
+      simulation.removeInput({ tick: 2, slot: SERVER_SLOT, type: simulation.codec.typeOf(Sabotage), seq: 4 });
+      simulation.reconcile();
+      assert.equal(simulation.hashAt(2), healthy.Simulation.hashAt(2));
+      simulation.rollBackTo(1);
+    }
+    runner.step(0);
+    assert.equal(failures.length, 0);
+
+    send(runner, 2, SERVER_SLOT, Sabotage, { kind });
+    simulation.seal(2);
+    simulation.reconcile();
+    const [{ tick, system, error }] = failures;
+    assert.ok(error instanceof RetickError);
+    assert.deepEqual([tick, system, error.code, simulation.tick], [2, 'Saboteur', code, 1]);
+    assert.match(error.message, message);
+  }
+});
+
+test('development mode catches a C system that writes what it did not declare', async () => {
+  const honest = await createRunner({ ...rulesOf(inC), development: true });
+  honest.step(5);
+  const runner = await createRunner({ ...rulesOf(inC, [inC.Liar]), development: true });
+  assert.throws(() => runner.step(1), { code: 'UndeclaredWrite', message: /Liar wrote entity 0, Hull.radius/ });
+});
+
+test('a module that does not fit the game is refused', async () => {
+  const Move = inC.Move as unknown as typeof CSystem;
+  const withModule = (changes: object): SystemClass =>
+    class extends Move {
+      static override readonly module = { ...Move.module, ...changes };
+    };
+  const refusals: [SystemClass[], RegExp][] = [
+    [[withModule({ schemaHash: '0' })], /another schema/],
+    [[withModule({ coreDigest: '0' })], /another version of Retick/],
+    [[inC.Strike, withModule({})], /Strike and Move are in different modules/],
+  ];
+  for (const [systems, message] of refusals) await assert.rejects(createRunner({ systems }), { message });
+  await assert.rejects(start({ ...twin, Populate: inC.Populate }), /Populate is not in this runner's module/);
+
+  const other = parseSchema('components: { Place: { x: float32 } }');
+  await assert.rejects(generateCompiled(other, module, tempDir()), /compiled for another schema/);
+  await assert.rejects(
+    generateCompiled(schema, module.subarray(0, 99), tempDir()),
+    /not a WebAssembly module/,
+  );
+});

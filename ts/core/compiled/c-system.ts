@@ -1,0 +1,42 @@
+import { CoreGame, type SystemInstance } from '../../../bindings/compiled/game.js';
+import { RetickError } from '../../../bindings/errors.js';
+import type { IECSSystem } from '../phases/system.js';
+import { WorldService, type World } from '../world/world.js';
+
+/** A game's C systems and the core, as `retick build` linked them. */
+export interface CompiledModule {
+  readonly schemaHash: string;
+  /** Names the build of the core that is inside. */
+  readonly coreDigest: string;
+  readonly base64: string;
+}
+
+class SharedGame extends WorldService {
+  readonly game = new CoreGame(this.world.core, this.world.config.fps);
+}
+
+/** The base of each class that `retick build` generates. List it among the `systems` like any other. */
+export abstract class CSystem extends WorldService implements IECSSystem {
+  declare static readonly module: CompiledModule;
+  /** The name in its `RT_SYSTEM`. */
+  declare static readonly systemName: string;
+  private readonly game: CoreGame;
+  private readonly instance: SystemInstance;
+
+  constructor(world: World) {
+    super(world);
+    const { systemName } = new.target;
+    this.game = world.get(SharedGame).game;
+    if (!this.game.has(systemName)) {
+      throw new RetickError(
+        'BadSystem',
+        `The C system ${systemName} is not in this runner's module. List one from the same build in \`systems\`.`,
+      );
+    }
+    this.instance = this.game.create(systemName);
+  }
+
+  update(): void {
+    this.game.update(this.instance);
+  }
+}
