@@ -1,4 +1,4 @@
-import { type ECSRunner, EntitiesManager, Prefab, type RunnerOptions } from 'retick';
+import { type ECSRunner, EntitiesManager, Prefab } from 'retick';
 import { Collision, type CollisionIndex } from 'retick/scene';
 import { Bodies, Body, createRunner } from './gen/core.js';
 
@@ -36,28 +36,6 @@ export async function stage(
     setup: (world) => bodies.forEach((values) => spawn(world, values)),
   });
   return { runner, index: indexOf(runner, maxPairs) };
-}
-
-/** A runner whose one system is `update`. */
-export function scripted(
-  update: (runner: ECSRunner, tick: number) => void,
-  options: Partial<RunnerOptions> = {},
-): Promise<ECSRunner> {
-  let self: ECSRunner;
-  class Script {
-    update(tick: number): void {
-      update(self, tick);
-    }
-  }
-  return createRunner({
-    config: { maxEntities: 256 },
-    ...options,
-    systems: [Script],
-    setup(runner) {
-      self = runner;
-      options.setup?.(runner);
-    },
-  });
 }
 
 export function hitsOf(index: CollisionIndex, count: number): number[] {

@@ -1,4 +1,5 @@
 import type { IECSSystem } from 'retick';
+import { MathOps } from 'retick/math';
 import { AwakeDrones, Beacons, Drone, Position, Velocity } from '../gen/core.js';
 
 const LURE_RANGE = 260;
@@ -38,7 +39,7 @@ export class FlockSystem implements IECSSystem {
         towardsX = dx;
         towardsY = dy;
       }
-      const distance = Math.sqrt(towardsX * towardsX + towardsY * towardsY + 1);
+      const distance = MathOps.sqrt(towardsX * towardsX + towardsY * towardsY + 1);
       const inwards = Math.min((distance - Math.abs(orbit[drone])) * PULL, MAX_APPROACH_SPEED) / distance;
       const around = (orbit[drone] < 0 ? -CRUISE_SPEED : CRUISE_SPEED) / distance;
       velocityX[drone] += (towardsX * inwards - towardsY * around - velocityX[drone]) * AGILITY;

@@ -1,4 +1,5 @@
 import { AbstractInputProvider, EntitiesManager, type IECSSystem, Prefab } from 'retick';
+import { MathOps } from 'retick/math';
 import { Beacon, Body, Pilot, PlayerJoined, PlayerLeft, Position, Steer, Velocity } from '../gen/core.js';
 import { Terrain } from '../terrain.js';
 
@@ -28,7 +29,7 @@ export class PilotSystem implements IECSSystem {
     for (const { meta, data } of this.inputs.collectTickRPCs(tick, Steer)) {
       const beacon = this.pilots.beacon.get(meta.playerSlot);
       if (beacon < 0) continue;
-      const speed = SPEED / Math.max(1, Math.sqrt(data.x * data.x + data.y * data.y));
+      const speed = SPEED / Math.max(1, MathOps.sqrt(data.x * data.x + data.y * data.y));
       x[beacon] += (data.x * speed - x[beacon]) * GRIP;
       y[beacon] += (data.y * speed - y[beacon]) * GRIP;
     }
