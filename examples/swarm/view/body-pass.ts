@@ -2,6 +2,9 @@ import type { GpuMirror, MirrorColumn } from 'retick/gpu';
 import { Asleep, Body, Position } from '../game/gen/core.js';
 import { type Camera, Program } from './program.js';
 
+/** Both read the same buffers. Points suit what is tiny, and renderers in software, which pay for each instance. */
+export type Primitive = 'instances' | 'points';
+
 const VERTEX = `
   layout(location = 0) in vec4 position; // now, then a tick ago
   layout(location = 1) in vec2 body;     // radius and hue; zeros in a row with no body
@@ -12,7 +15,8 @@ const VERTEX = `
   void main() {
     float radius = body.x > 0.0 ? max(body.x, 0.8 * unitsPerPixel) : 0.0;
     vec2 centre = mix(position.zw, position.xy, blend);
-    offset = corner();
+    offset = POINTS ? vec2(0) : corner();
+    gl_PointSize = 2.0 * radius / unitsPerPixel;
     gl_Position = vec4((centre + offset * radius - camera.xy) / camera.zw, 0, 1);
     vec3 colour = 0.68 + 0.32 * cos(6.2832 * (body.y - vec3(0, 0.33, 0.67)));
     tint = asleep == 0u ? vec4(colour, 1) : vec4(mix(colour, vec3(0.6), 0.7), 0.4);
@@ -24,7 +28,7 @@ const FRAGMENT = `
   flat in vec4 tint;
   out vec4 colour;
   void main() {
-    colour = vec4(tint.rgb, tint.a * (1.0 - smoothstep(0.85, 1.0, length(offset))));
+    colour = vec4(tint.rgb, tint.a * (1.0 - smoothstep(0.85, 1.0, length(POINTS ? gl_PointCoord * 2.0 - 1.0 : offset))));
   }`;
 
 /** Draws every entity in one call. Instance i is entity i, straight from the mirror's buffers. */
@@ -36,8 +40,10 @@ export class BodyPass {
   constructor(
     private readonly gl: WebGL2RenderingContext,
     private readonly mirror: GpuMirror<WebGLBuffer>,
+    private readonly primitive: Primitive,
   ) {
-    this.program = new Program(gl, VERTEX, FRAGMENT);
+    const mode = `const bool POINTS = ${primitive === 'points'};`;
+    this.program = new Program(gl, mode + VERTEX, mode + FRAGMENT);
     this.attributes = gl.createVertexArray();
     gl.enable(gl.BLEND);
     gl.blendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA);
@@ -54,7 +60,8 @@ export class BodyPass {
     }
     this.program.use(camera);
     this.program.set('blend', blend);
-    gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, mirror.rowCount);
+    if (this.primitive === 'points') gl.drawArrays(gl.POINTS, 0, mirror.rowCount);
+    else gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, mirror.rowCount);
   }
 
   private bind(location: number, column: MirrorColumn<WebGLBuffer>, size: number, type: GLenum): void {
@@ -62,7 +69,7 @@ export class BodyPass {
     gl.bindBuffer(gl.ARRAY_BUFFER, column.buffer);
     if (type === gl.FLOAT) gl.vertexAttribPointer(location, size, type, false, column.stride, column.offset);
     else gl.vertexAttribIPointer(location, size, type, column.stride, column.offset);
-    gl.vertexAttribDivisor(location, 1);
+    gl.vertexAttribDivisor(location, this.primitive === 'points' ? 0 : 1);
     gl.enableVertexAttribArray(location);
   }
 }
