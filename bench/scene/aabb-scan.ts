@@ -35,10 +35,22 @@ export function cellScan(): Promise<Workload> {
 export function plainLoop(): Promise<Workload> {
   return workloadOf(({ columns, results }, { min, max }) => {
     const { minX, minY, minZ, maxX, maxY, maxZ } = columns;
-    const x0 = min[0], y0 = min[1], z0 = min[2], x1 = max[0], y1 = max[1], z1 = max[2];
+    const x0 = min[0],
+      y0 = min[1],
+      z0 = min[2],
+      x1 = max[0],
+      y1 = max[1],
+      z1 = max[2];
     let count = 0;
     for (let row = 0; row < ROWS; row++) {
-      if (minX[row] <= x1 && maxX[row] >= x0 && minY[row] <= y1 && maxY[row] >= y0 && minZ[row] <= z1 && maxZ[row] >= z0) {
+      if (
+        minX[row] <= x1 &&
+        maxX[row] >= x0 &&
+        minY[row] <= y1 &&
+        maxY[row] >= y0 &&
+        minZ[row] <= z1 &&
+        maxZ[row] >= z0
+      ) {
         results[row] = row;
         count++;
       } else {
@@ -52,10 +64,21 @@ export function plainLoop(): Promise<Workload> {
 export function branchlessLoop(): Promise<Workload> {
   return workloadOf(({ columns, results }, { min, max }) => {
     const { minX, minY, minZ, maxX, maxY, maxZ } = columns;
-    const x0 = min[0], y0 = min[1], z0 = min[2], x1 = max[0], y1 = max[1], z1 = max[2];
+    const x0 = min[0],
+      y0 = min[1],
+      z0 = min[2],
+      x1 = max[0],
+      y1 = max[1],
+      z1 = max[2];
     let count = 0;
     for (let row = 0; row < ROWS; row++) {
-      const hit = +(minX[row] <= x1) & +(maxX[row] >= x0) & +(minY[row] <= y1) & +(maxY[row] >= y0) & +(minZ[row] <= z1) & +(maxZ[row] >= z0);
+      const hit =
+        +(minX[row] <= x1) &
+        +(maxX[row] >= x0) &
+        +(minY[row] <= y1) &
+        +(maxY[row] >= y0) &
+        +(minZ[row] <= z1) &
+        +(maxZ[row] >= z0);
       results[row] = row | (hit - 1);
       count += hit;
     }

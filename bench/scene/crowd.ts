@@ -80,7 +80,8 @@ export class Crowd {
         expected.b[expected.count++] = Math.max(a, b);
       }
     });
-    if (digest(found) !== digest(expected)) throw new Error(`Found ${digest(found)}, not ${digest(expected)}`);
+    if (digest(found) !== digest(expected))
+      throw new Error(`Found ${digest(found)}, not ${digest(expected)}`);
     return digest(found);
   }
 }

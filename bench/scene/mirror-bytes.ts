@@ -34,7 +34,8 @@ export async function uploadedBytes(): Promise<Measurement> {
   move(runner.get(Body).unsafe.x);
   move(runner.get(Body).unsafe.y);
   mirror.flush();
-  const onGpu = (field: 'x' | 'y'): number => sumOf(new Float32Array(mirror.field(Body, field).buffer.buffer));
+  const onGpu = (field: 'x' | 'y'): number =>
+    sumOf(new Float32Array(mirror.field(Body, field).buffer.buffer));
   return { value: written, result: onGpu('x') + onGpu('y') };
 }
 
@@ -42,5 +43,8 @@ export function changedBytes(): Measurement {
   const columns = [new Float32Array(BODIES), new Float32Array(BODIES)];
   columns.forEach(move);
   const changed = columns.flatMap((column) => [...column]).filter((value) => value !== 0);
-  return { value: changed.length * Float32Array.BYTES_PER_ELEMENT, result: sumOf(columns[0]) + sumOf(columns[1]) };
+  return {
+    value: changed.length * Float32Array.BYTES_PER_ELEMENT,
+    result: sumOf(columns[0]) + sumOf(columns[1]),
+  };
 }

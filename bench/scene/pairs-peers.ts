@@ -60,7 +60,13 @@ export function flatbush(options: CrowdOptions): Workload {
 
 export function rbush(options: CrowdOptions): Workload {
   return workloadOf(options, ({ x, y, radius }, offer) => {
-    const items = Array.from({ length: options.count }, (_, id) => ({ minX: 0.5, minY: 0.5, maxX: 0.5, maxY: 0.5, id }));
+    const items = Array.from({ length: options.count }, (_, id) => ({
+      minX: 0.5,
+      minY: 0.5,
+      maxX: 0.5,
+      maxY: 0.5,
+      id,
+    }));
     const tree = new RBush<BBox & { id: number }>();
     return () => {
       for (const item of items) {

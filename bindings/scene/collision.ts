@@ -7,7 +7,16 @@ import type { SceneExports } from './exports.js';
 import { nativeOf } from './memory.js';
 
 /** In the order of `rt_body_field`. */
-export const BODY_FIELDS = ['x', 'y', 'halfWidth', 'halfHeight', 'radius', 'layer', 'mask', 'inverseMass'] as const;
+export const BODY_FIELDS = [
+  'x',
+  'y',
+  'halfWidth',
+  'halfHeight',
+  'radius',
+  'layer',
+  'mask',
+  'inverseMass',
+] as const;
 export type BodyField = (typeof BODY_FIELDS)[number];
 
 // The words of `rt_collision_results`.
@@ -32,7 +41,15 @@ export class CoreCollision {
     readonly depth: Float32Array;
   };
   // Fields that start as doubles are overwritten in place, where others would be boxed anew.
-  private readonly hit = { entity: -1, fraction: NaN, distance: NaN, x: NaN, y: NaN, normalX: NaN, normalY: NaN };
+  private readonly hit = {
+    entity: -1,
+    fraction: NaN,
+    distance: NaN,
+    x: NaN,
+    y: NaN,
+    normalX: NaN,
+    normalY: NaN,
+  };
   private readonly native: SceneExports;
   private readonly index: number;
   private readonly words: Int32Array;
@@ -47,7 +64,10 @@ export class CoreCollision {
     const bytes = maxPairs >>> 0 === maxPairs ? this.native.rt_collision_bytes(rowCount, maxPairs) : 0;
     if (bytes === 0) {
       const limits = 'maxPairs from 0 to 4,194,304, in a world of up to 2,097,152 entities';
-      throw new RetickError('BadValue', `A collision index takes ${limits}, not ${maxPairs} and ${rowCount}.`);
+      throw new RetickError(
+        'BadValue',
+        `A collision index takes ${limits}, not ${maxPairs} and ${rowCount}.`,
+      );
     }
     this.index = this.native.rt_collision_init(core.allocScratch(bytes), rowCount, maxPairs);
     const results = this.native.rt_collision_results_of(this.index);
@@ -95,18 +115,62 @@ export class CoreCollision {
   }
 
   nearest(x: number, y: number, reach: number, mask: number, ignored: number): CoreCollision['hit'] | null {
-    return this.native.rt_collision_nearest(this.index, x, y, reach, mask, asRow(ignored)) ? this.readHit() : null;
+    return this.native.rt_collision_nearest(this.index, x, y, reach, mask, asRow(ignored))
+      ? this.readHit()
+      : null;
   }
 
-  sweep(x0: number, y0: number, x1: number, y1: number, halfWidth: number, halfHeight: number, radius: number, mask: number, ignored: number): CoreCollision['hit'] | null {
+  sweep(
+    x0: number,
+    y0: number,
+    x1: number,
+    y1: number,
+    halfWidth: number,
+    halfHeight: number,
+    radius: number,
+    mask: number,
+    ignored: number,
+  ): CoreCollision['hit'] | null {
     const { native, index } = this;
-    const found = native.rt_collision_sweep(index, x0, y0, x1, y1, halfWidth, halfHeight, radius, mask, asRow(ignored));
+    const found = native.rt_collision_sweep(
+      index,
+      x0,
+      y0,
+      x1,
+      y1,
+      halfWidth,
+      halfHeight,
+      radius,
+      mask,
+      asRow(ignored),
+    );
     return found ? this.readHit() : null;
   }
 
-  sweepAll(x0: number, y0: number, x1: number, y1: number, halfWidth: number, halfHeight: number, radius: number, mask: number, ignored: number): number {
+  sweepAll(
+    x0: number,
+    y0: number,
+    x1: number,
+    y1: number,
+    halfWidth: number,
+    halfHeight: number,
+    radius: number,
+    mask: number,
+    ignored: number,
+  ): number {
     const { native, index } = this;
-    return native.rt_collision_sweep_all(index, x0, y0, x1, y1, halfWidth, halfHeight, radius, mask, asRow(ignored));
+    return native.rt_collision_sweep_all(
+      index,
+      x0,
+      y0,
+      x1,
+      y1,
+      halfWidth,
+      halfHeight,
+      radius,
+      mask,
+      asRow(ignored),
+    );
   }
 
   findPairs(): void {

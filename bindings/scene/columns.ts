@@ -31,10 +31,13 @@ export function findColumn(core: Core, option: string, array: NumberArray | unde
 export function writePosition(core: Core, x: NumberArray, y: NumberArray): number {
   const columns = [findColumn(core, 'x', x), findColumn(core, 'y', y)];
   const address = core.allocScratch(32);
-  columns.forEach((column, axis) => core.words.set([column.address, column.typeNumber], address / 4 + axis * 4));
+  columns.forEach((column, axis) =>
+    core.words.set([column.address, column.typeNumber], address / 4 + axis * 4),
+  );
   return address;
 }
 
 export function checkRows(core: Core, option: string, rows: Int32Array | undefined): void {
-  if (rows?.buffer !== core.buffer) throw new RetickError('BadValue', `${option} must be a filter of this world.`);
+  if (rows?.buffer !== core.buffer)
+    throw new RetickError('BadValue', `${option} must be a filter of this world.`);
 }

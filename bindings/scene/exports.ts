@@ -5,8 +5,23 @@ export interface SceneExports {
   rt_collision_bind(index: number, field: number, data: number, type: number, constant: number): void;
   rt_collision_results_of(index: number): number;
   rt_collision_build(index: number, rows: number, count: number): number;
-  rt_collision_query(index: number, minX: number, minY: number, maxX: number, maxY: number, radius: number, mask: number): number;
-  rt_collision_nearest(index: number, x: number, y: number, reach: number, mask: number, ignored: number): number;
+  rt_collision_query(
+    index: number,
+    minX: number,
+    minY: number,
+    maxX: number,
+    maxY: number,
+    radius: number,
+    mask: number,
+  ): number;
+  rt_collision_nearest(
+    index: number,
+    x: number,
+    y: number,
+    reach: number,
+    mask: number,
+    ignored: number,
+  ): number;
   rt_collision_sweep: Sweep;
   rt_collision_sweep_all: Sweep;
   rt_collision_find_pairs(index: number): number;
@@ -37,12 +52,53 @@ export interface SceneExports {
   rt_grid_commit(grid: number, id: number, from: number, to: number): number;
   rt_grid_update(grid: number, observers: number, count: number): number;
   rt_grid_observe_rows(position: number, rows: number, count: number, out: number): void;
-  rt_grid_find_sleep_changes(grid: number, position: number, rows: number, count: number, asleep: number, awakeFrom: number, out: number): number;
+  rt_grid_find_sleep_changes(
+    grid: number,
+    position: number,
+    rows: number,
+    count: number,
+    asleep: number,
+    awakeFrom: number,
+    out: number,
+  ): number;
 
-  rt_mirror_diff_versions(world: number, component: number, shadow: number, firstRow: number, rowCount: number, changed: number): void;
-  rt_mirror_diff_marked(column: number, shadow: number, type: number, length: number, marked: number, endRow: number, changed: number): void;
-  rt_mirror_pack(shadow: number, fieldBytes: number, firstField: number, stride: number, dirty: number, endRow: number): void;
+  rt_mirror_diff_versions(
+    world: number,
+    component: number,
+    shadow: number,
+    firstRow: number,
+    rowCount: number,
+    changed: number,
+  ): void;
+  rt_mirror_diff_marked(
+    column: number,
+    shadow: number,
+    type: number,
+    length: number,
+    marked: number,
+    endRow: number,
+    changed: number,
+  ): void;
+  rt_mirror_pack(
+    shadow: number,
+    fieldBytes: number,
+    firstField: number,
+    stride: number,
+    dirty: number,
+    endRow: number,
+  ): void;
   rt_mirror_plan(dirty: number, endRow: number, gapRows: number, plan: number): void;
 }
 
-type Sweep = (index: number, fromX: number, fromY: number, toX: number, toY: number, halfWidth: number, halfHeight: number, radius: number, mask: number, ignored: number) => number;
+type Sweep = (
+  index: number,
+  fromX: number,
+  fromY: number,
+  toX: number,
+  toY: number,
+  halfWidth: number,
+  halfHeight: number,
+  radius: number,
+  mask: number,
+  ignored: number,
+) => number;

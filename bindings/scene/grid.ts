@@ -16,7 +16,9 @@ const DOMAIN_AT = 10;
 export type GridSettings = readonly number[];
 
 function stageConfig(memory: SceneMemory, settings: GridSettings): number {
-  new Float64Array(memory.buffer, memory.staging, CONFIG_DOUBLES).fill(0).set(settings.slice(0, CONFIG_DOUBLES));
+  new Float64Array(memory.buffer, memory.staging, CONFIG_DOUBLES)
+    .fill(0)
+    .set(settings.slice(0, CONFIG_DOUBLES));
   memory.check(nativeOf(memory).rt_grid_check(memory.staging));
   return memory.staging;
 }
@@ -50,7 +52,11 @@ export class CoreGrid {
     const native = (this.native = nativeOf(memory));
     const config = stageConfig(memory, settings);
     const state = memory.allocState(native.rt_grid_state_bytes(config));
-    this.address = native.rt_grid_open(config, state, memory.allocScratch(native.rt_grid_scratch_bytes(config)));
+    this.address = native.rt_grid_open(
+      config,
+      state,
+      memory.allocScratch(native.rt_grid_scratch_bytes(config)),
+    );
     this.observersAddress = memory.allocScratch(MAX_OBSERVERS * 4 * 8);
     const [counts, cells, transitions] = new Uint32Array(buffer, this.address, 3);
     this.counts = new Uint32Array(buffer, counts, 4 + MAX_CLASSES);
@@ -74,7 +80,10 @@ export class CoreGrid {
   }
 
   coordOf(id: number): { x: number; z: number } {
-    return { x: this.cells.getInt32(id * CELL_BYTES, true), z: this.cells.getInt32(id * CELL_BYTES + 4, true) };
+    return {
+      x: this.cells.getInt32(id * CELL_BYTES, true),
+      z: this.cells.getInt32(id * CELL_BYTES + 4, true),
+    };
   }
 
   domainOf(id: number): number {
@@ -145,9 +154,18 @@ export class CoreSleep {
   private readonly position: number;
   private readonly asleep: number;
 
-  constructor(core: Core, private readonly grid: CoreGrid, x: NumberArray, y: NumberArray, tag: number) {
+  constructor(
+    core: Core,
+    private readonly grid: CoreGrid,
+    x: NumberArray,
+    y: NumberArray,
+    tag: number,
+  ) {
     if (grid.memory !== core) {
-      throw new RetickError('BadValue', "Only a grid from this world's SceneState can put its entities to sleep.");
+      throw new RetickError(
+        'BadValue',
+        "Only a grid from this world's SceneState can put its entities to sleep.",
+      );
     }
     this.native = nativeOf(core);
     this.position = writePosition(core, x, y);
@@ -164,6 +182,14 @@ export class CoreSleep {
 
   findChanges(rows: Int32Array, awakeFrom: number): number {
     const { grid, position, asleep, changes } = this;
-    return this.native.rt_grid_find_sleep_changes(grid.address, position, rows.byteOffset, rows.length, asleep, awakeFrom, changes.byteOffset);
+    return this.native.rt_grid_find_sleep_changes(
+      grid.address,
+      position,
+      rows.byteOffset,
+      rows.length,
+      asleep,
+      awakeFrom,
+      changes.byteOffset,
+    );
   }
 }

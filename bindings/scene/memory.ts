@@ -29,7 +29,10 @@ export class ViewMemory implements SceneMemory {
   private used: number;
 
   /** Calls `build` with a memory that has room for what `measure` asks for. */
-  static async host<T>(measure: (memory: SceneMemory) => number, build: (memory: SceneMemory) => T): Promise<T> {
+  static async host<T>(
+    measure: (memory: SceneMemory) => number,
+    build: (memory: SceneMemory) => T,
+  ): Promise<T> {
     const module = await loadCoreModule();
     newest ??= new ViewMemory(instantiate(module, CHUNK_BYTES));
     const bytes = measure(newest) + SLACK_BYTES;

@@ -14,7 +14,11 @@ export class BufferImage {
     readonly label: string,
     readonly stride: number,
   ) {
-    this.bytes = new Uint8Array(core.buffer, core.allocScratch(core.rowCount * stride), core.rowCount * stride);
+    this.bytes = new Uint8Array(
+      core.buffer,
+      core.allocScratch(core.rowCount * stride),
+      core.rowCount * stride,
+    );
     this.dirty = newRowSet(core);
   }
 }
@@ -137,7 +141,14 @@ export class ComponentImage {
     }
     for (let i = 0; this.packed && i < shadowed.length; i++) {
       const { shadow, bytes, image, offset, changed } = shadowed[i];
-      native.rt_mirror_pack(shadow, bytes, image.bytes.byteOffset + offset, image.stride, changed, this.scannedRows);
+      native.rt_mirror_pack(
+        shadow,
+        bytes,
+        image.bytes.byteOffset + offset,
+        image.stride,
+        changed,
+        this.scannedRows,
+      );
     }
     this.touched.fill(0, 0, Math.ceil(this.scannedRows / 32));
   }
@@ -149,16 +160,32 @@ export class ComponentImage {
   private compare(first: number, count: number, everything: boolean): void {
     const { native, shadowed, versions } = this;
     this.scannedRows = first + count;
-    native.rt_mirror_diff_versions(this.core.world, this.component, versions.bytes.byteOffset, first, count, versions.dirty.byteOffset);
+    native.rt_mirror_diff_versions(
+      this.core.world,
+      this.component,
+      versions.bytes.byteOffset,
+      first,
+      count,
+      versions.dirty.byteOffset,
+    );
     for (let i = 0; i < shadowed.length; i++) {
       const { once, column, shadow, type, length, changed } = shadowed[i];
-      if (everything || !once) this.core.exports.rt_diff_rows(column, shadow, type, length, first, count, changed);
+      if (everything || !once)
+        this.core.exports.rt_diff_rows(column, shadow, type, length, first, count, changed);
     }
   }
 
   private compareMarked({ column, shadow, type, length, changed }: ShadowedField): void {
     const { native, scannedRows, versions, touched } = this;
-    native.rt_mirror_diff_marked(column, shadow, type, length, versions.dirty.byteOffset, scannedRows, changed);
+    native.rt_mirror_diff_marked(
+      column,
+      shadow,
+      type,
+      length,
+      versions.dirty.byteOffset,
+      scannedRows,
+      changed,
+    );
     native.rt_mirror_diff_marked(column, shadow, type, length, touched.byteOffset, scannedRows, changed);
   }
 }

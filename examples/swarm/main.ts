@@ -53,4 +53,6 @@ async function play(): Promise<void> {
   requestAnimationFrame(drawFrame);
 }
 
-play().catch((error: unknown) => (status.textContent = error instanceof Error ? error.message : String(error)));
+play().catch(
+  (error: unknown) => (status.textContent = error instanceof Error ? error.message : String(error)),
+);

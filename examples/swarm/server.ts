@@ -8,7 +8,13 @@ const pathOf = (name: string): string => fileURLToPath(new URL(name, import.meta
 
 /** The page and the relay, on one port. */
 export async function serveSwarm(host: string, port: number): Promise<Relay> {
-  const script = await build({ entryPoints: [pathOf('main.ts')], format: 'esm', target: 'es2022', bundle: true, write: false });
+  const script = await build({
+    entryPoints: [pathOf('main.ts')],
+    format: 'esm',
+    target: 'es2022',
+    bundle: true,
+    write: false,
+  });
   const files = new Map([
     ['/', { type: 'text/html', body: readFileSync(pathOf('index.html'), 'utf8') }],
     ['/main.js', { type: 'text/javascript', body: script.outputFiles[0].text }],

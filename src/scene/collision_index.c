@@ -171,8 +171,6 @@ rt_error rt_collision_build(rt_collision *index, const int32_t *rows, uint32_t c
     }
     results->body_count = body_count;
     results->skipped_count = count - body_count;
-    if (body_count > 0) {
-        build_tree(index);
-    }
+    build_tree(index);
     return RT_OK;
 }

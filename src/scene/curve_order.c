@@ -44,8 +44,8 @@ static uint32_t place_on_curve(const uint16_t *table, uint32_t x, uint32_t y) {
 }
 
 // Sorts bodies on a curve that just covers their centres, and whose cells are `aspect` times as wide as tall.
-// NOLINTNEXTLINE(misc-no-recursion): each call narrows the extent at least 16 times, which a float allows 70
-// of.
+// Each nested call narrows the extent at least 16 times, which the range of a float allows 70 of.
+// NOLINTNEXTLINE(misc-no-recursion)
 static void order_run(rt_collision *index, uint64_t *items, uint32_t count, double aspect) {
     rt_f32x4 extremes = rt_splat(INFINITY);
     for (uint32_t i = 0; i < count; i++) {
@@ -91,6 +91,7 @@ static int32_t log_height(const rt_body *body) {
 
 void rt_curve_order_bodies(rt_collision *index) {
     const uint32_t count = index->results.body_count;
+    if (count == 0) return;
     int64_t log_width_sum = 0;
     for (uint32_t number = 0; number < count; number++) {
         log_width_sum += log_width(&index->bodies[number]);

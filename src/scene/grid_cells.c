@@ -129,7 +129,7 @@ int32_t rt_grid_find_at(const rt_streaming_grid *grid, double x, double z) {
 rt_error rt_grid_materialize(const rt_streaming_grid *grid, int32_t x, int32_t z, uint32_t region_class) {
     if (region_class >= grid->class_count) return RT_ERROR_UNKNOWN_REGION_CLASS;
     const uint32_t bucket = probe(grid, x, z);
-    if (cell_in_bucket(grid, bucket)) return RT_OK;
+    if (grid->table[bucket] - 1 < grid->max_cells) return RT_OK;
     rt_grid_counts *counts = grid->counts;
     uint32_t id = counts->first_free;
     while (id < grid->max_cells && grid->cells[id].materialized) id++;

@@ -2,7 +2,8 @@
 #include "numbers.h"
 #include "retick/streaming_grid.h"
 
-void rt_grid_observe_rows(const rt_number_column position[2], const int32_t *rows, uint32_t count, rt_grid_observer *out) {
+void rt_grid_observe_rows(const rt_number_column position[2], const int32_t *rows, uint32_t count,
+                          rt_grid_observer *out) {
     for (uint32_t i = 0; i < count; i++) {
         const double x = rt_number_read(&position[0], (uint32_t)rows[i]);
         const double z = rt_number_read(&position[1], (uint32_t)rows[i]);

@@ -40,7 +40,10 @@ test('WebGPU buffers read back as the state, across a lost device', async () => 
 });
 
 test('a device that cannot be replaced is reported, and recover tries again', async () => {
-  assert.deepEqual(await page.evaluate(() => checks.webgpu(true)), { ...RECOVERED, errors: ['Error: no adapter'] });
+  assert.deepEqual(await page.evaluate(() => checks.webgpu(true)), {
+    ...RECOVERED,
+    errors: ['Error: no adapter'],
+  });
 });
 
 test('without WebGPU, the back end says so', async () => {

@@ -17,8 +17,16 @@ export class MemoryBackend implements GpuBackend<Uint8Array<ArrayBuffer>> {
     return buffer;
   }
 
-  write(buffer: Uint8Array, offset: number, source: Uint8Array<ArrayBuffer>, sourceOffset: number, bytes: number): void {
-    assert.ok(this.live.has(buffer) && offset % 4 === 0 && bytes % 4 === 0 && sourceOffset + bytes <= source.length);
+  write(
+    buffer: Uint8Array,
+    offset: number,
+    source: Uint8Array<ArrayBuffer>,
+    sourceOffset: number,
+    bytes: number,
+  ): void {
+    assert.ok(
+      this.live.has(buffer) && offset % 4 === 0 && bytes % 4 === 0 && sourceOffset + bytes <= source.length,
+    );
     buffer.set(source.subarray(sourceOffset, sourceOffset + bytes), offset);
     this.sources.add(source.buffer);
   }

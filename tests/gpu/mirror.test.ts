@@ -44,7 +44,10 @@ test('a few runs upload exactly, once, and straight from linear memory', async (
   assert.deepEqual(bump(1, 2, 3, 7), { ranges: 2, bytes: 16, dirtyBytes: 16 });
   assert.deepEqual(bump(), { ranges: 0, bytes: 0, dirtyBytes: 0 });
   assert.deepEqual(bump(0, 31, 32, 63, 99), { ranges: 4, bytes: 20, dirtyBytes: 20 });
-  assert.deepEqual([...backend.sources].map((source) => source === runner.Simulation.mem.buffer), [true]);
+  assert.deepEqual(
+    [...backend.sources].map((source) => source === runner.Simulation.mem.buffer),
+    [true],
+  );
 });
 
 test('many runs merge across small gaps only', async () => {
@@ -75,19 +78,28 @@ test('a once field uploads with its component, and again only when touched', asy
 
 test('a packed record has the layout of a C struct, and mixes modes', async () => {
   const { runner, mirror } = await mirrored(1);
-  const [model, time, colour] = (['model', 'time', 'colour'] as const).map((name) => mirror.field(Instance, name));
+  const [model, time, colour] = (['model', 'time', 'colour'] as const).map((name) =>
+    mirror.field(Instance, name),
+  );
   assert.deepEqual([model.offset, time.offset, colour.offset, model.stride], [0, 16, 24, 32]);
   assert.ok(model.buffer === time.buffer && time.buffer === colour.buffer);
   runner.get(Instance).set(0, { model: [1, 2, 3] });
   mirror.flush();
   runner.get(Instance).set(0, { model: [4, 5, 6], time: 0.5 });
   assert.deepEqual({ ...mirror.flush() }, { ranges: 1, bytes: 32, dirtyBytes: 32 });
-  assert.deepEqual([...new Float32Array(model.buffer.buffer, 0, 3), new Float64Array(time.buffer.buffer)[2]], [1, 2, 3, 0.5]);
+  assert.deepEqual(
+    [...new Float32Array(model.buffer.buffer, 0, 3), new Float64Array(time.buffer.buffer)[2]],
+    [1, 2, 3, 0.5],
+  );
 });
 
 test('a removed entity becomes zeros, and the next in its row has a higher version', async () => {
   const { runner, mirror, bump } = await mirrored(2);
-  const row = (): number[] => [wordsOf(mirror.versions(Sprite))[1], wordsOf(mirror.field(Sprite, 'frame'))[1], mirror.rowCount];
+  const row = (): number[] => [
+    wordsOf(mirror.versions(Sprite))[1],
+    wordsOf(mirror.field(Sprite, 'frame'))[1],
+    mirror.rowCount,
+  ];
   bump(1);
   assert.deepEqual(row(), [1, 1, 2]);
   runner.get(EntitiesManager).removeEntity(1);
@@ -101,7 +113,9 @@ test('a removed entity becomes zeros, and the next in its row has a higher versi
 
 test('a rollback or a load dirties only what it changed', async () => {
   let target = 3;
-  const { runner, mirror } = await mirrored(1000, [system((tick, game) => void (game.get(Sprite).unsafe.frame[target] = tick))]);
+  const { runner, mirror } = await mirrored(1000, [
+    system((tick, game) => void (game.get(Sprite).unsafe.frame[target] = tick)),
+  ]);
   const start = runner.Simulation.exportState();
   const bytesAfterRollback = (): number => {
     runner.Simulation.rollBackTo(0);
@@ -124,11 +138,26 @@ test('reserve doubles, shrink only shrinks, and each reallocation keeps the rows
     act();
     return [mirror.capacity, mirror.epoch, wordsOf(mirror.field(Sprite, 'frame'))[49]];
   };
-  assert.deepEqual(after(() => mirror.reserve(64)), [64, 1, 1]);
-  assert.deepEqual(after(() => mirror.reserve(10_000)), [16_384, 2, 1]);
-  assert.deepEqual(after(() => mirror.shrink(99, 1.5)), [150, 3, 1]);
-  assert.deepEqual(after(() => mirror.shrink(99, 2)), [150, 3, 1]);
-  assert.deepEqual(after(() => mirror.shrink(59, 0.1)), [60, 4, 1]);
+  assert.deepEqual(
+    after(() => mirror.reserve(64)),
+    [64, 1, 1],
+  );
+  assert.deepEqual(
+    after(() => mirror.reserve(10_000)),
+    [16_384, 2, 1],
+  );
+  assert.deepEqual(
+    after(() => mirror.shrink(99, 1.5)),
+    [150, 3, 1],
+  );
+  assert.deepEqual(
+    after(() => mirror.shrink(99, 2)),
+    [150, 3, 1],
+  );
+  assert.deepEqual(
+    after(() => mirror.shrink(59, 0.1)),
+    [60, 4, 1],
+  );
   assert.equal(mirror.totals.bytes, 4 * 50 * 12 + 4);
 });
 

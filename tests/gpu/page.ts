@@ -5,9 +5,12 @@ import { runThrough, wrongStages } from './scenarios.js';
 const MAP_READ = 0x1;
 const COPY_DST = 0x8;
 
-function nextEvent(target: EventTarget, name: string): Promise<void> {
+function nextEvent(target: EventTarget, name: string, cause: () => void): Promise<void> {
   // The browser allows a restore only once the loss event has been dispatched in full.
-  return new Promise((resolve) => target.addEventListener(name, () => setTimeout(resolve), { once: true }));
+  return new Promise((resolve) => {
+    target.addEventListener(name, () => setTimeout(resolve), { once: true });
+    cause();
+  });
 }
 
 async function webgl2() {
@@ -26,8 +29,8 @@ async function webgl2() {
       if (error !== gl.NO_ERROR && error !== gl.CONTEXT_LOST_WEBGL) errors.push(`GL error ${error}`);
       return Promise.resolve(bytes.buffer);
     },
-    lose: () => Promise.all([nextEvent(canvas, 'webglcontextlost'), loser.loseContext()]).then(),
-    restore: () => Promise.all([nextEvent(canvas, 'webglcontextrestored'), loser.restoreContext()]).then(),
+    lose: () => nextEvent(canvas, 'webglcontextlost', () => loser.loseContext()),
+    restore: () => nextEvent(canvas, 'webglcontextrestored', () => loser.restoreContext()),
   });
   return { wrong: wrongStages(report), generation: backend.generation, errors };
 }

@@ -6,7 +6,7 @@ import { createRunner, Instance, Selected, Sprite } from './gen/core.js';
 
 export interface Rig<Buffer> {
   readonly backend: GpuBackend<Buffer>;
-  read(buffer: Buffer): Promise<ArrayBuffer>;
+  read(buffer: Buffer): Promise<ArrayBufferLike>;
   /** Resolves once the back end reports the loss. */
   lose(): Promise<void>;
   restore(): Promise<void>;
@@ -29,12 +29,17 @@ function churn(runner: ECSRunner, salt: number): void {
     if (i % 4 === 0) entities.removeEntity(entity);
     else if (i % 4 === 1) runner.get(Sprite).unsafe.frame[entity]++;
     else if (i % 4 === 2) runner.get(Selected).set(entity, {});
-    else if (runner.get(Instance).has(entity)) runner.get(Instance).set(entity, { colour: [1, 2, 3, draw(256)] });
+    else if (runner.get(Instance).has(entity))
+      runner.get(Instance).set(entity, { colour: [1, 2, 3, draw(256)] });
   }
 }
 
 /** The names of the columns whose bytes on the GPU differ from the state's. */
-async function differences<Buffer>(runner: ECSRunner, mirror: GpuMirror<Buffer>, rig: Rig<Buffer>): Promise<string[]> {
+async function differences<Buffer>(
+  runner: ECSRunner,
+  mirror: GpuMirror<Buffer>,
+  rig: Rig<Buffer>,
+): Promise<string[]> {
   const rows = runner.config.maxEntities;
   const entities = runner.get(EntitiesManager);
   const versions = (component: Sprite | Selected): Uint32Array =>
@@ -54,7 +59,9 @@ async function differences<Buffer>(runner: ECSRunner, mirror: GpuMirror<Buffer>,
       const onGpu = new Uint8Array(contents[i]);
       const width = source.byteLength / rows;
       const wanted = new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
-      return wanted.some((byte, at) => byte !== (onGpu[Math.floor(at / width) * stride + offset + (at % width)] ?? 0));
+      return wanted.some(
+        (byte, at) => byte !== (onGpu[Math.floor(at / width) * stride + offset + (at % width)] ?? 0),
+      );
     })
     .map(([name]) => name);
 }

@@ -83,7 +83,10 @@ test('region queries list exactly the bodies that they touch', () =>
   holds(fc.tuple(place, place, size, size, mask), (index, bodies, [x, y, width, height, layers]) => {
     const probe = body({ x, y, mask: layers });
     assert.deepEqual(hitsOf(index, index.queryPoint(x, y, layers)), touching(bodies, probe));
-    assert.deepEqual(hitsOf(index, index.queryCircle(x, y, width, layers)), touching(bodies, { ...probe, radius: width }));
+    assert.deepEqual(
+      hitsOf(index, index.queryCircle(x, y, width, layers)),
+      touching(bodies, { ...probe, radius: width }),
+    );
     assert.deepEqual(
       hitsOf(index, index.queryBox(x - width, y - height, x + width, y + height, layers)),
       touching(bodies, { ...probe, halfWidth: width, halfHeight: height }),
@@ -105,29 +108,41 @@ test('nearest finds the closest surface, and the lowest entity of a tie', () =>
   }));
 
 test('rays and sweeps stop at the first body, and list all in order', () =>
-  holds(fc.tuple(place, place, place, place, fc.oneof(shape, fc.constant({})), mask), (index, bodies, query) => {
-    const [x, y, toX, toY, sizes, layers] = query;
-    const mover = body({ x, y, ...sizes });
-    const impacts = bodies.map((other) => (other.layer & layers ? impact(mover, toX, toY, other) : Infinity));
-    const found = hitsOf(index, index.sweepAll(x, y, toX, toY, mover, layers));
-    const fractions = [...index.fractions.subarray(0, found.length)];
-    const isClear = (entity: number): boolean => !Number.isNaN(impacts[entity]);
-    assert.deepEqual(new Set(found.filter(isClear)), new Set([...bodies.keys()].filter((i) => impacts[i] <= 1)));
-    found.forEach((entity, i) => {
-      if (isClear(entity)) assertNear(fractions[i], impacts[entity]);
-      assert.ok(i === 0 || (fractions[i] - fractions[i - 1] || entity - found[i - 1]) > 0);
-    });
+  holds(
+    fc.tuple(place, place, place, place, fc.oneof(shape, fc.constant({})), mask),
+    (index, bodies, query) => {
+      const [x, y, toX, toY, sizes, layers] = query;
+      const mover = body({ x, y, ...sizes });
+      const impacts = bodies.map((other) =>
+        other.layer & layers ? impact(mover, toX, toY, other) : Infinity,
+      );
+      const found = hitsOf(index, index.sweepAll(x, y, toX, toY, mover, layers));
+      const fractions = [...index.fractions.subarray(0, found.length)];
+      const isClear = (entity: number): boolean => !Number.isNaN(impacts[entity]);
+      assert.deepEqual(
+        new Set(found.filter(isClear)),
+        new Set([...bodies.keys()].filter((i) => impacts[i] <= 1)),
+      );
+      found.forEach((entity, i) => {
+        if (isClear(entity)) assertNear(fractions[i], impacts[entity]);
+        assert.ok(i === 0 || (fractions[i] - fractions[i - 1] || entity - found[i - 1]) > 0);
+      });
 
-    const hit = index.sweep(x, y, toX, toY, mover, layers);
-    assert.equal(hit !== null, found.length > 0);
-    if (!hit) return;
-    assertNear(hit.fraction, fractions[0]);
-    assertNear(hit.distance, Math.hypot(hit.x - x, hit.y - y));
-    const gapAt = (step: number): number =>
-      separation(bodies[hit.entity], { ...mover, x: hit.x + hit.normalX * step, y: hit.y + hit.normalY * step });
-    if (hit.fraction > 0) assertNear(gapAt(0), 0);
-    assertNear(gapAt(1), gapAt(0) + 1);
-  }));
+      const hit = index.sweep(x, y, toX, toY, mover, layers);
+      assert.equal(hit !== null, found.length > 0);
+      if (!hit) return;
+      assertNear(hit.fraction, fractions[0]);
+      assertNear(hit.distance, Math.hypot(hit.x - x, hit.y - y));
+      const gapAt = (step: number): number =>
+        separation(bodies[hit.entity], {
+          ...mover,
+          x: hit.x + hit.normalX * step,
+          y: hit.y + hit.normalY * step,
+        });
+      if (hit.fraction > 0) assertNear(gapAt(0), 0);
+      assertNear(gapAt(1), gapAt(0) + 1);
+    },
+  ));
 
 test('pairs are those that touch and want each other, with the normal and depth that part them', () =>
   holds(fc.constant(null), (index, bodies) => {
@@ -140,7 +155,11 @@ test('pairs are those that touch and want each other, with the normal and depth 
     const { normalX, normalY, depth } = index.findPairs();
     expected.forEach(([a, b], i) => {
       assertNear(depth[i], -separation(bodies[a], bodies[b]));
-      const moved = { ...bodies[b], x: bodies[b].x + normalX[i] * (depth[i] + 1), y: bodies[b].y + normalY[i] * (depth[i] + 1) };
+      const moved = {
+        ...bodies[b],
+        x: bodies[b].x + normalX[i] * (depth[i] + 1),
+        y: bodies[b].y + normalY[i] * (depth[i] + 1),
+      };
       assertNear(separation(bodies[a], moved), 1);
     });
   }));

@@ -47,7 +47,12 @@ test('bodies that are not finite, or have a negative size, are left out and coun
 test('a NaN or inverted query finds nothing', async () => {
   const { index } = await stage([{ radius: 100 }]);
   assert.deepEqual(
-    [index.queryBox(1, 0, -1, 0), index.queryBox(0, 0, NaN, 0), index.queryPoint(NaN, 0), index.queryCircle(0, 0, -1)],
+    [
+      index.queryBox(1, 0, -1, 0),
+      index.queryBox(0, 0, NaN, 0),
+      index.queryPoint(NaN, 0),
+      index.queryCircle(0, 0, -1),
+    ],
     [0, 0, 0, 0],
   );
   assert.equal(index.nearest(NaN, 0), null);
@@ -85,10 +90,19 @@ test('pushApart shares the move by inverse mass, and later queries see it', asyn
 });
 
 test('each iteration of pushApart takes `strength` of the depth that is left', async () => {
-  const { runner, index } = await stage([{ radius: 4, inverseMass: 0 }, { x: 4, radius: 4 }]);
+  const { runner, index } = await stage([
+    { radius: 4, inverseMass: 0 },
+    { x: 4, radius: 4 },
+  ]);
   index.pushApart(2, 0.5);
   assert.equal(runner.get(Body).unsafe.x[1], 7);
-  for (const [iterations, strength] of [[-1, 1], [1.5, 1], [1e9, 1], [1, 2], [1, NaN]]) {
+  for (const [iterations, strength] of [
+    [-1, 1],
+    [1.5, 1],
+    [1e9, 1],
+    [1, 2],
+    [1, NaN],
+  ]) {
     assert.throws(() => index.pushApart(iterations, strength), { code: 'BadValue' });
   }
 });
@@ -98,7 +112,9 @@ test('columns may be fix16, float64 or integers, or one constant', async () => {
     systems: [],
     setup(world) {
       for (const x of [-0x8000, 0x8000]) {
-        world.get(EntitiesManager).createEntity(Prefab.create().with(Mixed, { x, y: 7, radius: 1, layer: 128, mask: -1 }));
+        world
+          .get(EntitiesManager)
+          .createEntity(Prefab.create().with(Mixed, { x, y: 7, radius: 1, layer: 128, mask: -1 }));
       }
     },
   });

@@ -23,7 +23,10 @@ test('queries are positional, and a freed row stays until compact', async () => 
   assert.deepEqual([cell.rowsInUse, cell.liveCount], [3, 2]);
   cell.compact();
   assert.deepEqual(query(cell, cube(1, 2)), [1, [0, X]]);
-  assert.deepEqual([first, second, third].map((handle) => cell.rowOf(handle)), [-1, 1, 0]);
+  assert.deepEqual(
+    [first, second, third].map((handle) => cell.rowOf(handle)),
+    [-1, 1, 0],
+  );
   assert.deepEqual([cell.handleAt(0), cell.handleAt(2)], [third, 0]);
   assert.deepEqual([cell.columns.minX[0], cell.columns.maxZ[1]], [2, 6]);
 });
@@ -38,7 +41,10 @@ test('a full cell gives no handle, and a stale handle does nothing', async () =>
   const fresh = cell.alloc(cube(0, 1));
   assert.ok(fresh !== 0 && fresh !== old);
   for (const stale of [old, 0, NaN, fresh + 1, fresh + 0.5, fresh + 2 ** 32]) {
-    assert.deepEqual([cell.isLive(stale), cell.free(stale), cell.move(stale, cube(8, 9))], [false, false, false]);
+    assert.deepEqual(
+      [cell.isLive(stale), cell.free(stale), cell.move(stale, cube(8, 9))],
+      [false, false, false],
+    );
   }
   assert.deepEqual(query(cell, cube(0, 0)), [1, [0]]);
 });
@@ -69,7 +75,9 @@ test('thousands of cells fit in one page without disturbing each other', async (
 
 test('any sequence of changes leaves both queries equal to brute force', async () => {
   const corner = fc.array(fc.integer({ min: 0, max: 6 }), { minLength: 3, maxLength: 3 });
-  const anyBox = fc.tuple(corner, corner).map(([min, size]) => ({ min, max: min.map((low, axis) => low + size[axis]) }));
+  const anyBox = fc
+    .tuple(corner, corner)
+    .map(([min, size]) => ({ min, max: min.map((low, axis) => low + size[axis]) }));
   const action = fc.constantFrom('alloc', 'alloc', 'alloc', 'move', 'free', 'free', 'compact');
   const steps = fc.array(fc.tuple(action, anyBox, anyBox, fc.nat()), { maxLength: 300, size: 'max' });
   const property = fc.asyncProperty(fc.integer({ min: 1, max: 70 }), steps, async (capacity, script) => {

@@ -14,7 +14,17 @@ export interface BodySpec {
 }
 
 export function body(values: Partial<BodySpec>): BodySpec {
-  return { x: 0, y: 0, halfWidth: 0, halfHeight: 0, radius: 0, layer: 1, mask: 0xffffffff, inverseMass: 1, ...values };
+  return {
+    x: 0,
+    y: 0,
+    halfWidth: 0,
+    halfHeight: 0,
+    radius: 0,
+    layer: 1,
+    mask: 0xffffffff,
+    inverseMass: 1,
+    ...values,
+  };
 }
 
 export function spawn(runner: ECSRunner, values: Partial<BodySpec>): number {
@@ -22,7 +32,9 @@ export function spawn(runner: ECSRunner, values: Partial<BodySpec>): number {
 }
 
 export function indexOf(runner: ECSRunner, maxPairs?: number): CollisionIndex {
-  return runner.get(Collision).createIndex({ filter: runner.get(Bodies), ...runner.get(Body).unsafe, maxPairs });
+  return runner
+    .get(Collision)
+    .createIndex({ filter: runner.get(Bodies), ...runner.get(Body).unsafe, maxPairs });
 }
 
 /** A world in which entity i is bodies[i], and an index over it. */

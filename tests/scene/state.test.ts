@@ -18,10 +18,13 @@ function predicted(systems: SystemClass[], setup: (runner: ECSRunner) => void): 
 test('an index never answers from another tick, nor from a timeline that was undone', async () => {
   let index!: CollisionIndex;
   let stride = 10;
-  const runner = await predicted([system((_, game) => void (game.get(Body).unsafe.x[0] += stride))], (game) => {
-    spawn(game, { radius: 1 });
-    index = indexOf(game);
-  });
+  const runner = await predicted(
+    [system((_, game) => void (game.get(Body).unsafe.x[0] += stride))],
+    (game) => {
+      spawn(game, { radius: 1 });
+      index = indexOf(game);
+    },
+  );
   const whereIsIt = (): number | undefined => index.nearest(-100, 0)?.x;
   const start = runner.Simulation.exportState();
   runner.step(2);
@@ -116,7 +119,10 @@ test('regions sleep away from the observers, and a rollback restores grid, cell 
   assert.deepEqual([grid.domainAt(75, 5), cell.rowsInUse], [Domain.Inner, 8]);
   const hash = runner.Simulation.hashAt(8);
   runner.Simulation.rollBackTo(1);
-  assert.deepEqual([grid.domainAt(75, 5), grid.domainAt(5, 5), cell.rowsInUse], [Domain.Outer, Domain.Margin, 1]);
+  assert.deepEqual(
+    [grid.domainAt(75, 5), grid.domainAt(5, 5), cell.rowsInUse],
+    [Domain.Outer, Domain.Margin, 1],
+  );
   runner.step(0);
   assert.equal(runner.Simulation.hashAt(8), hash);
 });
@@ -153,6 +159,11 @@ test('a camera cannot touch the state', async () => {
   const scene = runner.get(SceneState);
   assert.throws(() => scene.createGrid(GRID, BUDGET), { code: 'StateFixed' });
   const filters = { observers: runner.get(Scouts), sleepers: runner.get(Sleepers) };
-  const options = { grid: await StreamingGrid.create(GRID, BUDGET), ...filters, ...runner.get(Body).unsafe, tag: Asleep };
+  const options = {
+    grid: await StreamingGrid.create(GRID, BUDGET),
+    ...filters,
+    ...runner.get(Body).unsafe,
+    tag: Asleep,
+  };
   assert.throws(() => scene.createSleep(options), { code: 'BadValue', message: /SceneState/ });
 });

@@ -39,8 +39,14 @@ test('a cell steps in and out at the padded, inclusive and hysteretic edges', as
 
 test('a cell takes one step at a time, and stays while any observer is near', async () => {
   const grid = await strip(1);
-  assert.deepEqual([1, 2, 3].map(() => step(grid, [at(50), at(9999)])), [Margin, Inner, Inner]);
-  assert.deepEqual([1, 2].map(() => step(grid, [at(9999)])), [Margin, Outer]);
+  assert.deepEqual(
+    [1, 2, 3].map(() => step(grid, [at(50), at(9999)])),
+    [Margin, Inner, Inner],
+  );
+  assert.deepEqual(
+    [1, 2].map(() => step(grid, [at(9999)])),
+    [Margin, Outer],
+  );
   assert.equal(step(grid, [at(-160, 260)]), Margin);
 });
 
@@ -65,7 +71,10 @@ test('only a commit changes a domain, and it applies once', async () => {
   grid.classify([at(150)]);
   assert.deepEqual(grid.takeTransitions(), expected);
   assert.deepEqual([grid.commitTransition(expected[1]), grid.commitTransition(expected[1])], [true, false]);
-  assert.deepEqual([grid.domainAt(99.9, 0), grid.domainAt(100, 0), grid.domainAt(NaN, 0)], [Outer, Margin, Outer]);
+  assert.deepEqual(
+    [grid.domainAt(99.9, 0), grid.domainAt(100, 0), grid.domainAt(NaN, 0)],
+    [Outer, Margin, Outer],
+  );
   grid.release(ORIGIN);
   assert.equal(grid.materialize({ x: 7, z: 7 }), 0);
   assert.equal(grid.commitTransition(expected[0]), false);
@@ -79,7 +88,9 @@ test('NaN and inverted observers see nothing', async () => {
 
 test('budgets are checked at construction', async () => {
   await StreamingGrid.create(CONFIG, { ...BUDGET, vramHlodBudget: 4_194_304 });
-  await assert.rejects(StreamingGrid.create(CONFIG, { ...BUDGET, vramHlodBudget: 4_194_303 }), { code: 'HlodOverBudget' });
+  await assert.rejects(StreamingGrid.create(CONFIG, { ...BUDGET, vramHlodBudget: 4_194_303 }), {
+    code: 'HlodOverBudget',
+  });
   await StreamingGrid.create(CONFIG, BUDGET, [{ maxResidentCells: 953 }]);
   const classes = [{ maxResidentCells: 900 }, { maxResidentCells: 54 }];
   await assert.rejects(StreamingGrid.create(CONFIG, BUDGET, classes), { code: 'GeometryOverBudget' });
@@ -101,7 +112,10 @@ test('the geometry budget admits pinned cells, then the nearest, and the rest as
 test('each region class has its own limit', async () => {
   const grid = await StreamingGrid.create(CONFIG, BUDGET, [{ maxResidentCells: 1 }, { maxResidentCells: 2 }]);
   [0, 0, 1, 1, 1].forEach((regionClass, x) => grid.materialize({ x, z: 0 }, regionClass));
-  assert.deepEqual(grid.update([at(250)]).map(({ id }) => id), [1, 2, 3]);
+  assert.deepEqual(
+    grid.update([at(250)]).map(({ id }) => id),
+    [1, 2, 3],
+  );
   assert.throws(() => grid.materialize({ x: 9, z: 0 }, 2), { code: 'UnknownRegionClass' });
 });
 
@@ -111,13 +125,22 @@ test('the cell limit holds, and only an Outer cell with no pin can be released',
   assert.throws(() => grid.materialize({ x: 2, z: 0 }), { code: 'TooManyCells' });
   grid.update([at(-100)]);
   grid.pin({ x: 1, z: 0 }, Outer);
-  assert.deepEqual([0, 1, 2].map((x) => grid.release({ x, z: 0 })), [false, false, false]);
+  assert.deepEqual(
+    [0, 1, 2].map((x) => grid.release({ x, z: 0 })),
+    [false, false, false],
+  );
   grid.unpin({ x: 1, z: 0 });
   assert.deepEqual([grid.release({ x: 1, z: 0 }), grid.materialize({ x: 2, z: 0 })], [true, 1]);
 });
 
 test('bad settings and arguments are named errors', async () => {
-  for (const bad of [{ cellWidth: 0 }, { cellWidth: Infinity }, { marginRadius: -1 }, { padFraction: NaN }, { hysteresis: -1 }]) {
+  for (const bad of [
+    { cellWidth: 0 },
+    { cellWidth: Infinity },
+    { marginRadius: -1 },
+    { padFraction: NaN },
+    { hysteresis: -1 },
+  ]) {
     await assert.rejects(StreamingGrid.create({ ...CONFIG, ...bad }, BUDGET), { code: 'BadGridConfig' });
   }
   const cellCounts = [0, 1.5, 2 ** 18 + 1].map((maxMaterializedCells) => ({ maxMaterializedCells }));
@@ -127,7 +150,8 @@ test('bad settings and arguments are named errors', async () => {
   const classes = Array.from({ length: 17 }, () => ({ maxResidentCells: 1 }));
   await assert.rejects(StreamingGrid.create(CONFIG, BUDGET, classes), { code: 'BadStreamingBudget' });
   const grid = await strip(1);
-  for (const x of [0.5, NaN, 2 ** 32]) assert.throws(() => grid.materialize({ x, z: 0 }), { code: 'BadValue' });
+  for (const x of [0.5, NaN, 2 ** 32])
+    assert.throws(() => grid.materialize({ x, z: 0 }), { code: 'BadValue' });
   assert.throws(() => grid.pin(ORIGIN, 3 as Domain), { code: 'BadValue' });
   assert.throws(() => grid.classify(Array.from({ length: 1025 }, () => at(0))), { code: 'TooManyObservers' });
 });

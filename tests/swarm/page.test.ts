@@ -45,7 +45,8 @@ test('two pages share the full swarm, and show its bodies and domains, also afte
     const errors = collectErrors(page);
     await page.addInitScript(MANUAL_FRAMES);
     await page.goto(relay.url.replace(/^ws/, 'http') + query);
-    const shown = new RegExp(`[1-9],\\d{3} of 50,000 drones awake\\s+Players: ${earlier + 1} \\(connected`).source;
+    const shown = new RegExp(`[1-9],\\d{3} of 50,000 drones awake\\s+Players: ${earlier + 1} \\(connected`)
+      .source;
     await page.waitForFunction((text) => new RegExp(text).test(document.body.innerText), shown, PATIENCE);
     if (earlier > 0) {
       await drawAndCount(page);
@@ -58,7 +59,10 @@ test('two pages share the full swarm, and show its bodies and domains, also afte
       });
     }
     const counts = await drawAndCount(page);
-    assert.ok(Object.values(counts).every((count) => count > 1000), JSON.stringify(counts));
+    assert.ok(
+      Object.values(counts).every((count) => count > 1000),
+      JSON.stringify(counts),
+    );
     assert.deepEqual(errors, []);
   }
 });

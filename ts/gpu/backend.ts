@@ -8,7 +8,13 @@ export interface GpuBackend<Buffer> {
   /** A buffer of zeros. */
   createBuffer(bytes: number, label: string): Buffer;
   /** Copies before it returns. Offsets and lengths are multiples of 4. */
-  write(buffer: Buffer, offset: number, source: Uint8Array<ArrayBuffer>, sourceOffset: number, bytes: number): void;
+  write(
+    buffer: Buffer,
+    offset: number,
+    source: Uint8Array<ArrayBuffer>,
+    sourceOffset: number,
+    bytes: number,
+  ): void;
   destroyBuffer(buffer: Buffer): void;
   /** Stops watching for loss. The context or device stays the caller's. */
   dispose(): void;

@@ -53,14 +53,20 @@ export class GpuMirror<Buffer> {
     readonly backend: GpuBackend<Buffer>,
     { components, mergeGapBytes = 1024 }: GpuMirrorOptions = {},
   ) {
-    if (!(mergeGapBytes >= 0)) throw new RetickError('BadValue', `mergeGapBytes is a size, not ${mergeGapBytes}.`);
+    if (!(mergeGapBytes >= 0))
+      throw new RetickError('BadValue', `mergeGapBytes is a size, not ${mergeGapBytes}.`);
     this.mergeGapBytes = Math.min(mergeGapBytes, 2 ** 30);
     this.pool = runner.get(ImagePool);
     this.components = this.pool.take(components);
     if (this.components.length === 0) {
-      throw new RetickError('NotMirrored', 'There is nothing to mirror. Mark fields in the schema with "gpu: true".');
+      throw new RetickError(
+        'NotMirrored',
+        'There is nothing to mirror. Mark fields in the schema with "gpu: true".',
+      );
     }
-    this.widestStride = this.components.flatMap(({ images }) => images).reduce((most, { stride }) => Math.max(most, stride), 0);
+    this.widestStride = this.components
+      .flatMap(({ images }) => images)
+      .reduce((most, { stride }) => Math.max(most, stride), 0);
     this.reservedRows = Math.min(FIRST_CAPACITY, this.maxRows);
     const { onRollback, onStateLoaded } = runner.Simulation;
     const noteReplacement = (): void => void (this.stateReplaced = true);
@@ -114,10 +120,16 @@ export class GpuMirror<Buffer> {
   }
 
   /** Where a field is on the GPU. The fields of a packed component share a buffer. */
-  field<C extends AnyComponent>(Kind: ComponentClass<C>, name: keyof ValuesOf<C> | keyof C['refs']): MirrorColumn<Buffer> {
+  field<C extends AnyComponent>(
+    Kind: ComponentClass<C>,
+    name: keyof ValuesOf<C> | keyof C['refs'],
+  ): MirrorColumn<Buffer> {
     const field = this.imageOf(Kind).fields.find((mirrored) => mirrored.name === name);
     if (field) return this.column(field.image, field.offset);
-    throw new RetickError('NotMirrored', `The schema does not mark ${Kind.name}.${String(name)} for the GPU.`);
+    throw new RetickError(
+      'NotMirrored',
+      `The schema does not mark ${Kind.name}.${String(name)} for the GPU.`,
+    );
   }
 
   /** A uint32 for each row: the entity's version if it has the component, and otherwise 0. */
@@ -143,7 +155,10 @@ export class GpuMirror<Buffer> {
   shrink(highest = this.rows - 1, slack = 1): void {
     this.checkOpen();
     if (!(highest >= -1) || Number.isNaN(slack)) {
-      throw new RetickError('BadValue', `shrink takes the highest entity and a factor, not ${highest} and ${slack}.`);
+      throw new RetickError(
+        'BadValue',
+        `shrink takes the highest entity and a factor, not ${highest} and ${slack}.`,
+      );
     }
     const capacity = Math.max(Math.ceil((highest + 1) * Math.max(slack, 1)), 1);
     if (capacity < this.reservedRows) this.reallocate(capacity);
@@ -169,7 +184,10 @@ export class GpuMirror<Buffer> {
     const { maxRows, widestStride, backend } = this;
     if (rows > maxRows) {
       const limit = `the device's buffers hold ${backend.maxBufferBytes}`;
-      throw new RetickError('CapacityError', `${rows} rows need a buffer of ${rows * widestStride} bytes, and ${limit}.`);
+      throw new RetickError(
+        'CapacityError',
+        `${rows} rows need a buffer of ${rows * widestStride} bytes, and ${limit}.`,
+      );
     }
     let capacity = this.reservedRows;
     while (capacity < rows) capacity *= 2;
@@ -186,7 +204,12 @@ export class GpuMirror<Buffer> {
     }
   }
 
-  private upload(image: BufferImage, firstRow: number, endRow: number, stats?: GpuMirror<Buffer>['last']): void {
+  private upload(
+    image: BufferImage,
+    firstRow: number,
+    endRow: number,
+    stats?: GpuMirror<Buffer>['last'],
+  ): void {
     const offset = firstRow * image.stride;
     const bytes = Math.min(endRow, this.reservedRows) * image.stride - offset;
     if (bytes <= 0) return;
@@ -215,7 +238,8 @@ export class GpuMirror<Buffer> {
   }
 
   private destroyBuffers(): void {
-    if (this.generation === this.backend.generation) this.buffers.forEach((buffer) => this.backend.destroyBuffer(buffer));
+    if (this.generation === this.backend.generation)
+      this.buffers.forEach((buffer) => this.backend.destroyBuffer(buffer));
     this.buffers.clear();
     this.generation = undefined;
   }
@@ -224,13 +248,18 @@ export class GpuMirror<Buffer> {
     this.checkOpen();
     const { id } = this.runner.get(Kind);
     for (const image of this.components) if (image.component === id) return image;
-    throw new RetickError('NotMirrored', `${Kind.name} has no GPU field, or is not among the mirror's components.`);
+    throw new RetickError(
+      'NotMirrored',
+      `${Kind.name} has no GPU field, or is not among the mirror's components.`,
+    );
   }
 
   private column(image: BufferImage, offset: number): MirrorColumn<Buffer> {
-    if (this.generation !== this.backend.generation && !this.backend.lost) this.reallocate(this.capacityFor(0));
+    if (this.generation !== this.backend.generation && !this.backend.lost)
+      this.reallocate(this.capacityFor(0));
     const buffer = this.buffers.get(image);
-    if (buffer === undefined) throw new RetickError('GpuUnavailable', 'There are no buffers while the back end is lost.');
+    if (buffer === undefined)
+      throw new RetickError('GpuUnavailable', 'There are no buffers while the back end is lost.');
     return { buffer, offset, stride: image.stride };
   }
 

@@ -65,7 +65,13 @@ export class WebGpuBackend implements GpuBackend<GPUBuffer> {
     return this.current.createBuffer({ size: bytes, label, usage: COPY_SRC | COPY_DST | VERTEX | STORAGE });
   }
 
-  write(buffer: GPUBuffer, offset: number, source: Uint8Array<ArrayBuffer>, sourceOffset: number, bytes: number): void {
+  write(
+    buffer: GPUBuffer,
+    offset: number,
+    source: Uint8Array<ArrayBuffer>,
+    sourceOffset: number,
+    bytes: number,
+  ): void {
     this.current.queue.writeBuffer(buffer, offset, source, sourceOffset, bytes);
   }
 
@@ -87,7 +93,10 @@ export class WebGpuBackend implements GpuBackend<GPUBuffer> {
   private async replaceDevice(): Promise<void> {
     const device = await this.requestDevice();
     if (device === this.current) {
-      throw new RetickError('GpuUnavailable', 'requestDevice gave the lost device again; it must make a new one');
+      throw new RetickError(
+        'GpuUnavailable',
+        'requestDevice gave the lost device again; it must make a new one',
+      );
     }
     this.current = device;
     this.replacements++;
@@ -99,7 +108,10 @@ export class WebGpuBackend implements GpuBackend<GPUBuffer> {
 async function requestDefaultDevice(): Promise<GPUDevice> {
   const adapter = await (globalThis.navigator as Partial<Navigator> | undefined)?.gpu?.requestAdapter();
   if (!adapter) {
-    throw new RetickError('GpuUnavailable', 'WebGPU is not available here; it needs https or localhost. WebGl2Backend does not');
+    throw new RetickError(
+      'GpuUnavailable',
+      'WebGPU is not available here; it needs https or localhost. WebGl2Backend does not',
+    );
   }
   return adapter.requestDevice();
 }

@@ -143,22 +143,55 @@ export class CollisionIndex {
     return this.current().sweep(x0, y0, x1, y1, 0, 0, 0, mask, ignore);
   }
 
-  sweepCircle(x0: number, y0: number, x1: number, y1: number, radius: number, mask = ALL_LAYERS, ignore = -1): Hit | null {
+  sweepCircle(
+    x0: number,
+    y0: number,
+    x1: number,
+    y1: number,
+    radius: number,
+    mask = ALL_LAYERS,
+    ignore = -1,
+  ): Hit | null {
     return this.current().sweep(x0, y0, x1, y1, 0, 0, radius, mask, ignore);
   }
 
-  sweepBox(x0: number, y0: number, x1: number, y1: number, halfWidth: number, halfHeight: number, mask = ALL_LAYERS, ignore = -1): Hit | null {
+  sweepBox(
+    x0: number,
+    y0: number,
+    x1: number,
+    y1: number,
+    halfWidth: number,
+    halfHeight: number,
+    mask = ALL_LAYERS,
+    ignore = -1,
+  ): Hit | null {
     return this.current().sweep(x0, y0, x1, y1, halfWidth, halfHeight, 0, mask, ignore);
   }
 
   /** The first body that a moving shape runs into. It hits one that it starts inside, but not one it slides along. */
-  sweep(x0: number, y0: number, x1: number, y1: number, shape: Shape, mask = ALL_LAYERS, ignore = -1): Hit | null {
+  sweep(
+    x0: number,
+    y0: number,
+    x1: number,
+    y1: number,
+    shape: Shape,
+    mask = ALL_LAYERS,
+    ignore = -1,
+  ): Hit | null {
     const { halfWidth = 0, halfHeight = 0, radius = 0 } = shape;
     return this.current().sweep(x0, y0, x1, y1, halfWidth, halfHeight, radius, mask, ignore);
   }
 
   /** Counts every body on the way, and lists them in `hits` and `fractions` from first to last. */
-  sweepAll(x0: number, y0: number, x1: number, y1: number, shape: Shape, mask = ALL_LAYERS, ignore = -1): number {
+  sweepAll(
+    x0: number,
+    y0: number,
+    x1: number,
+    y1: number,
+    shape: Shape,
+    mask = ALL_LAYERS,
+    ignore = -1,
+  ): number {
     const { halfWidth = 0, halfHeight = 0, radius = 0 } = shape;
     return this.current().sweepAll(x0, y0, x1, y1, halfWidth, halfHeight, radius, mask, ignore);
   }
@@ -173,12 +206,20 @@ export class CollisionIndex {
 
   /** Goes through the pairs in order, and moves each apart by `strength` of its depth. The next query rebuilds. */
   pushApart(iterations = 1, strength = 1): void {
-    if (!(iterations >>> 0 === iterations && iterations <= MAX_ITERATIONS && strength >= 0 && strength <= 1)) {
+    if (!(
+      iterations >>> 0 === iterations &&
+      iterations <= MAX_ITERATIONS &&
+      strength >= 0 &&
+      strength <= 1
+    )) {
       const wanted = `0 to ${MAX_ITERATIONS} iterations and a strength from 0 to 1`;
       throw new RetickError('BadValue', `pushApart takes ${wanted}, not ${iterations} and ${strength}.`);
     }
     if (this.immovableType) {
-      throw new RetickError('BadValue', `pushApart moves float32, float64 or fix16 positions, not ${this.immovableType}.`);
+      throw new RetickError(
+        'BadValue',
+        `pushApart moves float32, float64 or fix16 positions, not ${this.immovableType}.`,
+      );
     }
     this.findPairs();
     this.tree.pushApart(iterations, strength);

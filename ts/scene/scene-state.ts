@@ -1,7 +1,13 @@
 import { WorldService } from '../core/world/world.js';
 import { RegionSleep, type RegionSleepOptions } from './region-sleep.js';
 import { SpatialCell } from './spatial-cell.js';
-import { type GridConfig, gridSettings, type RegionClass, type StreamingBudget, StreamingGrid } from './streaming-grid.js';
+import {
+  type GridConfig,
+  gridSettings,
+  type RegionClass,
+  type StreamingBudget,
+  StreamingGrid,
+} from './streaming-grid.js';
 
 /**
  * Makes cells and grids that are game state: they roll back, are hashed and reach a late joiner. Make them in a
@@ -12,7 +18,11 @@ export class SceneState extends WorldService {
     return new SpatialCell(this.world.core, capacity, this.world);
   }
 
-  createGrid(config: GridConfig, budget: StreamingBudget, classes: readonly RegionClass[] = []): StreamingGrid {
+  createGrid(
+    config: GridConfig,
+    budget: StreamingBudget,
+    classes: readonly RegionClass[] = [],
+  ): StreamingGrid {
     return new StreamingGrid(this.world.core, gridSettings(config, budget, classes), this.world);
   }
 

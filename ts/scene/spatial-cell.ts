@@ -110,7 +110,10 @@ export class SpatialCell {
 
   private copyResults(out: Uint32Array, count: number): void {
     if (out.length < this.rowsInUse) {
-      throw new RetickError('BufferTooShort', `The cell has ${this.rowsInUse} rows in use, and the array holds ${out.length}.`);
+      throw new RetickError(
+        'BufferTooShort',
+        `The cell has ${this.rowsInUse} rows in use, and the array holds ${out.length}.`,
+      );
     }
     // A subarray would be an allocation, so only a full cell is copied in bulk.
     if (count === this.capacity) out.set(this.results);

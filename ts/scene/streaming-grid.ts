@@ -50,7 +50,11 @@ export interface Transition {
 
 const NO_TRANSITIONS: readonly Transition[] = Object.freeze([]);
 
-export function gridSettings(config: GridConfig, budget: StreamingBudget, classes: readonly RegionClass[]): GridSettings {
+export function gridSettings(
+  config: GridConfig,
+  budget: StreamingBudget,
+  classes: readonly RegionClass[],
+): GridSettings {
   return [
     config.cellWidth,
     config.marginRadius,
@@ -68,7 +72,10 @@ export function gridSettings(config: GridConfig, budget: StreamingBudget, classe
 
 export function checkDomain(domain: Domain): Domain {
   if (domain === Domain.Outer || domain === Domain.Margin || domain === Domain.Inner) return domain;
-  throw new RetickError('BadValue', `Expected Domain.Outer, Domain.Margin or Domain.Inner, not ${String(domain)}.`);
+  throw new RetickError(
+    'BadValue',
+    `Expected Domain.Outer, Domain.Margin or Domain.Inner, not ${String(domain)}.`,
+  );
 }
 
 /** Square cells on the x-z plane that step between domains as observers come and go. */
@@ -77,7 +84,11 @@ export class StreamingGrid {
   readonly cells: CoreGrid;
 
   /** A grid for a camera, in a memory that holds no game state. For one that rolls back, see `SceneState`. */
-  static async create(config: GridConfig, budget: StreamingBudget, classes: readonly RegionClass[] = []): Promise<StreamingGrid> {
+  static async create(
+    config: GridConfig,
+    budget: StreamingBudget,
+    classes: readonly RegionClass[] = [],
+  ): Promise<StreamingGrid> {
     const settings = gridSettings(config, budget, classes);
     return ViewMemory.host(
       (memory) => CoreGrid.measure(memory, settings),
@@ -176,7 +187,12 @@ export class StreamingGrid {
     const transitions: Transition[] = [];
     for (let i = 0, words = this.cells.transitions; i < count * 3; i += 3) {
       const id = words[i];
-      transitions.push({ id, coord: this.cells.coordOf(id), from: words[i + 1] as Domain, to: words[i + 2] as Domain });
+      transitions.push({
+        id,
+        coord: this.cells.coordOf(id),
+        from: words[i + 1] as Domain,
+        to: words[i + 2] as Domain,
+      });
     }
     return transitions;
   }

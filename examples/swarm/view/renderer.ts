@@ -68,7 +68,13 @@ export class Renderer {
     const half = this.terrain.width / 2;
     this.clear(left - 1, MAP_INSET_PIXELS - 1, side + 2, side + 2, 0.4);
     this.clear(left, MAP_INSET_PIXELS, side, side, 0);
-    this.drawWorld(ground, map, { x: half, y: half, halfWidth: half, halfHeight: half, unitsPerPixel: (2 * half) / side });
+    this.drawWorld(ground, map, {
+      x: half,
+      y: half,
+      halfWidth: half,
+      halfHeight: half,
+      unitsPerPixel: (2 * half) / side,
+    });
   }
 
   private clear(left: number, bottom: number, width: number, height: number, grey: number): void {

@@ -104,7 +104,8 @@ bool rt_grid_commit(const rt_streaming_grid *grid, int32_t id, rt_domain from, r
 uint32_t rt_grid_update(const rt_streaming_grid *grid, const rt_grid_observer *observers, uint32_t count);
 
 // Makes a point observer of each row.
-void rt_grid_observe_rows(const rt_number_column position[2], const int32_t *rows, uint32_t count, rt_grid_observer *out);
+void rt_grid_observe_rows(const rt_number_column position[2], const int32_t *rows, uint32_t count,
+                          rt_grid_observer *out);
 
 // Lists the rows whose bit in `asleep` is wrong: a row sleeps while its cell is missing or below
 // `awake_from`.

@@ -11,7 +11,15 @@ export class StreamSystem implements IECSSystem {
 
   constructor(scene: SceneState, { grid }: Terrain, position: Position, drones: Drones, beacons: Beacons) {
     const { x, y } = position.unsafe;
-    this.sleep = scene.createSleep({ grid, observers: beacons, sleepers: drones, x, y, tag: Asleep, awakeFrom: Domain.Margin });
+    this.sleep = scene.createSleep({
+      grid,
+      observers: beacons,
+      sleepers: drones,
+      x,
+      y,
+      tag: Asleep,
+      awakeFrom: Domain.Margin,
+    });
   }
 
   update(): void {
