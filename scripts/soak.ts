@@ -14,7 +14,7 @@ const USAGE = `Usage: npm run soak -- [options]
   --workers N   processes (one for each core)
   --game FILE   the game's module (the demo's)
   --json        print only { matches, desyncs, falseAlarms, lostInputs, signalFaults }`;
-const PROGRESS_EVERY = 100;
+const PROGRESS_INTERVAL_MS = 60_000;
 
 function refuse(problem: string): never {
   console.error(`${problem}\n${USAGE}`);
@@ -73,8 +73,6 @@ function record(report: MatchReport): void {
       options.matches === 1 ? report.timeline : [`Repeat it with --seed ${report.seed} --matches 1`];
     console.error([`Seed ${report.seed} failed:`, ...report.problems, ...story].join('\n  '));
   }
-  if (tally.matches % PROGRESS_EVERY === 0 && tally.matches < options.matches)
-    console.error(`${String(tally)}\n`);
 }
 
 /** Resolves with whether the worker lasted until no match was left. */
@@ -90,6 +88,7 @@ function runWorker(): Promise<boolean> {
   return new Promise((resolve) => worker.on('exit', (code) => resolve(code === 0)));
 }
 
+setInterval(() => console.error(`${String(tally)}\n`), PROGRESS_INTERVAL_MS).unref();
 const lasted = await Promise.all(
   Array.from({ length: Math.min(options.workers, options.matches) }, runWorker),
 );
