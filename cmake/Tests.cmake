@@ -22,6 +22,7 @@ if(RETICK_TESTS)
     retick_add_test_program("${source}")
     add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
   endforeach()
+  retick_add_test_program(tests/engines/sparks/sparks.c)
 endif()
 
 if(RETICK_FUZZ)

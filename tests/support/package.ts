@@ -9,7 +9,7 @@ import { tempDir } from './temp-dir.js';
 export function nodeOnlyEnvironment(): NodeJS.ProcessEnv {
   const bin = tempDir();
   symlinkSync(process.execPath, join(bin, 'node'));
-  for (const name of ['npm', 'npx', 'git', 'sh', 'env'])
+  for (const name of ['npm', 'npx', 'git', 'sh', 'env', 'basename', 'sed', 'uname'])
     symlinkSync(findProgram(name) ?? name, join(bin, name));
   // npm hands its own settings to the scripts that it runs, this project's folder among them.
   const inherited = Object.keys(process.env).filter((name) =>

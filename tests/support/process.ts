@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { rootDir } from '../../scripts/lib/project.js';
 
 export interface Outcome {
-  /** Null if a signal or the time limit ended the process. */
+  /** Null if a signal ended the process. */
   status: number | null;
   stdout: string;
   stderr: string;
@@ -30,7 +30,7 @@ export async function runProcess(
     cwd: options.cwd,
     env,
     stdio: ['ignore', 'pipe', 'pipe'],
-    timeout: TIME_LIMIT_MS,
+    signal: AbortSignal.timeout(TIME_LIMIT_MS),
   });
   const outcome: Outcome = { status: null, stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (text: string) => (outcome.stdout += text));

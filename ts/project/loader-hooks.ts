@@ -1,11 +1,10 @@
 // Node module hooks that run a game's TypeScript as Vite would: with its tsconfig.json, and with injection.
 import { build } from 'esbuild';
 import type { BuildFailure, Plugin } from 'esbuild';
-import { readFile } from 'node:fs/promises';
 import type { LoadHook, ResolveHook } from 'node:module';
 import { dirname, resolve as resolvePath } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { InjectionError, addInjection } from './injection.js';
+import { injectionPlugin } from './esbuild-injection.js';
 
 const TYPESCRIPT_URL = /^file:[^?#]*\.(ts|mts|tsx)([?#]|$)/;
 const JSON_URL = /^file:[^?#]*\.json([?#]|$)/;
@@ -56,20 +55,6 @@ async function findSource(specifier: string, importer: string): Promise<string |
 }
 
 async function compile(path: string): Promise<string> {
-  const injection: Plugin = {
-    name: 'injection',
-    setup(builder) {
-      builder.onLoad({ filter: /tsx?$/ }, async () => {
-        const code = await readFile(path, 'utf8');
-        try {
-          return { contents: addInjection(code, path) ?? code, loader: 'default' };
-        } catch (error) {
-          if (!(error instanceof InjectionError)) throw error;
-          return { errors: [{ text: error.message, location: error.position }] };
-        }
-      });
-    },
-  };
   try {
     const { outputFiles } = await build({
       entryPoints: [path],
@@ -79,7 +64,7 @@ async function compile(path: string): Promise<string> {
       sourcemap: 'inline',
       write: false,
       logLevel: 'silent',
-      plugins: [injection],
+      plugins: [injectionPlugin],
     });
     return outputFiles[0].text;
   } catch (cause) {

@@ -4,7 +4,9 @@ import type { GameModule } from '../../core/index.js';
 import { loadGame } from '../../project/load-game.js';
 import { Replay } from '../../replay/replay.js';
 import { type ReplayVerdict, verifyReplay } from '../../replay/verify-replay.js';
-import { defineCommand, formatColumns } from '../command.js';
+import { defineCommand, formatColumns, UsageError } from '../command.js';
+import { type Playing, playOnEngines } from '../engines/play-on-engines.js';
+import { chooseEngines, ENGINES } from '../engines/run-on-engine.js';
 import { readStoredFile } from '../read-stored-file.js';
 
 export const command = defineCommand({
@@ -15,13 +17,29 @@ export const command = defineCommand({
   options: {
     game: { value: 'MODULE', help: 'The file that exports `schema` and `systems`' },
     'any-version': { help: 'Verify even if the game has another gameVersion' },
+    engines: {
+      value: 'LIST',
+      help: `Play on each of ${ENGINES.map(({ name }) => name).join(',')}, or on "all" that are installed`,
+    },
     json: { help: 'Print one JSON object' },
   },
   async run(options, [path]) {
-    const replay = Replay.parse(await readStoredFile(path));
+    const engines = options.engines === undefined ? undefined : chooseEngines(options.engines);
+    if (engines && options.game === undefined) throw new UsageError('--engines needs --game.');
+    const bytes = await readStoredFile(path);
+    const replay = Replay.parse(bytes);
     if (!options.json) console.log(`${printable(path)}\n${describe(replay)}`);
 
     const game = options.game === undefined ? undefined : await loadGame<GameModule>(options.game);
+    if (engines && options.game !== undefined) {
+      const playings = await playOnEngines(engines, options.game, bytes, options['any-version']);
+      console.log(
+        options.json
+          ? JSON.stringify({ ...summarise(replay), engines: playings })
+          : `\n${describeAll(playings)}`,
+      );
+      return playings.every(({ verdict, departure }) => verdict.ok && !departure) ? 0 : 1;
+    }
     const verdict = game && (await verifyReplay(replay, game, { anyGameVersion: options['any-version'] }));
     if (options.json) console.log(JSON.stringify({ ...summarise(replay), verdict }, errorsAsText));
     else if (verdict?.ok) console.log(`\n${describeSuccess(verdict)}`);
@@ -70,6 +88,15 @@ function describe(replay: Replay): string {
   ];
   if (gaps.length > 0) rows.push(['Reloads', `${gaps.length}, the first after tick ${gaps[0].afterTick}`]);
   return formatColumns(rows);
+}
+
+function describeAll(playings: readonly Playing[]): string {
+  const describeOne = ({ verdict, departure }: Playing): string => {
+    if (!departure) return verdict.ok ? describeSuccess(verdict) : describeFault(verdict);
+    const { tick, hash, expected } = departure;
+    return `Differs from ${playings[0].engine} at tick ${tick}: it has hash ${hash}, not ${expected}.`;
+  };
+  return formatColumns(playings.map((playing) => [playing.engine, describeOne(playing)]));
 }
 
 function describeSuccess({ tick, hash, hashes, checkpoints }: ReplayVerdict): string {

@@ -1,7 +1,10 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { quote } from '../../../schema/problems.js';
+import { suggest } from '../../../schema/suggest.js';
 import { UserError } from '../../project/user-error.js';
+import { UsageError } from '../command.js';
 import { findProgram } from '../toolchain/programs.js';
 import { chromium, firefox } from './browsers.js';
 import type { Engine } from './engine.js';
@@ -14,15 +17,18 @@ export function locate(engine: Engine): string | undefined {
   return process.env[engine.setting] ?? findProgram(...engine.programs);
 }
 
-/** The source of a module that reports the outcome of `call`, an expression that gives JSON or a promise of it. */
-export function reporting(call: string): string {
-  return `(async () => ${call})().then(
-    (value) => report(JSON.stringify({ value })),
-    (error) => report(JSON.stringify({ error: String(error) })),
-  );`;
+/** The engines in a list such as `node,firefox`. For `all`, those that are installed. */
+export function chooseEngines(list: string): Engine[] {
+  if (list === 'all') return ENGINES.filter(locate);
+  return [...new Set(list.split(','))].map((name) => {
+    const engine = ENGINES.find((known) => known.name === name);
+    if (engine) return engine;
+    const names = ENGINES.map((known) => known.name);
+    throw new UsageError(`Unknown engine ${quote(name)}. ${suggest(name, names)}`);
+  });
 }
 
-/** Runs a bundled script that was made with `reporting`, and gives its value. */
+/** Runs a script from `bundleScript`, and gives its value. */
 export async function runOnEngine(engine: Engine, script: string): Promise<unknown> {
   const program = locate(engine);
   if (!program)

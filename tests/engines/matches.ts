@@ -1,0 +1,66 @@
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { type GameModule, ReplayRecorder } from 'retick';
+import { type PlayerScript, simulateMatch } from 'retick/testing';
+import * as arena from '../../examples/arena/game/index.js';
+import { rootDir } from '../../scripts/lib/project.js';
+import * as sparks from './sparks/game.js';
+import { Fire, Gauge, Steer } from './sparks/gen/core.js';
+
+export interface Match {
+  name: string;
+  gamePath: string;
+  /** With the hash of every tick. */
+  replay: Uint8Array;
+  /** The C program that is the same game, if there is one. */
+  nativeTarget?: string;
+}
+
+const PLAYERS = 4;
+const MATCH_MS = 60_000;
+
+/** Plays a match over a simulated network, and gives what its first client recorded, rollbacks and all. */
+async function record(game: GameModule, inputs?: PlayerScript): Promise<Uint8Array> {
+  let recorder: ReplayRecorder | undefined;
+  const { activity } = await simulateMatch({
+    game,
+    inputs,
+    async script(match) {
+      await match.join({
+        onRunner: (runner) => (recorder = new ReplayRecorder(runner, { hashIntervalTicks: 1 })),
+      });
+      for (let joined = 1; joined < PLAYERS; joined++) await match.join();
+      await match.run(MATCH_MS);
+    },
+  });
+  assert.ok(recorder && activity.rollbacks > 0);
+  return recorder.bytes();
+}
+
+async function recordSparks(): Promise<Uint8Array> {
+  const powers = [0, 0, 0.3, 1.7, -2.1, 1e-42, 3e38, NaN];
+  const nansSeen = new Set<string>();
+  const replay = await record(
+    { ...sparks, config: { maxEntities: 100 } },
+    (tick, addRPC, { random, runner }) => {
+      if (tick % 10 === 0) addRPC(Steer, { turn: random() * 3 - 1.5 });
+      if (random() < 0.2) addRPC(Fire, { power: powers[Math.floor(random() * powers.length)] });
+      if (runner.get(Gauge).unsafe.narrow.includes(NaN)) nansSeen.add('float32');
+      if (runner.get(Gauge).unsafe.wide.includes(NaN)) nansSeen.add('float64');
+    },
+  );
+  assert.equal(nansSeen.size, 2, 'the match should put NaNs of both widths into the state');
+  return replay;
+}
+
+export async function recordMatches(): Promise<Match[]> {
+  return [
+    {
+      name: 'sparks',
+      gamePath: join(import.meta.dirname, 'sparks/game.ts'),
+      replay: await recordSparks(),
+      nativeTarget: 'sparks',
+    },
+    { name: 'arena', gamePath: join(rootDir, 'examples/arena/game/index.ts'), replay: await record(arena) },
+  ];
+}
