@@ -5,14 +5,17 @@
 #include "carve.h"
 #include "numbers.h"
 
+enum { CACHE_LINE = 64 };
+
 static size_t lay_out(rt_collision *index, uintptr_t start, uint32_t max_rows, uint32_t max_pairs) {
     uintptr_t cursor = start;
     rt_collision_results *results = &index->results;
-    rt_carve(&cursor, 1, sizeof *index);
-    // A third as many nodes as bodies, and one that is part empty on each level.
-    index->levels[0] = rt_carve(&cursor, max_rows / 3 + RT_TREE_MAX_LEVELS, sizeof(rt_node));
+    // Whole cache lines, so that in aligned memory no body straddles two.
+    rt_carve(&cursor, sizeof *index / CACHE_LINE + 1, CACHE_LINE);
     index->bodies = rt_carve(&cursor, max_rows, sizeof(rt_body));
     index->leaf_bodies = rt_carve(&cursor, max_rows + 3, sizeof(rt_body));
+    // A third as many nodes as bodies, and one that is part empty on each level.
+    index->levels[0] = rt_carve(&cursor, max_rows / 3 + RT_TREE_MAX_LEVELS, sizeof(rt_node));
     index->items = rt_carve(&cursor, max_rows, sizeof(uint64_t));
     index->spare_items = rt_carve(&cursor, max_rows > max_pairs ? max_rows : max_pairs, sizeof(uint64_t));
     index->pairs = rt_carve(&cursor, max_pairs, sizeof(uint64_t));

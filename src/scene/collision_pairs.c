@@ -46,11 +46,15 @@ static uint32_t meeting_children(const rt_node *a, const rt_node *b) {
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the tree.
 static void walk_pairs(pair_walk *walk, uint32_t level, uint32_t a, uint32_t b) {
-    enum { LATER_CHILDREN = 0x08CE, SAME_CHILD = 0x8421 };
+    enum { LATER_CHILDREN = 0x08CE };
     const rt_collision *index = walk->index;
     uint32_t meeting = meeting_children(&index->levels[level][a], &index->levels[level][b]);
     if (a == b) {
-        meeting &= level > 0 ? LATER_CHILDREN | SAME_CHILD : LATER_CHILDREN;
+        // Each child with itself comes first. That reads memory in order, and leaves it cached for the rest.
+        for (uint32_t lane = 0; level > 0 && lane < 4; lane++) {
+            if ((meeting >> (5 * lane)) & 1) walk_pairs(walk, level - 1, a * 4 + lane, a * 4 + lane);
+        }
+        meeting &= LATER_CHILDREN;
     }
     for (; meeting && has_room(walk); meeting &= meeting - 1) {
         const uint32_t bit = (uint32_t)__builtin_ctz(meeting);

@@ -7,6 +7,8 @@ enum {
     AXIS_BITS = 12,
     // Bodies that share a place on the curve get a finer curve of their own once there are more than this.
     CROWD = 8,
+    // About this many bodies are measured to learn the usual size.
+    SIZE_SAMPLES = 256,
     // rt_float_key rises by this much when a value doubles.
     DOUBLING = 1 << 23,
 };
@@ -44,7 +46,7 @@ static uint32_t place_on_curve(const uint16_t *table, uint32_t x, uint32_t y) {
 }
 
 // Sorts bodies on a curve that just covers their centres, and whose cells are `aspect` times as wide as tall.
-// Each nested call narrows the extent at least 16 times, which the range of a float allows 70 of.
+// Each nested call narrows the extent at least 8 times, which the range of a float allows 93 of.
 // NOLINTNEXTLINE(misc-no-recursion)
 static void order_run(rt_collision *index, uint64_t *items, uint32_t count, double aspect) {
     rt_f32x4 extremes = rt_splat(INFINITY);
@@ -59,7 +61,7 @@ static void order_run(rt_collision *index, uint64_t *items, uint32_t count, doub
     }
     const double scale_y = ((1 << AXIS_BITS) - 1) / extent;
     const double scale_x = scale_y / aspect;
-    const uint32_t wanted_bits = rt_bit_width(count) + 4;
+    const uint32_t wanted_bits = rt_bit_width(count) + 2;
     const uint32_t key_bits = wanted_bits < 2 * AXIS_BITS ? wanted_bits : 2 * AXIS_BITS;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t number = (uint32_t)items[i];
@@ -93,10 +95,11 @@ void rt_curve_order_bodies(rt_collision *index) {
     const uint32_t count = index->results.body_count;
     if (count == 0) return;
     int64_t log_width_sum = 0;
-    for (uint32_t number = 0; number < count; number++) {
+    int64_t samples = 0;
+    for (uint32_t number = 0; number < count; number += (count / SIZE_SAMPLES) | 1, samples++) {
         log_width_sum += log_width(&index->bodies[number]);
     }
-    const int64_t giant_log_width = log_width_sum / count + (int64_t)4 * DOUBLING;
+    const int64_t giant_log_width = log_width_sum / samples + (int64_t)4 * DOUBLING;
     uint32_t members[KIND_COUNT] = {0};
     int64_t log_aspect_sums[KIND_COUNT] = {0};
     for (uint32_t number = 0; number < count; number++) {
