@@ -5,7 +5,8 @@
 #include <string.h>
 
 static uint64_t hash_values(const rt_world *world, const uint8_t *values, uint32_t type, size_t bytes) {
-    if (!rt_values_may_hold_nan(values, type, bytes)) return rt_hash_bytes(values, bytes);
+    if (!rt_type_is_float(type) || !rt_values_may_hold_nan(values, type, bytes))
+        return rt_hash_bytes(values, bytes);
     memcpy(world->state_buffer, values, bytes);
     rt_values_canonicalise(world->state_buffer, type, bytes);
     return rt_hash_bytes(world->state_buffer, bytes);
@@ -15,9 +16,7 @@ static uint64_t hash_values(const rt_world *world, const uint8_t *values, uint32
 static uint64_t compute_digest(const rt_world *world, rt_image image, uint32_t index) {
     const rt_plane *plane = &world->planes[index];
     uint64_t digest = 0;
-    for (uint32_t part = 0; part < rt_span_count(world, plane); part++) {
-        const rt_span span = rt_plane_span(world, image, plane, part);
-        if (span.bytes == 0) continue;
+    for (rt_spans span = rt_plane_spans(world, image, index); rt_spans_next(&span);) {
         const uint64_t chain[2] = {
             digest, hash_values(world, image[index] + span.offset, plane->info.type, span.bytes)};
         digest = digest == 0 ? chain[1] : rt_hash_bytes(chain, sizeof chain);

@@ -1,5 +1,7 @@
 #include "history.h"
 
+#include "world/values.h"
+
 #include <string.h>
 
 _Static_assert(sizeof(rt_copy) <= RT_CACHE_LINE_BYTES, "a copy's header takes the spare line of its plane");
@@ -74,12 +76,11 @@ static void drop_frame(rt_world *world, rt_image frame, rt_image kept) {
 }
 
 static uint8_t *save_plane(rt_world *world, uint32_t index) {
-    const rt_plane *plane = &world->planes[index];
     uint8_t *copy = take_copy(world, index);
+    const uint8_t *live = world->live[index];
     size_t bytes = 0;
-    for (uint32_t part = 0; part < rt_span_count(world, plane); part++) {
-        const rt_span span = rt_plane_span(world, world->live, plane, part);
-        if (span.bytes > 0) memcpy(copy + span.offset, world->live[index] + span.offset, span.bytes);
+    for (rt_spans span = rt_plane_spans(world, world->live, index); rt_spans_next(&span);) {
+        rt_bytes_copy(copy + span.offset, live + span.offset, span.bytes);
         bytes += span.bytes;
     }
     rt_copy *header = rt_copy_of(copy);
@@ -121,7 +122,7 @@ static void restore_plane(rt_world *world, uint32_t index, rt_image saved) {
         const rt_span span = rt_plane_span(world, saved, plane, part);
         const size_t bytes_now = rt_plane_span(world, world->live, plane, part).bytes;
         uint8_t *live = world->live[index] + span.offset;
-        if (span.bytes > 0) memcpy(live, saved[index] + span.offset, span.bytes);
+        rt_bytes_copy(live, saved[index] + span.offset, span.bytes);
         if (bytes_now > span.bytes) memset(live + span.bytes, 0, bytes_now - span.bytes);
     }
     if (plane->domain == RT_BITS) rt_group_invalidate(world, plane->group);

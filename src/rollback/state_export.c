@@ -2,8 +2,6 @@
 #include "state_format.h"
 #include "world/values.h"
 
-#include <string.h>
-
 uint8_t *rt_state_buffer(const rt_world *world) {
     return world->state_buffer;
 }
@@ -13,7 +11,7 @@ uint32_t rt_state_buffer_bytes(const rt_world *world) {
 }
 
 static uint8_t *append(uint8_t *out, const void *bytes, size_t count) {
-    memcpy(out, bytes, count);
+    rt_bytes_copy(out, bytes, count);
     return out + count;
 }
 
@@ -34,8 +32,7 @@ int32_t rt_state_export(rt_world *world, uint32_t tick) {
     for (uint32_t index = 0; index < world->plane_count; index++) {
         const rt_plane *plane = &world->planes[index];
         uint8_t *start = out;
-        for (uint32_t part = 0; part < rt_span_count(world, plane); part++) {
-            const rt_span span = rt_plane_span(world, image, plane, part);
+        for (rt_spans span = rt_plane_spans(world, image, index); rt_spans_next(&span);) {
             out = append(out, image[index] + span.offset, span.bytes);
         }
         rt_values_canonicalise(start, plane->info.type, (size_t)(out - start));

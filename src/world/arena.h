@@ -150,6 +150,37 @@ static inline rt_span rt_plane_span(const rt_world *world, rt_image image, const
     return (rt_span){(size_t)rows.first * plane->row_bytes, (size_t)rows.count * plane->row_bytes};
 }
 
+/* A walk over the spans of a plane that are not empty. It holds all it needs, so that it stays in registers.
+ */
+typedef struct rt_spans {
+    size_t offset, bytes;
+    const uint32_t *first_rows, *row_counts;
+    uint32_t row_bytes, shards_left;
+    size_t whole_bytes; /* Of a plane that is one span. */
+} rt_spans;
+
+static inline rt_spans rt_plane_spans(const rt_world *world, rt_image image, uint32_t index) {
+    const rt_plane *plane = &world->planes[index];
+    if (plane->domain != RT_ROWS)
+        return (rt_spans){.whole_bytes = rt_plane_span(world, image, plane, 0).bytes};
+    return (rt_spans){
+        .first_rows = world->shard_first_row,
+        .row_counts = rt_extent_slot(world, image, plane->group, 0),
+        .row_bytes = plane->row_bytes,
+        .shards_left = world->shard_count,
+    };
+}
+
+static inline bool rt_spans_next(rt_spans *spans) {
+    spans->bytes = spans->whole_bytes;
+    spans->whole_bytes = 0;
+    for (; spans->bytes == 0 && spans->shards_left > 0; spans->shards_left--) {
+        spans->offset = (size_t)*spans->first_rows++ * spans->row_bytes;
+        spans->bytes = (size_t)*spans->row_counts++ * spans->row_bytes;
+    }
+    return spans->bytes > 0;
+}
+
 /* Whether the plane may differ from the newest saved tick. */
 static inline bool rt_plane_unsaved(const rt_world *world, const rt_plane *plane) {
     return plane->exposed || plane->written ||

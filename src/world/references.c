@@ -57,8 +57,7 @@ void rt_references_forget(rt_world *world, uint32_t row) {
         rt_plane *plane = &world->planes[index];
         if (plane->info.type != RT_ENTITY) continue;
         plane->written = true;
-        for (uint32_t part = 0; part < rt_span_count(world, plane); part++) {
-            const rt_span span = rt_plane_span(world, world->live, plane, part);
+        for (rt_spans span = rt_plane_spans(world, world->live, index); rt_spans_next(&span);) {
             rt_handle *handles = (rt_handle *)(world->live[index] + span.offset);
             for (size_t i = 0; i < span.bytes / sizeof *handles; i++) {
                 if ((uint32_t)handles[i] == shard_and_index) handles[i] = RT_NO_HANDLE;
