@@ -11,7 +11,8 @@ export type Server = 'relay' | 'bare';
 
 const FRAME_MS = 1000 / FPS;
 const STEADY_ROOMS = 20;
-const WARM_UP_MS = 4000;
+/** Past the first checkpoint, so that the compiler has seen every path. */
+const WARM_UP_MS = 12_000;
 /** Each room takes one checkpoint in this time. */
 const STEADY_MS = 10_000;
 const RAMP = { stepRooms: 20, maxRooms: 400, settleMs: 500, windowMs: 2000 };
@@ -116,5 +117,6 @@ export async function roomsHeld(server: Server): Promise<Measurement> {
   ) {
     held += RAMP.stepRooms;
   }
+  assert.ok(held > 0, `Not even ${RAMP.stepRooms} rooms kept their rate: the machine is too busy`);
   return { value: held };
 }

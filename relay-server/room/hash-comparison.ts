@@ -4,8 +4,8 @@ import type { Member } from './member.js';
 
 /** How long a verdict with no difference waits for the last reports, so that it lists everyone. */
 const STRAGGLER_MS = 1000;
-/** How many agreed hashes are kept for reports that come late. */
-const REMEMBERED_HASHES = 256;
+/** Agreed hashes kept for late reports. A client that is later still is caught by its next ones. */
+const REMEMBERED_HASHES = 32;
 
 export interface HashComparisonListener {
   breakTie(tick: number): string | undefined;

@@ -38,6 +38,10 @@ export const systemClock: Clock = {
   schedule(callback, delayMs) {
     // Timers drop the fraction, and waking early would cost a second wait.
     const handle = setTimeout(callback, Math.ceil(delayMs));
-    return { cancel: () => clearTimeout(handle) };
+    return {
+      cancel() {
+        clearTimeout(handle);
+      },
+    };
   },
 };
