@@ -9,6 +9,7 @@ import { systemClock } from '../ts/protocol/index.js';
 import { RedisDirectory } from './cluster/redis-directory.js';
 import { RelayCore, type RelayCoreOptions } from './core/relay-core.js';
 import { digestInBackground } from './core/state-digest.js';
+import { DesyncFiles } from './desync/desync-files.js';
 import { ClientAddresses } from './net/client-address.js';
 import { httpRoutes } from './net/http-routes.js';
 import { Metrics } from './net/metrics.js';
@@ -17,7 +18,7 @@ import { ReplayFiles } from './net/replay-files.js';
 import { ticketAuthenticator } from './net/tickets.js';
 import { WsEndpoint } from './net/ws-endpoint.js';
 import { checkOptions, type RelayOptions } from './options.js';
-import { jsonLogger } from './support/logger.js';
+import { jsonLogger, type Logger } from './support/logger.js';
 
 const DEFAULT_DRAIN_MS = 25_000;
 const HTTP_REQUEST_TIMEOUT_MS = 10_000;
@@ -33,7 +34,7 @@ export interface Relay {
 
 export async function createRelay(options: RelayOptions): Promise<Relay> {
   checkOptions(options);
-  const { schema, redis, path, replayDirectory } = options;
+  const { schema, redis, path } = options;
   const log = options.log ?? jsonLogger('warn', (line) => process.stderr.write(line));
   const rules = {
     path,
@@ -41,13 +42,12 @@ export async function createRelay(options: RelayOptions): Promise<Relay> {
     addresses: new ClientAddresses(options.trustedProxies ?? []),
   };
   const metrics = options.metrics ? new Metrics() : undefined;
-  const replays =
-    replayDirectory === undefined ? undefined : new ReplayFiles(await writable(replayDirectory), log);
+  const recorders = await recordersOf(options, log);
   const coreOptions = {
     ...(await coreOptionsOf(options)),
     log,
     onSealed: metrics?.onSealed,
-    observeRoom: replays?.observe,
+    observeRoom: recorders.map(({ observe }) => observe),
   };
 
   const directory = redis === undefined ? undefined : await RedisDirectory.connect(redis, schema.hash);
@@ -83,7 +83,7 @@ export async function createRelay(options: RelayOptions): Promise<Relay> {
   let closing: Promise<void> | undefined;
   const shutDown = async (): Promise<void> => {
     await core.close();
-    await Promise.all([endpoint.close(), replays?.flush()]);
+    await Promise.all([endpoint.close(), ...recorders.map((recorder) => recorder.flush())]);
     await release();
   };
   const close = (): Promise<void> => (closing ??= shutDown());
@@ -128,6 +128,14 @@ function urlOf({ address, family, port }: AddressInfo): string {
   const host =
     address === '0.0.0.0' || address === '::' ? '127.0.0.1' : family === 'IPv6' ? `[${address}]` : address;
   return `ws://${host}:${port}`;
+}
+
+async function recordersOf(options: RelayOptions, log: Logger): Promise<(ReplayFiles | DesyncFiles)[]> {
+  const { replayDirectory, desyncDirectory = replayDirectory } = options;
+  const recorders: (ReplayFiles | DesyncFiles)[] = [];
+  if (replayDirectory !== undefined) recorders.push(new ReplayFiles(await writable(replayDirectory), log));
+  if (desyncDirectory !== undefined) recorders.push(new DesyncFiles(await writable(desyncDirectory), log));
+  return recorders;
 }
 
 async function writable(directory: string): Promise<string> {

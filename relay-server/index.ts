@@ -1,6 +1,7 @@
 export type { Authenticate, AuthRequest } from './core/authentication.js';
 export { createRelay, type Relay } from './create-relay.js';
 export {
+  type DesyncReportFile,
   type Identity,
   type JoinRequest,
   LeaveReason,

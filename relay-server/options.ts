@@ -46,6 +46,8 @@ export interface RelayOptions {
 
   /** Records each match into this folder. */
   readonly replayDirectory?: string;
+  /** Keeps desync reports in this folder. Default: `replayDirectory`. */
+  readonly desyncDirectory?: string;
   /** Warnings and errors go to standard error by default. */
   readonly log?: Logger;
   /** Serves `/metrics`. */
@@ -72,6 +74,7 @@ const OPTION_NAMES: Record<keyof RelayOptions, true> = {
   redis: true,
   publicUrl: true,
   replayDirectory: true,
+  desyncDirectory: true,
   log: true,
   metrics: true,
   devRoutes: true,

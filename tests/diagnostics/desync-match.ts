@@ -7,7 +7,7 @@ import { gameWith } from './broken-games.js';
 
 export const FAULT_TICK = 100;
 
-/** A game whose `WindSystem` sets the speed of entity 3 on one tick. Two more systems write it after that. */
+/** A game whose `WindSystem` sets the speed of entity 3 on one tick. `DragSystem` then halves it. */
 export function windyGame(speed: () => number, base: Partial<GameModule> = {}): GameModule {
   const wind = system((tick, runner) => {
     if (tick === FAULT_TICK) runner.get(Velocity).unsafe.x[3] = speed();

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import {
   type DrainInputs,
   ECSRunner,
@@ -9,7 +10,7 @@ import { type Outcome, runTypeScript } from '../support/process.js';
 import * as game from './game.js';
 import { Fire, Steer } from './gen/core.js';
 
-export const GAME_PATH = 'tests/replay/game.ts';
+export const GAME_PATH = join(import.meta.dirname, 'game.ts');
 
 export const pressKeys: DrainInputs = (tick, addRPC) => {
   if (tick % 11 === 0) addRPC(Steer, { x: ((tick % 7) - 3) / 3 });

@@ -27,6 +27,7 @@ const OPTIONS = {
   redis: { value: 'URL', help: 'Share rooms and queues with other relays' },
   'public-url': { value: 'URL', help: 'With --redis, where clients reach this relay and no other' },
   replays: { value: 'DIR', help: 'Record each match' },
+  desyncs: { value: 'DIR', help: 'Keep desync reports (default: with the replays)' },
   'drain-seconds': {
     value: 'N',
     help: `How long SIGTERM waits for rooms (default: ${DEFAULT_DRAIN_SECONDS})`,
@@ -114,6 +115,7 @@ async function optionsOf(settings: Settings): Promise<RelayOptions & { log: Logg
     redis: settings.text('redis') ?? config.redis,
     publicUrl: settings.text('public-url') ?? config.publicUrl,
     replayDirectory: settings.text('replays') ?? config.replayDirectory,
+    desyncDirectory: settings.text('desyncs') ?? config.desyncDirectory,
     metrics: config.metrics ?? true,
     devRoutes: dev === undefined ? config.devRoutes : dev === 'true' || dev === '1',
     log: config.log ?? loggerOf(settings.text('log-level') ?? 'info'),
