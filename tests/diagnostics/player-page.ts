@@ -36,7 +36,9 @@ export async function play(serverUrl: string): Promise<PageOutcome> {
   const fire = simulation.codec.typeOf(Fire);
   const ended = new Promise<{ lastTick: number; lastHash: string }>((resolve) => {
     simulation.onVerified.subscribe((tick) => {
-      const closes = simulation.inputsAt(tick).some(({ type, payload }) => type === fire && payload[0] === CLOSING_POWER);
+      const closes = simulation
+        .inputsAt(tick)
+        .some(({ type, payload }) => type === fire && payload[0] === CLOSING_POWER);
       if (closes) resolve({ lastTick: tick, lastHash: simulation.hashAt(tick) });
     });
   });

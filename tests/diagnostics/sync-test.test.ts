@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 import { DeterminismError, EntitiesManager, type GameModule, Prefab, PRNG } from 'retick';
-import { syncTest, type SyncTestOptions } from 'retick/testing';
+import { simulateMatch, syncTest, type SyncTestOptions } from 'retick/testing';
 import { ManualProvider, system } from '../core/harness.js';
 import * as game from '../replay/game.js';
 import { Fire, Fired, Pilots, Position, Score, Tally, Velocity } from '../replay/gen/core.js';
@@ -189,6 +189,22 @@ describe('the syncTest option of a runner', () => {
     assert.equal(runner.Simulation.tick, 40);
     runner.step(10);
     assert.equal(runner.Simulation.verifiedTick, 50);
+  });
+
+  it('runs online, over a faulty network, without a false alarm', async () => {
+    const checked = { ...game, syncTest: { depth: 3 } };
+    const { activity } = await simulateMatch({
+      game,
+      async script(match) {
+        const first = await match.join({ game: checked });
+        await match.run(1000);
+        const second = await match.join({ game: checked });
+        first.stall(700);
+        second.drop(500);
+        await match.run(3000);
+      },
+    });
+    assert.ok(activity.resimulatedTicks > 2 * activity.verifiedTicks);
   });
 
   it('takes neither a real rollback nor a loaded state for a fault', async () => {

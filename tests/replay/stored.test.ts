@@ -26,7 +26,10 @@ test('a replay of version 1 still plays to its recorded hashes and states', asyn
 });
 
 test('a desync report of version 1 is still explained', async () => {
-  const { system, moduleMatches, differences } = await explainDesync(parseDesyncReport(stored('v1.desync')), soundGame);
+  const { system, moduleMatches, differences } = await explainDesync(
+    parseDesyncReport(stored('v1.desync')),
+    soundGame,
+  );
   const { record, field, index, here, there } = differences[0];
   assert.deepEqual([system, moduleMatches], ['WindSystem', 'here']);
   assert.deepEqual([record, field, index, here, there], ['Velocity', 'x', 3, 0.5, Math.fround(0.50000006)]);

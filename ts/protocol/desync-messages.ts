@@ -12,9 +12,9 @@ import { pack, type Transfer, unpack } from './transfer.js';
 export const TRAIL_TICKS = 512;
 export const MAX_TRACED_SYSTEMS = 1024;
 /** The most that one client may contribute to a report. Its states are compressed within this. */
-export const MAX_EVIDENCE_BYTES = 8 * 2 ** 20;
+export const MAX_EVIDENCE_BYTES = 4 * 2 ** 20;
 /** A report holds two clients' evidence, and its share of the log. */
-export const MAX_REPORT_BYTES = 5 * MAX_EVIDENCE_BYTES;
+export const MAX_REPORT_BYTES = 32 * 2 ** 20;
 
 const MAX_LABEL_BYTES = 200;
 
@@ -104,7 +104,9 @@ export function packDesyncMessage(mismatchTick: number, message: DesyncMessage):
   const writer = new ByteWriter();
   messageType.write(writer, message.type);
   (bodies[message.type] as Field<object>).write(writer, message);
-  return pack('report', mismatchTick, writer.finish());
+  // Their states are compressed already, and a second pass would hold up the relay for nothing.
+  const holdsStates = message.type === 'Evidence' || message.type === 'ReportFile';
+  return pack('report', mismatchTick, writer.finish(), holdsStates ? 0 : 1);
 }
 
 export function unpackDesyncMessage(transfer: Transfer): DesyncMessage {

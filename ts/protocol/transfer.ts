@@ -1,9 +1,10 @@
 /** States, logs and reports travel as raw DEFLATE, cut into `Chunk` messages that are sent in order. */
-import { deflateSync, Inflate } from 'fflate';
+import { deflateSync } from 'fflate';
 import { ProtocolError } from './bytes.js';
 import type { Chunk } from './client-messages.js';
 import { decodeRelayMessage } from './codec.js';
 import { CHUNK_BYTES, type TransferKind } from './constants.js';
+import { inflateExactly } from './inflate.js';
 import type { Bundle } from './relay-messages.js';
 
 export interface Transfer {
@@ -18,30 +19,13 @@ export interface TransferLimits {
   readonly unpackedBytes: number;
 }
 
-/** DEFLATE expands at most about a thousandfold, so a lie about the size is caught within 4 MB. */
-const INFLATE_STEP_BYTES = 4096;
-
-export function pack(kind: TransferKind, tick: number, bytes: Uint8Array): Transfer {
-  return { kind, tick, unpackedBytes: bytes.length, packed: deflateSync(bytes, { level: 1 }) };
+export function pack(kind: TransferKind, tick: number, bytes: Uint8Array, level: 0 | 1 = 1): Transfer {
+  return { kind, tick, unpackedBytes: bytes.length, packed: deflateSync(bytes, { level }) };
 }
 
 export function unpack({ packed, unpackedBytes }: Transfer): Uint8Array {
-  const bytes = new Uint8Array(unpackedBytes);
-  let length = 0;
-  const inflate = new Inflate((part) => {
-    bytes.set(part, length);
-    length += part.length;
-  });
-  try {
-    for (let offset = 0; offset < packed.length; offset += INFLATE_STEP_BYTES) {
-      const end = offset + INFLATE_STEP_BYTES;
-      inflate.push(packed.subarray(offset, end), end >= packed.length);
-    }
-  } catch {
-    length = -1;
-  }
-  if (length !== unpackedBytes)
-    throw new ProtocolError(`A transfer does not unpack to ${unpackedBytes} bytes`);
+  const bytes = inflateExactly(packed, unpackedBytes);
+  if (!bytes) throw new ProtocolError(`A transfer does not unpack to ${unpackedBytes} bytes`);
   return bytes;
 }
 

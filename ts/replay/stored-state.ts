@@ -1,12 +1,12 @@
 import { concatBytes } from '@noble/hashes/utils.js';
-import { deflateSync, Inflate } from 'fflate';
+import { deflateSync } from 'fflate';
+import { inflateExactly } from '../protocol/inflate.js';
 import { badFile, Damage } from './file-errors.js';
 import { uint32At, uint32Bytes } from './record-file.js';
 
 export const MAX_STATE_BYTES = 256 * 2 ** 20;
 
-/** DEFLATE expands at most 1,032-fold, so a slice overshoots the declared size by about 4 MiB at worst. */
-const SLICE_BYTES = 4096;
+/** The most that DEFLATE can expand. */
 const MAX_EXPANSION = 1032;
 
 /** An exported state as a file holds it: compressed until somebody asks for it. */
@@ -52,22 +52,4 @@ export class StoredState {
 
 function tooLarge(bytes: number): string {
   return `a state of ${bytes} bytes, which is over the limit of ${MAX_STATE_BYTES}`;
-}
-
-function inflateExactly(deflated: Uint8Array, bytes: number): Uint8Array | undefined {
-  const state = new Uint8Array(bytes);
-  let filled = 0;
-  const inflate = new Inflate((chunk) => {
-    state.set(chunk, filled);
-    filled += chunk.length;
-  });
-  try {
-    for (let offset = 0; offset < deflated.length; offset += SLICE_BYTES) {
-      const end = offset + SLICE_BYTES;
-      inflate.push(deflated.subarray(offset, end), end >= deflated.length);
-    }
-  } catch {
-    return undefined;
-  }
-  return filled === bytes ? state : undefined;
 }
