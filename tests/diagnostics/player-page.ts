@@ -21,7 +21,7 @@ export async function play(serverUrl: string): Promise<PageOutcome> {
   let divergences = 0;
   let report: Promise<Uint8Array | undefined> | undefined;
   runner.get(DivergenceSignal).Verified.subscribe(() => divergences++);
-  provider.onDesyncReport.subscribe(() => (report ??= provider.fetchDesyncReport()));
+  provider.onDesyncReport.subscribe(() => void (report ??= provider.fetchDesyncReport()));
 
   let drains = 0;
   let closing = false;

@@ -5,19 +5,20 @@ import { test } from 'node:test';
 import { Replay } from 'retick';
 import { createRelay } from 'retick/server';
 import { chromium, firefox } from '../../ts/cli/engines/browsers.js';
-import { reporting, runOnEngine } from '../../ts/cli/engines/run-on-engine.js';
+import { bundleScript } from '../../ts/cli/engines/bundle-script.js';
+import { runOnEngine } from '../../ts/cli/engines/run-on-engine.js';
 import { retick } from '../replay/support.js';
 import { outputOf } from '../support/process.js';
 import { bundle } from '../support/site.js';
-import { tempDir, tempDirInProject } from '../support/temp-dir.js';
+import { tempDir } from '../support/temp-dir.js';
 import * as game from './one-browser-game.js';
 import type { PageOutcome } from './player-page.js';
 
 /** Minified, as in a release, so that the system's name has to come from the game's module. */
-function pageScript(serverUrl: string): Promise<string> {
-  const page = JSON.stringify(join(import.meta.dirname, 'player-page.ts'));
-  const entry = `import { play } from ${page};\n${reporting(`play(${JSON.stringify(serverUrl)})`)}`;
-  return bundle(join(tempDirInProject({ 'entry.ts': entry }), 'entry.ts'), { minify: true });
+async function pageScript(serverUrl: string): Promise<string> {
+  const minified = await bundle(join(import.meta.dirname, 'player-page.ts'), { minify: true });
+  const page = join(tempDir({ 'page.js': minified }), 'page.js');
+  return bundleScript({ page }, `page.play(${JSON.stringify(serverUrl)})`);
 }
 
 test('a desync planted in one of two real browsers is repaired and explained', async (context) => {
