@@ -1,24 +1,20 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import type { ErrorPayload, Plugin, ViteDevServer } from 'vite';
+import type { Plugin, ViteDevServer } from 'vite';
 import { SchemaError } from '../../schema/problems.js';
 import { generate, readSchemaFile } from '../project/generate.js';
+import { type Failure, SETTLE_MS } from './dev-server.js';
 
-export interface RetickPluginOptions {
+export interface CodegenOptions {
   /** The schema's path from Vite's root, or `false` to generate nothing. By default `ecs.yaml`, if it exists. */
   readonly schema?: string | false;
   /** The folder for generated files, from Vite's root. By default `gen`, beside the schema. */
   readonly out?: string;
 }
 
-type Failure = ErrorPayload['err'];
-
 const NAME = 'retick:codegen';
 
-/** Editors save in several steps, and Vite's watcher drops changes within 50 ms of one it reported. */
-const SETTLE_MS = 75;
-
-export function codegenPlugin(options: RetickPluginOptions): Plugin {
+export function codegenPlugin(options: CodegenOptions): Plugin {
   let schemaPath = '';
   let outDirectory = '';
   let server: ViteDevServer | undefined;
