@@ -11,6 +11,8 @@ export interface RunnerProviderProps {
   readonly createInputProvider?: () => AbstractInputProvider;
   /** May change on any render; the newest is called. */
   readonly drainInputs?: DrainInputs;
+  /** Turns on the runner's checks that are too slow for a release. Read on mount. */
+  readonly development?: boolean;
   /** Shown until the runner is ready. */
   readonly fallback?: ReactNode;
   /** Shown if the game cannot start or go on. Without it the error goes to the nearest error boundary. */
@@ -28,6 +30,9 @@ export function useRunningGame(): RunningGame {
 
 /** Owns one runner: creates it, updates it on every animation frame, and disposes of it on unmount. */
 export function RunnerProvider(props: RunnerProviderProps): ReactNode {
+  if (!(props.game as GameModule | undefined)) {
+    throw new RetickError('BadValue', "<RunnerProvider> needs the game's module: game={{ schema, systems }}");
+  }
   const latest = useLatest(props);
   const [outcome, setOutcome] = useState<{ game: RunningGame } | { error: unknown }>();
 
@@ -44,6 +49,7 @@ export function RunnerProvider(props: RunnerProviderProps): ReactNode {
       const runner = await ECSRunner.create({
         ...latest.current.game,
         inputProvider,
+        development: latest.current.development,
         drainInputs: (tick, addRPC) => latest.current.drainInputs?.(tick, addRPC),
       });
       if (!isMounted) return runner.dispose();
