@@ -7,6 +7,7 @@ interface CommandEntry {
 }
 
 export const COMMANDS: Record<string, CommandEntry> = {
+  create: { summary: 'Start a new online game', load: () => import('./commands/create.js') },
   codegen: { summary: 'Generate typed classes from a schema', load: () => import('./commands/codegen.js') },
   build: { summary: 'Compile systems written in C', load: () => import('./commands/build.js') },
   relay: { summary: 'Run a relay server', load: () => import('./commands/relay.js') },

@@ -1,8 +1,8 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { quote } from '../../schema/problems.js';
 import { suggest } from '../../schema/suggest.js';
 import { COMMANDS } from './command-table.js';
 import { UsageError, formatColumns } from './command.js';
+import { packageRoot, readManifest } from './own-package.js';
 
 const EXIT_FAILURE = 1;
 const EXIT_USAGE = 2;
@@ -19,7 +19,7 @@ export async function main(args: readonly string[]): Promise<number> {
   }
   const wantsVersion = name === '--version' || name === '-v';
   if (wantsVersion || name === '--help' || name === '-h') {
-    console.log(wantsVersion ? version() : overview());
+    console.log(wantsVersion ? readManifest(packageRoot).version : overview());
     return 0;
   }
   if (!Object.hasOwn(COMMANDS, name)) {
@@ -52,12 +52,4 @@ function overview(): string {
     `Commands:\n${formatColumns(rows)}`,
     'Run "retick <command> --help" for its options, or "retick --version".',
   ].join('\n\n');
-}
-
-function version(): string {
-  // The built package has one more folder above this file than the sources do.
-  const [manifest] = ['../../package.json', '../../../package.json']
-    .map((path) => new URL(path, import.meta.url))
-    .filter((url) => existsSync(url));
-  return (JSON.parse(readFileSync(manifest, 'utf8')) as { version: string }).version;
 }

@@ -1,0 +1,26 @@
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { useFrame, useRunner } from 'retick/react';
+import { createScene, type Scene } from './scene.js';
+
+/** Pixi draws the rink on every frame, with no render of React's. */
+export function Rink(): ReactNode {
+  const runner = useRunner();
+  const parent = useRef<HTMLDivElement>(null);
+  const scene = useRef<Scene>(undefined);
+  const [failure, setFailure] = useState<Error>();
+
+  useEffect(() => {
+    const creating = createScene(parent.current!, runner);
+    let isMounted = true;
+    creating.then((created) => (isMounted ? (scene.current = created) : created.dispose()), setFailure);
+    return () => {
+      isMounted = false;
+      scene.current?.dispose();
+      scene.current = undefined;
+    };
+  }, [runner]);
+  useFrame((elapsedMs) => scene.current?.draw(elapsedMs));
+
+  if (failure) throw failure;
+  return <div id="scene" ref={parent} />;
+}

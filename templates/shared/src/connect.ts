@@ -1,0 +1,22 @@
+import { RelayConnection } from 'retick/client';
+
+/** Joins the room that the address names, or opens a new one and makes the address its invitation. */
+export function connect(): RelayConnection {
+  const address = new URL(location.href);
+  const room = address.searchParams.get('room') ?? undefined;
+  const connection = new RelayConnection({ serverUrl: '/relay', room });
+  connection.onStateChange.subscribe((state) => {
+    if (state !== 'connected') return;
+    address.searchParams.set('room', connection.room);
+    history.replaceState(null, '', address);
+  });
+  return connection;
+}
+
+/** A line for the player about the connection. */
+export function describe({ state, error }: RelayConnection): string {
+  if (state === 'connected') return 'Share this page’s address to invite a friend';
+  if (state === 'reconnecting') return 'Reconnecting…';
+  if (state === 'ended') return 'The match is over';
+  return error?.message ?? 'Connecting…';
+}

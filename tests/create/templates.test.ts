@@ -1,0 +1,111 @@
+import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { after, before, describe, test } from 'node:test';
+import type { Page } from 'playwright-core';
+import { packedTarball } from '../../scripts/lib/pack.js';
+import { rootDir } from '../../scripts/lib/project.js';
+import { readManifest } from '../../ts/cli/own-package.js';
+import { collectErrors, launchChromium } from '../support/chromium.js';
+import { outputOf } from '../support/process.js';
+import { tempDir } from '../support/temp-dir.js';
+import { agreedMatch, openDevPlayer } from './dev-match.js';
+import { Project } from './project.js';
+
+const QUICK = ['--prefer-offline', '--no-audit', '--no-fund'];
+const PATIENCE_MS = 120_000;
+
+const parent = new Project(tempDir());
+const npx = ['exec', '--yes', ...QUICK, '--package', packedTarball(), '--'];
+const browser = await launchChromium();
+after(() => browser.close());
+
+const screenshot = (page: Page, name: string): Promise<Buffer> =>
+  page.screenshot({ path: join(rootDir, 'build/screenshots', `create-${name}.png`) });
+
+/** Steers this way and that until `watcher` sees the first player score. */
+async function scoreWithKeys(player: Page, watcher: Page): Promise<void> {
+  const scored = watcher.locator('#scores li:not([data-score="0"])', { hasText: 'Player 1' });
+  const keys = ['KeyD', 'KeyW', 'KeyA', 'KeyS', 'KeyD', 'KeyS', 'KeyA'];
+  for (let turn = 0; !(await scored.isVisible()); turn++) {
+    assert.ok(turn < 300, 'The player never scored');
+    const key = keys[turn % keys.length];
+    await player.keyboard.down(key);
+    await player.keyboard.press('Space', { delay: 400 });
+    await player.keyboard.up(key);
+  }
+}
+
+for (const template of ['pixi', 'react']) {
+  describe(`the ${template} template, from the packed tarball`, () => {
+    const name = `my-${template}-game`;
+    const project = new Project(join(parent.folder, name));
+
+    before(async () => {
+      await outputOf(parent.npm(...npx, 'retick', 'create', name, '--template', template));
+      await outputOf(project.npm('install', ...QUICK));
+    });
+
+    test('carries its own copy of the engine, and passes its own checks', async () => {
+      assert.match(readManifest(project.folder).dependencies?.retick ?? '', /^file:vendor\/retick-.*\.tgz$/);
+      await outputOf(project.npm('run', 'typecheck'));
+      await outputOf(project.npm('run', 'lint'));
+      assert.match(await outputOf(project.npm('test')), /pass 3/);
+    });
+
+    test('is built without its development tools, and two players share a match', async (t) => {
+      await outputOf(project.npm('run', 'build'));
+      const assets = join(project.folder, 'dist/assets');
+      for (const file of readdirSync(assets))
+        assert.doesNotMatch(readFileSync(join(assets, file), 'utf8'), /Retick (dev player|debug panel)/);
+      const port = await project.serve(t, ['start', '--', '--port', '0'], /"port":(\d+),/);
+      const site = `http://127.0.0.1:${port}`;
+      for (const path of ['/dev-player', '/metrics']) assert.equal((await fetch(site + path)).status, 404);
+
+      const desktop = await browser.newPage({ viewport: { width: 800, height: 500 } });
+      const phone = await browser.newPage({ viewport: { width: 360, height: 640 }, hasTouch: true });
+      t.after(() => Promise.all([desktop.close(), phone.close()]));
+      const errors = [desktop, phone].map(collectErrors);
+      for (const page of [desktop, phone]) page.setDefaultTimeout(PATIENCE_MS);
+      await desktop.goto(site);
+      await desktop.waitForURL(/room=/);
+      await phone.goto(desktop.url());
+      await desktop.getByText('Player 2').waitFor();
+      await phone.locator('#dash').tap();
+      await scoreWithKeys(desktop, phone);
+      await screenshot(desktop, template);
+      await screenshot(phone, `${template}-phone`);
+      assert.deepEqual(errors.flat(), []);
+    });
+
+    test('in development, an edit to the rules starts a new match and an edit to the view does not', async (t) => {
+      const args = ['dev', '--', '--host', '127.0.0.1', '--port', '0'];
+      const url = await project.serve(t, args, /Players: (\S+)\n/);
+      const page = await browser.newPage({ viewport: { width: 800, height: 420 } });
+      t.after(() => page.close());
+      page.setDefaultTimeout(PATIENCE_MS);
+      const seat = page.frameLocator('iframe[name=player-1]');
+      await openDevPlayer(page, url);
+      let match = await agreedMatch(page);
+      await screenshot(page, `${template}-dev`);
+
+      project.edit('src/view/players.ts', "'You'", "'Me'");
+      await seat.getByText('Me', { exact: true }).waitFor();
+      assert.equal(await agreedMatch(page), match);
+
+      project.edit('src/game/systems/roster.ts', 'score[data.slot] = 0', 'score[data.slot] = 7000');
+      match = await agreedMatch(page, match);
+      await seat.locator('#scores li[data-score^="70"]').first().waitFor();
+
+      project.edit('src/game/ecs.yaml', 'score: uint32', 'score: uint32, lives: uint8');
+      match = await agreedMatch(page, match);
+
+      const overlay = seat.locator('vite-error-overlay .message-body');
+      const undo = project.edit('src/relay.ts', "path: '/relay'", "paht: '/relay'");
+      await overlay.filter({ hasText: 'The relay has no option "paht"' }).waitFor();
+      undo();
+      await agreedMatch(page, match);
+      assert.equal(await overlay.count(), 0);
+    });
+  });
+}

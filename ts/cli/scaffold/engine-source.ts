@@ -1,0 +1,68 @@
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, dirname, join, relative } from 'node:path';
+import { packageRoot, readManifest } from '../own-package.js';
+import { reportProgress, run } from '../toolchain/programs.js';
+
+/** Where a new project gets Retick from. */
+export interface EngineSource {
+  /** What its package.json says. */
+  readonly dependency: string;
+  /** Files that it needs for that, by path. */
+  readonly files: ReadonlyMap<string, Uint8Array>;
+}
+
+const REGISTRY_RANGE = /^[\w^~<>=*][^:/\\]*$/;
+const REMOTE_ADDRESS = /^(git(\+ssh|\+https?)?|https?|github|gitlab|bitbucket|npm):/;
+
+/**
+ * The source that this copy came from, if other machines can reach it too. A tarball or a checkout is not such
+ * a source, so the project gets its own tarball of this copy.
+ */
+export function engineSource(chosen: string | undefined): EngineSource {
+  const dependency = chosen ?? remoteSourceOf(installedAs() ?? '', readManifest(packageRoot).version);
+  if (dependency !== undefined) return { dependency, files: new Map() };
+
+  const { name, bytes } = packThisCopy();
+  return { dependency: `file:vendor/${name}`, files: new Map([[`vendor/${name}`, bytes]]) };
+}
+
+export function remoteSourceOf(asked: string, version: string): string | undefined {
+  if (REMOTE_ADDRESS.test(asked)) return asked;
+  return REGISTRY_RANGE.test(asked) && !asked.endsWith('.tgz') ? `^${version}` : undefined;
+}
+
+/** What the project that installed this copy asked for. `npx` keeps such a project in its cache. */
+function installedAs(): string | undefined {
+  const modules = dirname(packageRoot);
+  const project = dirname(modules);
+  if (basename(modules) !== 'node_modules' || !existsSync(join(project, 'package.json'))) return undefined;
+  const { dependencies, devDependencies } = readManifest(project);
+  return dependencies?.retick ?? devDependencies?.retick;
+}
+
+function packThisCopy(): { name: string; bytes: Uint8Array } {
+  reportProgress('Packing Retick for the new project');
+  const folder = mkdtempSync(join(tmpdir(), 'retick-create-'));
+  try {
+    const isCheckout = existsSync(join(packageRoot, 'tsconfig.build.json'));
+    const source = isCheckout ? packageRoot : copyWithoutScripts(join(folder, 'package'));
+    // npm is a script on Windows, which only a shell can run.
+    const [program, ...args] = process.platform === 'win32' ? ['cmd', '/c', 'npm'] : ['npm'];
+    const env = { ...process.env, npm_config_pack_destination: folder };
+    run(program, [...args, 'pack'], { cwd: source, env, quiet: true });
+    const [name] = readdirSync(folder).filter((entry) => entry.endsWith('.tgz'));
+    return { name, bytes: readFileSync(join(folder, name)) };
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** An installed copy is built already, and lacks the sources that its `prepare` script would build. */
+function copyWithoutScripts(target: string): string {
+  const filter = (path: string): boolean => relative(packageRoot, path) !== 'node_modules';
+  cpSync(packageRoot, target, { recursive: true, filter });
+  const manifest = { ...readManifest(packageRoot), scripts: undefined };
+  writeFileSync(join(target, 'package.json'), JSON.stringify(manifest, null, 2));
+  return target;
+}

@@ -1,0 +1,65 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { packageRoot, readManifest } from '../own-package.js';
+
+/** What each template needs beyond the shared packages. Its files are templates/shared, then templates/NAME. */
+export const TEMPLATES = {
+  pixi: { dependencies: [], devDependencies: [] },
+  react: {
+    dependencies: ['react', 'react-dom'],
+    devDependencies: ['@types/react', '@types/react-dom', '@vitejs/plugin-react'],
+  },
+} as const;
+
+export type TemplateName = keyof typeof TEMPLATES;
+
+export const SCHEMA_PATH = 'src/game/ecs.yaml';
+
+const DEPENDENCIES = ['pixi.js', 'sirv'];
+const DEV_DEPENDENCIES = ['@types/node', 'eslint', 'typescript', 'typescript-eslint', 'vite'];
+
+const SCRIPTS = {
+  dev: 'vite',
+  build: 'vite build',
+  start: 'retick relay --config src/server.ts',
+  generate: `retick codegen ${SCHEMA_PATH}`,
+  test: 'npm run generate && node --import retick/register --test tests/*.test.ts',
+  typecheck: 'npm run generate && tsc',
+  lint: 'eslint',
+};
+
+/** The text of a new project's files, by path. */
+export function projectFiles(template: TemplateName, name: string, engine: string): Map<string, string> {
+  const files = new Map([['package.json', manifestOf(template, name, engine)]]);
+  for (const layer of ['shared', template]) {
+    for (const [path, text] of filesIn(join(packageRoot, 'templates', layer))) {
+      // An underscore hides a file from npm and from this project's own tools.
+      files.set(path.replace(/^_/, ''), text.replaceAll('%NAME%', name));
+    }
+  }
+  return files;
+}
+
+function* filesIn(folder: string, prefix = ''): Generator<[path: string, text: string]> {
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    const path = join(folder, entry.name);
+    if (!entry.isDirectory()) yield [prefix + entry.name, readFileSync(path, 'utf8')];
+    else if (entry.name !== 'gen') yield* filesIn(path, `${prefix}${entry.name}/`);
+  }
+}
+
+/** Each package is at the version that Retick itself is tested with. */
+function manifestOf(template: TemplateName, name: string, engine: string): string {
+  const versions: Record<string, string> = { ...readManifest(packageRoot).devDependencies, retick: engine };
+  const listOf = (names: string[]): object => Object.fromEntries(names.sort().map((n) => [n, versions[n]]));
+  const manifest = {
+    name,
+    private: true,
+    type: 'module',
+    engines: { node: '>=20.19' },
+    scripts: SCRIPTS,
+    dependencies: listOf(['retick', ...DEPENDENCIES, ...TEMPLATES[template].dependencies]),
+    devDependencies: listOf([...DEV_DEPENDENCIES, ...TEMPLATES[template].devDependencies]),
+  };
+  return `${JSON.stringify(manifest, null, 2)}\n`;
+}
