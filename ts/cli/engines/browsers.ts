@@ -62,7 +62,10 @@ async function runBrowser(program: string, flags: readonly string[], script: str
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const base = `/${randomUUID()}/`;
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}${base}`;
-  const browser = spawn(program, [...flags, url], { stdio: 'ignore', signal: AbortSignal.timeout(TIME_LIMIT_MS) });
+  const browser = spawn(program, [...flags, url], {
+    stdio: 'ignore',
+    signal: AbortSignal.timeout(TIME_LIMIT_MS),
+  });
   const exit = once(browser, 'exit');
   const earlyExit = exit.then(([code, signal]) => {
     throw new Error(`it ended with no result (${String(signal ?? code)})`);
