@@ -33,9 +33,9 @@ export function canonicalText(schema: SchemaBody): string {
 }
 
 function recordText(kind: string, record: ComponentSchema & Partial<InputSchema>): string {
-  const { name, tracked, held, from, fields, events = [] } = record;
+  const { name, tracked, held, from, tagCondition, fields, events = [] } = record;
   return [
-    line(kind, name, { tracked, held, from }),
+    line(kind, name, { tracked, held, from, tagCondition }),
     ...fields.map(fieldText),
     ...events.map(({ name, signal, condition, delivery }) =>
       line('event', name, { signal, condition, delivery }),

@@ -93,6 +93,8 @@ export interface ComponentSchema extends RecordSchema {
   /** The fields marked for the GPU share one interleaved buffer; absent for a buffer each. */
   readonly gpuLayout?: 'packed';
   readonly events?: readonly EventSchema[];
+  /** Which replica clients see a component that has no fields; absent if none do. */
+  readonly tagCondition?: Replication['condition'];
 }
 
 export interface InputSchema extends RecordSchema {

@@ -26,7 +26,7 @@ export class RecordReader {
   ) {}
 
   component(entry: Entry): ComponentSchema {
-    const { record, options, events } = this.read(entry, 'components');
+    const { record, options, events, recordRule } = this.read(entry, 'components');
     const packed = this.reader.choice(options.$gpuLayout, ['perField', 'packed']) === 'packed';
     if (packed && !record.fields.some((field) => field.gpu)) {
       const message = `${quote(record.name)} has no GPU fields to pack.`;
@@ -37,6 +37,7 @@ export class RecordReader {
       tracked: this.reader.boolean(options.$tracked) ? true : undefined,
       gpuLayout: packed ? 'packed' : undefined,
       events: events.length > 0 ? events : undefined,
+      tagCondition: recordRule && record.fields.length === 0 ? (recordRule.condition ?? 'always') : undefined,
     });
   }
 
@@ -59,7 +60,12 @@ export class RecordReader {
   private read(
     entry: Entry,
     section: RecordSection,
-  ): { record: RecordSchema; options: Options<RecordOption>; events: EventSchema[] } {
+  ): {
+    record: RecordSchema;
+    options: Options<RecordOption>;
+    events: EventSchema[];
+    recordRule?: ReplicationRule | false;
+  } {
     const members = this.reader.entries(entry, 'Position: { x: float32, y: float32 }');
     const optionEntries = members.filter(({ key }) => key.startsWith('$'));
     const options = this.options(optionEntries, SECTIONS[section].recordOptions, section);
@@ -93,7 +99,7 @@ export class RecordReader {
 
     const record = { name: entry.key, fields };
     this.checkSize(entry, record, events.length, section);
-    return { record, options, events };
+    return { record, options, events, recordRule };
   }
 
   /** Like `Reader.options`, but says where an option of another section belongs. */

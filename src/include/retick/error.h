@@ -36,7 +36,13 @@
   X(HLOD_OVER_BUDGET, "HlodOverBudget", "the proxies do not fit: maxMaterializedCells times proxyMeshBytes exceeds vramHlodBudget") \
   X(GEOMETRY_OVER_BUDGET, "GeometryOverBudget", "the geometry does not fit: maxResidentCells times meanCellGeometryBytes exceeds vramGeometryBudget") \
   X(UNKNOWN_REGION_CLASS, "UnknownRegionClass", "the grid has no such region class") \
-  X(TOO_MANY_CELLS, "TooManyCells", "the grid is full; release a cell or raise maxMaterializedCells")
+  X(TOO_MANY_CELLS, "TooManyCells", "the grid is full; release a cell or raise maxMaterializedCells") \
+  X(NOT_A_DELTA, "NotADelta", "the bytes are not a Retick delta") \
+  X(DELTA_DAMAGED, "DeltaDamaged", "the delta is truncated or altered") \
+  X(DELTA_BASE, "DeltaBase", "the delta follows another tick than this world's; reset its tracker") \
+  X(NOT_A_SNAPSHOT, "NotASnapshot", "the bytes are not a Retick snapshot") \
+  X(SNAPSHOT_DAMAGED, "SnapshotDamaged", "the snapshot is truncated or altered") \
+  X(SNAPSHOT_CAPACITY, "SnapshotCapacity", "the snapshot needs more rows, or other shards, than this world has")
 // clang-format on
 
 /* A function that returns a row or a count reports one of these negated. */

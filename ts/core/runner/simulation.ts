@@ -143,10 +143,28 @@ export class Simulation {
 
   /** Replaces the state, or throws and leaves it. It empties the input log and cancels open predictions. */
   loadState(bytes: Uint8Array, { quietUntil }: LoadOptions = {}): void {
-    const { state, timeline, signals } = this.parts;
+    const { state, signals } = this.parts;
     state.load(bytes, false);
     if (quietUntil !== undefined) signals.ledger.muteBefore(quietUntil + 1);
-    this.moveTo(timeline.tick);
+    this.restart();
+  }
+
+  /** @internal Ends a tick that the core was given rather than simulated, as a replica's is. */
+  acceptTick(replaced: boolean): void {
+    const { timeline, schedule } = this.parts;
+    const { tick } = timeline;
+    timeline.endTick();
+    timeline.verify(tick);
+    if (replaced) return this.restart();
+    this.moveTo(tick);
+    this.own.verifiedTick = this.own.sealedTick = this.reachedTick = tick;
+    for (let i = 0; i < schedule.observers.length; i++) schedule.observers[i].afterTick?.(tick);
+    (this.onVerified as Emitter<number>).emit(tick);
+  }
+
+  /** @internal Carries on from a state that the core has just been given. */
+  restart(): void {
+    this.moveTo(this.parts.timeline.tick);
     this.own.verifiedTick = this.own.sealedTick = this.reachedTick = this.tick;
     this.own.failure = this.stalledTick = undefined;
     (this.onStateLoaded as Emitter<number>).emit(this.tick);

@@ -1,0 +1,62 @@
+import { viewArray, type NumberArray, type NumberType } from '../columns.js';
+import type { CoreReplicator, FieldPlane } from './replicator.js';
+
+/** `rt_delta_counts`. */
+export interface DeltaCounts {
+  readonly spawns: number;
+  readonly despawns: number;
+  /** Components, those of new entities included. */
+  readonly additions: number;
+  readonly removals: number;
+  /** Field values. */
+  readonly changes: number;
+  readonly events: number;
+}
+
+export type EncodeOpaque = (field: FieldPlane, value: NumberArray) => Uint8Array;
+
+/** `rt_baseline`. */
+export class CoreBaseline {
+  private readonly address: number;
+  private mostBytes = 0;
+
+  constructor(private readonly replicator: CoreReplicator) {
+    const { core, exports, address, spareBaselines } = replicator;
+    this.address = spareBaselines.pop() ?? core.allocated(exports.rt_baseline_create(address));
+  }
+
+  /** A `heardTick` of -1 repeats no event. */
+  reset(slot: number, heardTick: number): void {
+    this.replicator.exports.rt_baseline_reset(this.address, slot, heardTick);
+  }
+
+  observe(relevant: Uint32Array | undefined, broadcast: Uint8Array, reliableOnly: boolean): void {
+    const { replicator } = this;
+    replicator.stageBroadcast(broadcast);
+    const rows = replicator.stageRows(relevant);
+    this.mostBytes = replicator.exports.rt_baseline_observe(this.address, rows, Number(reliableOnly));
+  }
+
+  write(encodeOpaque: EncodeOpaque): DeltaCounts & { readonly bytes: Uint8Array } {
+    const { replicator, address } = this;
+    const { core, exports } = replicator;
+    const out = replicator.reserve(this.mostBytes);
+    const counts = exports.rt_delta_begin(address, out, this.mostBytes) / 4;
+    for (let item; (item = exports.rt_delta_next_opaque(address)) !== 0;) {
+      const { field, address: value, size } = replicator.itemAt(item);
+      const about = field as FieldPlane;
+      const encoded = encodeOpaque(
+        about,
+        viewArray(about.schema.type as NumberType, core.buffer, value, size),
+      );
+      core.bytes.set(encoded, exports.rt_delta_put_opaque(address, encoded.length));
+    }
+    const bytes = core.bytes.slice(out, out + exports.rt_delta_end(address));
+    const [spawns, despawns, additions, removals, changes, events] = core.words.subarray(counts, counts + 6);
+    return { bytes, spawns, despawns, additions, removals, changes, events };
+  }
+
+  release(): void {
+    this.replicator.spareBaselines.push(this.address);
+  }
+}

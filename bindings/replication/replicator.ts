@@ -1,0 +1,165 @@
+import { EVENT_CONDITIONS, type EventSchema, type FieldSchema } from '../../schema/model.js';
+import { asRow } from '../columns.js';
+import type { Core } from '../core.js';
+import { CoreState, type Plane } from '../rollback/state.js';
+import type { ReplicationExports } from './exports.js';
+import { planeName, writeRules } from './rules.js';
+
+/** `RT_NO_VIEWER`. */
+const NO_VIEWER = -3;
+const FIRST_BUFFER_BYTES = 16_384;
+
+/** `rt_delta_item`. `field` is absent for an event, whose `row` is its signal. */
+export interface DeltaItem {
+  readonly field?: FieldPlane;
+  readonly row: number;
+  readonly tick: number;
+  readonly address: number;
+  readonly size: number;
+}
+
+export interface FieldPlane {
+  readonly plane: number;
+  readonly record: number;
+  readonly field: number;
+  /** `Record.field`. */
+  readonly name: string;
+  readonly schema: FieldSchema;
+}
+
+const replicators = new WeakMap<Core, CoreReplicator>();
+
+/** `rt_replicator`, and the memory that deltas and snapshots pass through. */
+export class CoreReplicator {
+  readonly exports: ReplicationExports;
+  readonly address: number;
+  /** Every field of the state, in the schema's order. */
+  readonly fields: readonly FieldPlane[];
+  /** Scratch is never freed, so a tracker that ends leaves its baseline for the next. */
+  readonly spareBaselines: number[] = [];
+  private readonly byPlane: ReadonlyMap<number, FieldPlane>;
+  private readonly broadcast: number;
+  private readonly relevant: number;
+  private buffer = 0;
+  private bufferBytes = 0;
+
+  private constructor(readonly core: Core) {
+    const state = new CoreState(core);
+    const planes = Array.from({ length: state.planeCount }, (_, plane) => state.plane(plane));
+    const { desc, broadcast } = writeRules(core, planes);
+    this.exports = core.exportsAs<ReplicationExports>();
+    this.address = core.allocated(this.exports.rt_replicator_create(core.world, desc));
+    this.broadcast = broadcast;
+    this.relevant = core.allocScratch(Math.ceil(core.rowCount / 32) * 4);
+    this.fields = planes.flatMap((plane, index) =>
+      plane.role === 'field' ? this.describe(plane, index) : [],
+    );
+    this.byPlane = new Map(this.fields.map((field) => [field.plane, field]));
+  }
+
+  static of(core: Core): CoreReplicator {
+    const replicator = replicators.get(core) ?? new CoreReplicator(core);
+    replicators.set(core, replicator);
+    return replicator;
+  }
+
+  ownerOf(entity: number): number {
+    return this.exports.rt_entity_owner(this.address, asRow(entity));
+  }
+
+  mayWrite(slot: number, { plane }: FieldPlane, row: number): boolean {
+    return this.exports.rt_client_may_write(this.address, asRow(slot), plane, asRow(row)) !== 0;
+  }
+
+  /** The payload is in the core's staging area. */
+  route(entity: number, event: EventSchema, signal: number, slot: number, payloadBytes: number): void {
+    const { world, staging } = this.core;
+    const route = EVENT_CONDITIONS.indexOf(event.condition);
+    const reliable = Number(event.delivery === 'reliableOrdered');
+    const code = this.exports.rt_event_route(
+      world,
+      asRow(entity),
+      signal,
+      route,
+      slot,
+      reliable,
+      staging,
+      payloadBytes,
+    );
+    if (code !== 0) throw this.core.error(code, `Cannot emit ${event.name}`);
+  }
+
+  /** Valid until the next snapshot or delta. */
+  captureSnapshot(tick: number, relevant: Uint32Array | undefined, viewer = NO_VIEWER): Uint8Array {
+    const rows = this.stageRows(relevant);
+    for (;;) {
+      const size =
+        this.exports.rt_snapshot_capture(this.address, tick, rows, viewer, this.buffer, this.bufferBytes) >>>
+        0;
+      if (size <= this.bufferBytes) return this.core.bytes.subarray(this.buffer, this.buffer + size);
+      this.reserve(size);
+    }
+  }
+
+  restoreSnapshot(bytes: Uint8Array, merge: boolean): void {
+    const code = this.exports.rt_snapshot_restore(
+      this.address,
+      this.stage(bytes),
+      bytes.length,
+      Number(merge),
+    );
+    if (code !== 0) throw this.core.error(code, 'Cannot restore the snapshot');
+  }
+
+  /** Throws unless all of the delta can be applied. Its items last until the next snapshot or delta. */
+  checkDelta(bytes: Uint8Array): DeltaItem[] {
+    const code = this.exports.rt_delta_check(this.address, this.stage(bytes), bytes.length);
+    if (code !== 0) throw this.core.error(code, 'Cannot apply the delta');
+    const items: DeltaItem[] = [];
+    for (let item; (item = this.exports.rt_delta_next_item(this.address)) !== 0;)
+      items.push(this.itemAt(item));
+    return items;
+  }
+
+  /** Leaves a tick open. True if the delta replaced the world. */
+  applyDelta(): boolean {
+    return this.exports.rt_delta_apply(this.address) !== 0;
+  }
+
+  itemAt(item: number): DeltaItem {
+    const [plane, row, tick, address, size] = this.core.words.subarray(item / 4, item / 4 + 5);
+    return { field: this.byPlane.get(plane), row, tick, address, size };
+  }
+
+  stageBroadcast(flags: Uint8Array): void {
+    this.core.bytes.set(flags, this.broadcast);
+  }
+
+  stageRows(bits: Uint32Array | undefined): number {
+    if (!bits) return 0;
+    this.core.words.set(bits, this.relevant / 4);
+    return this.relevant;
+  }
+
+  /** Growing by half keeps what was outgrown to twice what is in use. */
+  reserve(bytes: number): number {
+    if (bytes > this.bufferBytes) {
+      const grown = Math.ceil(Math.max(bytes, this.bufferBytes * 1.5, FIRST_BUFFER_BYTES));
+      this.buffer = this.core.allocScratch(grown);
+      this.bufferBytes = grown;
+    }
+    return this.buffer;
+  }
+
+  private stage(bytes: Uint8Array): number {
+    const address = this.reserve(bytes.length);
+    this.core.bytes.set(bytes, address);
+    return address;
+  }
+
+  private describe(about: Plane, plane: number): FieldPlane {
+    const { record, field } = about;
+    const name = planeName(this.core, about) ?? '';
+    return { plane, record, field, name, schema: this.core.records[record].fields[field] };
+  }
+}

@@ -1,0 +1,84 @@
+#include "baseline.h"
+
+#include "rollback/history.h"
+
+#include <retick/timeline.h>
+#include <string.h>
+
+rt_baseline *rt_baseline_create(rt_replicator *replicator) {
+    rt_world *world = replicator->world;
+    bool full = false;
+    rt_baseline *baseline = rt_replicator_alloc(world, sizeof *baseline, &full);
+    rt_known_plane *planes = rt_replicator_alloc(world, world->plane_count * sizeof *planes, &full);
+    if (full) return NULL;
+    for (uint32_t index = RT_ALIVE_PLANE; index < world->plane_count; index++) {
+        const rt_plane *plane = &world->planes[index];
+        const rt_plane_rule *rule = &replicator->rules[index];
+        const bool structure = plane->domain == RT_BITS || index == RT_VERSIONS_PLANE;
+        if (!structure && rule->encoding == RT_NOT_SENT) continue;
+        const uint64_t bytes = (uint64_t)plane->info.row_count * rt_cell_bytes(plane, rule);
+        planes[index].values = rt_replicator_alloc(world, bytes, &full);
+        planes[index].marked = rt_replicator_alloc(world, rt_list_rows(world) / 8 + sizeof(uint32_t), &full);
+    }
+    /* Half of it holds any one tick's events. */
+    const uint64_t outbox_bytes =
+        2 * ((uint64_t)world->desc->signal_bytes_per_tick + 2 * (uint64_t)RT_MAX_PAYLOAD_BYTES);
+    baseline->outbox.bytes = rt_replicator_alloc(world, outbox_bytes, &full);
+    baseline->outbox.capacity = (uint32_t)outbox_bytes;
+    baseline->replicator = replicator;
+    baseline->planes = planes;
+    baseline->tick = RT_NO_BASE;
+    return full ? NULL : baseline;
+}
+
+void rt_baseline_reset(rt_baseline *baseline, int32_t slot, uint32_t heard_tick) {
+    const rt_world *world = baseline->replicator->world;
+    for (uint32_t plane = 0; plane < world->plane_count; plane++) {
+        if (world->planes[plane].domain == RT_BITS)
+            memset(baseline->planes[plane].values, 0, baseline->words * sizeof(uint32_t));
+    }
+    baseline->slot = slot;
+    baseline->tick = RT_NO_BASE;
+    rt_outbox_rewind(&baseline->outbox, heard_tick);
+}
+
+enum {
+    SECTION_BYTES = 32,    /* Its tag, and the starts of two lists. */
+    LISTED_ROW_BYTES = 16, /* A row in two lists with its version, or the start of an opaque item. */
+};
+
+static double most_bytes(const rt_baseline *baseline) {
+    const rt_replicator *replicator = baseline->replicator;
+    const rt_world *world = replicator->world;
+    uint64_t bytes = sizeof(rt_envelope) + baseline->outbox.end - baseline->outbox.sent;
+    uint32_t rows = 0;
+    for (uint32_t index = RT_ALIVE_PLANE; index < world->plane_count; index++) {
+        const rt_plane *plane = &world->planes[index];
+        const rt_plane_rule *rule = &replicator->rules[index];
+        if (plane->domain == RT_BITS) {
+            rt_image_members(world, replicator->view.image, index, baseline->words, replicator->bits);
+            const uint32_t *known = baseline->planes[index].values;
+            rows = 0;
+            for (uint32_t word = 0; word < baseline->words; word++)
+                rows += (uint32_t)__builtin_popcount(
+                    (replicator->bits[word] & replicator->view.visible[word]) | known[word]);
+        } else if (rule->encoding == RT_NOT_SENT) {
+            continue;
+        }
+        if (plane->domain == RT_FIXED) rows = plane->info.row_count;
+        const uint32_t encoded_bytes =
+            plane->row_bytes + (plane->info.length + 1) * (uint32_t)sizeof(uint32_t);
+        bytes += SECTION_BYTES + (uint64_t)rows * (LISTED_ROW_BYTES + rt_max(encoded_bytes, rule->max_bytes));
+    }
+    return (double)bytes;
+}
+
+double rt_baseline_observe(rt_baseline *baseline, const uint32_t *relevant, bool reliable_only) {
+    rt_replicator *replicator = baseline->replicator;
+    const rt_world *world = replicator->world;
+    const uint32_t tick = rt_verified_tick(world);
+    rt_view_open(replicator, rt_history_image(world, tick), baseline->slot, relevant, baseline->words);
+    baseline->words = replicator->view.words;
+    rt_outbox_collect(baseline, tick, reliable_only);
+    return most_bytes(baseline);
+}

@@ -1,0 +1,139 @@
+/* A delta is read twice: once to check all of it, and once to apply it, which then cannot fail. */
+
+#include "placement.h"
+#include "rollback/timeline.h"
+
+#include <retick/components.h>
+#include <string.h>
+
+static void read_entities(rt_replicator *replicator, rt_reader *from, bool apply) {
+    rt_world *world = replicator->world;
+    rt_row_list *list = &replicator->list;
+    rt_take_rows(from, list, world->row_count);
+    for (uint32_t i = 0; apply && i < list->count; i++) rt_placement_evict(replicator, list->rows[i]);
+    rt_take_rows(from, list, world->row_count);
+    for (uint32_t i = 0; i < list->count; i++) {
+        const uint32_t version = rt_take_up_to(from, UINT32_MAX - 1);
+        rt_expect(from, version != 0);
+        if (!apply) continue;
+        rt_placement_create(replicator, list->rows[i]);
+        world->versions[list->rows[i]] = version;
+    }
+}
+
+static void read_presence(rt_replicator *replicator, rt_reader *from, uint32_t component, bool apply) {
+    rt_world *world = replicator->world;
+    rt_row_list *list = &replicator->list;
+    rt_take_rows(from, list, world->row_count);
+    for (uint32_t i = 0; apply && i < list->count; i++)
+        rt_component_remove(world, (int32_t)list->rows[i], component);
+    rt_take_rows(from, list, world->row_count);
+    for (uint32_t i = 0; apply && i < list->count; i++)
+        rt_component_add(world, (int32_t)list->rows[i], component);
+}
+
+static void read_field(rt_replicator *replicator, rt_reader *from, uint32_t index, bool apply) {
+    rt_world *world = replicator->world;
+    rt_plane *plane = &world->planes[index];
+    const rt_plane_rule *rule = &replicator->rules[index];
+    uint8_t *cell = replicator->cell;
+    rt_take_rows(from, &replicator->list, plane->info.row_count);
+    for (uint32_t i = 0; i < replicator->list.count && !from->failed; i++) {
+        const uint32_t row = replicator->list.rows[i];
+        memcpy(cell, rt_cell(world, index, row), plane->row_bytes);
+        rt_cell_decode(from, plane, rule, cell);
+        if (!apply || (plane->domain == RT_ROWS && !rt_bit(world->groups[plane->group].members, row)))
+            continue;
+        memcpy(rt_cell(world, index, row), cell, plane->row_bytes);
+        plane->written = true;
+        if (rule->extent == RT_WHOLE) continue;
+        memcpy(rt_cell(world, index + 1, row), cell + plane->row_bytes, plane[1].row_bytes);
+        plane[1].written = true;
+    }
+}
+
+static bool is_item(const rt_replicator *replicator, uint32_t plane) {
+    return plane == RT_TICK_PLANE || replicator->rules[plane].encoding == RT_OPAQUE;
+}
+
+/* Stops before the first item. Sections ascend, so a delta costs no more than the world is large. */
+__attribute__((noinline)) static void read_sections(rt_replicator *replicator, rt_reader *from, bool apply) {
+    const rt_world *world = replicator->world;
+    replicator->list.count = 0;
+    for (uint32_t last_plane = 0; from->left > 0;) {
+        rt_reader ahead = *from;
+        const uint32_t plane = rt_take_up_to(&ahead, world->plane_count - 1);
+        if (is_item(replicator, plane)) return;
+        *from = ahead;
+        rt_expect(from, plane > last_plane);
+        last_plane = plane;
+        if (plane == RT_ALIVE_PLANE) {
+            read_entities(replicator, from, apply);
+        } else if (world->planes[plane].info.role == RT_PLANE_PRESENCE) {
+            read_presence(replicator, from, world->planes[plane].info.record, apply);
+        } else {
+            rt_expect(from, replicator->rules[plane].encoding != RT_NOT_SENT);
+            read_field(replicator, from, plane, apply);
+        }
+    }
+}
+
+__attribute__((noinline)) const rt_delta_item *rt_delta_next_item(rt_replicator *replicator) {
+    const rt_replication_desc *desc = replicator->desc;
+    rt_reader *from = &replicator->incoming.items;
+    rt_delta_item *item = &replicator->item;
+    if (from->left == 0) return NULL;
+    item->plane = rt_take_up_to(from, replicator->world->plane_count - 1);
+    item->row = rt_take_up_to(from, RT_MAX_ROWS);
+    item->tick = replicator->incoming.envelope.tick;
+    const bool event = item->plane == RT_TICK_PLANE;
+    const uint32_t end_row =
+        event ? desc->signal_count : replicator->world->planes[item->plane].info.row_count;
+    rt_expect(from, is_item(replicator, item->plane) && item->row < end_row);
+    if (from->failed) return NULL;
+    if (event) item->tick -= rt_take_up_to(from, item->tick);
+    item->size = event ? rt_record_bytes(&desc->signals[item->row])
+                       : rt_take_up_to(from, replicator->rules[item->plane].max_bytes);
+    item->data = rt_take(from, item->size);
+    return from->failed ? NULL : item;
+}
+
+rt_error rt_delta_check(rt_replicator *replicator, const uint8_t *bytes, uint32_t byte_count) {
+    const rt_world *world = replicator->world;
+    rt_incoming *incoming = &replicator->incoming;
+    const rt_envelope *envelope = &incoming->envelope;
+    if (world->stage != RT_BETWEEN_TICKS) return RT_ERROR_INSIDE_TICK;
+    rt_reader from = {bytes, byte_count, false};
+    const rt_error error = rt_envelope_open(&from, RT_DELTA_MAGIC, &incoming->envelope);
+    if (error != RT_OK) return error;
+    if (envelope->schema_hash != world->desc->schema_hash) return RT_ERROR_STATE_SCHEMA;
+    if (envelope->detail != RT_NO_BASE && !(incoming->following && envelope->detail == *world->tick))
+        return RT_ERROR_DELTA_BASE;
+
+    incoming->sections = from;
+    rt_expect(&from, envelope->tick > (envelope->detail == RT_NO_BASE ? 0 : envelope->detail));
+    read_sections(replicator, &from, false);
+    incoming->items = from;
+    while (rt_delta_next_item(replicator) != NULL) continue;
+    if (incoming->items.failed) return RT_ERROR_DELTA_DAMAGED;
+    incoming->items = from;
+    return RT_OK;
+}
+
+bool rt_delta_apply(rt_replicator *replicator) {
+    rt_world *world = replicator->world;
+    rt_incoming *incoming = &replicator->incoming;
+    const uint32_t tick_before = incoming->envelope.tick - 1;
+    if (*world->tick != tick_before || rt_verified_tick(world) != tick_before) {
+        *world->tick = tick_before;
+        rt_timeline_restart(world);
+    }
+    rt_tick_begin(world, false);
+    const bool replaces = incoming->envelope.detail == RT_NO_BASE;
+    rt_placement_begin(replicator);
+    if (replaces) rt_placement_clear(replicator);
+    read_sections(replicator, &incoming->sections, true);
+    rt_placement_end(replicator);
+    incoming->following = true;
+    return replaces;
+}

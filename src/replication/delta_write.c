@@ -1,0 +1,193 @@
+/* Compares a view with what its client has, writes the difference, and brings the baseline up to date. */
+
+#include "baseline.h"
+#include "world/values.h"
+
+#include <retick/timeline.h>
+#include <string.h>
+
+static bool any_bit(const uint32_t *bits, uint32_t words) {
+    return rt_bits_find(bits, 0, words * 32, true) < words * 32;
+}
+
+/* Leaves the rows in `replicator->list`. */
+static uint32_t put_bits(rt_baseline *baseline, const uint32_t *bits, uint32_t words) {
+    rt_replicator *replicator = baseline->replicator;
+    rt_list_bits(bits, words, &replicator->list);
+    rt_put_rows(&baseline->writer, &replicator->list, &replicator->previous_list);
+    return replicator->list.count;
+}
+
+/* The rows that left, and then the marked ones that came. False if there are none of either. */
+__attribute__((noinline)) static bool put_membership(rt_baseline *baseline, uint32_t plane,
+                                                     const uint32_t *left, uint32_t *left_count,
+                                                     uint32_t *came_count) {
+    const uint32_t *came = baseline->planes[plane].marked;
+    if (!any_bit(left, baseline->words) && !any_bit(came, baseline->words)) return false;
+    rt_put_varint(&baseline->writer, plane);
+    *left_count += put_bits(baseline, left, baseline->words);
+    *came_count += put_bits(baseline, came, baseline->words);
+    return true;
+}
+
+static void write_entities(rt_baseline *baseline) {
+    rt_replicator *replicator = baseline->replicator;
+    const rt_view *view = &replicator->view;
+    const uint32_t *versions = (const uint32_t *)view->image[RT_VERSIONS_PLANE];
+    uint32_t *known_versions = baseline->planes[RT_VERSIONS_PLANE].values;
+    uint32_t *known = baseline->planes[RT_ALIVE_PLANE].values;
+    uint32_t *gone = replicator->other_bits;
+    for (uint32_t word = 0; word < baseline->words; word++) {
+        uint32_t same = known[word] & view->visible[word];
+        for (uint32_t rest = same; rest != 0; rest &= rest - 1) {
+            const uint32_t row = word * 32 + rt_lowest_bit(rest);
+            if (versions[row] != known_versions[row]) same &= ~(1U << (row % 32));
+        }
+        gone[word] = known[word] & ~same;
+        baseline->planes[RT_ALIVE_PLANE].marked[word] = view->visible[word] & ~same;
+        known[word] = view->visible[word];
+    }
+    rt_delta_counts *counts = &baseline->counts;
+    if (!put_membership(baseline, RT_ALIVE_PLANE, gone, &counts->despawns, &counts->spawns)) return;
+    for (uint32_t i = 0; i < replicator->list.count; i++) {
+        const uint32_t row = replicator->list.rows[i];
+        known_versions[row] = versions[row];
+        rt_put_varint(&baseline->writer, versions[row]);
+    }
+}
+
+static void write_presence(rt_baseline *baseline, uint32_t plane) {
+    const rt_replicator *replicator = baseline->replicator;
+    const uint32_t *spawned = baseline->planes[RT_ALIVE_PLANE].marked;
+    uint32_t *known = baseline->planes[plane].values;
+    uint32_t *members = replicator->bits;
+    uint32_t *removed = replicator->other_bits;
+    rt_view_members(replicator, plane, members);
+    for (uint32_t word = 0; word < baseline->words; word++) {
+        /* A despawn takes the components with it. */
+        const uint32_t kept = known[word] & replicator->view.visible[word] & ~spawned[word];
+        removed[word] = kept & ~members[word];
+        baseline->planes[plane].marked[word] = members[word] & ~kept;
+        known[word] = members[word];
+    }
+    put_membership(baseline, plane, removed, &baseline->counts.removals, &baseline->counts.additions);
+}
+
+static uint8_t *known_cell(const rt_baseline *baseline, uint32_t plane, uint32_t row) {
+    const rt_replicator *replicator = baseline->replicator;
+    const size_t bytes = rt_cell_bytes(&replicator->world->planes[plane], &replicator->rules[plane]);
+    return (uint8_t *)baseline->planes[plane].values + row * bytes;
+}
+
+/* Of the `rows` of one word, those whose value the client lacks. It holds the defaults in the `fresh` ones.
+ */
+static uint32_t find_changes(rt_baseline *baseline, uint32_t index, uint32_t word, uint32_t rows,
+                             uint32_t fresh) {
+    rt_replicator *replicator = baseline->replicator;
+    const rt_plane *plane = &replicator->world->planes[index];
+    const rt_plane_rule *rule = &replicator->rules[index];
+    const uint32_t bytes = rt_cell_bytes(plane, rule);
+    const bool sent_as_stored = rule->extent == RT_WHOLE && !rt_type_is_reference(plane->info.type);
+    const uint32_t as_stored = sent_as_stored ? rt_view_audience(replicator, index, word) : 0;
+    const uint8_t *stored = replicator->view.image[index] + (size_t)word * 32 * plane->row_bytes;
+    uint8_t *known = known_cell(baseline, index, word * 32);
+    if ((rows & as_stored & ~fresh) == UINT32_MAX && rt_bytes_equal(stored, known, (size_t)32 * bytes))
+        return 0;
+
+    uint32_t changed = 0;
+    for (uint32_t rest = rule->condition == RT_INITIAL_ONLY ? fresh : rows; rest != 0; rest &= rest - 1) {
+        const uint32_t bit = rt_lowest_bit(rest);
+        const size_t at = (size_t)bit * bytes;
+        if ((fresh >> bit) & 1) rt_cell_default(plane, rule, known + at);
+        if (((as_stored >> bit) & 1) && rt_bytes_equal(stored + at, known + at, bytes)) continue;
+        if (!rt_bytes_equal(rt_view_cell(replicator, index, word * 32 + bit), known + at, bytes))
+            changed |= 1U << bit;
+    }
+    return changed;
+}
+
+static uint32_t field_words(const rt_baseline *baseline, const rt_plane *plane) {
+    return plane->domain == RT_ROWS ? baseline->words : rt_words_for(plane->info.row_count);
+}
+
+static void write_field(rt_baseline *baseline, uint32_t index) {
+    rt_replicator *replicator = baseline->replicator;
+    const rt_plane *plane = &replicator->world->planes[index];
+    const rt_plane_rule *rule = &replicator->rules[index];
+    const rt_known_plane *presence = &baseline->planes[index - plane->info.field - 1];
+    const uint32_t words = field_words(baseline, plane);
+    uint32_t *changed = baseline->planes[index].marked;
+    for (uint32_t word = 0; word < words; word++) {
+        const bool component = plane->domain == RT_ROWS;
+        const uint32_t rows = component ? ((const uint32_t *)presence->values)[word]
+                                        : rt_word_mask(word, 0, plane->info.row_count);
+        const uint32_t fresh = component ? presence->marked[word] : baseline->tick == RT_NO_BASE ? rows : 0;
+        changed[word] = rows == 0 ? 0 : find_changes(baseline, index, word, rows, fresh);
+    }
+    if (rule->encoding == RT_OPAQUE || !any_bit(changed, words)) return;
+
+    rt_put_varint(&baseline->writer, index);
+    baseline->counts.changes += put_bits(baseline, changed, words);
+    for (uint32_t i = 0; i < replicator->list.count; i++) {
+        const uint8_t *cell = rt_view_cell(replicator, index, replicator->list.rows[i]);
+        uint8_t *known = known_cell(baseline, index, replicator->list.rows[i]);
+        rt_cell_encode(&baseline->writer, plane, rule, cell, known);
+        memcpy(known, cell, rt_cell_bytes(plane, rule));
+    }
+}
+
+const rt_delta_counts *rt_delta_begin(rt_baseline *baseline, uint8_t *out, uint32_t capacity) {
+    rt_replicator *replicator = baseline->replicator;
+    const rt_world *world = replicator->world;
+    const uint32_t tick = rt_verified_tick(world);
+    baseline->writer.bytes = out;
+    baseline->writer.size = 0;
+    baseline->writer.capacity = capacity;
+    baseline->counts = (rt_delta_counts){0};
+    baseline->opaque_plane = baseline->opaque_row = replicator->previous_list.count = 0;
+    rt_envelope_begin(&baseline->writer, RT_DELTA_MAGIC, world, tick, baseline->tick);
+    write_entities(baseline);
+    for (uint32_t plane = 0; plane < world->plane_count; plane++) {
+        if (world->planes[plane].info.role == RT_PLANE_PRESENCE) {
+            write_presence(baseline, plane);
+        } else if (replicator->rules[plane].encoding != RT_NOT_SENT) {
+            write_field(baseline, plane);
+        }
+    }
+    baseline->counts.events = rt_outbox_write(&baseline->outbox, &baseline->writer, tick);
+    baseline->tick = tick;
+    return &baseline->counts;
+}
+
+const rt_delta_item *rt_delta_next_opaque(rt_baseline *baseline) {
+    rt_replicator *replicator = baseline->replicator;
+    for (; baseline->opaque_plane < replicator->world->plane_count; baseline->opaque_plane++) {
+        const uint32_t index = baseline->opaque_plane;
+        const rt_plane *plane = &replicator->world->planes[index];
+        const rt_plane_rule *rule = &replicator->rules[index];
+        if (rule->encoding != RT_OPAQUE) continue;
+        const uint32_t end = field_words(baseline, plane) * 32;
+        const uint32_t row = rt_bits_find(baseline->planes[index].marked, baseline->opaque_row, end, true);
+        baseline->opaque_row = row < end ? row + 1 : 0;
+        if (row >= end) continue;
+        const uint8_t *cell = rt_view_cell(replicator, index, row);
+        memcpy(known_cell(baseline, index, row), cell, rt_cell_bytes(plane, rule));
+        baseline->counts.changes++;
+        replicator->item =
+            (rt_delta_item){index, row, baseline->tick, cell, rt_cell_length(plane, rule, cell)};
+        return &replicator->item;
+    }
+    return NULL;
+}
+
+uint8_t *rt_delta_put_opaque(rt_baseline *baseline, uint32_t bytes) {
+    rt_put_varint(&baseline->writer, baseline->opaque_plane);
+    rt_put_varint(&baseline->writer, baseline->opaque_row - 1);
+    rt_put_varint(&baseline->writer, bytes);
+    return rt_reserve(&baseline->writer, bytes);
+}
+
+uint32_t rt_delta_end(rt_baseline *baseline) {
+    rt_envelope_seal(&baseline->writer);
+    return baseline->writer.size;
+}

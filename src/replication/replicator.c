@@ -1,0 +1,50 @@
+#include "replicator.h"
+
+#include "world/values.h"
+
+#include <string.h>
+
+__attribute__((noinline)) void *rt_replicator_alloc(rt_world *world, uint64_t bytes, bool *full) {
+    void *memory = bytes > INT32_MAX ? NULL : rt_scratch_alloc(world, (uint32_t)bytes);
+    if (memory == NULL) *full = true;
+    return memory;
+}
+
+rt_replicator *rt_replicator_create(rt_world *world, const rt_replication_desc *desc) {
+    bool full = false;
+    rt_replicator *replicator = rt_replicator_alloc(world, sizeof *replicator, &full);
+    if (full) return NULL;
+    replicator->world = world;
+    replicator->desc = desc;
+    replicator->rules = desc->rules;
+    rt_view *view = &replicator->view;
+    uint32_t **bitsets[] = {&view->visible,          &view->owned,
+                            &view->shared,           &replicator->bits,
+                            &replicator->other_bits, &replicator->were_strong};
+    const uint64_t rows = rt_list_rows(world);
+    for (size_t i = 0; i < sizeof bitsets / sizeof bitsets[0]; i++)
+        *bitsets[i] = rt_replicator_alloc(world, rows / 8 + sizeof(uint32_t), &full);
+    replicator->list.rows = rt_replicator_alloc(world, rows * sizeof(uint32_t), &full);
+    replicator->previous_list.rows = rt_replicator_alloc(world, rows * sizeof(uint32_t), &full);
+    uint32_t cell_bytes = 0;
+    for (uint32_t plane = 0; plane < world->plane_count; plane++)
+        cell_bytes = rt_max(cell_bytes, rt_cell_bytes(&world->planes[plane], &desc->rules[plane]));
+    replicator->cell = rt_replicator_alloc(world, cell_bytes, &full);
+    return full ? NULL : replicator;
+}
+
+__attribute__((noinline)) void rt_image_members(const rt_world *world, rt_image image, uint32_t plane,
+                                                uint32_t words, uint32_t *out) {
+    const uint32_t used = rt_words_for(rt_group_end_row(world, image, world->planes[plane].group));
+    memset(out, 0, words * sizeof *out);
+    memcpy(out, image[plane], rt_min(used, words) * sizeof *out);
+}
+
+__attribute__((noinline)) void rt_list_bits(const uint32_t *bits, uint32_t words, rt_row_list *list) {
+    uint32_t count = 0;
+    for (uint32_t word = 0; word < words; word++) {
+        for (uint32_t rest = bits[word]; rest != 0; rest &= rest - 1)
+            list->rows[count++] = word * 32 + rt_lowest_bit(rest);
+    }
+    list->count = count;
+}

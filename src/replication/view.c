@@ -1,0 +1,154 @@
+/* Who owns an entity, and so who sees and who may write each of its fields. */
+
+#include "replicator.h"
+#include "world/values.h"
+
+#include <string.h>
+
+/* Anything that is neither a slot nor the mark of a shared entity means the server. */
+static int32_t owner_in(const rt_replicator *replicator, rt_image image, uint32_t row) {
+    const uint32_t index = replicator->desc->owner_plane;
+    const rt_plane *plane = &replicator->world->planes[index];
+    const double owner = rt_value_read(image[index] + (size_t)row * plane->row_bytes, plane->info.type);
+    const bool slot = owner >= 0 && owner < replicator->world->desc->max_players;
+    return slot || owner == RT_OWNER_SHARED ? (int32_t)owner : RT_OWNER_SERVER;
+}
+
+static bool has_field(const rt_world *world, uint32_t plane, int32_t row) {
+    const rt_plane *about = &world->planes[plane];
+    if (about->info.role != RT_PLANE_FIELD || (uint32_t)row >= about->info.row_count) return false;
+    return about->domain != RT_ROWS || rt_bit(world->groups[about->group].members, (uint32_t)row);
+}
+
+static bool is_per_player(const rt_world *world, const rt_plane *plane) {
+    return plane->info.record >= world->component_count + world->desc->singleton_count;
+}
+
+int32_t rt_entity_owner(const rt_replicator *replicator, int32_t entity) {
+    const rt_world *world = replicator->world;
+    if (!has_field(world, replicator->desc->owner_plane, entity)) return RT_OWNER_SERVER;
+    return owner_in(replicator, world->live, (uint32_t)entity);
+}
+
+bool rt_client_may_write(const rt_replicator *replicator, int32_t slot, uint32_t plane, int32_t row) {
+    const rt_world *world = replicator->world;
+    if ((uint32_t)slot >= world->desc->max_players || plane >= world->plane_count) return false;
+    const rt_plane_rule *rule = &replicator->rules[plane];
+    if (rule->encoding == RT_NOT_SENT || !has_field(world, plane, row)) return false;
+    const rt_plane *about = &world->planes[plane];
+    const int32_t owner = about->domain == RT_ROWS      ? rt_entity_owner(replicator, row)
+                          : is_per_player(world, about) ? row
+                                                        : RT_OWNER_SERVER;
+    if (rule->authority == RT_AS_ENTITY) return owner == slot || owner == RT_OWNER_SHARED;
+    return rule->authority == RT_ANYONE_WRITES || (rule->authority == RT_CLIENT_WRITES && owner == slot);
+}
+
+__attribute__((noinline)) uint32_t rt_view_audience(const rt_replicator *replicator, uint32_t plane,
+                                                    uint32_t word) {
+    const rt_plane_rule *rule = &replicator->rules[plane];
+    const rt_plane *about = &replicator->world->planes[plane];
+    const rt_view *view = &replicator->view;
+    if (rule->encoding == RT_NOT_SENT) return 0;
+    uint32_t owned = 0;
+    uint32_t shared = 0;
+    if (about->domain != RT_FIXED) {
+        owned = view->owned[word];
+        shared = view->shared[word];
+    } else if (is_per_player(replicator->world, about) && (uint32_t)view->slot / 32 == word) {
+        owned = 1U << (view->slot % 32);
+    }
+    if (rule->condition == RT_OWNER_ONLY || rule->condition == RT_AUTONOMOUS_ONLY) return owned | shared;
+    return rule->condition == RT_SKIP_OWNER || rule->condition == RT_SIMULATED_ONLY ? ~owned : UINT32_MAX;
+}
+
+/* That an entity has a component is as secret as the least secret of its fields. */
+__attribute__((noinline)) void rt_view_members(const rt_replicator *replicator, uint32_t plane,
+                                               uint32_t *out) {
+    const rt_world *world = replicator->world;
+    const rt_view *view = &replicator->view;
+    const uint32_t last_plane = plane + world->groups[world->planes[plane].group].column_count;
+    rt_image_members(world, view->image, plane, view->words, out);
+    for (uint32_t word = 0; word < view->words; word++) {
+        uint32_t hidden = out[word] &= view->visible[word];
+        for (uint32_t field = plane; hidden != 0 && field <= last_plane; field++)
+            hidden &= ~rt_view_audience(replicator, field, word);
+        out[word] &= ~hidden;
+    }
+}
+
+static void find_owners(rt_replicator *replicator) {
+    const rt_world *world = replicator->world;
+    const rt_view *view = &replicator->view;
+    const uint32_t plane = replicator->desc->owner_plane;
+    memset(view->owned, 0, view->words * sizeof(uint32_t));
+    memset(view->shared, 0, view->words * sizeof(uint32_t));
+    if (plane == 0) return;
+    const uint32_t presence = world->first_field_plane[world->planes[plane].info.record] - 1;
+    rt_image_members(world, view->image, presence, view->words, replicator->bits);
+    for (uint32_t word = 0; word < view->words; word++) {
+        for (uint32_t rest = replicator->bits[word] & view->visible[word]; rest != 0; rest &= rest - 1) {
+            const uint32_t row = word * 32 + rt_lowest_bit(rest);
+            const int32_t owner = owner_in(replicator, view->image, row);
+            if (owner == RT_OWNER_SHARED) rt_bit_set(view->shared, row);
+            if (owner >= 0 && owner == view->slot) rt_bit_set(view->owned, row);
+        }
+    }
+}
+
+__attribute__((noinline)) void rt_view_open(rt_replicator *replicator, rt_image image, int32_t slot,
+                                            const uint32_t *relevant, uint32_t min_words) {
+    const rt_world *world = replicator->world;
+    rt_view *view = &replicator->view;
+    view->image = image;
+    view->slot = slot;
+    view->words = rt_max(min_words, rt_words_for(rt_group_end_row(world, image, RT_ALIVE_GROUP)));
+    rt_image_members(world, image, RT_ALIVE_PLANE, view->words, view->visible);
+    for (uint32_t word = 0; relevant != NULL && word < view->words; word++)
+        view->visible[word] &= relevant[word];
+    find_owners(replicator);
+
+    /* An entity with no component to show does not exist for this client. */
+    uint32_t *shown = replicator->other_bits;
+    memset(shown, 0, view->words * sizeof *shown);
+    for (uint32_t component = 0; component < world->component_count; component++) {
+        rt_view_members(replicator, world->first_field_plane[component] - 1, replicator->bits);
+        for (uint32_t word = 0; word < view->words; word++) shown[word] |= replicator->bits[word];
+    }
+    memcpy(view->visible, shown, view->words * sizeof *shown);
+}
+
+__attribute__((noinline)) int32_t rt_view_resolve(const rt_world *world, rt_handle handle,
+                                                  const uint32_t *rows, const uint32_t *versions,
+                                                  uint32_t words) {
+    const uint32_t shard = (uint32_t)handle >> RT_HANDLE_INDEX_BITS;
+    if (shard >= world->shard_count) return RT_NO_ENTITY;
+    const uint32_t row = world->shard_first_row[shard] + ((uint32_t)handle & (RT_MAX_ROWS - 1));
+    const bool among = row < rt_min(world->shard_first_row[shard + 1], words * 32) && rt_bit(rows, row);
+    return among && versions[row] == handle >> 32 ? (int32_t)row : RT_NO_ENTITY;
+}
+
+__attribute__((noinline)) uint8_t *rt_view_cell(rt_replicator *replicator, uint32_t plane, uint32_t row) {
+    const rt_world *world = replicator->world;
+    const rt_view *view = &replicator->view;
+    const rt_plane *about = &world->planes[plane];
+    const rt_plane_rule *rule = &replicator->rules[plane];
+    uint8_t *cell = replicator->cell;
+    if (!((rt_view_audience(replicator, plane, row / 32) >> (row % 32)) & 1)) {
+        rt_cell_default(about, rule, cell);
+        return cell;
+    }
+    memcpy(cell, view->image[plane] + (size_t)row * about->row_bytes, about->row_bytes);
+    if (rule->extent != RT_WHOLE) {
+        const rt_plane *counts = about + 1;
+        const uint8_t *count = view->image[plane + 1] + (size_t)row * counts->row_bytes;
+        rt_cell_resize(about, rule, cell, (uint32_t)rt_value_read(count, counts->info.type));
+    }
+    rt_values_canonicalise(cell, about->info.type, about->row_bytes);
+    const uint32_t *versions = (const uint32_t *)view->image[RT_VERSIONS_PLANE];
+    for (uint32_t i = 0; rt_type_is_reference(about->info.type) && i < about->info.length; i++) {
+        rt_handle *handle = (rt_handle *)cell + i;
+        if (rt_view_resolve(world, *handle, view->visible, versions, view->words) == RT_NO_ENTITY)
+            *handle = RT_NO_HANDLE;
+    }
+    return cell;
+}

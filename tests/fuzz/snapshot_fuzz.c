@@ -1,0 +1,49 @@
+// Restores altered snapshots with a good checksum. One that is refused must change nothing; one that is taken
+// must leave a valid world that can be played on.
+#include "check.h"
+#include "support/replicated_world.h"
+
+#include <retick/snapshot.h>
+#include <retick/state.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { WARM_UP_TICKS = 20 };
+
+static uint8_t real[REPLICATED_MAX_BYTES];
+static uint32_t real_bytes;
+
+static void record_real_snapshot(void) {
+    replicated_world sample;
+    replicated_world_create(&sample);
+    for (uint32_t tick = 0; tick < WARM_UP_TICKS; tick++) replicated_world_step(&sample);
+    real_bytes = rt_snapshot_capture(sample.replicator, RT_LIVE, NULL, RT_NO_VIEWER, real, sizeof real);
+    replicated_world_destroy(&sample);
+}
+
+static void try_restore(const uint8_t *bytes, uint32_t count, bool merge) {
+    replicated_world sample;
+    replicated_world_create(&sample);
+    REQUIRE(rt_snapshot_restore(sample.replicator, real, real_bytes, false) == RT_OK);
+    replicated_world_step(&sample);
+    const uint64_t hash = rt_state_hash(sample.world, RT_LIVE);
+    if (rt_snapshot_restore(sample.replicator, bytes, count, merge) != RT_OK) {
+        REQUIRE(rt_state_hash(sample.world, RT_LIVE) == hash);
+    } else {
+        replicated_world_require_valid(&sample);
+        replicated_world_step(&sample);
+    }
+    replicated_world_destroy(&sample);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    if (real_bytes == 0) record_real_snapshot();
+    static uint8_t edited[REPLICATED_MAX_BYTES];
+    memcpy(edited, real, real_bytes);
+    const uint32_t count = replicated_edit(edited, real_bytes, data, size);
+    // An exact allocation lets the sanitizer see a read past the end.
+    uint8_t *exact = memcpy(malloc(count), edited, count);
+    try_restore(exact, count, size > 0 && (data[0] & 2) != 0);
+    free(exact);
+    return 0;
+}

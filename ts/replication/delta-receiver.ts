@@ -1,0 +1,59 @@
+import type { DeltaItem, FieldPlane } from '../../bindings/replication/replicator.js';
+import { RecordCodec } from '../core/payloads/record-codec.js';
+import type { ECSRunner } from '../core/runner/runner.js';
+import type { SchemaClass } from '../core/world/world.js';
+import { OpaqueFields, type OpaqueCodecs, type OpaqueValue } from './opaque.js';
+import { Replication } from './replication.js';
+
+/** Makes a runner follow a `ChangeTracker`'s deltas instead of running systems. */
+export class DeltaReceiver {
+  private readonly replication: Replication;
+  private readonly opaque: OpaqueFields;
+  private readonly payloads: readonly RecordCodec[];
+
+  constructor(
+    private readonly runner: ECSRunner,
+    { codecs }: { readonly codecs?: OpaqueCodecs } = {},
+  ) {
+    this.replication = runner.get(Replication);
+    this.opaque = new OpaqueFields(this.replication.replicator, codecs);
+    this.payloads = runner.schema.signals.map(
+      (signal) => new RecordCodec(signal, this.replication.world.store),
+    );
+  }
+
+  /** Moves to the delta's tick, or throws and changes nothing. Its signals fire at the end of the next `update` or `step`. */
+  apply(bytes: Uint8Array): void {
+    const { replicator } = this.replication;
+    const items = replicator.checkDelta(bytes);
+    const values = items.map(
+      ({ field, address, size }) =>
+        field && this.opaque.decode(field, replicator.core.bytes.subarray(address, address + size)),
+    );
+    const replaced = replicator.applyDelta();
+    items.forEach((item, index) => {
+      if (item.field) this.write(item.field, item.row, values[index] as OpaqueValue);
+      else this.announce(item);
+    });
+    this.runner.Simulation.acceptTick(replaced);
+  }
+
+  private write({ record, field, schema }: FieldPlane, row: number, { elements, count }: OpaqueValue): void {
+    const { core, store } = this.replication.world;
+    if (record < core.schema.components.length && !store.hasComponent(row, record)) return;
+    core.column(record, field).set(elements, row * elements.length);
+    core.declareWrites(record, field, true);
+    if (!schema.variable) return;
+    core.column(record, field + 1)[row] = count;
+    core.declareWrites(record, field + 1, true);
+  }
+
+  private announce({ row: type, tick, address }: DeltaItem): void {
+    const { name } = this.runner.schema.signals[type];
+    const signal = this.runner.signals.find(
+      ({ constructor }) => (constructor as Partial<SchemaClass>).schemaName === name,
+    );
+    const codec = this.payloads[type];
+    signal?.announce(tick, codec.read(this.replication.world.core.view, address, codec.blank()));
+  }
+}
