@@ -19,6 +19,8 @@ export function planMatch(game: GameModule, seed: number, seconds: number): Matc
       hashIntervalTicks: random.pick([10, 60]),
       checkpointIntervalTicks: random.pick([120, 300, 600]),
     },
+    // Keeping evidence changes no state, and is a sixth of a match's cost.
+    desyncEvidence: random.chance(0.1),
     throwOnFailure: false,
   };
 }
