@@ -188,3 +188,42 @@ test('the log refuses sealed ticks and has a limit', async () => {
   while (simulation.inputRoom > 0) provider.send(2, 0, Push, {});
   assert.throws(() => provider.send(2, 0, Push, {}), { code: 'InputLogFull' });
 });
+
+test('a second local player joins, holds and taps on the same tick as the first, and leaves', async () => {
+  const [joins, moves, pushes] = [recorder(PlayerJoined), recorder(Move), recorder(Push)];
+  const inputProvider = new LocalInputProvider();
+  assert.throws(() => inputProvider.addPlayer(), /once the runner has been created/);
+  const { runner } = await localGame({
+    inputProvider,
+    systems: [joins, moves, pushes].flatMap(({ systems }) => systems),
+    config: { maxPlayers: 2 },
+    drainInputs(tick, addRPC) {
+      second.addRPC(Push, { force: -tick });
+      addRPC(Push, { force: tick });
+    },
+  });
+  const second = inputProvider.addPlayer();
+  assert.throws(() => inputProvider.addPlayer(), /All 2 slots are taken/);
+  assert.throws(() => second.addRPC(PlayerJoined, {}), /Only the server sends/);
+  second.addRPC(Move, { x: 9 });
+  runner.step(2);
+  second.leave();
+  runner.step();
+  assert.equal(inputProvider.addPlayer().slot, 1);
+  runner.step();
+
+  const each = <Data>(ticks: Data[][], pick: (data: Data) => number): number[][] =>
+    ticks.slice(1).map((inputs) => inputs.map(pick));
+  assert.deepEqual(
+    each(joins.ticks, ({ slot }) => slot),
+    [[0, 1], [], [], [1]],
+  );
+  assert.deepEqual(
+    each(moves.ticks, ({ x }) => x),
+    [[0, 1], [0, 1], [0], [0, 0]],
+  );
+  assert.deepEqual(
+    each(pushes.ticks, ({ force }) => force),
+    [[1, -1], [2, -2], [3], [4]],
+  );
+});

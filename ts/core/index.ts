@@ -23,7 +23,7 @@ export {
   type RPC,
   type RPCMeta,
 } from './inputs/input.js';
-export { LocalInputProvider } from './inputs/local-input-provider.js';
+export { LocalInputProvider, type LocalPlayer } from './inputs/local-input-provider.js';
 
 export type { Boundary, Harvest, PhaseName, ReadOnly, SimulateA, SimulateB, Sync } from './phases/phases.js';
 export type { TickObserver } from './phases/schedule.js';

@@ -4,6 +4,7 @@ import { Control, type LogEntry } from '../../protocol/log-entry.js';
 import type { ECSConfig } from '../config.js';
 import { Emitter, type Stream, type Subscription } from '../events/emitter.js';
 import type { InputCodec } from '../inputs/input-codec.js';
+import { InputOutbox } from '../inputs/input-outbox.js';
 import type { InputSink } from '../inputs/input.js';
 import type { TickObserver } from '../phases/schedule.js';
 import { namePlane } from '../state/places.js';
@@ -106,6 +107,11 @@ export class Simulation {
   /** Asks the game for the local player's inputs. */
   drainInputs(tick: number, sink: InputSink): void {
     this.parts.outbox.drain(tick, sink);
+  }
+
+  /** @internal For the inputs of a further local player. */
+  createOutbox(): InputOutbox {
+    return new InputOutbox(this.parts.world, this.codec);
   }
 
   /** Rolls back and re-simulates if an input has changed the past, and verifies what is sealed. */
