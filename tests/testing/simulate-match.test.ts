@@ -57,6 +57,24 @@ test("an error in a game's own code is reported with the seed too", async () => 
   await assert.rejects(simulateMatch({ game, seed: 5, inputs }), { seed: 5, message: /no gamepad/ });
 });
 
+test("a system's own error is the cause of the failure, for its stack", async () => {
+  const cause = new Error('no floor');
+  class FallSystem {
+    update(tick: number): void {
+      if (tick === 30) throw cause;
+    }
+  }
+  await assert.rejects(simulateMatch({ game: { ...game, systems: [FallSystem] }, players: 1, seconds: 1 }), {
+    message: /FallSystem threw on tick 30/,
+    cause,
+  });
+});
+
+test('a game for two gets two players by default', async () => {
+  const { timeline } = await simulateMatch({ game, room: { maxPlayers: 2 }, seconds: 1, faults: [] });
+  assert.deepEqual(new Set(timeline.join().match(/client \d/g)), new Set(['client 0', 'client 1']));
+});
+
 test('it notices an input that is lost, and one that is doubled', async () => {
   for (const [copies, problem] of [
     [0, /1 inputs never reached the log/],

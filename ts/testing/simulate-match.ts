@@ -3,7 +3,7 @@ import { InputCodec } from '../core/inputs/input-codec.js';
 import type { FaultCounts, Findings } from './checks/findings.js';
 import { judge } from './checks/verdict.js';
 import { FAULTS, type IncidentKind, playWithFaults } from './match/fault-plan.js';
-import type { MatchOptions } from './match/match-options.js';
+import { type MatchOptions, seatsOf } from './match/match-options.js';
 import { VirtualMatch } from './match/virtual-match.js';
 import type { VirtualPage } from './match/virtual-page.js';
 import { SeededRandom } from './network/seeded-random.js';
@@ -71,11 +71,14 @@ export async function simulateMatch(options: MatchOptions): Promise<MatchReport>
   }
 
   const { sealedTick: ticks, log, faults, timeline, clients } = match;
-  const activity = sumActivity(clients.flatMap((client) => client.pages));
+  const pages = clients.flatMap((client) => client.pages);
+  const activity = sumActivity(pages);
   const { counts, problems } = findings;
   const report = { seed, ...counts, problems, ticks, inputs: log.length, faults, activity, timeline };
-  if (problems.length > 0 && throwOnFailure) throw new MatchFailure(seed, problems, report);
-  return report;
+  if (problems.length === 0 || !throwOnFailure) return report;
+  // Only the system's own error has the line that threw.
+  const thrown = pages.flatMap((page) => page.failures).at(0);
+  throw new MatchFailure(seed, problems, report, thrown && { cause: thrown.error });
 }
 
 function sumActivity(pages: readonly VirtualPage[]): Activity {
@@ -97,15 +100,8 @@ function sumActivity(pages: readonly VirtualPage[]): Activity {
 }
 
 function checkOptions(options: MatchOptions): void {
-  const {
-    seed = 1,
-    players = 4,
-    spectators = 0,
-    seconds = 30,
-    secondsBetweenFaults = 6,
-    faults = [],
-  } = options;
-  const maxPlayers = options.room?.maxPlayers ?? options.game.config?.maxPlayers ?? 8;
+  const { seed = 1, spectators = 0, seconds = 30, secondsBetweenFaults = 6, faults = [] } = options;
+  const { players, maxPlayers } = seatsOf(options);
   const whole = (value: number, min: number, max: number): boolean =>
     Number.isInteger(value) && value >= min && value <= max;
   const unknown = faults.find((fault) => !FAULTS.includes(fault));

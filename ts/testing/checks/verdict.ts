@@ -74,7 +74,8 @@ function isPlaying({ page: { runner, connection, provider } }: VirtualClient, ma
 /** Returns the first tick on which the page's state was wrong. */
 function checkPage(page: VirtualPage, reference: Reference, findings: Findings): number {
   const { name } = page.parts;
-  for (const failure of page.failures) findings.add('stuckClients', `${name}: ${failure}`);
+  for (const { system, tick, error } of page.failures)
+    findings.add('stuckClients', `${name}: ${system} threw on tick ${tick}: ${String(error)}`);
   for (const reason of page.refusals) {
     if (reason !== 'Hook' && reason !== 'NotPlaying')
       findings.add('lostInputs', `${name}: an input was refused (${reason})`);

@@ -1,5 +1,5 @@
 import type { SeededRandom } from '../network/seeded-random.js';
-import type { MatchOptions } from './match-options.js';
+import { type MatchOptions, seatsOf } from './match-options.js';
 import type { VirtualClient } from './virtual-client.js';
 import type { VirtualMatch } from './virtual-match.js';
 
@@ -42,7 +42,8 @@ export async function playWithFaults(
   options: MatchOptions,
   random: SeededRandom,
 ): Promise<void> {
-  const { players = 4, spectators = 0, seconds = 30, faults = FAULTS, secondsBetweenFaults = 6 } = options;
+  const { players } = seatsOf(options);
+  const { spectators = 0, seconds = 30, faults = FAULTS, secondsBetweenFaults = 6 } = options;
   const matchMs = seconds * 1000;
   const incidents = faults.filter((fault): fault is IncidentKind => fault in INCIDENTS);
 

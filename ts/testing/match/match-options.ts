@@ -45,7 +45,7 @@ export interface MatchOptions extends ClientOptions {
   readonly game: GameModule;
   /** A whole number from 0 to 2^32 - 1, which decides everything. Default 1. */
   readonly seed?: number;
-  /** Default 4. */
+  /** Default 4, or as many as fit. */
   readonly players?: number;
   readonly spectators?: number;
   /** Virtual time of play. Default 30. */
@@ -61,4 +61,9 @@ export interface MatchOptions extends ClientOptions {
   readonly limits?: Partial<Limits>;
   /** With false, a match that fails its checks gives its report and does not throw. */
   readonly throwOnFailure?: boolean;
+}
+
+export function seatsOf({ players, room, game }: MatchOptions): { players: number; maxPlayers: number } {
+  const maxPlayers = room?.maxPlayers ?? game.config?.maxPlayers ?? 8;
+  return { players: players ?? Math.min(4, maxPlayers), maxPlayers };
 }

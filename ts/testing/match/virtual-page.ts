@@ -11,6 +11,7 @@ import {
   Input,
   type InputClass,
   type Simulation,
+  type SystemFailure,
 } from '../../core/index.js';
 import { toHex } from '../../protocol/index.js';
 import { Stint } from '../checks/input-audit.js';
@@ -54,7 +55,7 @@ export class VirtualPage {
   /** Each tick in the order it was verified, and its hash. A repair makes ticks appear again. */
   readonly verifiedTicks: number[] = [];
   readonly verifiedHashes: string[] = [];
-  readonly failures: string[] = [];
+  readonly failures: SystemFailure[] = [];
   readonly refusals: string[] = [];
   readonly totals = { frames: 0, rollbackFrames: 0, rollbacks: 0, resimulatedTicks: 0 };
 
@@ -115,8 +116,7 @@ export class VirtualPage {
       ...this.game,
       inputProvider: this.provider,
       drainInputs: (tick, addRPC) => stage.calm || this.play(tick, addRPC),
-      onError: ({ tick, system, error }) =>
-        this.failures.push(`${system} threw on tick ${tick}: ${String(error)}`),
+      onError: (failure) => this.failures.push(failure),
     }).then(
       (runner) => this.start(runner),
       (error: unknown) => {
