@@ -156,3 +156,24 @@ test('a joystick leaves buttons alone, and is released on blur', async (t) => {
   await fingers.drag([150, 400]);
   assert.deepEqual(await thumbs(page), [0, 0, 0, 0]);
 });
+
+test('a touch button works beside a stick, stays down off its edge, and is released on blur', async (t) => {
+  const page = await open(t, PHONE);
+  const fingers = await fingersOn(page);
+  const read = (): Promise<boolean[]> =>
+    page.evaluate(() => [window.devices.button.isDown(), window.devices.button.takePress()]);
+  await fingers.press([80, 400], [20, 120]);
+  assert.deepEqual(await read(), [true, true]);
+  await fingers.drag([140, 400], [20, 200]);
+  assert.deepEqual(await thumbs(page), [1, 0, 0, 0]);
+  await fingers.lift([140, 400]);
+  assert.deepEqual(await read(), [true, false]);
+  await fingers.lift();
+  assert.deepEqual(await read(), [false, false]);
+
+  await page.touchscreen.tap(20, 120);
+  assert.deepEqual(await read(), [false, true]);
+  await fingers.press([20, 120]);
+  await blur(page);
+  assert.deepEqual(await read(), [false, false]);
+});

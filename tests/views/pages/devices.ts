@@ -1,10 +1,11 @@
-import { GamepadInput, Keyboard, Mouse, TouchJoystick } from 'retick/pixi';
+import { GamepadInput, Keyboard, Mouse, TouchButton, TouchJoystick } from 'retick/pixi';
 
 const [left, right] = document.querySelectorAll('div');
 const devices = {
   keyboard: new Keyboard(),
   mouse: new Mouse(right),
   gamepad: new GamepadInput(),
+  button: new TouchButton(left.querySelector('button')!),
   leftThumb: new TouchJoystick(left, { radiusPx: 40, deadZone: 0 }),
   rightThumb: new TouchJoystick(right, { radiusPx: 40, deadZone: 0.5 }),
 };
