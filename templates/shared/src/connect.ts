@@ -6,7 +6,7 @@ export function connect(): RelayConnection {
   const room = address.searchParams.get('room') ?? undefined;
   const connection = new RelayConnection({ serverUrl: '/relay', room });
   connection.onStateChange.subscribe((state) => {
-    if (state !== 'connected') return;
+    if (state !== 'connected' && state !== 'lobby') return;
     address.searchParams.set('room', connection.room);
     history.replaceState(null, '', address);
   });
@@ -15,7 +15,7 @@ export function connect(): RelayConnection {
 
 /** A line for the player about the connection. */
 export function describe({ state, error }: RelayConnection): string {
-  if (state === 'connected') return 'Share this page’s address to invite a friend';
+  if (state === 'connected' || state === 'lobby') return 'Share this page’s address to invite a friend';
   if (state === 'reconnecting') return 'Reconnecting…';
   if (state === 'ended') return 'The match is over';
   return error?.message ?? 'Connecting…';
