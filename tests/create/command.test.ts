@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { test } from 'node:test';
 import { main } from '../../ts/cli/main.js';
 import { readManifest } from '../../ts/cli/own-package.js';
@@ -8,11 +8,12 @@ import { remoteSourceOf } from '../../ts/cli/scaffold/engine-source.js';
 import { tempDir } from '../support/temp-dir.js';
 
 async function create(...args: string[]): Promise<{ code: number; text: string }> {
+  const engine = args.includes('--retick') ? [] : ['--retick', '^9.9.9'];
   const lines: string[] = [];
   for (const method of ['log', 'error'] as const)
     test.mock.method(console, method, (line: string) => lines.push(line));
   try {
-    return { code: await main(['create', '--retick', '^9.9.9', ...args]), text: lines.join('\n') };
+    return { code: await main(['create', ...engine, ...args]), text: lines.join('\n') };
   } finally {
     test.mock.restoreAll();
   }
@@ -29,14 +30,39 @@ test('a project gets its name, its hidden files and generated types, in a reposi
   assert.equal(readManifest(folder).dependencies?.retick, '^9.9.9');
 });
 
-test('a bad name or template is refused, and nothing is written', async () => {
+test("any folder's name gives a name that npm takes", async () => {
   const parent = tempDir();
-  for (const name of ['My Game', '<b>', '.hidden', '_game', 'jeu-vidéo', 'a'.repeat(215)]) {
-    const { code, text } = await create(join(parent, name));
-    assert.equal(code, 2);
-    assert.match(text, /cannot be a package's name/);
+  for (const [folder, name] of [
+    ['My Game', 'my-game'],
+    ['<b>Jeu vidéo', 'b-jeu-video'],
+    ['_pong.2', 'pong-2'],
+    ['ゲーム', 'my-game'],
+    ['Retick', 'my-game'],
+    ['a'.repeat(215), 'a'.repeat(214)],
+  ]) {
+    assert.equal((await create(join(parent, folder), '--template', 'Pixi')).code, 0);
+    assert.match(readFileSync(join(parent, folder, 'package.json'), 'utf8'), new RegExp(`"name": "${name}"`));
   }
-  assert.match((await create(join(parent, 'retick'))).text, /"retick" is reserved/);
+});
+
+test('a path given as the engine is read from the current folder', async () => {
+  const parent = tempDir({ 'engine/r.tgz': 'Packed' });
+  const dependencyFor = async (name: string, spec: string): Promise<string | undefined> => {
+    await create(join(parent, name), '--retick', spec);
+    return readManifest(join(parent, name)).dependencies?.retick;
+  };
+  assert.equal(await dependencyFor('a', relative('.', join(parent, 'engine/r.tgz'))), 'file:vendor/r.tgz');
+  assert.equal(readFileSync(join(parent, 'a/vendor/r.tgz'), 'utf8'), 'Packed');
+  const engine = join(parent, 'engine');
+  assert.equal(await dependencyFor('b', `file:${relative('.', engine)}`), `file:${engine}`);
+});
+
+test('a bad template, folder or engine is refused, and nothing is written', async () => {
+  const parent = tempDir();
+  assert.match(
+    (await create(join(parent, 'game'), '--retick', 'gone.tgz')).text,
+    /gone.tgz, which does not exist/,
+  );
   assert.match((await create(join(parent, 'game'), '--template', 'raect')).text, /Did you mean "react"/);
   assert.match((await create()).text, /Missing <folder>/);
   assert.match((await create('')).text, /Missing <folder>/);

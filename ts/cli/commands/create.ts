@@ -8,8 +8,7 @@ import { engineSource } from '../scaffold/engine-source.js';
 import { projectFiles, SCHEMA_PATH, type TemplateName, TEMPLATES } from '../scaffold/templates.js';
 
 const TEMPLATE_NAMES = Object.keys(TEMPLATES) as TemplateName[];
-const PACKAGE_NAME = /^[a-z0-9][a-z0-9._-]{0,213}$/;
-const RESERVED_NAMES = ['retick', 'node_modules', 'favicon.ico'];
+const MAX_NAME_LENGTH = 214;
 
 export const command = defineCommand({
   operands: ['<folder>'],
@@ -23,9 +22,9 @@ export const command = defineCommand({
   },
   async run(options, [path]) {
     const template = templateNamed(options.template);
-    if (path === '') throw new UsageError('Missing <folder>.');
+    if (path.trim() === '') throw new UsageError('Missing <folder>.');
     const folder = resolve(path);
-    const name = checkName(basename(folder));
+    const name = packageNameFor(basename(folder));
     await checkEmpty(folder);
 
     const engine = engineSource(options.retick);
@@ -42,18 +41,21 @@ export const command = defineCommand({
 });
 
 function templateNamed(name: string): TemplateName {
-  const template = TEMPLATE_NAMES.find((known) => known === name);
+  const template = TEMPLATE_NAMES.find((known) => known === name.toLowerCase());
   if (!template) throw new UsageError(`Unknown template ${quote(name)}. ${suggest(name, TEMPLATE_NAMES)}`);
   return template;
 }
 
-function checkName(name: string): string {
-  if (RESERVED_NAMES.includes(name)) throw new UsageError(`The name ${quote(name)} is reserved.`);
-  if (PACKAGE_NAME.test(name)) return name;
-  throw new UsageError(
-    `${quote(name)} cannot be a package's name. Use up to 214 lower-case letters, digits, "-", "_" and ".", ` +
-      'starting with a letter or digit, such as "my-game".',
-  );
+/** npm takes fewer names than a file system does. What is left is safe in HTML and Markdown too. */
+function packageNameFor(folderName: string): string {
+  const words =
+    folderName
+      .normalize('NFKD')
+      .toLowerCase()
+      .replace(/\p{Mark}/gu, '')
+      .match(/[a-z0-9]+/g) ?? [];
+  const name = words.join('-').slice(0, MAX_NAME_LENGTH);
+  return name === '' || name === 'retick' ? 'my-game' : name;
 }
 
 /** A repository with no files in it counts as empty. */

@@ -1,6 +1,16 @@
-import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, dirname, join, relative } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import { UserError } from '../command.js';
 import { packageRoot, readManifest } from '../own-package.js';
 import { reportProgress, run } from '../toolchain/programs.js';
 
@@ -12,6 +22,12 @@ export interface EngineSource {
   readonly files: ReadonlyMap<string, Uint8Array>;
 }
 
+interface Tarball {
+  readonly name: string;
+  readonly bytes: Uint8Array;
+}
+
+const LOCAL_PATH = /^(file:|[./\\]|[a-z]:[/\\])|^[^:]*\.(tgz|tar\.gz)$/i;
 const REGISTRY_RANGE = /^[\w^~<>=*][^:/\\]*$/;
 const REMOTE_ADDRESS = /^(git(\+ssh|\+https?)?|https?|github|gitlab|bitbucket|npm):/;
 
@@ -20,16 +36,26 @@ const REMOTE_ADDRESS = /^(git(\+ssh|\+https?)?|https?|github|gitlab|bitbucket|np
  * a source, so the project gets its own tarball of this copy.
  */
 export function engineSource(chosen: string | undefined): EngineSource {
+  if (chosen !== undefined && LOCAL_PATH.test(chosen))
+    return localSource(resolve(chosen.replace(/^file:/, '')));
   const dependency = chosen ?? remoteSourceOf(installedAs() ?? '', readManifest(packageRoot).version);
-  if (dependency !== undefined) return { dependency, files: new Map() };
+  return dependency === undefined ? vendored(packThisCopy()) : { dependency, files: new Map() };
+}
 
-  const { name, bytes } = packThisCopy();
+/** A path is typed from the current folder, and npm would read it from the project's. */
+function localSource(path: string): EngineSource {
+  if (!existsSync(path)) throw new UserError(`--retick names ${path}, which does not exist.`);
+  if (statSync(path).isDirectory()) return { dependency: `file:${path}`, files: new Map() };
+  return vendored({ name: basename(path), bytes: readFileSync(path) });
+}
+
+function vendored({ name, bytes }: Tarball): EngineSource {
   return { dependency: `file:vendor/${name}`, files: new Map([[`vendor/${name}`, bytes]]) };
 }
 
 export function remoteSourceOf(asked: string, version: string): string | undefined {
   if (REMOTE_ADDRESS.test(asked)) return asked;
-  return REGISTRY_RANGE.test(asked) && !asked.endsWith('.tgz') ? `^${version}` : undefined;
+  return REGISTRY_RANGE.test(asked) && !LOCAL_PATH.test(asked) ? `^${version}` : undefined;
 }
 
 /** What the project that installed this copy asked for. `npx` keeps such a project in its cache. */
@@ -41,7 +67,7 @@ function installedAs(): string | undefined {
   return dependencies?.retick ?? devDependencies?.retick;
 }
 
-function packThisCopy(): { name: string; bytes: Uint8Array } {
+function packThisCopy(): Tarball {
   reportProgress('Packing Retick for the new project');
   const folder = mkdtempSync(join(tmpdir(), 'retick-create-'));
   try {
