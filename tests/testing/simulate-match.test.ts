@@ -120,6 +120,21 @@ test('it notices a false alarm', async () => {
   assert.deepEqual([report.falseAlarms, report.desyncs], [1, 0]);
 });
 
+test('it notices a false alarm that a vote raised', async () => {
+  const report = await sabotaged(
+    ({ provider: { client } }) => {
+      const send = client.send.bind(client);
+      client.send = (message) => {
+        if (message.type !== 'Vote') return send(message);
+        client.send = send;
+        return send({ ...message, digest: '0'.repeat(64) });
+      };
+    },
+    { room: { checkpointIntervalTicks: 90 } },
+  );
+  assert.deepEqual([report.falseAlarms, report.desyncs], [1, 0]);
+});
+
 test('it notices a signal that the log does not explain', async () => {
   const report = await sabotaged(({ runner }) => runner.get(Tapped).announce(100, { slot: 9, x: 0 }));
   assert.equal(report.signalFaults, 1);

@@ -24,11 +24,10 @@ export async function judge(match: VirtualMatch): Promise<Findings> {
 
   const reference = await runReference(stage.game, relay.room.header.config, relay.log);
   const firstWrongTick = Math.min(...pages.map((page) => checkPage(page, reference, findings)));
-  for (const { tick, differing } of relay.alarms) {
-    const slots = differing.map(({ slot }) => slot).join(', ');
-    if (tick < firstWrongTick)
-      findings.add('falseAlarms', `slot ${slots} was said to differ on tick ${tick}`);
-  }
+  const falseAlarms = pages
+    .flatMap((page) => page.alarms.filter(({ tick }) => tick < firstWrongTick))
+    .map(({ tick, slot }) => `slot ${slot} was said to differ on tick ${tick}`);
+  for (const alarm of new Set(falseAlarms)) findings.add('falseAlarms', alarm);
   const { log, hookRefusals } = relay;
   auditInputs({ schema: stage.game.schema, log, stints: stage.stints, hookRefusals }, findings);
   return findings;

@@ -6,6 +6,7 @@ import {
 } from '../../client/index.js';
 import {
   type AddRPC,
+  DivergenceSignal,
   ECSRunner,
   type GameModule,
   Input,
@@ -56,6 +57,8 @@ export class VirtualPage {
   readonly verifiedTicks: number[] = [];
   readonly verifiedHashes: string[] = [];
   readonly failures: SystemFailure[] = [];
+  /** Each divergence that the page was told of. */
+  readonly alarms: { readonly tick: number; readonly slot: number }[] = [];
   readonly refusals: string[] = [];
   readonly totals = { frames: 0, rollbackFrames: 0, rollbacks: 0, resimulatedTicks: 0 };
 
@@ -140,6 +143,9 @@ export class VirtualPage {
       this.verifiedTicks.push(tick);
       this.verifiedHashes.push(simulation.hashAt(tick));
     });
+    runner
+      .get(DivergenceSignal)
+      .Verified.subscribe(({ tick, data }) => this.alarms.push({ tick, slot: data.slot }));
     this.tapInputs(simulation);
     this.parts.options.onRunner?.(runner);
     this.lastFrameMs = this.parts.clock.now();

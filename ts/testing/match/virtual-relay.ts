@@ -3,7 +3,7 @@ import type { RoomHooks } from '../../../relay-server/hooks.js';
 import type { RoomObserver, RoomView } from '../../../relay-server/room/observer.js';
 import type { Schema } from '../../../schema/model.js';
 import type { InputCodec } from '../../core/inputs/input-codec.js';
-import { type Clock, type HashVerdict, type LogEntry, toHex } from '../../protocol/index.js';
+import { type Clock, type LogEntry, toHex } from '../../protocol/index.js';
 import type { SeededRandom } from '../network/seeded-random.js';
 import type { Acceptor } from '../network/virtual-link.js';
 import type { MatchOptions } from './match-options.js';
@@ -12,7 +12,6 @@ import type { MatchOptions } from './match-options.js';
 export class VirtualRelay {
   /** Each sealed tick's entries, at the index of the tick. */
   readonly log: (readonly LogEntry[])[] = [[]];
-  readonly alarms: HashVerdict[] = [];
   readonly hookRefusals = new Map<string, number>();
   room?: RoomView;
   private readonly core: RelayCore;
@@ -46,10 +45,7 @@ export class VirtualRelay {
   private observe(room: RoomView): RoomObserver {
     if (this.room) return {};
     this.room = room;
-    return {
-      onSealed: (tick, entries) => (this.log[tick] = entries),
-      onVerdict: (verdict) => verdict.differing.length > 0 && this.alarms.push(verdict),
-    };
+    return { onSealed: (tick, entries) => (this.log[tick] = entries) };
   }
 
   private countRefusals(hooks: RoomHooks | undefined): RoomHooks | undefined {
