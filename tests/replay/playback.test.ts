@@ -199,4 +199,19 @@ describe('verifyReplay', () => {
     const { ok, wrongCheckpoint } = await verifyReplay(concatBytes(...pieces), game);
     assert.deepEqual([ok, wrongCheckpoint], [false, true]);
   });
+
+  it('refuses a state that is of another tick than the file says', async () => {
+    const runner = await startGame();
+    runner.step(10);
+    for (const ticksBefore of [0, 20]) {
+      const pieces: Uint8Array[] = [];
+      const writer = new ReplayWriter(runner, (bytes) => pieces.push(bytes));
+      writer.seal(ticksBefore);
+      writer.resume(30, runner.Simulation.exportState());
+      writer.seal(40);
+      writer.end();
+      const played = watch(concatBytes(...pieces)).then((viewer) => viewer.runner.step(100));
+      await assert.rejects(played, { code: 'BadFile', message: /tick 30 is damaged: it is that of tick 10/ });
+    }
+  });
 });

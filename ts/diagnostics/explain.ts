@@ -3,6 +3,7 @@ import type { GameModule } from '../core/runner/options.js';
 import type { StatePlace } from '../core/state/places.js';
 import { type StateDifference, StateView } from '../core/state/state-view.js';
 import { expectSameGame } from '../replay/playback.js';
+import { expectLoadedTick } from '../replay/stored-state.js';
 import type { DesyncReport, DesyncSide, SystemHash } from './desync-report.js';
 import { Rerun } from './rerun.js';
 
@@ -111,6 +112,7 @@ async function runModule(
   const rerun = await Rerun.open(game, { config, playerSlot: here.slot, state, inputs });
   try {
     const { simulation } = rerun;
+    expectLoadedTick(agreedState.tick, simulation);
     const live = simulation.view();
     const writers = new Map(places.map((place) => [keyOf(place), new Set<string>()]));
     rerun.runTo(tick - 1);

@@ -8,6 +8,7 @@ import type { ECSRunner } from '../core/runner/runner.js';
 import type { Simulation } from '../core/runner/simulation.js';
 import { expectSameGame, playTick } from './playback.js';
 import { Replay } from './replay.js';
+import { expectLoadedTick } from './stored-state.js';
 
 const MAX_SPEED = 64;
 
@@ -76,6 +77,7 @@ export class ReplayInputProvider extends AbstractInputProvider {
 
   override attach(simulation: Simulation, runner: ECSRunner): void {
     super.attach(simulation, runner);
+    expectLoadedTick(this.replay.firstTick, simulation);
     if (simulation.tick === 0) this.setupState = simulation.exportState();
   }
 
@@ -103,6 +105,7 @@ export class ReplayInputProvider extends AbstractInputProvider {
     const onTheWay = simulation.tick >= (checkpoint?.tick ?? 0) && simulation.tick <= target;
     const start = onTheWay ? simulation.exportState(simulation.tick) : checkpoint?.unpack();
     simulation.loadState(start ?? this.setupState, { quietUntil: target });
+    if (!onTheWay) expectLoadedTick(checkpoint?.tick ?? 0, simulation);
     if (simulation.tick < target) {
       this.step(target - simulation.tick);
       if (!simulation.failure) simulation.loadState(simulation.exportState(simulation.tick));
@@ -123,7 +126,10 @@ export class ReplayInputProvider extends AbstractInputProvider {
 
     const resumeTick = this.resumeTicks.get(tick);
     const resumed = resumeTick === undefined ? undefined : replay.checkpointFor(resumeTick);
-    if (resumed) simulation.loadState(resumed.unpack());
+    if (resumed) {
+      simulation.loadState(resumed.unpack());
+      expectLoadedTick(resumed.tick, simulation);
+    }
     return true;
   }
 }

@@ -50,6 +50,12 @@ export class StoredState {
   }
 }
 
+/** A file's word for a state's tick is checked once it is loaded, or playing on from it might never end. */
+export function expectLoadedTick(statedTick: number, loaded: { readonly tick: number }): void {
+  if (loaded.tick === statedTick) return;
+  throw badFile(`The stored state of tick ${statedTick} is damaged: it is that of tick ${loaded.tick}.`);
+}
+
 function tooLarge(bytes: number): string {
   return `a state of ${bytes} bytes, which is over the limit of ${MAX_STATE_BYTES}`;
 }
