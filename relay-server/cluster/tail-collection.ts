@@ -2,6 +2,7 @@ import { type Hello, ProtocolError, type Timer, type Transfer, unpackLog } from 
 import type { Link, RoomEnvironment } from '../room/environment.js';
 import type { RoomRecord } from '../room/room-record.js';
 import { sha256Hex } from '../support/sha256.js';
+import { unpackQuickly } from '../support/unpack.js';
 import { authenticTail, type LogTail, withTail } from './log-tail.js';
 
 const COLLECTION_MS = 2000;
@@ -46,7 +47,7 @@ export class TailCollection {
     // A tail is a few seconds of the log, and unpacking it holds up every room.
     if (offer.unpackedBytes > this.env.limits.logBytes / 4)
       throw new ProtocolError('The log tail is too long');
-    const tail = authenticTail(this.record, unpackLog(offer));
+    const tail = authenticTail(this.record, unpackLog(offer, unpackQuickly));
     if (tail && tail.sealedTick > (this.longest?.sealedTick ?? 0)) this.longest = tail;
     if (this.awaited.size === 0) this.finish();
   }

@@ -1,17 +1,14 @@
 import { createHash } from 'node:crypto';
-import { createInflateRaw, inflateRawSync } from 'node:zlib';
+import { createInflateRaw } from 'node:zlib';
 import type { Transfer } from '../../ts/protocol/index.js';
 import { sha256Hex } from '../support/sha256.js';
+import { unpackQuickly } from '../support/unpack.js';
 
 /** Up to here, unpacking takes less time than handing the work to another thread. */
 const SMALL_STATE_BYTES = 128 * 1024;
 
-const wrongSize = (): Error => new Error('The state does not unpack to its stated size.');
-
-export function digestNow({ packed, unpackedBytes }: Transfer): string {
-  const state = inflateRawSync(packed, { maxOutputLength: Math.max(1, unpackedBytes) });
-  if (state.length !== unpackedBytes) throw wrongSize();
-  return sha256Hex(state);
+export function digestNow(state: Transfer): string {
+  return sha256Hex(unpackQuickly(state));
 }
 
 /** Unpacks a large state piece by piece on zlib's threads, so that no room's tick waits for it. */
@@ -31,6 +28,6 @@ async function stream({ packed, unpackedBytes }: Transfer): Promise<string> {
     if (length > unpackedBytes) break;
     hash.update(part);
   }
-  if (length !== unpackedBytes) throw wrongSize();
+  if (length !== unpackedBytes) throw new Error('The state does not unpack to its stated size.');
   return hash.digest('hex');
 }

@@ -13,6 +13,7 @@ import type { DesyncReportFile } from '../hooks.js';
 import type { Link } from '../room/environment.js';
 import type { Member } from '../room/member.js';
 import type { RoomObserver, RoomView } from '../room/observer.js';
+import { unpackQuickly } from '../support/unpack.js';
 import { DesyncCase, type KnownLog } from './desync-case.js';
 
 /** A game that desyncs once usually does so again, for the same reason. */
@@ -158,7 +159,7 @@ function ask({ link }: Member, mismatchTick: number, question: DesyncMessage): v
 function readAnswer(transfer: Transfer): DesyncMessage | undefined {
   if (transfer.unpackedBytes > MAX_EVIDENCE_BYTES) return undefined;
   try {
-    return unpackDesyncMessage(transfer);
+    return unpackDesyncMessage(transfer, unpackQuickly);
   } catch (error) {
     if (error instanceof ProtocolError) return undefined;
     throw error;

@@ -16,6 +16,8 @@ type ArgumentsOf<K extends Notice> = Required<RoomHooks>[K] extends (
 /** Calls the game's hooks and the room's observers, and keeps their failures away from the room. */
 export class HookRunner {
   readonly observers: RoomObserver[] = [];
+  /** A hook may close the room from inside a loop that goes on to call others. */
+  private disposed = false;
 
   constructor(
     private readonly env: RoomEnvironment,
@@ -27,6 +29,8 @@ export class HookRunner {
   }
 
   notify<K extends Notice>(name: K, ...rest: ArgumentsOf<K>): void {
+    if (this.disposed) return;
+    this.disposed = name === 'onRoomDisposed';
     const hook = this.env.hooks[name] as ((...all: unknown[]) => unknown) | undefined;
     if (hook) this.guard(name, () => hook.call(this.env.hooks, this.context, ...rest));
   }

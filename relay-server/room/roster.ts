@@ -112,7 +112,12 @@ export class Roster {
 
   private freeSlot(): number {
     const taken = new Set(this.members.map((member) => member.slot));
-    for (let slot = 0; slot < this.maxPlayers; slot++) if (!taken.has(slot)) return slot;
+    // Each join and leave puts a slot's next join off by two ticks, which must not add up without end.
+    const latestTick = this.gate.nextEventTick + this.env.limits.inputLeadTicks;
+    for (let slot = 0; slot < this.maxPlayers; slot++) {
+      if (!taken.has(slot) && (this.slotFreeTicks[slot] ?? 0) <= latestTick) return slot;
+    }
+    if (this.players.length < this.maxPlayers) throw new Refusal('Busy', 'No slot is free just yet.');
     throw new Refusal('RoomFull', `All ${this.maxPlayers} slots of the room are taken.`);
   }
 

@@ -50,3 +50,10 @@ test('damaged or lying transfers are refused, or give the stated size', () => {
   });
   fc.assert(property, { seed: 1, numRuns: 1000 });
 });
+
+test('refuses padding, which would cost time with the square of its length', () => {
+  const transfer = pack('state', 9, new Uint8Array(100));
+  const packed = new Uint8Array(200_000);
+  packed.set(transfer.packed);
+  assert.throws(() => unpack({ ...transfer, packed }), ProtocolError);
+});

@@ -170,6 +170,19 @@ test('endMatch seals the events emitted with it, then stops and gives everyone t
   assert.deepEqual([results, stage.core.rooms.size], [[{ winner: 1 }], 0]);
 });
 
+test('no hook is called after onRoomDisposed', () => {
+  const calls: string[] = [];
+  const hooks: RoomHooks = {
+    onPlayerJoin: (ctx) => ctx.close(),
+    onMatchStart: () => calls.push('start'),
+    onPlayerLeave: () => calls.push('leave'),
+    onRoomDisposed: () => calls.push('disposed'),
+  };
+  const stage = new Stage({ hooks });
+  stage.join();
+  assert.deepEqual(calls, ['disposed']);
+});
+
 test('any hook may close the room, which then leaves no timer behind', () => {
   for (const name of [...NOTICES, 'onTick']) {
     const stage = new Stage({ hooks: { [name]: (ctx: RoomContext) => ctx.close() } });

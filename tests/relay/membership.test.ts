@@ -156,3 +156,12 @@ test('replicas get in only where an observer serves them, and get neither seed n
   );
   assert.deepEqual(replica.welcome.seed, new Uint8Array(16));
 });
+
+test('a client that keeps joining and leaving cannot put off the join of the next player', () => {
+  const stage = new Stage({ room: { maxPlayers: 2 }, limits: { inputLeadTicks: 16 } });
+  stage.join();
+  for (let i = 0; i < 100; i++) stage.join().send({ type: 'Leave' });
+  stage.run(300);
+  const { joinTick } = stage.join().welcome;
+  assert.ok(joinTick <= stage.room.log.sealedTick + 16, `joins on tick ${joinTick}`);
+});

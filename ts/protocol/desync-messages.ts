@@ -109,8 +109,8 @@ export function packDesyncMessage(mismatchTick: number, message: DesyncMessage):
   return pack('report', mismatchTick, writer.finish(), holdsStates ? 0 : 1);
 }
 
-export function unpackDesyncMessage(transfer: Transfer): DesyncMessage {
-  const reader = new ByteReader(unpack(transfer));
+export function unpackDesyncMessage(transfer: Transfer, inflate = unpack): DesyncMessage {
+  const reader = new ByteReader(inflate(transfer));
   const type = messageType.read(reader);
   const message = { ...bodies[type].read(reader), type } as DesyncMessage;
   if (reader.remaining > 0) throw new ProtocolError(`${reader.remaining} stray bytes follow ${type}`);

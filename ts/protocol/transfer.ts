@@ -30,8 +30,8 @@ export function unpack({ packed, unpackedBytes }: Transfer): Uint8Array {
 }
 
 /** The bundle in a `log` transfer. */
-export function unpackLog(transfer: Transfer): Bundle {
-  const message = decodeRelayMessage(unpack(transfer));
+export function unpackLog(transfer: Transfer, inflate = unpack): Bundle {
+  const message = decodeRelayMessage(inflate(transfer));
   if (message.type !== 'Bundle') throw new ProtocolError(`A log transfer holds ${message.type}`);
   return message;
 }
