@@ -238,3 +238,50 @@ test('a damaged message from the relay never throws out of a frame or a socket h
   });
   await fc.assert(property, { seed: 1, numRuns: 100 });
 });
+
+test('a reconnect does not wait on a ticket service that is down or hangs', async () => {
+  for (const broken of [
+    () => Promise.reject(new Error('offline')),
+    () => new Promise<string>(() => undefined),
+  ]) {
+    const lab = new Lab();
+    lab.addRelay(serverUrl, { authenticate: ({ ticket }) => ticket === 'good' });
+    let fetchTicket = (): Promise<string> => Promise.resolve('good');
+    const { connection } = await lab.connect({ ...inRoom, ticket: () => fetchTicket() });
+    await lab.run(500);
+    fetchTicket = broken;
+    connection.simulateDisconnect();
+    await lab.run(6000);
+    assert.deepEqual([connection.state, connection.stats.reconnects], ['connected', 1]);
+  }
+});
+
+test('a client that has lost its seat keeps trying until it can get a ticket', async () => {
+  const lab = new Lab();
+  let online = true;
+  let valid = 'first';
+  lab.addRelay(serverUrl, { room: { graceMs: 500 }, authenticate: ({ ticket }) => ticket === valid });
+  const ticket = (): Promise<string> =>
+    online ? Promise.resolve(valid) : Promise.reject(new Error('offline'));
+  await lab.connect({ ...inRoom, ticket });
+  const { connection } = await lab.connect({ ...inRoom, ticket });
+  await lab.run(500);
+  [online, valid] = [false, 'second'];
+  connection.simulateDisconnect(1000);
+  await lab.run(3000);
+  assert.equal(connection.state, 'reconnecting');
+  online = true;
+  await lab.run(2000);
+  assert.equal(connection.state, 'connected');
+});
+
+test('added latency does not turn a subscriber that throws into a lost socket', async () => {
+  const lab = new Lab();
+  lab.addRelay(serverUrl);
+  const { connection } = await lab.connect({ ...inRoom, conditions: { latencyMs: 50 } });
+  const subscription = connection.onStateChange.subscribe(() => assert.fail('a bug in the UI'));
+  await assert.rejects(lab.run(500), /a bug in the UI/);
+  subscription.unsubscribe();
+  await lab.run(4000);
+  assert.deepEqual([connection.state, connection.stats.reconnects], ['connected', 0]);
+});

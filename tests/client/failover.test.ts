@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import type { RunnerOptions } from 'retick';
+import type { SocketListener } from 'retick/client';
 import { MemoryDirectory } from '../../relay-server/cluster/memory-directory.js';
 import { Tap, Walker } from './game/game.js';
 import { Lab, type LabClient } from './lab.js';
 
 const URLS = ['ws://a.invalid/', 'ws://b.invalid/'];
+const BLACK_HOLE = (): SocketListener => ({ onMessage: () => undefined, onClose: () => undefined });
 
 function counting(): RunnerOptions['drainInputs'] {
   let count = 0;
@@ -15,6 +17,7 @@ function counting(): RunnerOptions['drainInputs'] {
 /** Two relays, and three tapping players in a room on the first. The last player knows only the second. */
 async function startMatch(): Promise<{
   lab: Lab;
+  directory: MemoryDirectory;
   relays: ReturnType<Lab['addRelay']>[];
   clients: LabClient[];
 }> {
@@ -28,7 +31,7 @@ async function startMatch(): Promise<{
     await lab.run(300);
   }
   await lab.run(2700);
-  return { lab, relays, clients };
+  return { lab, directory, relays, clients };
 }
 
 function verifiedTick({ runner }: LabClient): number {
@@ -94,4 +97,24 @@ test('a client that returns from beyond the resumed log starts afresh, and agree
   const tapsBefore = taps[0];
   await lab.run(1000);
   assert.ok(taps[0] > tapsBefore + 50);
+});
+
+test("when a relay's machine vanishes, and refuses nothing, the pause is still under 5 s", async () => {
+  const { lab, relays, clients } = await startMatch();
+  relays[0].die();
+  lab.servers.set(URLS[0], BLACK_HOLE);
+  for (const { link } of clients) link.drop(0, true);
+  await lab.run(100);
+  const tickBefore = verifiedTick(clients[0]);
+  await lab.run(4800);
+  assert.ok(verifiedTick(clients[0]) > tickBefore, 'the match goes on');
+  assertAgreement(clients);
+});
+
+test('with the directory down, a client finds its way back to a relay that it was redirected to', async () => {
+  const { lab, directory, clients } = await startMatch();
+  directory.claim = () => assert.fail('unreachable');
+  clients[2].link.drop(1000, false);
+  await lab.run(3000);
+  assertAgreement(clients);
 });

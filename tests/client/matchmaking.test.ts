@@ -109,3 +109,15 @@ test('a rematch that never comes rejects when the room closes', async () => {
   await lab.run(2500);
   await refused;
 });
+
+test('a page whose seat in a quick match has run out queues again', async () => {
+  const lab = new Lab();
+  lab.addRelay(serverUrl, { queues });
+  const options = { serverUrl, quickPlay: { mode: 'duel' } };
+  const [player] = [await lab.connect(options), await lab.connect(options)];
+  await lab.run(2000);
+  const seat = { room: player.connection.room, resumeToken: 'expired' };
+  const late = await lab.connect({ ...options, resume: { take: () => seat, hold: () => () => undefined } });
+  await lab.run(1000);
+  assert.equal(late.connection.state, 'queued');
+});

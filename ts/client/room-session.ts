@@ -3,6 +3,7 @@ import { Emitter } from '../core/events/emitter.js';
 import {
   type Build,
   type ClientMessage,
+  isRetryable,
   type Lobby,
   type LogPosition,
   ProtocolError,
@@ -59,6 +60,8 @@ export class RoomSession {
 
   private readonly addresses: RelayAddresses;
   private readonly store?: ResumeStore;
+  /** The seat that an earlier page left. */
+  private inheritedSeat?: Seat;
   private releaseSeat?: () => void;
   private reader?: SessionReader;
   private build?: Build;
@@ -98,7 +101,7 @@ export class RoomSession {
     this.build = build;
     this.reader = reader;
     this.role = role;
-    this.seat ??= this.store?.take(this.storeKey(this.options.room));
+    this.seat ??= this.inheritedSeat = this.store?.take(this.storeKey(this.options.room));
     this.link.dial();
     this.enter('connecting');
   }
@@ -225,8 +228,12 @@ export class RoomSession {
   }
 
   private failed(error: ConnectionError): void {
-    // A seat from an earlier page may name a match that is gone: do what was asked in the first place.
-    if (error.reason === 'RoomNotFound' && this.seat && !this.welcome) {
+    const { seat } = this;
+    const refused =
+      error.reason !== 'Unreachable' && error.reason !== 'Replaced' && !isRetryable(error.reason);
+    const notAskedFor = seat === this.inheritedSeat && seat?.room !== this.options.room;
+    // A seat may name a match that is gone, or that has gone on without us: do what was asked in the first place.
+    if (seat && !this.welcome && (error.reason === 'RoomNotFound' || (refused && notAskedFor))) {
       this.seat = undefined;
       this.link.dial();
     } else {

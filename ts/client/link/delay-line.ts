@@ -21,12 +21,14 @@ export class DelayLine {
   }
 
   private release(): void {
-    // The first action is due by definition; asking the clock could round it into another wait.
-    do this.queue.shift()?.action();
-    while (this.queue.length > 0 && this.queue[0].dueMs <= this.clock.now());
-
-    this.timer?.cancel();
-    const next = this.queue.at(0);
-    this.timer = next && this.clock.schedule(() => this.release(), next.dueMs - this.clock.now());
+    try {
+      // The first action is due by definition; asking the clock could round it into another wait.
+      do this.queue.shift()?.action();
+      while (this.queue.length > 0 && this.queue[0].dueMs <= this.clock.now());
+    } finally {
+      this.timer?.cancel();
+      const next = this.queue.at(0);
+      this.timer = next && this.clock.schedule(() => this.release(), next.dueMs - this.clock.now());
+    }
   }
 }

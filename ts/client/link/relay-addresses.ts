@@ -22,12 +22,14 @@ export function toSocketUrl(address: string): string | undefined {
   }
 }
 
-/** Which relay to try: the one that last worked or was named, then the game's own, then those a relay listed. */
+/** Which relay to try: the room's own, by turns with the game's and with those that a relay listed. */
 export class RelayAddresses {
   current: string;
   private readonly configured: readonly string[];
   private known: readonly string[];
-  private turn = 1;
+  /** The one that last let us in or was named. While the directory is down, no other can point to it. */
+  private home?: string;
+  private turn = 0;
 
   constructor(serverUrl: string | readonly string[]) {
     this.configured = [serverUrl].flat().map((address) => toSocketUrl(address) ?? refuse(address));
@@ -39,11 +41,19 @@ export class RelayAddresses {
     this.known = [...new Set([...this.configured, ...relayUrls.flatMap((url) => toSocketUrl(url) ?? [])])];
   }
 
+  settleOn(url = this.current): void {
+    this.home = this.current = url;
+  }
+
   /** The current address failed. */
   moveOn(): void {
-    const failed = this.current;
-    this.current = this.known[this.turn++ % this.known.length];
-    if (this.current === failed) this.current = this.known[this.turn++ % this.known.length];
+    const { current: failed, home, known } = this;
+    if (home !== undefined && failed !== home) {
+      this.current = home;
+      return;
+    }
+    this.current = known[this.turn++ % known.length];
+    if (this.current === failed) this.current = known[this.turn++ % known.length];
   }
 }
 

@@ -35,6 +35,9 @@ export interface LinkOwner {
 const MAX_PROMPT_REDIRECTS = 3;
 const MAX_STRAY_OPENINGS = 8;
 const STRAY_OPENING_MS = 60_000;
+const TICKET_TIMEOUT_MS = 30_000;
+/** A seat that is still held needs no fresh ticket, so a reconnect soon makes do with the last one. */
+const TICKET_RENEWAL_MS = 2000;
 
 /** Keeps one socket to the right relay open: follows redirects, and retries with back-off. */
 export class RelayLink {
@@ -49,6 +52,8 @@ export class RelayLink {
   private strayOpeningsMs: number[] = [];
   /** Rises when a socket is given up, so that a ticket which arrives too late is dropped. */
   private attempt = 0;
+  private lastTicket?: string;
+  private ticketIsStale = false;
 
   constructor(
     private readonly context: SocketContext,
@@ -61,21 +66,14 @@ export class RelayLink {
     this.hangUp(ABANDONED_CODE);
     this.beginOutage();
     const { ticket } = this.options;
-    if (typeof ticket !== 'function') return this.connect(ticket);
-
-    const attempt = this.attempt;
-    const failed = (error: unknown): void => {
-      if (attempt !== this.attempt) return;
-      this.lost(new ConnectionError('Unreachable', `Could not get a join ticket: ${String(error)}`));
-    };
-    new Promise<string>((resolve) => resolve(ticket())).then((fetched) => {
-      if (attempt === this.attempt) this.connect(fetched);
-    }, failed);
+    if (typeof ticket === 'function') this.fetchTicket(ticket);
+    else this.connect(ticket);
   }
 
   /** The relay has let us into a room or a queue. */
   markAdmitted(): void {
     if (this.socket) this.socket.admitted = true;
+    this.options.addresses.settleOn();
     this.everAdmitted = true;
     this.endOutage();
   }
@@ -93,13 +91,16 @@ export class RelayLink {
 
   /** Gives up on this relay, and tries the next after a pause. */
   lost(error: ConnectionError): void {
-    const wasAdmitted = this.socket?.admitted ?? false;
-    const byOurselves = error.reason === 'Replaced' && this.takeStrayOpening();
+    // A relay that has fallen silent may be a dead machine, which would take seconds to fail again.
+    const worthAnotherTry = this.socket?.admitted && !this.socket.fellSilent;
+    const staleTicket = error.reason === 'Unauthorized' && this.ticketIsStale;
+    const byOurselves = staleTicket || (error.reason === 'Replaced' && this.takeStrayOpening());
+    if (staleTicket) this.lastTicket = undefined;
     this.hangUp(ABANDONED_CODE);
     if (error.reason !== 'Unreachable' && !isRetryable(error.reason) && !byOurselves) return this.fail(error);
 
     this.lastError = error;
-    if (!wasAdmitted) this.options.addresses.moveOn();
+    if (!worthAnotherTry) this.options.addresses.moveOn();
     const { clock, random } = this.context;
     const pauseMs = backOffMs(this.failures++, clock.now() - this.beginOutage(), random());
     this.retry = clock.schedule(() => this.dial(), pauseMs);
@@ -110,6 +111,26 @@ export class RelayLink {
   close(): void {
     this.hangUp(closeCodeOf('Left'));
     this.endOutage();
+  }
+
+  private fetchTicket(source: () => string | Promise<string>): void {
+    const { attempt, lastTicket } = this;
+    const proceed = (ticket: string | undefined, failure?: string): void => {
+      if (attempt !== this.attempt) return;
+      this.hangUp(ABANDONED_CODE);
+      this.lastTicket = ticket;
+      this.ticketIsStale = failure !== undefined;
+      if (failure === undefined || ticket !== undefined) this.connect(ticket);
+      else this.lost(new ConnectionError('Unreachable', `Could not get a join ticket: ${failure}`));
+    };
+    const timeoutMs = lastTicket === undefined ? TICKET_TIMEOUT_MS : TICKET_RENEWAL_MS;
+    this.retry = this.context.clock.schedule(
+      () => proceed(lastTicket, `none came in ${timeoutMs} ms.`),
+      timeoutMs,
+    );
+    new Promise<string>((resolve) => resolve(source())).then(proceed, (error: unknown) =>
+      proceed(lastTicket, String(error)),
+    );
   }
 
   private connect(ticket: string | undefined): void {
@@ -131,7 +152,7 @@ export class RelayLink {
       this.redirects = 0;
       return this.lost(new ConnectionError('Unavailable', 'The relays keep redirecting to each other.'));
     }
-    this.options.addresses.current = url;
+    this.options.addresses.settleOn(url);
     this.dial();
     this.owner.onInterrupted();
   }

@@ -63,6 +63,7 @@ export class RelaySocket {
   admitted = false;
   /** The first message is out, and nothing has come back. */
   unanswered = false;
+  fellSilent = false;
   private readonly socket: Socket;
   private readonly outgoing: DelayLine;
   private readonly incoming: DelayLine;
@@ -155,7 +156,8 @@ export class RelaySocket {
     this.noPongMs += periodMs;
     const patienceMs =
       (this.admitted ? SILENCE_TIMEOUT_MS : OPEN_TIMEOUT_MS) + this.context.conditions.latencyMs;
-    if (this.silentMs > patienceMs) this.giveUp('it fell silent');
+    this.fellSilent = this.silentMs > patienceMs;
+    if (this.fellSilent) this.giveUp('it fell silent');
     else if (this.admitted && this.noPongMs > PONG_TIMEOUT_MS) this.giveUp('it answers no pings');
     else this.ping();
   }
