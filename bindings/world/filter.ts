@@ -25,6 +25,10 @@ export class CoreFilter implements RowSet {
     return this.core.exports.rt_filter_rows(this.core.world, this.address);
   }
 
+  get listAddress(): number {
+    return this.rows.address;
+  }
+
   get length(): number {
     return this.core.words[this.rowsAddress / 4 + 2];
   }

@@ -108,24 +108,31 @@ export class Schedule implements PhaseClock {
 
   runSync(): void {
     this.tick = this.timeline.tick;
-    this.runPhase('sync', this.steps.sync);
+    try {
+      this.runPhase('sync', this.steps.sync);
+    } finally {
+      this.leavePhase();
+    }
   }
 
+  /** Call it when `runTick` has thrown. */
+  leavePhase(): void {
+    this.phase = undefined;
+  }
+
+  // No `try` here: V8 inlines systems into this method, and optimises a loop less well inside one.
   private runPhase(phase: PhaseName, steps: readonly Step[]): void {
     if (steps.length === 0) return;
     const { tick, observers } = this;
     this.phase = phase;
-    try {
-      for (let index = 0; index < steps.length; index++) {
-        const { name, system } = steps[index];
-        this.running = name;
-        for (let i = 0; i < observers.length; i++) observers[i].beforeSystem?.(name, tick, phase);
-        system.update(tick);
-        for (let i = 0; i < observers.length; i++) observers[i].afterSystem?.(name, tick, phase);
-      }
-    } finally {
-      this.phase = undefined;
+    for (let index = 0; index < steps.length; index++) {
+      const { name, system } = steps[index];
+      this.running = name;
+      for (let i = 0; i < observers.length; i++) observers[i].beforeSystem?.(name, tick, phase);
+      system.update(tick);
+      for (let i = 0; i < observers.length; i++) observers[i].afterSystem?.(name, tick, phase);
     }
+    this.leavePhase();
   }
 
   private addDispatch(subsystem: Subsystem, method: string, input: InputClass): void {

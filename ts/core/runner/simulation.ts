@@ -270,6 +270,7 @@ export class Simulation {
     const { world, timeline, schedule } = this.parts;
     const { tick } = this;
     world.inTick = false;
+    schedule.leavePhase();
     timeline.abortTick();
     this.moveTo(tick - 1);
     if (tick > this.sealedTick) {

@@ -1,3 +1,4 @@
+import { constantsOf } from '../../../bindings/constants.js';
 import { RetickError } from '../../../bindings/errors.js';
 import type { CoreCursor } from '../../../bindings/world/cursor.js';
 import { cursorsFor } from './cursors.js';
@@ -25,7 +26,7 @@ export abstract class Component<
   /** The component's place in the schema. */
   readonly id: number;
   /** The columns themselves. Nothing checks that an entity has the component. */
-  readonly unsafe: Readonly<Columns>;
+  declare readonly unsafe: Readonly<Columns>;
   /** The `entity` and `owned` fields. */
   readonly refs: Readonly<References>;
   private readonly fields: ReadonlyMap<string, Field>;
@@ -44,7 +45,7 @@ export abstract class Component<
             .map(({ name, column }) => [name, column]),
         ),
       );
-    this.unsafe = columns(false) as Columns;
+    constantsOf<{ unsafe: object }>(this, new.target).unsafe = columns(false);
     this.refs = columns(true) as References;
     this.fields = new Map(fields.map((field) => [field.name, field]));
     this.cursorAt = cursorsFor(fields);

@@ -1,5 +1,6 @@
+import { constantsOf } from '../../../bindings/constants.js';
 import { CoreFilter } from '../../../bindings/world/filter.js';
-import { FilterIterator, Membership } from './filter-iterator.js';
+import { IteratorPool, Membership } from '../../../bindings/world/filter-iterator.js';
 import { placeInSchema, WorldService, type World } from './world.js';
 
 /** Components, by their place in the schema. */
@@ -22,6 +23,10 @@ export abstract class Filter extends WorldService implements Iterable<number> {
   /** @internal */
   readonly members: CoreFilter;
   private readonly epoch: Int32Array;
+  private readonly iterators: IteratorPool;
+  /** `current.rows`, which is one array for as long as the number of members stays the same. */
+  declare private readonly list: Int32Array;
+  private readonly constants = constantsOf<{ list: Int32Array }>(this, this.constructor);
   private seenEpoch = -1;
   private seenRevision = -1;
   private current = new Membership();
@@ -32,6 +37,7 @@ export abstract class Filter extends WorldService implements Iterable<number> {
     const { include, exclude } = terms ?? termsInSchema(world, new.target);
     this.members = new CoreFilter(world.core, include, exclude);
     this.epoch = this.members.epoch;
+    this.iterators = new IteratorPool(this.members);
   }
 
   get length(): number {
@@ -40,27 +46,35 @@ export abstract class Filter extends WorldService implements Iterable<number> {
 
   /** Exactly the members. The array is valid until the filter is read again after a structural change. */
   get entities(): Int32Array {
-    if (this.epoch[0] !== this.seenEpoch) this.refresh();
-    return this.current.rows;
+    // Short enough to be inlined before the caller's loop is compiled.
+    this.refresh();
+    return this.list;
   }
 
   has(entity: number): boolean {
     return this.members.matches(entity);
   }
 
-  /** Visits the members at the start of the loop, except those that leave before their turn. Loops may nest. */
+  /**
+   * Visits the members at the start of the loop, except those that leave before their turn. Loops may nest.
+   * An iterator is reused once it has finished, so do not call it again.
+   */
   [Symbol.iterator](): IterableIterator<number> {
-    if (this.epoch[0] !== this.seenEpoch) this.refresh();
-    return new FilterIterator(this.members, this.current);
+    this.refresh();
+    return this.iterators.open(this.current);
   }
 
   private refresh(): void {
+    if (this.epoch[0] !== this.seenEpoch) this.relist();
+  }
+
+  private relist(): void {
     this.seenEpoch = this.epoch[0];
     const revision = this.members.revision;
     if (revision === this.seenRevision) return;
     this.seenRevision = revision;
     if (this.current.openLoops > 0) this.leaveToOpenLoops();
-    this.current.rows = this.members.list();
+    this.current.rows = this.constants.list = this.members.list();
   }
 
   private leaveToOpenLoops(): void {
