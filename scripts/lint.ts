@@ -1,8 +1,8 @@
 // npm run lint -- [paths] [--fix]: Prettier, ESLint, clang-format and clang-tidy, over everything by default.
 import { execFile } from 'node:child_process';
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { dirname } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { parseArgs, promisify } from 'node:util';
 import { fetchLibraries } from '../ts/cli/toolchain/libraries.js';
 import { run, ToolchainError } from '../ts/cli/toolchain/programs.js';
@@ -21,14 +21,25 @@ function filesIn(paths: readonly string[], name: RegExp): string[] {
     .filter((path) => name.test(path));
 }
 
+/** A game's C includes the core.h of the nearest schema: in its own folder, a `game` beside it, or above. */
+function generatedHeaderFlags(source: string): string[] {
+  let folder = dirname(relative(rootDir, resolve(source)));
+  for (; folder !== dirname(folder); folder = dirname(folder)) {
+    const game = [folder, join(folder, 'game')].find((path) => existsSync(join(rootDir, path, 'ecs.yaml')));
+    if (game) return [`-I${game}/gen`];
+  }
+  return [];
+}
+
 /** One process for each file: given several, clang-tidy 14 reports false faults with va_list. */
 async function tidy(sources: readonly string[], flags: readonly string[]): Promise<void> {
   const waiting = [...sources];
   const faults: string[] = [];
   const work = async (): Promise<void> => {
     for (let source = waiting.shift(); source; source = waiting.shift()) {
-      await promisify(execFile)('clang-tidy', ['--quiet', source, '--', ...flags], inRoot).catch(
-        (error: Error & { stdout: string }) => faults.push(error.stdout || error.message),
+      const options = ['--quiet', source, '--', ...flags, ...generatedHeaderFlags(source)];
+      await promisify(execFile)('clang-tidy', options, inRoot).catch((error: Error & { stdout: string }) =>
+        faults.push(error.stdout || error.message),
       );
     }
   };
@@ -41,13 +52,11 @@ function lintC(files: readonly string[]): Record<string, () => void | Promise<vo
   ensureTools('clang-format', 'clang-tidy', 'cc', 'mpfr');
   fetchLibraries(depsDir);
   const sources = files.filter((path) => path.endsWith('.c'));
-  // A game's C includes the header that is generated beside its schema.
-  const generated = findFiles(C_FOLDERS, /^ecs\.yaml$/).map((path) => `-I${dirname(path)}/gen`);
   return {
     'clang-format': () => {
       run('clang-format', [...(values.fix ? ['-i'] : ['--dry-run', '--Werror']), ...files], inRoot);
     },
-    'clang-tidy': () => tidy(sources, [...cIncludeFlags, '-Isrc', '-Itests/c', ...generated]),
+    'clang-tidy': () => tidy(sources, [...cIncludeFlags, '-Isrc', '-Itests/c']),
   };
 }
 
