@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { namesIn, runScript } from '../scripts/lib/project.js';
 import { reportProgress, ToolchainError } from '../ts/cli/toolchain/programs.js';
-import { compare, type Comparison } from './harness/compare.js';
+import { compareAll, groupRows, type Comparison } from './harness/compare.js';
 import { inChromium, inNode } from './harness/hosts.js';
 import { jsonLine, table } from './harness/report.js';
 import type { Suite } from './harness/suite.js';
@@ -28,11 +28,11 @@ async function runSuite(name: string): Promise<void> {
   if (!Number.isInteger(rounds) || rounds < 1) throw new ToolchainError('--rounds takes a positive integer');
   await suite.prepare?.();
   const comparisons: Comparison[] = [];
-  for (const row of rows) {
-    reportProgress(`${name}: ${row.name}`);
-    const comparison = await compare(row, rounds, values.chromium ? inChromium : inNode);
-    comparisons.push(comparison);
-    if (values.json) console.log(jsonLine(comparison));
+  for (const group of groupRows(rows)) {
+    reportProgress(`${name}: ${group.map((row) => row.name).join(', ')}`);
+    const compared = await compareAll(group, rounds, values.chromium ? inChromium : inNode);
+    comparisons.push(...compared);
+    if (values.json) console.log(compared.map(jsonLine).join('\n'));
   }
   if (!values.json) console.log(`\n${suite.description}\n\n${table(comparisons)}\n`);
 }

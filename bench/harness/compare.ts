@@ -17,19 +17,47 @@ export interface Comparison {
   ratio: number;
 }
 
-/** Measures a row's sides in turn, `rounds` times, so that a change in the machine's load hits them alike. */
-export async function compare(row: Row, rounds: number, host: Host): Promise<Comparison> {
-  const sides = [row.ours, row.against].flat();
-  const measurements = new Map<Side, Measurement[]>(sides.map((side) => [side, []]));
+const sidesOf = (row: Row): Side[] => [row.ours, row.against].flat();
+
+/**
+ * Measures the rows' sides in turn, `rounds` times, so that a change in the machine's load hits them alike.
+ * A side that several rows share is measured once in each round.
+ */
+export async function compareAll(rows: readonly Row[], rounds: number, host: Host): Promise<Comparison[]> {
+  const keyOf = (side: Side): string => JSON.stringify(side);
+  const sides = [...new Map(rows.flatMap(sidesOf).map((side) => [keyOf(side), side])).values()];
+  const measurements = new Map<string, Measurement[]>(sides.map((side) => [keyOf(side), []]));
+  const measurementsOf = (side: Side): Measurement[] => measurements.get(keyOf(side)) ?? [];
   for (let round = 0; round < rounds; round++) {
-    for (const side of round % 2 === 0 ? sides : sides.toReversed()) {
-      measurements.get(side)?.push(await host(side));
-    }
+    for (const side of round % 2 === 0 ? sides : sides.toReversed())
+      measurementsOf(side).push(await host(side));
   }
-  checkAgreement(row, [...measurements.values()].flat());
-  const [ours, ...others] = sides.map((side) => summarise(side.label, measurements.get(side) ?? []));
-  others.sort((a, b) => (row.higherIsBetter ? b.median - a.median : a.median - b.median));
-  return { row, ours, others, ratio: ours.median / others[0].median };
+  return rows.map((row) => {
+    checkAgreement(row, sidesOf(row).flatMap(measurementsOf));
+    const [ours, ...others] = sidesOf(row).map((side) => summarise(side.label, measurementsOf(side)));
+    others.sort((a, b) => (row.higherIsBetter ? b.median - a.median : a.median - b.median));
+    return { row, ours, others, ratio: ours.median / others[0].median };
+  });
+}
+
+export async function compare(row: Row, rounds: number, host: Host): Promise<Comparison> {
+  return (await compareAll([row], rounds, host))[0];
+}
+
+/** Divides rows into the shortest stretches that keep those with a side in common together. */
+export function groupRows(rows: readonly Row[]): Row[][] {
+  const keys = rows.map((row) => sidesOf(row).map((side) => JSON.stringify(side)));
+  const groups: Row[][] = [];
+  let reach = -1;
+  rows.forEach((row, index) => {
+    if (index > reach) groups.push([]);
+    groups[groups.length - 1].push(row);
+    reach = Math.max(
+      reach,
+      keys.findLastIndex((other) => other.some((key) => keys[index].includes(key))),
+    );
+  });
+  return groups;
 }
 
 function checkAgreement(row: Row, measurements: readonly Measurement[]): void {

@@ -1,7 +1,7 @@
 // Runs inside the fresh process or page, so it uses nothing of Node's.
 import type { Measurement, ModuleSide, Workload } from './suite.js';
 
-const WARM_UP_MS = 300;
+const WARM_UP_MS = 1000;
 const MEASURE_MS = 500;
 const MIN_SAMPLES = 7;
 /** Far above the clock's resolution, and short enough that most samples escape the scheduler. */

@@ -106,7 +106,10 @@ test('development mode catches a C system that writes what it did not declare', 
   const honest = await createRunner({ ...rulesOf(inC), development: true });
   honest.step(5);
   const runner = await createRunner({ ...rulesOf(inC, [inC.Liar]), development: true });
-  assert.throws(() => runner.step(1), { code: 'UndeclaredWrite', message: /Liar wrote entity 0, Hull.radius/ });
+  assert.throws(() => runner.step(1), {
+    code: 'UndeclaredWrite',
+    message: /Liar wrote entity 0, Hull.radius/,
+  });
 });
 
 test('a module that does not fit the game is refused', async () => {
