@@ -117,7 +117,7 @@ export class Core {
     if (address !== 0) return address;
     throw new RetickError(
       'ScratchFull',
-      'The memory for queries and caches is used up. Raise config.scratchBytes.',
+      'The memory for queries and caches is used up. Make each query, index and cursor once, or raise config.scratchBytes.',
     );
   }
 

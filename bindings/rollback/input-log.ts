@@ -21,12 +21,26 @@ export class InputLog {
   add(tick: number, slot: number, type: number, seq: number, payload: Uint8Array): void {
     const { exports, world, staging, bytes } = this.core;
     if (payload.length <= STAGING_BYTES) bytes.set(payload, staging);
-    const code = exports.rt_input_add(world, tick, asRow(slot), asRow(type), seq, staging, payload.length);
+    const code = exports.rt_input_add(
+      world,
+      asRow(tick),
+      asRow(slot),
+      asRow(type),
+      seq,
+      staging,
+      payload.length,
+    );
     if (code !== 0) throw this.core.error(code, `Cannot add input ${type} of slot ${slot} on tick ${tick}`);
   }
 
   remove(tick: number, slot: number, type: number, seq: number): void {
-    const code = this.core.exports.rt_input_remove(this.core.world, tick, asRow(slot), asRow(type), seq);
+    const code = this.core.exports.rt_input_remove(
+      this.core.world,
+      asRow(tick),
+      asRow(slot),
+      asRow(type),
+      seq,
+    );
     if (code !== 0)
       throw this.core.error(code, `Cannot remove input ${type} of slot ${slot} on tick ${tick}`);
   }
@@ -40,7 +54,7 @@ export class InputLog {
   }
 
   findOnTick(tick: number): number {
-    return this.core.exports.rt_inputs_on_tick(this.core.world, tick);
+    return this.core.exports.rt_inputs_on_tick(this.core.world, asRow(tick));
   }
 
   slotAt(index: number): number {

@@ -1,5 +1,5 @@
 import type { ScalarType } from '../../schema/model.js';
-import { isReference, SCALAR_TYPES, viewArray, type NumberArray } from '../columns.js';
+import { asRow, isReference, SCALAR_TYPES, viewArray, type NumberArray } from '../columns.js';
 import type { Core } from '../core.js';
 import { RetickError } from '../errors.js';
 
@@ -135,11 +135,7 @@ export class CoreState {
   }
 
   private held(tick: number): number {
-    if (
-      tick === LIVE ||
-      (Number.isInteger(tick) && this.core.exports.rt_history_holds(this.core.world, tick))
-    )
-      return tick;
+    if (tick === LIVE || this.core.exports.rt_history_holds(this.core.world, asRow(tick))) return tick;
     throw new RetickError(
       'NotInHistory',
       `Tick ${tick} is not in history, which holds the verified tick and those after it.`,

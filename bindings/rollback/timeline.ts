@@ -1,3 +1,4 @@
+import { asRow } from '../columns.js';
 import type { Core } from '../core.js';
 import type { CoreExports } from '../exports.js';
 
@@ -41,7 +42,7 @@ export class Timeline {
   }
 
   rollBack(tick: number): void {
-    const code = this.exports.rt_roll_back(this.world, tick);
+    const code = this.exports.rt_roll_back(this.world, asRow(tick));
     if (code !== 0) throw this.core.error(code, `Cannot roll back to tick ${tick}`);
   }
 

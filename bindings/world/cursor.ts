@@ -31,7 +31,10 @@ export class CoreCursor {
     fromNow: boolean,
   ) {
     const create = kind === 'system' ? 'rt_system_cursor_create' : 'rt_view_cursor_create';
-    this.address = core.allocated(core.exports[create](core.world, component, Number(fromNow)));
+    const address = core.exports[create](core.world, component, Number(fromNow));
+    // A system's cursor takes a word of state too. If that is what ran out, asking for one says so.
+    if (address === 0 && kind === 'system') core.allocState(4);
+    this.address = core.allocated(address);
   }
 
   reset(fromNow: boolean): void {

@@ -4,6 +4,7 @@
 #include "world/description.h"
 #include "world/values.h"
 
+#include <retick/timeline.h>
 #include <string.h>
 
 static uint32_t entry_bytes(const rt_world_desc *desc) {
@@ -96,7 +97,7 @@ static void note_change(rt_world *world, const rt_log_entry *key) {
 
 static rt_error check_entry(const rt_world *world, uint32_t tick, uint32_t slot, uint32_t type) {
     const bool control = type >= RT_INPUT_JOIN && type <= RT_INPUT_LEAVE;
-    if (!control && type >= world->desc->input_count) return RT_ERROR_BAD_INPUT;
+    if (tick > RT_MAX_TICK || (!control && type >= world->desc->input_count)) return RT_ERROR_BAD_INPUT;
     const bool from_server = slot == RT_SERVER_SLOT && !rt_input_is_lasting(world->input_log, type);
     if (slot >= world->desc->max_players && !from_server) return RT_ERROR_BAD_INPUT;
     if (world->stage == RT_IN_TICK) return RT_ERROR_INSIDE_TICK;

@@ -49,7 +49,9 @@ static void count_owner(void *context, rt_handle handle) {
 }
 
 static bool ownership_valid(rt_world *world) {
-    const uint32_t end = rt_group_end_row(world, world->live, RT_ALIVE_GROUP);
+    /* A count in a dead row would pass to the next entity there. */
+    const uint32_t end = rt_max(rt_group_end_row(world, world->live, RT_ALIVE_GROUP),
+                                rt_group_end_row(world, world->live, RT_STRONG_GROUP));
     census counted = {.world = world, .owners = world->work};
     memset(counted.owners, 0, end * sizeof *counted.owners);
     rt_ownership_visit(world, false, count_owner, &counted);

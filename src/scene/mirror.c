@@ -5,6 +5,7 @@
 #include "retick/components.h"
 #include "retick/diff.h"
 #include "retick/entities.h"
+#include "world/bits.h"
 
 void rt_mirror_diff_versions(const rt_world *world, uint32_t component, uint32_t *shadow, uint32_t first_row,
                              uint32_t row_count, uint32_t *changed) {
@@ -18,22 +19,9 @@ void rt_mirror_diff_versions(const rt_world *world, uint32_t component, uint32_t
     }
 }
 
-// The first row from `row` on whose bit is `wanted`, or `end_row`.
-static uint32_t seek(const uint32_t *bits, uint32_t row, uint32_t end_row, bool wanted) {
-    for (; row < end_row; row = (row | 31) + 1) {
-        const uint32_t rest = (wanted ? bits[row / 32] : ~bits[row / 32]) >> row % 32;
-        if (rest) {
-            row += (uint32_t)__builtin_ctz(rest);
-            break;
-        }
-    }
-    return row < end_row ? row : end_row;
-}
-
 // The run of set bits that follows `previous`; an empty one at the end.
 static rt_run next_run(const uint32_t *bits, rt_run previous, uint32_t end_row) {
-    const uint32_t first = seek(bits, previous.first + previous.count, end_row, true);
-    return (rt_run){first, seek(bits, first, end_row, false) - first};
+    return rt_bits_find_run(bits, rt_run_end(previous), end_row, true);
 }
 
 void rt_mirror_diff_marked(const void *column, void *shadow, uint32_t type, uint32_t length,

@@ -36,6 +36,11 @@ double rt_shape_sweep(rt_shape shape, rt_vec from, rt_vec path, rt_vec *normal) 
     if (enter > exit || exit <= 0) {
         return INFINITY;
     }
+    if (enter < 0 && (fabs(from.x) <= shape.half_width || fabs(from.y) <= shape.half_height)) {
+        // It rests on a flat side: by rounding, inside the slabs and yet not inside the shape.
+        *normal = start.normal;
+        return path.x * start.normal.x + path.y * start.normal.y < 0 ? 0 : INFINITY;
+    }
     const double fraction = rt_larger(enter, 0);
     const rt_vec entry = {from.x + path.x * fraction, from.y + path.y * fraction};
     const bool through_side = x.enter >= y.enter;

@@ -31,7 +31,11 @@ int32_t rt_entity_create(rt_world *world, uint32_t shard) {
     if (shard >= world->shard_count) return -RT_ERROR_NO_SUCH_SHARD;
     const uint32_t end = world->shard_first_row[shard + 1];
     const uint32_t row = find_row(world, world->free_search_row[shard], end, false);
-    if (row == end) return -RT_ERROR_ENTITY_CAPACITY;
+    if (row == end) {
+        /* Or each further try would search the whole shard again. */
+        world->free_search_row[shard] = end;
+        return -RT_ERROR_ENTITY_CAPACITY;
+    }
     cover(world, shard, (rt_run){row, 1});
     rt_bit_set(world->alive, row);
     if (++world->versions[row] == UINT32_MAX) wrap_version(world, row);

@@ -226,3 +226,15 @@ test('operations on a whole filter equal those on each member', async () => {
   };
   assert.equal(await hashAfter(true), await hashAfter(false));
 });
+
+test("a prefab's values may spawn entities of their own", async () => {
+  const { runner, entities } = await localGame();
+  const turret = Prefab.create().with(Health);
+  const ship = Prefab.create()
+    .with(Link, () => ({ others: entities.spawn(turret, 2) }))
+    .with(Position, { x: 7 });
+  assert.deepEqual([...entities.spawn(ship, 2)], [0, 1]);
+  assert.deepEqual([...entities.query([Position, Link])], [0, 1]);
+  assert.deepEqual([...entities.query([Health], { exclude: [Position, Link] })], [2, 3, 4, 5]);
+  assert.deepEqual([...runner.get(Link).getCursor(1).others], [4, 5]);
+});

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Prefab, Relations, type RelationIndex } from 'retick';
+import { EntitiesManager, Prefab, Relations, type RelationIndex } from 'retick';
 import { Link } from './gen/core.js';
 import { localGame, manualGame, system } from './harness.js';
 
@@ -56,4 +56,15 @@ test('an index is never left over from before a rollback', async () => {
   assert.deepEqual(lists(index), [[0, 0], [], []]);
   simulation.rollBackTo(1);
   assert.deepEqual(lists(index), [[], [0], []]);
+});
+
+test('an index that setup has read shows the view all that setup built', async () => {
+  let index!: RelationIndex;
+  await localGame({
+    setup(game) {
+      index = game.get(Relations).index(Link, 'target').build();
+      game.get(EntitiesManager).createEntity(Prefab.create().with(Link));
+    },
+  });
+  assert.deepEqual([...index.unmatched], [0]);
 });

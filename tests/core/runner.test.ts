@@ -150,6 +150,7 @@ test('each mistake in the config is named', async () => {
     { seed: [1] },
     { seed: NaN },
     { maxEntites: 5 },
+    { frameLength: 33 },
   ];
   for (const config of mistakes) {
     assert.throws(() => new ECSConfig(config as never), {

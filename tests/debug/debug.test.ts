@@ -49,7 +49,7 @@ async function open(path: string, width = 900): Promise<{ page: Page; errors: st
 
 async function openGame(path: string): ReturnType<typeof open> {
   const opened = await open(path);
-  await opened.page.waitForFunction(() => window.probe?.runner.Simulation.verifiedTick > 0);
+  await opened.page.waitForFunction(() => window.debugged?.runner.Simulation.verifiedTick > 0);
   return opened;
 }
 
@@ -73,7 +73,7 @@ test('the panel opens on F3, inspects entities, and saves a replay that verifies
   await page.keyboard.press('F3');
   await panel.getByText('WalkSystem').waitFor();
   await panel.getByText('Walker of player 0').waitFor();
-  await page.waitForFunction(() => window.probe.runner.Simulation.tick > 70);
+  await page.waitForFunction(() => window.debugged.runner.Simulation.tick > 70);
   const replay = Replay.parse(await save(page, 'Save replay'));
   const verdict = await verifyReplay(
     replay,
@@ -82,12 +82,12 @@ test('the panel opens on F3, inspects entities, and saves a replay that verifies
   assert.equal(verdict.mismatch, undefined);
   assert.ok(verdict.hashes > 1);
 
-  await page.evaluate(() => window.probe.runner.dispose());
+  await page.evaluate(() => window.debugged.runner.dispose());
   await panel.getByRole('combobox').selectOption('Spark');
   await panel.getByRole('cell', { name: 'Spark', exact: true }).first().click();
   await panel.getByText(/shard 0, version \d+/).waitFor();
   await panel.getByText('speed').waitFor();
-  assert.equal(await page.evaluate(() => window.probe.presses), 0);
+  assert.equal(await page.evaluate(() => window.debugged.presses), 0);
   await page.keyboard.press('F3');
   assert.equal(await panel.isVisible(), false);
   assert.deepEqual(errors, []);
@@ -99,16 +99,17 @@ test('the panel worsens the link, shows a desync in red, and saves its report', 
   const { page, errors } = await openGame('?room=panel');
   await page.keyboard.press('F3');
   await page.getByRole('slider', { name: 'latency' }).fill('150');
-  await page.waitForFunction(() => window.probe.connection.stats.roundTripMs >= 150);
+  await page.waitForFunction(() => window.debugged.connection.stats.roundTripMs >= 150);
   await page.getByText('2 agree').first().waitFor();
   await page.getByRole('button', { name: 'Save desync report' }).click();
   await page.getByText('This room has had no desync.').waitFor();
 
   await page.evaluate(async () => {
-    const provider = window.probe.runner.InputProviderInstance as import('retick/client').RelayInputProvider;
-    window.probe.faults = 1;
+    const provider = window.debugged.runner
+      .InputProviderInstance as import('retick/client').RelayInputProvider;
+    window.debugged.faults = 1;
     await new Promise((resolve) => provider.onDesyncReport.subscribe(resolve));
-    window.probe.faults = 0;
+    window.debugged.faults = 0;
   });
   const mismatch = page.getByRole('row', { name: 'player 1 differs' }).first();
   assert.equal(await mismatch.evaluate((row) => getComputedStyle(row).backgroundColor), 'rgb(74, 21, 27)');
@@ -117,7 +118,7 @@ test('the panel worsens the link, shows a desync in red, and saves its report', 
 
   await page.getByRole('button', { name: /Disconnect/ }).click();
   await page.getByRole('cell', { name: 'reconnecting' }).waitFor();
-  await page.waitForFunction(() => window.probe.connection.stats.reconnects > 0);
+  await page.waitForFunction(() => window.debugged.connection.stats.reconnects > 0);
   assert.deepEqual([...errors, ...other.errors], []);
   await Promise.all([page.close(), other.page.close()]);
 });
@@ -126,9 +127,9 @@ test('the dev player seats players in one room, each with its own link', async (
   const { page, errors } = await open('dev-player?players=3', 1400);
   const describe = async (number: number) => {
     const frame = page.frame(`player-${number}`)!;
-    await frame.waitForFunction(() => window.probe?.connection.state === 'connected');
+    await frame.waitForFunction(() => window.debugged?.connection.state === 'connected');
     return frame.evaluate(() => {
-      const { room, playerSlot, conditions } = window.probe.connection;
+      const { room, playerSlot, conditions } = window.debugged.connection;
       return { room, playerSlot, latencyMs: conditions.latencyMs };
     });
   };

@@ -149,3 +149,31 @@ test('options that cannot work are refused by name', async () => {
   assert.throws(() => create({ x: whole }).pushApart(), { code: 'BadValue', message: /int32/ });
   assert.throws(() => create({ maxPairs: 2 ** 22 }), { code: 'ScratchFull' });
 });
+
+test('pushApart neither moves nor pushes with a body that has gone since the pairs were found', async () => {
+  const { runner } = await stage([{ x: 0.5 }, { x: 1.5 }]);
+  const { x, y } = runner.get(Body).unsafe;
+  const index = runner.get(Collision).createIndex({ filter: runner.get(Bodies), x, y, radius: 1 });
+  assert.deepEqual(pairsOf(index), [[0, 1]]);
+  runner.get(EntitiesManager).removeEntity(1);
+  index.pushApart();
+  assert.deepEqual([x[0], x[1]], [0.5, 0]);
+});
+
+test('a mover that rests within a rounding error of a flat side never sinks through it', async () => {
+  const { index } = await stage([{ halfHeight: 50, radius: 1.25 }]);
+  const bits = new BigInt64Array(1);
+  const start = new Float64Array(bits.buffer);
+  for (const halfWidth of Array.from({ length: 750 }, (_, i) => i / 1000)) {
+    for (const ulps of [-1n, 0n, 1n]) {
+      start[0] = 1.25 + halfWidth;
+      bits[0] += ulps;
+      const hit = index.sweepBox(start[0], 0, -5, 0, halfWidth, 1);
+      assert.deepEqual(
+        [hit?.normalX, Math.round((hit?.fraction ?? 1) * 1e9)],
+        [1, 0],
+        `${halfWidth} ${ulps}`,
+      );
+    }
+  }
+});

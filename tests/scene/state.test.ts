@@ -167,3 +167,19 @@ test('a camera cannot touch the state', async () => {
   };
   assert.throws(() => scene.createSleep(options), { code: 'BadValue', message: /SceneState/ });
 });
+
+test('sleepers that exclude the tag, and so could never wake, are refused', async () => {
+  const setup = (game: ECSRunner): void => {
+    const scene = game.get(SceneState);
+    const sleepers = game.get(EntitiesManager).query([Body], { exclude: [Asleep] });
+    const options = {
+      grid: scene.createGrid(GRID, BUDGET),
+      observers: game.get(Scouts),
+      sleepers,
+      tag: Asleep,
+    };
+    spawn(game, {});
+    scene.createSleep({ ...options, ...game.get(Body).unsafe }).update();
+  };
+  await assert.rejects(predicted([], setup), { code: 'BadValue', message: /sleepers.*Asleep/ });
+});

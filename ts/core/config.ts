@@ -129,6 +129,9 @@ export class ECSConfig {
     const scratchBytes = Math.min(8 * MIB + 4096 * this.maxEntities, 384 * MIB);
     this.scratchBytes = integer('scratchBytes', options.scratchBytes ?? scratchBytes, MIB, 2047 * MIB);
 
+    // Another `ECSConfig` may serve as the options, and brings its own.
+    if ('frameLength' in options && !('fps' in options))
+      refuse('frameLength', 'left to follow from fps', options.frameLength);
     const unknown = Object.keys(options).find((name) => !Object.hasOwn(this, name));
     if (unknown !== undefined) {
       const known = Object.keys(this).filter((name) => name !== 'frameLength');

@@ -81,6 +81,7 @@ export class CollisionIndex {
   private readonly filter: Filter;
   private readonly immovableType: string | undefined;
   private builtAtEpoch = -1;
+  private builtAtRevision = -1;
   private hasPairs = false;
 
   /** @internal */
@@ -117,6 +118,7 @@ export class CollisionIndex {
   rebuild(): void {
     this.tree.build(this.filter.entities);
     this.builtAtEpoch = this.world.epoch;
+    this.builtAtRevision = this.filter.members.revision;
     this.hasPairs = false;
   }
 
@@ -221,6 +223,8 @@ export class CollisionIndex {
         `pushApart moves float32, float64 or fix16 positions, not ${this.immovableType}.`,
       );
     }
+    // A body that has gone since the pairs were found must be neither written to nor pushed against.
+    if (this.builtAtRevision !== this.filter.members.revision) this.rebuild();
     this.findPairs();
     this.tree.pushApart(iterations, strength);
     this.builtAtEpoch = -1;

@@ -1,4 +1,5 @@
 import type { NumberArray } from '../../bindings/columns.js';
+import { RetickError } from '../../bindings/errors.js';
 import { checkRows } from '../../bindings/scene/columns.js';
 import { CoreSleep } from '../../bindings/scene/grid.js';
 import type { ComponentClass } from '../core/world/component.js';
@@ -50,8 +51,15 @@ export class RegionSleep {
     const changeCount = this.rows.findChanges(sleepers.entities, this.awakeFrom);
     for (let i = 0; i < changeCount; i++) {
       const entity = this.rows.changes[i];
-      if (!store.removeComponent(entity, this.tag)) store.addComponent(entity, this.tag);
+      if (!store.removeComponent(entity, this.tag)) this.putToSleep(entity);
     }
     return grid.transitions(transitionCount);
+  }
+
+  private putToSleep(entity: number): void {
+    this.world.store.addComponent(entity, this.tag);
+    if (this.options.sleepers.has(entity)) return;
+    const { name } = this.world.schema.components[this.tag];
+    throw new RetickError('BadValue', `sleepers must not exclude ${name}, or none of them could wake.`);
   }
 }

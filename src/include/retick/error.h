@@ -12,7 +12,7 @@
   X(ENTITY_OWNED, "EntityOwned", "the entity is strongly referenced; clear the owned fields and release it instead") \
   X(NOT_RETAINED, "NotRetained", "the entity has no retain left to release") \
   X(STATE_FULL, "StateFull", "the memory for state outside the schema is used up; raise config.stateBytes") \
-  X(BAD_INPUT, "BadInput", "the input has an unknown type or slot, or a payload of the wrong size") \
+  X(BAD_INPUT, "BadInput", "the input has an impossible tick, an unknown type or slot, or a payload of the wrong size") \
   X(INPUT_TOO_OLD, "InputTooOld", "the input is for a tick that is already verified") \
   X(INPUT_LOG_FULL, "InputLogFull", "too many inputs are waiting to be simulated") \
   X(SIGNAL_LIMIT, "SignalLimit", "one tick emitted too many signals; raise config.signalBytesPerTick") \

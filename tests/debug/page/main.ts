@@ -6,7 +6,7 @@ import { gameWith, Move, Tap, Walker } from '../../client/game/game.js';
 
 declare global {
   interface Window {
-    probe: { runner: ECSRunner; connection: RelayConnection; faults: number; presses: number };
+    debugged: { runner: ECSRunner; connection: RelayConnection; faults: number; presses: number };
   }
 }
 
@@ -16,15 +16,15 @@ const connection = new RelayConnection({
   room: query.get('room') ?? 'test',
 });
 const runner = await ECSRunner.create({
-  ...gameWith((_tick, tally) => (tally.noise += window.probe?.faults ?? 0)),
+  ...gameWith((_tick, tally) => (tally.noise += window.debugged?.faults ?? 0)),
   inputProvider: query.has('offline') ? undefined : new RelayInputProvider(connection),
   drainInputs(tick, addRPC) {
     addRPC(Move, { x: tick % 40 < 20 ? 1 : -1 });
     if (tick % 4 === 0) addRPC(Tap, { count: tick });
   },
 });
-window.probe = { runner, connection, faults: 0, presses: 0 };
-window.addEventListener('pointerdown', () => window.probe.presses++);
+window.debugged = { runner, connection, faults: 0, presses: 0 };
+window.addEventListener('pointerdown', () => window.debugged.presses++);
 new DebugPanel(runner);
 
 const context = document.querySelector('canvas')!.getContext('2d')!;

@@ -5,6 +5,7 @@ import { HashChannel } from './hash-channel.js';
 /** Turns the relay's verdicts into `DivergenceSignal`. An online runner does so whether or not it is listed. */
 export class HashVerificationSystem {
   static readonly inject = [AbstractInputProvider, DivergenceSignal];
+  static readonly writes = [];
 
   constructor(inputProvider: AbstractInputProvider, signal: DivergenceSignal) {
     HashChannel.of(inputProvider).signal = signal;

@@ -8,7 +8,12 @@ import { isSimulating, type TickObserver } from './schedule.js';
 
 const CYCLE_MEMBERS_SHOWN = 10;
 
-/** In development: the rules of phases, declared writes and ownership that types alone cannot enforce. */
+function isAscending(rows: Int32Array): boolean {
+  for (let i = 1; i < rows.length; i++) if (rows[i] < rows[i - 1]) return false;
+  return true;
+}
+
+/** In development: the rules of phases, filters, declared writes and ownership that types alone cannot enforce. */
 export class RuleChecks implements TickObserver {
   private readonly view: StateView;
   private hashBefore = '';
@@ -18,11 +23,16 @@ export class RuleChecks implements TickObserver {
     this.view = new StateView(world.core);
   }
 
+  beforeFrame(): void {
+    this.checkFilterOrder('The view');
+  }
+
   beforeSystem(_name: string, _tick: number, phase: PhaseName): void {
     if (!isSimulating(phase)) this.hashBefore = computeStateHash(this.world.core.buffer);
   }
 
   afterSystem(name: string, _tick: number, phase: PhaseName): void {
+    this.checkFilterOrder(name);
     if (!isSimulating(phase) && computeStateHash(this.world.core.buffer) !== this.hashBefore) {
       throw new RetickError(
         'WrongPhase',
@@ -47,5 +57,18 @@ export class RuleChecks implements TickObserver {
     console.warn(
       `Retick: on tick ${tick}, an ownership cycle keeps these entities from ever despawning: ${shown}. Make one of its fields \`entity\` instead of \`owned\`.`,
     );
+  }
+
+  /** A filter's list is a cache, so a client that rebuilds it would visit the entities in another order. */
+  private checkFilterOrder(culprit: string): void {
+    for (const filter of this.world.filters) {
+      const { entities } = filter;
+      if (isAscending(entities)) continue;
+      entities.sort();
+      throw new RetickError(
+        'FilterChanged',
+        `${culprit} changed the order of ${filter.constructor.name}.entities. Sort a copy instead.`,
+      );
+    }
   }
 }

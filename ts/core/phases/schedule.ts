@@ -28,6 +28,14 @@ export function isSimulating(phase: PhaseName): boolean {
   return phase !== 'harvest' && phase !== 'sync';
 }
 
+function refuseAsync(method: unknown, name: string): void {
+  if (Object.prototype.toString.call(method) !== '[object AsyncFunction]') return;
+  throw new RetickError(
+    'BadSystem',
+    `${name} is async, so what follows an await would run outside its tick.`,
+  );
+}
+
 /** The systems and hooks of a game, phase by phase. */
 export class Schedule implements PhaseClock {
   phase: PhaseName | undefined;
@@ -35,6 +43,8 @@ export class Schedule implements PhaseClock {
   /** The system that is running, or that ran last. */
   running = '';
   observers: readonly TickObserver[] = [];
+  /** Takes what a harvest hook throws. Other clients skip that hook, so it must not stop the tick. */
+  onHarvestError: (error: unknown) => void = () => {};
   private readonly steps: Record<PhaseName, Step[]> = {
     simulateA: [],
     simulateB: [],
@@ -49,6 +59,11 @@ export class Schedule implements PhaseClock {
     private readonly inputs: RPCReader,
   ) {}
 
+  /** Whether `running` names a harvest hook. */
+  get ranHarvestLast(): boolean {
+    return this.steps.harvest.some(({ name }) => name === this.running);
+  }
+
   addSystem(Kind: SystemClass): void {
     const system = this.world.get(Kind);
     const { name, phase = 'simulateA' } = Kind;
@@ -60,6 +75,7 @@ export class Schedule implements PhaseClock {
         `${name}.phase must be 'simulateA' or 'simulateB'. For the other phases, write a subsystem.`,
       );
     }
+    refuseAsync(Reflect.get(system, 'update'), `${name}.update`);
     this.steps[phase].push({ name, system });
   }
 
@@ -70,12 +86,7 @@ export class Schedule implements PhaseClock {
     }
     for (const phase of PHASE_NAMES) {
       const hook = Reflect.get(subsystem, phase) as Method | undefined;
-      const witness = new PhaseWitness(phase, this.world, this);
-      if (hook)
-        this.steps[phase].push({
-          name: `${subsystem.name}.${phase}`,
-          system: { update: () => void hook.call(subsystem, witness) },
-        });
+      if (hook) this.addHook(subsystem, phase, hook);
     }
   }
 
@@ -102,7 +113,9 @@ export class Schedule implements PhaseClock {
     this.runPhase('simulateA', this.steps.simulateA);
     this.runPhase('simulateB', this.steps.simulateB);
     if (!resimulating) this.runPhase('harvest', this.steps.harvest);
-    if (this.steps.boundary.length > 0) this.timeline.retire();
+    if (this.steps.boundary.length === 0) return;
+    this.timeline.retire();
+    this.world.expireIndices();
     this.runPhase('boundary', this.steps.boundary);
   }
 
@@ -135,8 +148,24 @@ export class Schedule implements PhaseClock {
     this.leavePhase();
   }
 
+  private addHook(subsystem: Subsystem, phase: PhaseName, hook: Method): void {
+    const name = `${subsystem.name}.${phase}`;
+    refuseAsync(hook, name);
+    const witness = new PhaseWitness(phase, this.world, this);
+    const update = (): void => {
+      try {
+        hook.call(subsystem, witness);
+      } catch (error) {
+        if (phase !== 'harvest') throw error;
+        this.onHarvestError(error);
+      }
+    };
+    this.steps[phase].push({ name, system: { update } });
+  }
+
   private addDispatch(subsystem: Subsystem, method: string, input: InputClass): void {
     const target = Reflect.get(subsystem, method) as Method;
+    refuseAsync(target, `${subsystem.name}.${method}`);
     const update = (tick: number): void => {
       for (const { data, meta } of this.inputs.collect(tick, input)) target.call(subsystem, data, meta);
     };

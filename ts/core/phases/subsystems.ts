@@ -1,6 +1,6 @@
-import { isReference } from '../../../bindings/columns.js';
+import { isReference, newArray } from '../../../bindings/columns.js';
 import { RetickError } from '../../../bindings/errors.js';
-import type { FieldSchema } from '../../../schema/model.js';
+import type { FieldSchema, ScalarType } from '../../../schema/model.js';
 import type { AddRPC } from '../inputs/input.js';
 import { computeStateHash } from '../state/state-hash.js';
 import type { Class } from '../world/injection.js';
@@ -13,13 +13,18 @@ function refuseArguments(label: string, problem: string): never {
   throw new RetickError('BadArguments', `${label} ${problem}.`);
 }
 
+function fitsInteger(value: unknown, type: ScalarType): boolean {
+  if (isReference(type)) return Number.isInteger(value) || typeof value === 'bigint';
+  return typeof value === 'number' && newArray(type, 1).fill(value)[0] === value;
+}
+
 function fits(value: unknown, { type, length }: FieldSchema): boolean {
   const fitsOne = (element: unknown): boolean =>
     type === 'bool' && length === undefined
       ? typeof element === 'boolean'
       : type === 'float32' || type === 'float64'
         ? Number.isFinite(element)
-        : Number.isInteger(element) || (isReference(type) && typeof element === 'bigint');
+        : fitsInteger(element, type);
   if (length === undefined) return fitsOne(value);
   const list = value as ArrayLike<unknown> | null;
   return (

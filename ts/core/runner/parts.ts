@@ -10,6 +10,7 @@ import { RPCReader } from '../inputs/rpc-reader.js';
 import { Schedule } from '../phases/schedule.js';
 import { SignalBus } from '../signals/signal-bus.js';
 import { Signal } from '../signals/signal.js';
+import { Filter } from '../world/filter.js';
 import { World } from '../world/world.js';
 
 /** What a runner and its simulation are made of. */
@@ -31,11 +32,13 @@ export function assembleParts(core: Core, config: ECSConfig): Parts {
   const log = new InputLog(core);
   const codec = new InputCodec(core.schema, Sanitiser.within(core), world.store);
   const reader = new RPCReader(log, codec, timeline);
-  const signals = new SignalBus(world);
+  const schedule = new Schedule(world, timeline, reader);
+  const signals = new SignalBus(world, schedule);
+  schedule.onHarvestError = (error) => signals.defer(error);
   world.onBuilt = (instance) => {
     if (instance instanceof Signal) signals.connect(instance);
+    if (instance instanceof Filter) world.filters.push(instance);
   };
   const outbox = new InputOutbox(world, codec);
-  const schedule = new Schedule(world, timeline, reader);
   return { world, timeline, state: new CoreState(core), log, codec, reader, outbox, signals, schedule };
 }

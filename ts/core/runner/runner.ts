@@ -39,6 +39,7 @@ export class ECSRunner {
   /** Sends an input with the next tick, from outside `drainInputs`: a click on a button, say. */
   readonly addRPC: AddRPC;
   private stage: 'created' | 'started' | 'disposed' = 'created';
+  private ruleChecks?: RuleChecks;
   private busy = false;
   private unreported: SystemFailure | undefined;
 
@@ -82,6 +83,7 @@ export class ECSRunner {
       await runner.attachChecks(options);
       await options.setup?.(runner);
       runner.parts.timeline.start();
+      runner.parts.world.expireIndices();
       if (start.state) runner.Simulation.loadState(start.state);
       provider.attach(runner.Simulation, runner);
       return runner;
@@ -169,7 +171,8 @@ export class ECSRunner {
   private async attachChecks({ development, onWarning, syncTest }: Options): Promise<void> {
     const { world, schedule } = this.parts;
     if (development) {
-      schedule.observe(new RuleChecks(world));
+      this.ruleChecks = new RuleChecks(world);
+      schedule.observe(this.ruleChecks);
       DevelopmentChecks.attach(
         schedule,
         this.Simulation.view(),
@@ -182,6 +185,7 @@ export class ECSRunner {
   private enterFrame(): void {
     if (this.busy)
       throw new RetickError('InsideTick', 'A system or a subscriber cannot call update or step.');
+    this.ruleChecks?.beforeFrame();
     this.busy = true;
   }
 

@@ -242,7 +242,7 @@ export class Simulation {
 
   private moveTo(tick: number): void {
     this.own.tick = tick;
-    this.parts.world.epoch = (this.parts.world.epoch + 1) & 0x3fff_ffff;
+    this.parts.world.expireIndices();
   }
 
   private simulate(resimulating: boolean, late: boolean): boolean {
@@ -275,6 +275,8 @@ export class Simulation {
     this.moveTo(tick - 1);
     if (tick > this.sealedTick) {
       this.stalledTick = tick;
+      // Re-simulation skips harvest, so this error would never come up again.
+      if (schedule.ranHarvestLast) this.parts.signals.defer(error);
       return;
     }
     const failure = { tick, system: schedule.running, error };

@@ -4,6 +4,7 @@ import { Timeline } from '../../../bindings/rollback/timeline.js';
 import type { Emitter } from '../events/emitter.js';
 import { PrimitiveCodec } from '../payloads/primitive-codec.js';
 import { RecordCodec, type Payload } from '../payloads/record-codec.js';
+import type { PhaseClock } from '../phases/phases.js';
 import { placeInSchema, type World } from '../world/world.js';
 import type { Signal, SignalEvent } from './signal.js';
 
@@ -36,7 +37,10 @@ export class SignalBus {
   private lastAnnouncedId = 0;
   private failure: { readonly error: unknown } | undefined;
 
-  constructor(private readonly world: World) {
+  constructor(
+    private readonly world: World,
+    private readonly clock: PhaseClock,
+  ) {
     this.ledger = new Ledger(world.core);
     this.timeline = new Timeline(world.core);
     this.connected = world.schema.signals.map(() => undefined);
@@ -59,6 +63,12 @@ export class SignalBus {
           throw new RetickError(
             'WrongTick',
             `${name} was emitted for tick ${tick} during tick ${this.timeline.tick}.`,
+          );
+        }
+        if (this.clock.phase === 'harvest') {
+          throw new RetickError(
+            'WrongPhase',
+            `${name} was emitted in harvest, which re-simulation skips, so a rollback would cancel it. Emit it from a system.`,
           );
         }
         this.ledger.emit(type, codec.write(this.ledger.outgoing, data), name);
@@ -86,6 +96,11 @@ export class SignalBus {
     }
   }
 
+  /** Keeps the first error of the game's view for `rethrow`. */
+  defer(error: unknown): void {
+    this.failure ??= { error };
+  }
+
   rethrow(): void {
     const { failure } = this;
     this.failure = undefined;
@@ -102,7 +117,7 @@ export class SignalBus {
     try {
       events.emit(event);
     } catch (error) {
-      this.failure ??= { error };
+      this.defer(error);
     }
   }
 

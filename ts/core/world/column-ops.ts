@@ -1,5 +1,4 @@
 import type { NumberArray } from '../../../bindings/columns.js';
-import { RetickError } from '../../../bindings/errors.js';
 import { ColumnJob, Operation, type Operand } from '../../../bindings/world/column-job.js';
 import type { Filter } from './filter.js';
 import { WorldService } from './world.js';
@@ -73,12 +72,6 @@ export class ColumnOps extends WorldService {
   }
 
   private run(operation: number, filter: Filter, out: NumberArray, a: Operand, b: Operand, c: Operand): void {
-    if (filter?.members?.core !== this.world.core) {
-      throw new RetickError(
-        'BadValue',
-        "A column operation's first argument is one of this runner's filters.",
-      );
-    }
-    this.job.run(operation, filter.members, out, a, b, c);
+    this.job.run(operation, this.world.membersOf(filter), out, a, b, c);
   }
 }

@@ -50,8 +50,15 @@ export class EntitiesManager extends WorldService {
     if (!Number.isInteger(count) || count < 0)
       throw new RetickError('BadValue', `Cannot spawn ${count} entities.`);
     const entities = this.store.createMany(shard, count);
-    for (let i = 0; count > 0 && i < prefab.parts.length; i++) this.addToSpawned(entities, prefab.parts[i]);
-    return entities;
+    if (count === 0) return entities;
+    const { parts } = prefab;
+    let varied = false;
+    for (let i = 0; i < parts.length; i++) {
+      this.addToSpawned(entities[0], parts[i]);
+      varied ||= parts[i].valuesAt !== undefined;
+    }
+    // Last, and over a copy, because the game's functions may spawn too.
+    return varied ? this.writeEach(entities.slice(), parts) : entities;
   }
 
   /** Gives an entity each component of a prefab, and writes the values that it lists. */
@@ -69,7 +76,7 @@ export class EntitiesManager extends WorldService {
 
   /** Removes every member of a filter. */
   removeAll(filter: Filter): void {
-    this.store.removeAll(filter.members);
+    this.store.removeAll(this.world.membersOf(filter));
   }
 
   /** Adds the component with its defaults, unless the entity has it, and then writes `values`. */
@@ -78,7 +85,7 @@ export class EntitiesManager extends WorldService {
     component: ComponentRef<C>,
     values?: Init<ValuesOf<C>>,
   ): void {
-    if (values) this.instance(component).set(entity, values);
+    if (values) this.ownInstance(component).set(entity, values);
     else this.store.addComponent(entity, this.idOf(component));
   }
 
@@ -92,11 +99,11 @@ export class EntitiesManager extends WorldService {
   }
 
   addComponentToAll(filter: Filter, component: ComponentRef): void {
-    this.store.addComponentToAll(filter.members, this.idOf(component));
+    this.store.addComponentToAll(this.world.membersOf(filter), this.idOf(component));
   }
 
   removeComponentFromAll(filter: Filter, component: ComponentRef): void {
-    this.store.removeComponentFromAll(filter.members, this.idOf(component));
+    this.store.removeComponentFromAll(this.world.membersOf(filter), this.idOf(component));
   }
 
   isAlive(entity: number): boolean {
@@ -142,22 +149,37 @@ export class EntitiesManager extends WorldService {
     include: Refs,
     options: { readonly exclude?: readonly ComponentRef[] } = {},
   ): Query<ComponentsOf<Refs>> {
-    const included = include.map((component) => this.instance(component));
+    const included = include.map((component) => this.ownInstance(component));
     const excluded = (options.exclude ?? []).map((component) => this.instance(component));
     const key = [included, excluded].map((components) => components.map(({ id }) => id).join()).join('/');
-    if (!this.queries.has(key)) this.queries.set(key, new Query(this.world, included, excluded));
+    if (!this.queries.has(key)) {
+      const query = new Query(this.world, included, excluded);
+      this.world.onBuilt(query);
+      this.queries.set(key, query);
+    }
     return this.queries.get(key) as unknown as Query<ComponentsOf<Refs>>;
   }
 
-  private addToSpawned(entities: Int32Array, { Kind, values, valuesAt }: PrefabPart): void {
+  private addToSpawned(first: number, { Kind, values }: PrefabPart): void {
     const component = this.instance(Kind);
-    if (values) {
-      component.set(entities[0], values);
-      this.store.copyComponent(entities[0], this.store.created, component.id);
-      return;
+    if (!values) return this.store.addComponentToAll(this.store.created, component.id);
+    component.set(first, values);
+    this.store.copyComponent(first, this.store.created, component.id);
+  }
+
+  private writeEach(entities: Int32Array, parts: readonly PrefabPart[]): Int32Array {
+    for (const { Kind, valuesAt } of parts) {
+      const component = this.instance(Kind);
+      for (let i = 0; valuesAt && i < entities.length; i++) component.set(entities[i], valuesAt(i));
     }
-    this.store.addComponentToAll(this.store.created, component.id);
-    for (let i = 0; valuesAt && i < entities.length; i++) component.set(entities[i], valuesAt(i));
+    return entities;
+  }
+
+  /** For where more than the component's number is used. */
+  private ownInstance<C extends AnyComponent>(component: ComponentRef<C>): C {
+    const found = this.instance(component);
+    if (this.world.owns(found)) return found;
+    throw new RetickError('BadValue', `This ${found.constructor.name} belongs to another runner.`);
   }
 
   private instance<C extends AnyComponent>(component: ComponentRef<C>): C {

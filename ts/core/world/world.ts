@@ -1,8 +1,10 @@
 import type { Core } from '../../../bindings/core.js';
 import { RetickError } from '../../../bindings/errors.js';
 import { EntityStore } from '../../../bindings/world/entity-store.js';
+import type { CoreFilter } from '../../../bindings/world/filter.js';
 import type { Schema } from '../../../schema/model.js';
 import type { ECSConfig } from '../config.js';
+import type { Filter } from './filter.js';
 import { dependenciesOf, type Class } from './injection.js';
 
 /** A class generated from a name in the schema. */
@@ -39,11 +41,13 @@ export function placeInSchema(schema: Schema, section: Section, Generated: objec
 export class World {
   readonly schema: Schema;
   readonly store: EntityStore;
-  /** Changes whenever a tick begins, ends or is undone, and when a state is restored or loaded. */
+  /** Every filter and query so far. */
+  readonly filters: Filter[] = [];
+  /** An index that was built under another number is out of date. */
   epoch = 0;
   /** Whether systems are running. */
   inTick = false;
-  /** Is told of each instance that injection builds. */
+  /** Is told of each instance that injection builds, and of each query. */
   onBuilt: (instance: object) => void = () => {};
   private readonly instances = new Map<unknown, object>();
   private readonly building: Class[] = [];
@@ -54,6 +58,22 @@ export class World {
   ) {
     this.schema = core.schema;
     this.store = new EntityStore(core);
+  }
+
+  /** For each moment that clients reach by different ways: a tick's start, boundary and end, a restore or a load. */
+  expireIndices(): void {
+    this.epoch = (this.epoch + 1) & 0x3fff_ffff;
+  }
+
+  /** Another runner's filter or component has addresses that mean something else in this memory. */
+  owns(service: WorldService): boolean {
+    return service?.['world'] === this;
+  }
+
+  /** Checks what a game gave as a filter. */
+  membersOf(filter: Filter): CoreFilter {
+    if (this.owns(filter) && filter.members) return filter.members;
+    throw new RetickError('BadValue', "Expected one of this runner's filters: the instance, not its class.");
   }
 
   /** Makes `get` answer with an instance, for its class and each class that it extends. */
