@@ -1,5 +1,12 @@
 // The match that native/main.c plays too.
-import { AbstractInputProvider, Control, type ECSRunner, type InputClass, type SystemClass } from 'retick';
+import {
+  AbstractInputProvider,
+  Control,
+  type ECSRunner,
+  type GameModule,
+  type InputClass,
+  type SystemClass,
+} from 'retick';
 import { createRunner, Fire, Hit, Launched, Steer } from './game/gen/core.js';
 
 export type Systems = Readonly<Record<'Populate' | 'Control' | 'Move' | 'Strike', SystemClass>>;
@@ -13,7 +20,7 @@ class ByHand extends AbstractInputProvider {
   step(): void {}
 }
 
-export function rulesOf(systems: Systems, more: readonly SystemClass[] = []) {
+export function rulesOf(systems: Systems, more: readonly SystemClass[] = []): Omit<GameModule, 'schema'> {
   return {
     systems: [systems.Strike, systems.Control, systems.Move, ...more],
     setup: (runner: ECSRunner): void => runner.get(systems.Populate).update(0),
