@@ -1,8 +1,9 @@
 #include "shapes.h"
 
-static rt_span cross_slab(double from, double path, double half_size) {
+static rt_span cross_slab(double from, double path, double half_size, double slop) {
     if (path == 0) {
-        return fabs(from) < half_size ? (rt_span){-INFINITY, INFINITY} : (rt_span){INFINITY, -INFINITY};
+        return fabs(from) < half_size - slop ? (rt_span){-INFINITY, INFINITY}
+                                             : (rt_span){INFINITY, -INFINITY};
     }
     const double far_side = copysign(half_size, path);
     return (rt_span){(-far_side - from) / path, (far_side - from) / path};
@@ -23,21 +24,22 @@ static double sweep_circle(double radius, rt_vec from, rt_vec path, rt_vec *norm
     return rt_larger(ahead - half_chord, 0) / length;
 }
 
-double rt_shape_sweep(rt_shape shape, rt_vec from, rt_vec path, rt_vec *normal) {
+double rt_shape_sweep(rt_shape shape, rt_vec from, rt_vec path, rt_vec slop, rt_vec *normal) {
     const rt_contact start = rt_shape_contact(shape, from);
-    if (start.gap < 0) {
+    if (-start.gap > fabs(start.normal.x) * slop.x + fabs(start.normal.y) * slop.y) {
         *normal = start.normal;
         return 0;
     }
-    const rt_span x = cross_slab(from.x, path.x, shape.half_width + shape.radius);
-    const rt_span y = cross_slab(from.y, path.y, shape.half_height + shape.radius);
+    const rt_span x = cross_slab(from.x, path.x, shape.half_width + shape.radius, slop.x);
+    const rt_span y = cross_slab(from.y, path.y, shape.half_height + shape.radius, slop.y);
     const double enter = rt_larger(x.enter, y.enter);
     const double exit = rt_smaller(x.exit, y.exit);
     if (enter > exit || exit <= 0) {
         return INFINITY;
     }
-    if (enter < 0 && (fabs(from.x) <= shape.half_width || fabs(from.y) <= shape.half_height)) {
-        // It rests on a flat side: by rounding, inside the slabs and yet not inside the shape.
+    const bool beside_flat = fabs(from.x) <= shape.half_width || fabs(from.y) <= shape.half_height;
+    if (start.gap < 0 || (enter < 0 && beside_flat)) {
+        // It rests on the surface.
         *normal = start.normal;
         return path.x * start.normal.x + path.y * start.normal.y < 0 ? 0 : INFINITY;
     }

@@ -56,6 +56,7 @@ static inline rt_contact rt_shape_contact(rt_shape shape, rt_vec point) {
 }
 
 // The fraction of `path` at which a point runs into the shape, or infinity if it never does.
-double rt_shape_sweep(rt_shape shape, rt_vec from, rt_vec path, rt_vec *normal);
+// A start no deeper than `slop` counts as on the surface.
+double rt_shape_sweep(rt_shape shape, rt_vec from, rt_vec path, rt_vec slop, rt_vec *normal);
 
 #endif

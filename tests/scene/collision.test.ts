@@ -177,3 +177,20 @@ test('a mover that rests within a rounding error of a flat side never sinks thro
     }
   }
 });
+
+test('a mover whose landing is stored as float32 walks on over tiles, jumps, and does not sink', async () => {
+  for (let step = 0; step < 40; step++) {
+    const tile = { y: 400.3, halfWidth: 16, halfHeight: 10 + step * 0.013 };
+    const { index } = await stage([0, 32, 64].map((x) => ({ ...tile, x })));
+    for (const shape of [
+      { halfWidth: 14, halfHeight: 22 },
+      { radius: 7.7 },
+      { halfHeight: 9, radius: 3.1 },
+    ]) {
+      const y = Math.fround(index.sweep(0, 0, 0, 500, shape)!.y);
+      assert.equal(index.sweep(0, y, 70, y, shape), null, `walking, on floor ${step}`);
+      assert.equal(index.sweep(0, y, 3, y - 10, shape), null, `jumping, on floor ${step}`);
+      assert.ok(index.sweep(0, y, 0, y + 1, shape)!.distance < 1e-4, `falling, on floor ${step}`);
+    }
+  }
+});
