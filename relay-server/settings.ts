@@ -31,7 +31,7 @@ const KIB = 1024;
 const MIB = 1024 * KIB;
 
 /** docs/limits.md explains each. */
-export const DEFAULT_LIMITS = {
+const DEFAULT_LIMITS = {
   rooms: 2000,
   connections: 20_000,
   connectionsPerAddress: 64,

@@ -15,7 +15,7 @@ export function hashSchema(schema: SchemaBody): string {
  * Stored replays and snapshots carry the hash of this text, so it must never change for an existing schema.
  * A new option may only add a setting that is absent where the option is unused.
  */
-export function canonicalText(schema: SchemaBody): string {
+function canonicalText(schema: SchemaBody): string {
   const byName = (a: { name: string }, b: { name: string }): number => (a.name < b.name ? -1 : 1);
   return [
     'retick-schema 1\n',

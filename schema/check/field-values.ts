@@ -8,7 +8,7 @@ import type { Options, Reader } from './reader.js';
 
 const FIX16_ONE = 65_536;
 
-export const INTEGER_RANGES: Partial<Record<ScalarType, readonly [min: number, max: number]>> = {
+const INTEGER_RANGES: Partial<Record<ScalarType, readonly [min: number, max: number]>> = {
   int8: [-0x80, 0x7f],
   int16: [-0x8000, 0x7fff],
   int32: [-0x8000_0000, 0x7fff_ffff],

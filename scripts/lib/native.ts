@@ -9,7 +9,7 @@ export function nativeBuild(name: string, variables: Record<string, string>): CM
   return { sourceDir: rootDir, buildDir: join(rootDir, 'build', name), depsDir, variables };
 }
 
-export const sanitizedBuild: CMakeBuild = nativeBuild('native', {
+const sanitizedBuild: CMakeBuild = nativeBuild('native', {
   RETICK_TESTS: 'ON',
   RETICK_SANITIZE: 'ON',
   RETICK_WERROR: 'ON',

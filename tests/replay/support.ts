@@ -12,7 +12,7 @@ import { Fire, Steer } from './gen/core.js';
 
 export const GAME_PATH = join(import.meta.dirname, 'game.ts');
 
-export const pressKeys: DrainInputs = (tick, addRPC) => {
+const pressKeys: DrainInputs = (tick, addRPC) => {
   if (tick % 11 === 0) addRPC(Steer, { x: ((tick % 7) - 3) / 3 });
   if (tick % 25 === 0) addRPC(Fire, { power: tick % 10 });
 };

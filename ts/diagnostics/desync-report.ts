@@ -25,7 +25,7 @@ import { StoredState } from '../replay/stored-state.js';
 
 export const REPORT_FORMAT: FileFormat = { magic: 'RTKD', version: 1, noun: 'desync report' };
 
-export const ReportRecord = {
+const ReportRecord = {
   Header: 1,
   Summary: 2,
   AgreedState: 3,
@@ -78,7 +78,7 @@ interface Summary extends Pick<DesyncReport, 'tick' | 'narrowed'> {
   readonly there: Omit<DesyncSide, 'results'>;
 }
 
-export const isRerun = listOf(objectWith({ system: isText, hash: isHash }));
+const isRerun = listOf(objectWith({ system: isText, hash: isHash }));
 
 const isSide = objectWith({
   slot: integerIn(-1, 255),

@@ -1,7 +1,7 @@
 import { strFromU8, strToU8 } from 'fflate';
 import { Damage } from './file-errors.js';
 
-export const MAX_JSON_BYTES = 4 * 2 ** 20;
+const MAX_JSON_BYTES = 4 * 2 ** 20;
 
 /** Says whether a parsed value has the expected form. */
 export type Shape = (value: unknown) => boolean;

@@ -6,7 +6,7 @@ const seconds = (count: number): number => Math.round(count * TICKS_PER_SECOND);
 /** A human's seat is their slot in the room. Bots sit after them. */
 export const HUMAN_SEATS = 8;
 export const BOT_SEATS = 3;
-export const SEATS = HUMAN_SEATS + BOT_SEATS;
+const SEATS = HUMAN_SEATS + BOT_SEATS;
 export const NO_SEAT = -1;
 /** Bots make up the numbers until there are this many pilots. */
 export const FULL_FIELD = 4;

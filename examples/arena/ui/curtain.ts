@@ -2,7 +2,7 @@ import type { RelayConnection } from 'retick/client';
 import { byId } from './dom.js';
 
 /** Covers the game with a message, and perhaps a way out. */
-export function lowerCurtain(text: string, link?: { text: string; href: string }): void {
+function lowerCurtain(text: string, link?: { text: string; href: string }): void {
   const anchor = byId<HTMLAnchorElement>('curtain-link');
   byId('curtain').hidden = false;
   byId('curtain-text').textContent = text;

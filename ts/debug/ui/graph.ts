@@ -4,7 +4,7 @@ const SAMPLES = 180;
 const BAR_PIXELS = 4;
 const HEIGHT_PIXELS = 88;
 
-export const SERIES_COLOURS = [
+const SERIES_COLOURS = [
   '#5eb1ff',
   '#ffb454',
   '#7ee787',
