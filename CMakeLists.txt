@@ -4,6 +4,7 @@ project(retick LANGUAGES C)
 option(RETICK_TESTS "Build the C tests" OFF)
 option(RETICK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(RETICK_FUZZ "Build the libFuzzer targets (needs Clang)" OFF)
+option(RETICK_EXAMPLES "Build the examples' C systems (needs Emscripten)" OFF)
 option(RETICK_WERROR "Treat warnings as errors" OFF)
 
 include(cmake/Flags.cmake)
@@ -20,6 +21,12 @@ set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "${RETICK_WARN
 if(EMSCRIPTEN AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
   retick_add_module(math SURFACE math STACK_BYTES 16384 INITIAL_BYTES 65536)
   retick_add_module(core SURFACE core)
+endif()
+
+if(RETICK_EXAMPLES)
+  file(GLOB swarm_sources CONFIGURE_DEPENDS examples/swarm/game/systems/*.c)
+  retick_add_game(swarm GENERATED examples/swarm/game/gen SOURCES ${swarm_sources})
+  target_compile_options(swarm PRIVATE ${RETICK_WARNINGS})
 endif()
 
 if(RETICK_TESTS OR RETICK_FUZZ)

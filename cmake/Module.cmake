@@ -30,7 +30,7 @@ function(retick_add_module target)
 
   # CMake wants a source for every executable, and a module may have no glue.
   set(empty_source "${CMAKE_CURRENT_BINARY_DIR}/empty.c")
-  file(CONFIGURE OUTPUT "${empty_source}" CONTENT "")
+  file(CONFIGURE OUTPUT "${empty_source}" CONTENT "typedef int rt_no_glue;\n")
   add_executable(${target} "${empty_source}" ${glue} ${arg_SOURCES})
   set_target_properties(${target} PROPERTIES SUFFIX ".wasm" LINK_DEPENDS "${export_file}")
   target_include_directories(${target} PRIVATE "${root}/src")

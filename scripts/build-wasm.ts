@@ -2,14 +2,15 @@
 import { writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { runScript } from './lib/project.js';
-import { buildModules, committedModulePath, embedModule } from './lib/wasm.js';
+import { buildModules, committedModulePath, moduleNames, useModules } from './lib/wasm.js';
 
-await runScript(() => {
-  const { pinned, bytesByName } = buildModules();
-  for (const [name, bytes] of bytesByName) {
+await runScript(async () => {
+  const { pinned, read } = await buildModules();
+  for (const name of moduleNames) {
+    const bytes = read(name);
     writeFileSync(committedModulePath(name), bytes);
-    embedModule(name, bytes);
     console.log(`wasm/${name}.wasm: ${bytes.length} bytes, ${gzipSync(bytes, { level: 9 }).length} gzipped`);
   }
+  await useModules(read);
   if (!pinned) console.warn('This Emscripten is not the pinned build, so do not commit these modules.');
 });

@@ -40,6 +40,15 @@ test('of 50,000 drones, those near the beacon move and the rest stay exactly whe
   );
 });
 
+test('the systems write nothing that they have not declared', async () => {
+  const runner = await ECSRunner.create({
+    ...small,
+    development: true,
+    drainInputs: (_, addRPC) => addRPC(Steer, { x: 1, y: 1 }),
+  });
+  assert.doesNotThrow(() => runner.step(40));
+});
+
 test('clients agree through lag, faults and late joins while regions sleep and wake', async () => {
   const awakeCounts = new Set<number>();
   const roam: PlayerScript = (tick, addRPC, { index, runner }) => {

@@ -16,12 +16,16 @@ export async function generateCompiled(
   schema: Schema,
   module: Uint8Array,
   outDirectory: string,
+  coreDigest: string = CORE_DIGEST,
 ): Promise<string[]> {
-  const file = { path: join(outDirectory, 'systems.ts'), text: emitCompiledSystems(schema, module) };
+  const file = {
+    path: join(outDirectory, 'systems.ts'),
+    text: emitCompiledSystems(schema, module, coreDigest),
+  };
   return writeGenerated(await staleAmong([file], COMPILED_HEADER), outDirectory);
 }
 
-function emitCompiledSystems(schema: Schema, bytes: Uint8Array): string {
+function emitCompiledSystems(schema: Schema, bytes: Uint8Array, coreDigest: string): string {
   const systems = declaredSystems(compile(bytes));
   if (systems.length === 0) throw new UserError('The module has no systems. Define one with RT_SYSTEM.');
   const classes = systems.map((system) => systemClass(schema, system));
@@ -30,7 +34,7 @@ function emitCompiledSystems(schema: Schema, bytes: Uint8Array): string {
   const module = [
     'const $module: retick.CompiledModule = {',
     `  schemaHash: '${schema.hash}',`,
-    `  coreDigest: '${CORE_DIGEST}',`,
+    `  coreDigest: '${coreDigest}',`,
     `  base64: '${Buffer.from(bytes).toString('base64')}',`,
     '};',
   ];

@@ -23,6 +23,10 @@ components:
     slot: uint8
   Asleep:
 
+singletons:
+  Bounds:
+    width: float32
+
 playerResources:
   Pilot:
     beacon: entity

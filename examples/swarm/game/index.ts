@@ -1,11 +1,9 @@
 import type { GameModule } from 'retick';
 import { schema } from './gen/core.js';
+import { FlockSystem, MoveSystem, RememberSystem } from './gen/systems.js';
 import { setup } from './setup.js';
 import { CollideSystem } from './systems/collide.js';
-import { FlockSystem } from './systems/flock.js';
-import { MoveSystem } from './systems/move.js';
 import { PilotSystem } from './systems/pilot.js';
-import { RememberSystem } from './systems/remember.js';
 import { StreamSystem } from './systems/stream.js';
 
 const DRONES = 50_000;

@@ -1,6 +1,6 @@
 import { type ECSRunner, EntitiesManager, Prefab, PRNG } from 'retick';
 import { MathOps } from 'retick/math';
-import { Body, Drone, Position, Velocity } from './gen/core.js';
+import { Body, Bounds, Drone, Position, Velocity } from './gen/core.js';
 import { CELL_WIDTH, Terrain } from './terrain.js';
 
 const NEST_SPACING = 2 * CELL_WIDTH;
@@ -9,6 +9,7 @@ const DRONE = Prefab.create().with(Position).with(Velocity).with(Body).with(Dron
 /** Fills every row that no player may need. A nest's drones get neighbouring rows, so they upload as one range. */
 export function setup(runner: ECSRunner): void {
   const terrain = runner.get(Terrain);
+  runner.get(Bounds).width = terrain.width;
   for (let z = 0; z < terrain.cellsPerSide; z++) {
     for (let x = 0; x < terrain.cellsPerSide; x++) terrain.grid.materialize({ x, z });
   }

@@ -4,6 +4,10 @@ import { AwakeBodies, Body, Position } from '../gen/core.js';
 
 export class CollideSystem implements IECSSystem {
   static inject = [Collision, AwakeBodies, Position, Body];
+  static writes = [
+    [Position, 'x'],
+    [Position, 'y'],
+  ] as const;
 
   private readonly index: CollisionIndex;
 

@@ -9,6 +9,7 @@ const GRIP = 0.2;
 /** Gives each player a beacon, and steers it. */
 export class PilotSystem implements IECSSystem {
   static inject = [AbstractInputProvider, EntitiesManager, Pilot, Velocity, Terrain];
+  static writes = [Velocity];
 
   constructor(
     private readonly inputs: AbstractInputProvider,

@@ -6,6 +6,7 @@ import { Terrain } from '../terrain.js';
 /** Wakes the regions around the beacons, and puts the rest to sleep. */
 export class StreamSystem implements IECSSystem {
   static inject = [SceneState, Terrain, Position, Drones, Beacons];
+  static writes = [];
 
   private readonly sleep: RegionSleep;
 
