@@ -1,4 +1,5 @@
 import { dirname, join } from 'node:path';
+import { buildGame } from '../../scripts/lib/games.js';
 import { generate, readSchemaFile } from '../../ts/project/generate.js';
 import { tempDirInProject } from '../support/temp-dir.js';
 import type { Block } from './blocks.js';
@@ -29,6 +30,10 @@ export async function writeProject(blocks: readonly Block[]): Promise<Project> {
     await generate(await readSchemaFile(join(folder, name)), join(folder, dirname(name), 'gen'));
     const generated = join(dirname(name), 'gen/core.ts');
     files.set(generated, { name: generated, language: 'ts', browser: false });
+  }
+  if (Object.values(texts).some((text) => text.includes('./gen/systems.js'))) {
+    await buildGame(folder, 'docs-game');
+    files.set('gen/systems.ts', { name: 'gen/systems.ts', language: 'ts', browser: false });
   }
   return { folder, files: [...files.values()] };
 }
