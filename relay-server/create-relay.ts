@@ -18,6 +18,7 @@ import { ReplayFiles } from './net/replay-files.js';
 import { ticketAuthenticator } from './net/tickets.js';
 import { WsEndpoint } from './net/ws-endpoint.js';
 import { checkOptions, type RelayOptions } from './options.js';
+import { RefereeService } from './referee/service.js';
 import { jsonLogger, type Logger } from './support/logger.js';
 
 const DEFAULT_DRAIN_MS = 25_000;
@@ -27,6 +28,8 @@ export interface Relay {
   readonly port: number;
   /** A `serverUrl` for clients: the public URL, or else the address listened on. */
   readonly url: string;
+  /** Where telemetry is served, if it is on. */
+  readonly telemetryUrl?: string;
   /** Opens no more rooms, waits for those it has to end or move to another relay, and then closes. */
   drain(timeoutMs?: number): Promise<void>;
   close(): Promise<void>;
@@ -34,6 +37,14 @@ export interface Relay {
 
 export async function createRelay(options: RelayOptions): Promise<Relay> {
   checkOptions(options);
+  const referees = await RefereeService.start(options);
+  return openRelay(options, referees).catch(async (error: unknown) => {
+    await referees?.close();
+    throw error;
+  });
+}
+
+async function openRelay(options: RelayOptions, referees: RefereeService | undefined): Promise<Relay> {
   const { schema, redis, path } = options;
   const log = options.log ?? jsonLogger('warn', (line) => process.stderr.write(line));
   const rules = {
@@ -44,7 +55,7 @@ export async function createRelay(options: RelayOptions): Promise<Relay> {
   const metrics = options.metrics ? new Metrics() : undefined;
   const recorders = await recordersOf(options, log);
   const coreOptions = {
-    ...(await coreOptionsOf(options)),
+    ...(await coreOptionsOf(options, referees)),
     log,
     onSealed: metrics?.onSealed,
     observeRoom: recorders.map(({ observe }) => observe),
@@ -59,13 +70,15 @@ export async function createRelay(options: RelayOptions): Promise<Relay> {
     await once(server, 'close');
   };
 
-  let core: RelayCore;
+  let core: RelayCore | undefined;
   const url = (): string => options.publicUrl ?? urlOf(server.address() as AddressInfo) + (path ?? '');
   try {
     if (!options.server)
       await once(server.listen(options.port ?? 0, options.host ?? '127.0.0.1'), 'listening');
     core = new RelayCore({ ...coreOptions, cluster: directory && { directory, url: url() } });
+    await referees?.show(core.rooms);
   } catch (error) {
+    await core?.close();
     await release();
     throw error;
   }
@@ -83,7 +96,7 @@ export async function createRelay(options: RelayOptions): Promise<Relay> {
   let closing: Promise<void> | undefined;
   const shutDown = async (): Promise<void> => {
     await core.close();
-    await Promise.all([endpoint.close(), ...recorders.map((recorder) => recorder.flush())]);
+    await Promise.all([endpoint.close(), referees?.close(), ...recorders.map((recorder) => recorder.flush())]);
     await release();
   };
   const close = (): Promise<void> => (closing ??= shutDown());
@@ -94,12 +107,13 @@ export async function createRelay(options: RelayOptions): Promise<Relay> {
     get url() {
       return url();
     },
+    telemetryUrl: referees?.telemetry && urlOf(referees.telemetry.address, 'http'),
     drain: (timeoutMs = DEFAULT_DRAIN_MS) => core.drain(timeoutMs).then(close),
     close,
   };
 }
 
-async function coreOptionsOf(options: RelayOptions): Promise<RelayCoreOptions> {
+async function coreOptionsOf(options: RelayOptions, referees?: RefereeService): Promise<RelayCoreOptions> {
   const { schema, hooks, limits, queues, room, ticketSecret } = options;
   const seed = room?.seed === undefined ? undefined : new ECSConfig({ seed: room.seed }).seed;
   return {
@@ -107,7 +121,8 @@ async function coreOptionsOf(options: RelayOptions): Promise<RelayCoreOptions> {
     hooks,
     limits,
     queues,
-    room: { ...room, seed },
+    room: referees?.settle({ ...room, seed }) ?? { ...room, seed },
+    referee: referees?.threads,
     authenticate:
       ticketSecret === undefined ? options.authenticate : ticketAuthenticator([ticketSecret].flat()),
     codec: await InputCodec.create(schema),
@@ -124,10 +139,10 @@ function createOwnServer(): Server {
   });
 }
 
-function urlOf({ address, family, port }: AddressInfo): string {
+function urlOf({ address, family, port }: AddressInfo, scheme = 'ws'): string {
   const host =
     address === '0.0.0.0' || address === '::' ? '127.0.0.1' : family === 'IPv6' ? `[${address}]` : address;
-  return `ws://${host}:${port}`;
+  return `${scheme}://${host}:${port}`;
 }
 
 async function recordersOf(options: RelayOptions, log: Logger): Promise<(ReplayFiles | DesyncFiles)[]> {

@@ -1,5 +1,6 @@
 import type { Init, InputClass } from '../ts/core/index.js';
 import type { Role } from '../ts/protocol/index.js';
+import type { RefereeStatus } from '../ts/protocol/replica-messages.js';
 import type { MaybePromise } from './support/task.js';
 
 /** Why a player left. The numbers fit a `uint8`, for a `PlayerLeft` event. */
@@ -77,6 +78,24 @@ export interface DesyncReportFile {
   readonly bytes: Uint8Array;
 }
 
+/** A signal that the referee's own systems emitted. */
+export interface VerifiedSignal {
+  /** Its name in the schema, or that of its class. */
+  readonly name: string;
+  readonly tick: number;
+  readonly data: Readonly<Record<string, unknown>>;
+}
+
+/** The referee's world on a match's last tick. */
+export interface FinalState {
+  readonly tick: number;
+  readonly hash: string;
+  /** All of the world, for `new Snapshot(snapshot)`. */
+  readonly snapshot: Uint8Array;
+  /** What the game's `referee.result` made of it. */
+  readonly result: unknown;
+}
+
 /** A hook that throws or rejects is logged, and counts as a refusal where it was asked for an answer. */
 export interface RoomHooks {
   onRoomCreated?(ctx: RoomContext): unknown;
@@ -108,4 +127,10 @@ export interface RoomHooks {
   onMatchStart?(ctx: RoomContext): unknown;
   /** Once for each match that started. `result` is undefined if the room closed without `endMatch`. */
   onMatchEnd?(ctx: RoomContext, result: unknown): unknown;
+  /** With a referee: each signal once, in order, a moment after its tick is sealed. */
+  onVerifiedSignal?(ctx: RoomContext, signal: VerifiedSignal): unknown;
+  /** With a referee that has not failed: follows `onMatchEnd` and the last signal, even if the room has closed. */
+  onFinalState?(ctx: RoomContext, state: FinalState): unknown;
+  /** `reason` explains a lag, a failure, or a new start after a crash. */
+  onRefereeStatus?(ctx: RoomContext, status: RefereeStatus, reason: string | undefined): unknown;
 }

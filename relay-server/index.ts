@@ -1,7 +1,9 @@
+export type { RefereeStatus } from '../ts/protocol/replica-messages.js';
 export type { Authenticate, AuthRequest } from './core/authentication.js';
 export { createRelay, type Relay } from './create-relay.js';
 export {
   type DesyncReportFile,
+  type FinalState,
   type Identity,
   type JoinRequest,
   LeaveReason,
@@ -9,8 +11,9 @@ export {
   type PlayerInput,
   type RoomContext,
   type RoomHooks,
+  type VerifiedSignal,
 } from './hooks.js';
 export { signTicket, type TicketClaims } from './net/tickets.js';
-export type { RelayOptions, RoomOptions } from './options.js';
+export type { RelayOptions, RoomOptions, TelemetryOptions } from './options.js';
 export type { Limits, QueueSettings } from './settings.js';
 export type { LogFields, Logger, LogLevel } from './support/logger.js';

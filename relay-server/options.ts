@@ -11,6 +11,13 @@ export interface RoomOptions extends Partial<Omit<RoomSettings, 'seed'>> {
   readonly seed?: number | Uint8Array;
 }
 
+export interface TelemetryOptions {
+  /** `127.0.0.1` by default, wherever the relay listens. Telemetry shows hidden state, and asks for no password. */
+  readonly host?: string;
+  /** 0, the default, picks a free one. */
+  readonly port?: number;
+}
+
 export interface RelayOptions {
   readonly schema: Schema;
   /** `127.0.0.1` by default, which other machines cannot reach. */
@@ -29,6 +36,11 @@ export interface RelayOptions {
   readonly limits?: Partial<Limits>;
   /** Matchmaking queues, by game mode. */
   readonly queues?: Readonly<Record<string, Partial<QueueSettings>>>;
+
+  /** The path or `file:` URL of the game's module, to run on each room's log in a worker thread. */
+  readonly referee?: string | URL;
+  /** Serves the referees' worlds and figures, on a port of its own. */
+  readonly telemetry?: boolean | TelemetryOptions;
 
   /** Requires a join ticket signed with this, or with any of these. */
   readonly ticketSecret?: TicketSecret | readonly TicketSecret[];
@@ -67,6 +79,8 @@ const OPTION_NAMES: Record<keyof RelayOptions, true> = {
   room: true,
   limits: true,
   queues: true,
+  referee: true,
+  telemetry: true,
   ticketSecret: true,
   authenticate: true,
   origins: true,
@@ -92,6 +106,7 @@ export function checkOptions(options: RelayOptions): void {
   if (typeof (schema as Partial<Schema> | undefined)?.hash !== 'string') {
     throw new SettingsError("The relay needs the game's schema, which gen/core.ts exports.");
   }
+  checkRefereeOptions(options);
   if (ticketSecret !== undefined && authenticate) {
     throw new SettingsError('Give either ticketSecret or authenticate, not both.');
   }
@@ -101,4 +116,19 @@ export function checkOptions(options: RelayOptions): void {
   if (redis !== undefined && publicUrl === undefined && (server || host === '0.0.0.0' || host === '::')) {
     throw new SettingsError('With Redis, the relay needs a public URL to which others can send its clients.');
   }
+}
+
+function checkRefereeOptions({ referee, telemetry, room, hooks }: RelayOptions): void {
+  if (referee !== undefined) {
+    if (typeof referee === 'string' || (referee instanceof URL && referee.protocol === 'file:')) return;
+    throw new SettingsError("The referee is the path or file: URL of the game's module, since a thread loads it.");
+  }
+  const wanted = {
+    telemetry,
+    'room.replicasOnly': room?.replicasOnly,
+    'hooks.onVerifiedSignal': hooks && 'onVerifiedSignal' in hooks,
+    'hooks.onFinalState': hooks && 'onFinalState' in hooks,
+  };
+  const [name] = Object.entries(wanted).find(([, isWanted]) => isWanted) ?? [];
+  if (name) throw new SettingsError(`${name} needs a referee: the path of the game's module.`);
 }

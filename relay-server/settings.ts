@@ -19,6 +19,8 @@ export interface RoomSettings {
   readonly readyTimeoutMs: number;
   /** How long a room stays open for a rematch. */
   readonly rematchMs: number;
+  /** Refuses players and spectators that simulate, so that neither the seed nor the log leaves the relay. */
+  readonly replicasOnly: boolean;
   /** 16 bytes. Random for each match by default. */
   readonly seed?: Uint8Array;
   /** These three are required of every client if set. If not, a room's first player decides. */
@@ -51,6 +53,10 @@ const DEFAULT_LIMITS = {
   idleMs: 30_000,
   emptyRoomMs: 2000,
   lobbyMs: 30 * 60_000,
+  refereeThreads: 1,
+  refereeLagMs: 1000,
+  refereeGiveUpMs: 60_000,
+  refereeStallMs: 10_000,
 };
 export type Limits = Readonly<typeof DEFAULT_LIMITS>;
 
@@ -120,6 +126,7 @@ export function resolveRoomSettings(given: Partial<RoomSettings> = {}): RoomSett
     countdownMs: 1000,
     readyTimeoutMs: 20_000,
     rematchMs: 60_000,
+    replicasOnly: false,
     seed: undefined,
     gameVersion: undefined,
     maxEntities: undefined,
@@ -151,6 +158,8 @@ export function resolveLimits(given: Partial<Limits> = {}): Limits {
     handshakeMs: [1, DURATION[1]],
     idleMs: [1, DURATION[1]],
     emptyRoomMs: DURATION,
+    refereeThreads: [1, 256],
+    refereeStallMs: [100, DURATION[1]],
   });
 }
 

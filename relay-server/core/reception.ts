@@ -1,4 +1,4 @@
-import { type Enqueue, type Hello, ProtocolError } from '../../ts/protocol/index.js';
+import { type Enqueue, type Hello, ProtocolError, type Role } from '../../ts/protocol/index.js';
 import type { Matchmaker } from '../matchmaking/matchmaker.js';
 import { checkBuild } from '../room/build-check.js';
 import type { LinkHandler, RoomEnvironment } from '../room/environment.js';
@@ -40,6 +40,8 @@ export class Reception {
     const { schema, settings } = this.env;
     const { gameVersion, maxEntities, shards } = settings;
     checkBuild(message.build, { schemaHash: schema.hash, gameVersion, maxEntities, shards }, 'relay');
+    if (settings.replicasOnly && roleOf(message) !== 'replica')
+      throw new Refusal('Refused', 'This relay admits only replicas. Use a ReplicaInputProvider.');
     yield* message.type === 'Hello' ? this.enter(connection, message) : this.enqueue(connection, message);
     connection.admitted = true;
   }
@@ -71,9 +73,10 @@ export class Reception {
 
   private *enqueue(link: Connection, message: Enqueue): Task<void> {
     const { mode: queue, ticket } = message;
+    if (message.replica && !this.env.referee) throw new Refusal('Refused', 'Replicas need a relay with a referee.');
     const identity = yield* identify(
       this.authenticate,
-      { ...link.peer, queue, role: 'player', ticket },
+      { ...link.peer, queue, role: roleOf(message), ticket },
       this.env.log,
     );
     if (link.closed) return;
@@ -83,6 +86,11 @@ export class Reception {
     const rating = this.authenticate ? identity?.rating : message.rating;
     this.matchmaker.enqueue(link, message, identity, rating ?? 0);
   }
+}
+
+function roleOf(message: Hello | Enqueue): Role {
+  if (message.type === 'Hello') return message.role;
+  return message.replica ? 'replica' : 'player';
 }
 
 /** Until a room takes over, only pings mean anything. Inputs are safe to drop: `Welcome` says what to resend. */

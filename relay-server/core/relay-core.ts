@@ -5,6 +5,7 @@ import type { Directory } from '../cluster/directory.js';
 import { MemoryDirectory } from '../cluster/memory-directory.js';
 import type { RoomHooks } from '../hooks.js';
 import { Matchmaker } from '../matchmaking/matchmaker.js';
+import type { RefereeHost } from '../referee/messages.js';
 import { Counters, type PayloadCodec, type RoomEnvironment } from '../room/environment.js';
 import type { RoomObserver, RoomView } from '../room/observer.js';
 import type { Room } from '../room/room.js';
@@ -42,6 +43,7 @@ export interface RelayCoreOptions {
   /** Shares rooms and queues with other relays. `url` is where clients reach this one. */
   readonly cluster?: { readonly directory: Directory; readonly url: string };
   readonly observeRoom?: ((room: RoomView) => RoomObserver) | readonly ((room: RoomView) => RoomObserver)[];
+  readonly referee?: RefereeHost;
   readonly log?: Logger;
   readonly digestOf?: RoomEnvironment['digestOf'];
   readonly onSealed?: RoomEnvironment['onSealed'];
@@ -62,13 +64,14 @@ export class RelayCore {
   private closed = false;
 
   constructor(options: RelayCoreOptions) {
-    const { schema, codec, clock, randomBytes, cluster, onSealed } = options;
+    const { schema, codec, clock, randomBytes, cluster, onSealed, referee } = options;
     const env = (this.env = {
       schema,
       codec,
       clock,
       randomBytes,
       onSealed,
+      referee,
       hooks: options.hooks ?? {},
       settings: resolveRoomSettings(options.room),
       limits: resolveLimits(options.limits),

@@ -49,7 +49,7 @@ function describeRooms(core: RelayCore): object[] {
   }));
 }
 
-function sendJson(response: ServerResponse, status: number, body: object): void {
+export function sendJson(response: ServerResponse, status: number, body: object): void {
   const headers = {
     'content-type': 'application/json',
     'cache-control': 'no-store',

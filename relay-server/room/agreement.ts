@@ -38,7 +38,7 @@ export class Agreement {
     public checkpoint: Transfer | undefined,
   ) {
     this.hashes = new HashComparison({
-      breakTie: (tick) => this.breakTie(tick, 'hash'),
+      rule: (tick) => this.rule(tick, 'hash'),
       onVerdict: (verdict, differing, late) => {
         const announced = this.announce(verdict, differing, late);
         if (announced) parts.hooks.tell((observer) => observer.onVerdict?.(announced));
@@ -48,7 +48,8 @@ export class Agreement {
       parts.env,
       parts.roster,
       {
-        breakTie: (tick) => this.breakTie(tick, 'digest'),
+        rule: (tick) => this.rule(tick, 'digest'),
+        onCalled: (tick) => parts.hooks.tell((observer) => observer.onVoteCalled?.(tick)),
         onCheckpoint: (state) => this.store(state),
         onOutvoted: (member, ballot) => this.repairOutvoted(member, ballot),
         onBadUpload: (member) =>
@@ -95,7 +96,11 @@ export class Agreement {
     if (member.diverged && member.seated) this.votes.hurry();
   }
 
-  store(state: Transfer): void {
+  supply(state: Transfer, digest: string | undefined): void {
+    if (digest === undefined || !this.votes.settle(state, digest)) this.store(state);
+  }
+
+  private store(state: Transfer): void {
     const { env, log, roster, hooks } = this.parts;
     const previousTick = this.checkpoint?.tick ?? 0;
     if (state.tick <= previousTick || state.tick > log.sealedTick) return;
@@ -125,7 +130,7 @@ export class Agreement {
     answers: Map<Member, string>,
     late: boolean,
   ): HashVerdict | undefined {
-    const { env, matchId, feed, hooks } = this.parts;
+    const { env, matchId, feed, hooks, roster } = this.parts;
     const differing: { slot: number; hash: string }[] = [];
     for (const [member, hash] of answers) {
       member.divergedAtTick = agreed.tick;
@@ -135,7 +140,9 @@ export class Agreement {
     }
     if (late && differing.length === 0) return undefined;
     const verdict = { ...agreed, differing };
-    feed.broadcast(verdict);
+    // A hash would let a replica test its guesses at what is hidden.
+    const readers = roster.members.filter((member) => member.readsLog);
+    feed.broadcast(verdict, readers);
     if (differing.length === 0) return verdict;
 
     const slots = differing.map(({ slot }) => slot);
@@ -163,10 +170,10 @@ export class Agreement {
     this.sync(member, 'repair');
   }
 
-  private breakTie(tick: number, kind: 'hash' | 'digest'): string | undefined {
+  private rule(tick: number, kind: 'hash' | 'digest'): string | undefined {
     let ruling: string | undefined;
     this.parts.hooks.tell((observer) => {
-      ruling ??= observer.breakTie?.(tick, kind);
+      ruling ??= observer.rule?.(tick, kind);
     });
     return ruling;
   }

@@ -40,8 +40,8 @@ export class Ballot {
       .map(([member]) => member);
   }
 
-  /** Sets `winner` once a strict majority agrees, or once it is clear that none will. */
-  decide(nowMs: number, breakTie: () => string | undefined): boolean {
+  /** Sets `winner` once a strict majority agrees, or once it is clear that none will. A ruling beats both. */
+  decide(nowMs: number, rule: () => string | undefined): boolean {
     if (this.winner !== undefined) return true;
     const counts = new Map<string, number>();
     for (const voter of this.voters) {
@@ -53,7 +53,7 @@ export class Ballot {
     const hasMajority = most * 2 > this.voters.length;
     if (most === 0 || !(hasMajority || overdue || this.complete)) return false;
 
-    const ruling = hasMajority ? undefined : breakTie();
+    const ruling = rule();
     if (ruling === 'pending' && !overdue) return false;
     // A map keeps its order of insertion, so the first leader is that of the longest-present player.
     const leader = [...counts.keys()].find((value) => counts.get(value) === most);

@@ -12,7 +12,8 @@ const UPLOAD_TURN_MS = 2000;
 const UPLOAD_TIMEOUT_MS = 30_000;
 
 export interface CheckpointVoteListener {
-  breakTie(tick: number): string | undefined;
+  rule(tick: number): string | undefined;
+  onCalled(tick: number): void;
   onCheckpoint(state: Transfer): void;
   /** The member's state at the newest checkpoint is not the agreed one. */
   onOutvoted(member: Member, ballot: Ballot): void;
@@ -25,6 +26,8 @@ interface Round {
   uploader?: Member;
   askedAtMs: number;
   stored: boolean;
+  /** The winner is a referee's, and so needs no majority. */
+  ruled?: boolean;
 }
 
 /** Has the players vote on a tick's state, then fetches that state from one of the majority. */
@@ -66,6 +69,7 @@ export class CheckpointVote {
     this.calledTick = tick;
     this.urgent = false;
     this.calls++;
+    this.listener.onCalled(tick);
     for (const member of this.roster.members) this.remind(member);
   }
 
@@ -83,7 +87,7 @@ export class CheckpointVote {
     if (!round.ballot.answer(member, digest)) return;
     if (!round.stored) this.sweep(nowMs);
     else if (digest === round.ballot.winner) member.clearUpTo(tick);
-    else if (this.hasRoomMajority(round.ballot)) this.listener.onOutvoted(member, round.ballot);
+    else if (round.ruled || this.hasRoomMajority(round.ballot)) this.listener.onOutvoted(member, round.ballot);
     else this.hurry();
   }
 
@@ -97,6 +101,16 @@ export class CheckpointVote {
     });
   }
 
+  /** Ends the vote on a tick with its true state. False if there is no such vote. */
+  settle(state: Transfer, digest: string): boolean {
+    const { round } = this;
+    if (round?.ballot.tick !== state.tick || round.stored) return false;
+    round.ballot.winner = digest;
+    round.ruled = true;
+    this.conclude(round, state);
+    return true;
+  }
+
   excuse(member: Member): void {
     this.round?.ballot.excuse(member);
   }
@@ -105,7 +119,7 @@ export class CheckpointVote {
     const { round } = this;
     if (!round || round.stored) return;
     const { ballot } = round;
-    if (!ballot.decide(nowMs, () => this.listener.breakTie(ballot.tick))) {
+    if (!ballot.decide(nowMs, () => this.listener.rule(ballot.tick))) {
       if (ballot.isOverdue(nowMs)) this.abandon();
       return;
     }
@@ -134,9 +148,13 @@ export class CheckpointVote {
   }
 
   private *verify(round: Round, state: Transfer): Task<void> {
+    const { winner } = round.ballot;
+    if ((yield* wait(this.env.digestOf(state))) !== winner) throw new Error('Not the state voted for');
+    if (round === this.round && !round.stored) this.conclude(round, state);
+  }
+
+  private conclude(round: Round, state: Transfer): void {
     const { ballot } = round;
-    if ((yield* wait(this.env.digestOf(state))) !== ballot.winner) throw new Error('Not the state voted for');
-    if (round !== this.round || round.stored) return;
     round.stored = true;
     this.listener.onCheckpoint(state);
     for (const member of ballot.membersWho(true)) member.clearUpTo(ballot.tick);

@@ -79,6 +79,12 @@ export class Door {
     room.host.onChanged(room);
   }
 
+  dismissReplicas(message: string): void {
+    if (this.room.closed) return;
+    for (const member of this.room.members)
+      if (!member.readsLog) this.dismiss(member, LeaveReason.Kicked, 'RoomClosed', message);
+  }
+
   /** Parts a member from its link, so that closing the link has no further effect on the room. */
   detach(member: Member): Link | undefined {
     const { link } = member;
@@ -119,11 +125,13 @@ export class Door {
     }
   }
 
-  private check({ build, position }: Hello): void {
-    const { plan, epoch, log, closure, paused } = this.room;
+  private check({ build, position, role }: Hello): void {
+    const { plan, epoch, log, closure, paused, hooks } = this.room;
     if (closure) throw closure;
     if (paused) throw new Refusal('Unavailable', 'The room is moving to another relay.');
     checkBuild(build, plan.build, 'room');
+    if (role === 'replica' && !hooks.observers.some((observer) => observer.servesReplicas))
+      throw new Refusal('Refused', 'Replicas need a room with a working referee.');
     if (!position) return;
     if (position.matchId !== plan.matchId) throw new Refusal('RoomNotFound', 'That match is over.');
     if (position.epoch > epoch) throw new Refusal('Unavailable', 'The room has moved to another relay.');
@@ -133,11 +141,8 @@ export class Door {
   }
 
   private checkNewcomer(role: Role): void {
-    const { plan, phase, hooks } = this.room;
+    const { plan, phase } = this.room;
     if (phase === 'ended') throw new Refusal('RoomClosed', 'The match has ended.');
-    if (role === 'replica' && !hooks.observers.some((observer) => observer.servesReplicas)) {
-      throw new Refusal('Refused', 'Replicas need a room with a referee.');
-    }
     if (role !== 'spectator' && !plan.lateJoin) {
       throw new Refusal('Refused', 'The players of this match were chosen beforehand.');
     }

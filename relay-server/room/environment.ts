@@ -8,6 +8,7 @@ import type {
   Transfer,
 } from '../../ts/protocol/index.js';
 import type { RoomHooks } from '../hooks.js';
+import type { RefereeHost } from '../referee/messages.js';
 import type { Limits, RoomSettings } from '../settings.js';
 import type { Logger } from '../support/logger.js';
 import type { MaybePromise } from '../support/task.js';
@@ -50,6 +51,7 @@ export interface RoomEnvironment {
   readonly clock: Clock;
   readonly log: Logger;
   readonly counters: Counters;
+  readonly referee?: RefereeHost;
   readonly observers: readonly ((room: RoomView) => RoomObserver)[];
   randomBytes(count: number): Uint8Array;
   /** Unpacks an uploaded state and gives its SHA-256. Throws if it does not unpack to its stated size. */

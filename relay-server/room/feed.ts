@@ -1,4 +1,3 @@
-import { deflateRawSync } from 'node:zlib';
 import {
   encodeRelayMessage,
   type LogProof,
@@ -6,6 +5,7 @@ import {
   type SyncCause,
   type Transfer,
 } from '../../ts/protocol/index.js';
+import { packQuickly } from '../support/pack.js';
 import type { MatchLog } from './match-log.js';
 import type { Member } from './member.js';
 import type { Roster } from './roster.js';
@@ -19,9 +19,9 @@ export class Feed {
     private readonly prove: () => LogProof | undefined,
   ) {}
 
-  broadcast(message: RelayMessage): void {
+  broadcast(message: RelayMessage, members = this.roster.members): void {
     const bytes = encodeRelayMessage(message);
-    for (const member of this.roster.members) member.link?.sendEncoded(bytes);
+    for (const member of members) member.link?.sendEncoded(bytes);
   }
 
   sendBundle(): void {
@@ -45,8 +45,7 @@ export class Feed {
     const tick = hasState ? from.tick : from;
     const entries = this.log.allAfter(tick);
     const bundle = encodeRelayMessage({ type: 'Bundle', sealedTick, entries, proof: this.prove() });
-    const packed = deflateRawSync(bundle, { level: 1 });
-    const backlog: Transfer = { kind: 'log', tick, unpackedBytes: bundle.length, packed };
+    const backlog = packQuickly('log', tick, bundle);
     member.entriesAhead = this.log.unsent.length;
     member.link?.send({ type: 'Sync', id: ++member.syncId, cause, tick, hasState });
     member.link?.sendTransfers(hasState ? [from, backlog] : [backlog], weightOf(entries));

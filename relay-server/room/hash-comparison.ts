@@ -8,7 +8,7 @@ const STRAGGLER_MS = 1000;
 const REMEMBERED_HASHES = 32;
 
 export interface HashComparisonListener {
-  breakTie(tick: number): string | undefined;
+  rule(tick: number): string | undefined;
   /** `differing` are players and spectators not already known to have diverged. */
   onVerdict(verdict: Omit<HashVerdict, 'differing'>, differing: Map<Member, string>, late: boolean): void;
 }
@@ -45,7 +45,7 @@ export class HashComparison {
 
   private settle(ballot: Ballot, nowMs: number): void {
     const { tick } = ballot;
-    if (!ballot.decide(nowMs, () => this.listener.breakTie(tick))) {
+    if (!ballot.decide(nowMs, () => this.listener.rule(tick))) {
       if (ballot.isOverdue(nowMs)) this.open.delete(tick);
       return;
     }

@@ -15,8 +15,8 @@ export interface RoomView {
   readonly logBaseTick: number;
   /** The sealed entries after `tick`, in order. The log reaches back at least to the checkpoint. */
   sealedAfter(tick: number): LogEntry[];
-  /** Stores a trusted state of a sealed tick, with no vote. */
-  supplyCheckpoint(state: Transfer): void;
+  /** Stores a trusted state of a sealed tick. With its `digest`, it also decides a vote on that tick. */
+  supplyCheckpoint(state: Transfer, digest?: string): void;
 }
 
 /**
@@ -39,8 +39,10 @@ export interface RoomObserver {
   /** A `report` transfer, which `member.link.expectTransfer` must have let in. */
   onReport?(member: Member, report: Transfer): void;
   onDesyncReport?(report: DesyncReportFile): void;
-  /** Settles a tie between state hashes, or between the digests of a vote. `'pending'` asks for more time. */
-  breakTie?(tick: number, kind: 'hash' | 'digest'): string | undefined;
+  /** The players are being asked for the digest of a tick, which `onSealed` is about to give. */
+  onVoteCalled?(tick: number): void;
+  /** Gives a tick's true hash or digest, whatever the players say. `'pending'` asks for more time. */
+  rule?(tick: number, kind: 'hash' | 'digest'): string | undefined;
   /** After the last tick, and before the game's `onMatchEnd`. */
   onMatchEnd?(): void;
   onClosed?(moved: boolean): void;

@@ -11,6 +11,7 @@ import {
 import type { MatchHeader } from '../../ts/replay/match-header.js';
 import { DesyncInquiry } from '../desync/desync-inquiry.js';
 import type { DesyncReportFile, RoomContext } from '../hooks.js';
+import { Referee } from '../referee/referee.js';
 import { Refusal } from '../support/refusal.js';
 import type { Task } from '../support/task.js';
 import { Agreement } from './agreement.js';
@@ -56,6 +57,7 @@ export class Room implements RoomView {
   readonly agreement: Agreement;
   readonly door: Door;
   readonly gathering: Gathering;
+  referee: Referee | undefined;
   phase: Phase;
   ending: RoomFacts['ending'];
   /** Why the room closed, for those who were on their way in. */
@@ -129,14 +131,16 @@ export class Room implements RoomView {
     return this.log.sealedAfter(tick);
   }
 
-  supplyCheckpoint(state: Transfer): void {
-    if (!this.closed) this.agreement.store(state);
+  supplyCheckpoint(state: Transfer, digest?: string): void {
+    if (!this.closed) this.agreement.supply(state, digest);
   }
 
   open(): void {
     const { env, hooks } = this;
     const resumed = this.resumes.length > 0;
     hooks.observers.push(new DesyncInquiry(this, (report) => this.publish(report)));
+    this.referee = env.referee && new Referee(env, this, env.referee);
+    if (this.referee) hooks.observers.push(this.referee);
     for (const observe of env.observers) hooks.guard('observer', () => hooks.observers.push(observe(this)));
     const { matchId, mode } = this.plan;
     env.log('info', resumed ? 'room resumed' : 'room created', { match: matchId, mode, epoch: this.epoch });

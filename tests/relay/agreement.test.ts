@@ -76,7 +76,7 @@ test('a tie goes to a referee, who may take its time', () => {
   let ready = false;
   const stage = new Stage({
     observeRoom: () => ({
-      breakTie: (_tick, kind) => {
+      rule: (_tick, kind) => {
         const { state } = players[1];
         return !ready
           ? 'pending'

@@ -35,8 +35,8 @@ export interface Rig {
   readonly server: ECSRunner;
   readonly entities: EntitiesManager;
   /** Runs one tick whose only system is `action`, and delivers the clients' signals. */
-  tick(action?: (tick: number) => unknown): void;
-  addClient(options?: ChangeTrackerOptions): Promise<Client>;
+  readonly tick: (action?: (tick: number) => unknown) => void;
+  readonly addClient: (options?: ChangeTrackerOptions) => Promise<Client>;
 }
 
 export async function createRig(options: Partial<RunnerOptions> = {}): Promise<Rig> {

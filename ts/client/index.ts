@@ -1,4 +1,5 @@
 export type { Clock, Socket, SocketListener, Timer, Transport } from '../protocol/index.js';
+export type { RefereeStatus } from '../protocol/replica-messages.js';
 export type { RelayConnectionOptions } from './connection-options.js';
 export { ConnectionError, type ConnectionErrorReason } from './link/connection-error.js';
 export type { NetworkConditions } from './link/relay-socket.js';
@@ -11,5 +12,10 @@ export {
   RelayInputProvider,
   type RelayInputProviderOptions,
 } from './relay-input-provider.js';
+export {
+  ReplicaInputProvider,
+  type ReplicaInputProviderOptions,
+  type ReplicaStats,
+} from './replica/replica-input-provider.js';
 export type { ConnectionState } from './room-session.js';
 export { InputDelayController, type InputDelayOptions } from './timing/input-delay-controller.js';

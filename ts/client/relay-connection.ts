@@ -1,6 +1,7 @@
 import { RetickError } from '../../bindings/errors.js';
 import type { Stream } from '../core/events/emitter.js';
 import { type Lobby, NO_SLOT, type Queued, type RematchStatus } from '../protocol/index.js';
+import type { RefereeStatus } from '../protocol/replica-messages.js';
 import {
   checkConditions,
   checkDuration,
@@ -68,6 +69,11 @@ export class RelayConnection {
   /** Who is ready, in the state `lobby`. */
   get lobby(): Omit<Lobby, 'type'> | undefined {
     return this.session.lobby;
+  }
+
+  /** Undefined in a room with no referee. */
+  get refereeStatus(): RefereeStatus | undefined {
+    return this.session.refereeStatus;
   }
 
   /** What the relay's hooks ended the match with. */

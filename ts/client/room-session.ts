@@ -14,6 +14,7 @@ import {
   systemClock,
   type Welcome,
 } from '../protocol/index.js';
+import { refereeNotice, type RefereeStatus } from '../protocol/replica-messages.js';
 import { checkConditions, checkName, type RelayConnectionOptions } from './connection-options.js';
 import { ConnectionError } from './link/connection-error.js';
 import { RelayAddresses } from './link/relay-addresses.js';
@@ -54,6 +55,7 @@ export class RoomSession {
   queue?: Queued;
   lobby?: Lobby;
   rematchStatus?: RematchStatus;
+  refereeStatus?: RefereeStatus;
   result?: unknown;
   error?: ConnectionError;
   reconnects = 0;
@@ -135,10 +137,11 @@ export class RoomSession {
   }
 
   private opening(ticket: string | undefined): ClientMessage {
-    const { quickPlay, create = this.role === 'player' } = this.options;
+    const { quickPlay, create = this.role !== 'spectator' } = this.options;
     const build = this.build as Build;
     this.openedAtMs = this.context.clock.now();
-    if (quickPlay && !this.seat) return { type: 'Enqueue', build, ticket, ...quickPlay };
+    const replica = this.role === 'replica';
+    if (quickPlay && !this.seat) return { type: 'Enqueue', build, ticket, ...quickPlay, replica };
 
     const room = this.seat?.room ?? this.options.room ?? '';
     const mayCreate = create && !this.seat;
@@ -167,6 +170,10 @@ export class RoomSession {
         return this.onChange.emit();
       case 'RematchStatus':
         this.rematchStatus = message;
+        return this.onChange.emit();
+      case 'Extension':
+        if (message.channel !== 'referee') return;
+        this.refereeStatus = refereeNotice.decode(message.data);
         return this.onChange.emit();
       case 'Matched':
         return this.matched({ room: message.room, resumeToken: message.resumeToken });

@@ -77,6 +77,14 @@ export class WorldInspector extends WorldService {
     };
   }
 
+  /** The living entities in each shard. */
+  shardCounts(): number[] {
+    const { store, config } = this.world;
+    const counts = config.shards.map(() => 0);
+    for (const row of rowsIn(this.bitsets[0])) counts[splitHandle(store.handle(row)).shard]++;
+    return counts;
+  }
+
   private presentSlots(): number[] {
     const log = new InputLog(this.world.core);
     return [...Array(this.world.config.maxPlayers).keys()].filter((slot) => log.isPresent(slot));

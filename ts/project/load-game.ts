@@ -1,8 +1,14 @@
 import { existsSync } from 'node:fs';
-import { pathToFileURL } from 'node:url';
+import { resolve } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Schema } from '../../schema/model.js';
 import { registerLoader } from './register-loader.js';
 import { UserError } from './user-error.js';
+
+export function modulePath(pathOrUrl: string | URL): string {
+  const isUrl = pathOrUrl instanceof URL || pathOrUrl.startsWith('file:');
+  return isUrl ? fileURLToPath(pathOrUrl) : resolve(pathOrUrl);
+}
 
 /** Imports a user's JavaScript or TypeScript file. */
 export async function loadModule(path: string): Promise<Record<string, unknown>> {
@@ -25,5 +31,6 @@ export async function loadGame<Game extends { readonly schema: Schema }>(path: s
   if (!Array.isArray(game.systems)) {
     throw new UserError(`${path} does not export its systems. Add: export const systems = [/* classes */];`);
   }
-  return { ...game } as unknown as Game;
+  // A `referee` that was dropped for standing beside the default export would hide nothing from replicas.
+  return { referee: exports.referee, ...game } as unknown as Game;
 }

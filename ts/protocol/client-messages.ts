@@ -40,6 +40,8 @@ export interface Enqueue {
   readonly mode: string;
   readonly rating?: number;
   readonly ticket?: string;
+  /** Replicas are matched only with each other. */
+  readonly replica?: boolean;
 }
 
 /** Allowed at any time after the first message. Keeps the connection alive, but is no heartbeat. */

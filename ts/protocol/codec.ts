@@ -109,7 +109,7 @@ const clientTable: Table<ClientMessage> = {
       position: optional(struct<LogPosition>({ matchId: id, epoch: uint, sealedTick: uint })),
     }),
   ),
-  Enqueue: opening(struct({ build, mode: name, rating: optional(finite), ticket })),
+  Enqueue: opening(struct({ build, mode: name, rating: optional(finite), ticket, replica: optional(bool) })),
   ...bothWays,
   Ping: struct({ clientTimeMs: finite }),
   Heartbeat: struct({}),

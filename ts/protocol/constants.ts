@@ -29,7 +29,7 @@ export const TRANSFER_KINDS = ['state', 'log', 'report'] as const;
 export type TransferKind = (typeof TRANSFER_KINDS)[number];
 
 /** Features that bring their own encoding and travel in `Extension` messages. */
-export const CHANNELS = ['desync', 'replica'] as const;
+export const CHANNELS = ['desync', 'replica', 'referee'] as const;
 export type Channel = (typeof CHANNELS)[number];
 
 export const SYNC_CAUSES = ['join', 'resume', 'reload', 'repair', 'forked'] as const;

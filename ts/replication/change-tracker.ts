@@ -2,6 +2,7 @@ import { RetickError } from '../../bindings/errors.js';
 import { CoreBaseline, type DeltaCounts } from '../../bindings/replication/baseline.js';
 import { Emitter, type Stream, type Subscription } from '../core/events/emitter.js';
 import type { ECSRunner } from '../core/runner/runner.js';
+import type { Simulation } from '../core/runner/simulation.js';
 import type { Class } from '../core/world/injection.js';
 import { placeInSchema } from '../core/world/world.js';
 import { OpaqueFields, type OpaqueCodecs } from './opaque.js';
@@ -38,6 +39,7 @@ export class ChangeTracker {
   paused = false;
   readonly slot: number;
 
+  private readonly simulation: Simulation;
   private readonly baseline: CoreBaseline;
   private readonly opaque: OpaqueFields;
   private readonly relevance?: Relevance;
@@ -53,6 +55,7 @@ export class ChangeTracker {
     const { schema, Simulation: simulation } = runner;
     const { replicator } = runner.get(Replication);
     this.slot = checkViewer(runner, slot);
+    this.simulation = simulation;
     this.relevance = relevance;
     this.relevant = relevance && new RelevanceSet(runner);
     this.opaque = new OpaqueFields(replicator, codecs);
@@ -74,6 +77,12 @@ export class ChangeTracker {
     if (this.subscriptions.length === 0) throw new RetickError('Disposed', 'This tracker has been disposed.');
     this.baseline.reset(this.slot, heardTick);
     this.baseTick = undefined;
+  }
+
+  /** Gives a delta for the verified tick now, as after `reset` in a match that is standing still. */
+  flush(): void {
+    const { verifiedTick } = this.simulation;
+    if (verifiedTick > 0 && verifiedTick !== this.baseTick && this.subscriptions.length > 0) this.track(verifiedTick);
   }
 
   /** Stops, and leaves its memory to the next tracker. */

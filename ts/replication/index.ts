@@ -6,4 +6,4 @@ export type { RefereeRules } from './referee-rules.js';
 export { RelevanceSet } from './relevance-set.js';
 export { Owner, Replication, type ReplicatedEvent } from './replication.js';
 export { Snapshot, type CaptureOptions, type RestoreOptions } from './snapshot.js';
-export type { EntityPage, RoomSummary, RoomTelemetry } from './telemetry.js';
+export type { RoomSummary, RoomTelemetry } from './telemetry.js';

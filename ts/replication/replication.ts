@@ -19,9 +19,15 @@ export interface ReplicatedEvent<Data> {
 /** Ownership and events, for systems. It gives the same answers on the referee and on every lockstep client. */
 export class Replication extends WorldService {
   /** @internal */
-  readonly replicator = CoreReplicator.of(this.world.core);
-  /** @internal */
   declare readonly world: World;
+  /** @internal */
+  readonly replicator: CoreReplicator;
+
+  /** @internal */
+  constructor(world: World) {
+    super(world);
+    this.replicator = CoreReplicator.of(world.core);
+  }
 
   /** A player slot, or an `Owner`. */
   ownerOf(entity: number): number {

@@ -1,8 +1,6 @@
 // The JSON that a relay's telemetry serves.
+import type { MemoryFigures, NamedCount, WorldTotals } from '../diagnostics/world-figures.js';
 import type { RefereeStatus } from '../protocol/replica-messages.js';
-
-/** Fields as stored. A reference is a row or -1, and a number that JSON lacks is a string. */
-export type FieldValues = Record<string, number | string | (number | string)[]>;
 
 export interface RoomSummary {
   readonly code: string;
@@ -10,32 +8,29 @@ export interface RoomSummary {
   readonly status: RefereeStatus;
   readonly sealedTick: number;
   readonly refereeTick: number;
+  /** Those with a slot, replicas included. */
   readonly players: number;
   readonly replicas: number;
 }
 
-/** Times are means over the last second of ticks. */
+export interface SlowQuery {
+  readonly tick: number;
+  readonly name: string;
+  readonly micros: number;
+}
+
+/** Times, calls and `deltaBytes` are means for one tick, over the last whole second. */
 export interface RefereeFigures {
-  readonly world: {
-    readonly tick: number;
-    readonly hash: string;
-    readonly entities: number;
-    readonly maxEntities: number;
-    readonly components: readonly { readonly name: string; readonly count: number }[];
-    readonly singletons: Record<string, FieldValues>;
-    readonly playerResources: Record<string, FieldValues[]>;
-  };
-  readonly memory: {
-    /** Reserved, and mostly never touched. */
-    readonly totalBytes: number;
-    readonly stateBytes: number;
-    readonly historyBytes: number;
-    /** The bytes that members of the component use. */
-    readonly columns: readonly { readonly name: string; readonly bytes: number }[];
-  };
+  readonly world: WorldTotals;
+  readonly memory: MemoryFigures;
   readonly queries: {
-    readonly filters: readonly { readonly name: string; readonly count: number }[];
-    readonly relevance: readonly {
+    readonly filters: readonly NamedCount[];
+    /** Queries of collision indexes, by who made them and of what kind. */
+    readonly spatial: readonly { readonly name: string; readonly calls: number; readonly micros: number }[];
+    /** The last 100 that took over 200 µs, newest first. */
+    readonly slow: readonly SlowQuery[];
+    /** What the relevance rule chose for each replica, how long it took, and what was sent. */
+    readonly replicas: readonly {
       readonly slot: number;
       readonly entities: number;
       readonly micros: number;
@@ -43,7 +38,6 @@ export interface RefereeFigures {
     }[];
   };
   readonly timing: {
-    readonly ticks: number;
     readonly tickMicros: number;
     readonly maxTickMicros: number;
     readonly replicationMicros: number;
@@ -51,17 +45,5 @@ export interface RefereeFigures {
   };
 }
 
-export type RoomTelemetry = RoomSummary & RefereeFigures;
-
-export interface EntityPage {
-  readonly tick: number;
-  /** How many entities match, on all pages. */
-  readonly total: number;
-  /** The `from` of the next page. */
-  readonly next: number | null;
-  readonly entities: readonly {
-    readonly entity: number;
-    readonly handle: string;
-    readonly components: Record<string, FieldValues>;
-  }[];
-}
+/** A referee that is starting, or has failed, has no figures. */
+export type RoomTelemetry = RoomSummary & Partial<RefereeFigures>;

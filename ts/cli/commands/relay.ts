@@ -2,9 +2,10 @@ import { createRelay, type Relay } from '../../../relay-server/create-relay.js';
 import type { RelayOptions } from '../../../relay-server/options.js';
 import { type QueueSettings, SettingsError } from '../../../relay-server/settings.js';
 import { jsonLogger, LOG_LEVELS, type Logger } from '../../../relay-server/support/logger.js';
+import type { Schema } from '../../../schema/model.js';
 import { quote } from '../../../schema/problems.js';
 import { readSchemaFile } from '../../project/generate.js';
-import { loadModule } from '../../project/load-game.js';
+import { loadGame, loadModule, modulePath } from '../../project/load-game.js';
 import { defineCommand, integerOption, UsageError, UserError } from '../command.js';
 
 const DEFAULT_PORT = 7700;
@@ -12,7 +13,7 @@ const DEFAULT_DRAIN_SECONDS = 25;
 
 const OPTIONS = {
   config: { value: 'FILE', help: "A module whose default export is createRelay's options, hooks included" },
-  schema: { value: 'FILE', help: "The game's schema (default: the config module's, or ecs.yaml)" },
+  schema: { value: 'FILE', help: "The game's schema (default: the config module's, the referee's, or ecs.yaml)" },
   host: { value: 'HOST', help: 'Where to listen (default: 127.0.0.1)' },
   port: { value: 'N', help: `0 picks a free one (default: ${DEFAULT_PORT})` },
   'max-players': { value: 'N', help: 'Slots in a room (default: 8)' },
@@ -26,6 +27,9 @@ const OPTIONS = {
   'trusted-proxies': { value: 'LIST', help: 'Addresses and ranges whose X-Forwarded-For is believed' },
   redis: { value: 'URL', help: 'Share rooms and queues with other relays' },
   'public-url': { value: 'URL', help: 'With --redis, where clients reach this relay and no other' },
+  referee: { value: 'FILE', help: "Run this game module on each room's log, and serve replicas" },
+  'replicas-only': { help: 'With --referee, refuse clients that simulate, so that no log or seed leaves' },
+  telemetry: { value: 'PORT', help: "With --referee, serve each room's world and figures on 127.0.0.1" },
   replays: { value: 'DIR', help: 'Record each match' },
   desyncs: { value: 'DIR', help: 'Keep desync reports (default: with the replays)' },
   'drain-seconds': {
@@ -52,6 +56,13 @@ class Settings {
   integer(name: Name, min: number, max: number): number | undefined {
     const text = this.text(name);
     return text === undefined ? undefined : integerOption(name, text, min, max);
+  }
+
+  flag(name: Name): boolean | undefined {
+    const text = this.text(name);
+    if (text === undefined) return undefined;
+    if (!/^(true|false|1|0)$/.test(text)) throw new UsageError(`--${name} is true or false, not ${quote(text)}.`);
+    return text === 'true' || text === '1';
   }
 
   list(name: Name): string[] | undefined {
@@ -83,6 +94,7 @@ export const command = defineCommand({
       port: relay.port,
       schema: options.schema.hash,
       authenticated,
+      telemetry: relay.telemetryUrl,
     });
     await stopped;
     options.log('info', 'stopped', {});
@@ -93,12 +105,14 @@ export const command = defineCommand({
 
 async function optionsOf(settings: Settings): Promise<RelayOptions & { log: Logger }> {
   const config = await loadConfig(settings.text('config'));
-  const schemaPath = settings.text('schema');
+  const referee = settings.text('referee') ?? config.referee;
+  const telemetryPort = settings.integer('telemetry', 0, 65_535);
   const queues = settings.list('queues')?.map(parseQueue) ?? [];
-  const dev = settings.text('dev');
   return {
     ...config,
-    schema: (schemaPath === undefined && config.schema) || (await readSchemaFile(schemaPath ?? 'ecs.yaml')),
+    schema: await findSchema(settings.text('schema'), { ...config, referee }),
+    referee,
+    telemetry: telemetryPort === undefined ? config.telemetry : { port: telemetryPort },
     host: settings.text('host') ?? config.host,
     port: settings.integer('port', 0, 65_535) ?? config.port ?? DEFAULT_PORT,
     room: {
@@ -106,6 +120,7 @@ async function optionsOf(settings: Settings): Promise<RelayOptions & { log: Logg
       maxPlayers: settings.integer('max-players', 1, 255) ?? config.room?.maxPlayers,
       fps: settings.integer('fps', 1, 1000) ?? config.room?.fps,
       gameVersion: settings.text('game-version') ?? config.room?.gameVersion,
+      replicasOnly: settings.flag('replicas-only') ?? config.room?.replicasOnly,
     },
     queues: { ...config.queues, ...Object.fromEntries(queues) },
     // Not a flag, which every user of the machine could read. An empty one is an error, not an open relay.
@@ -117,9 +132,14 @@ async function optionsOf(settings: Settings): Promise<RelayOptions & { log: Logg
     replayDirectory: settings.text('replays') ?? config.replayDirectory,
     desyncDirectory: settings.text('desyncs') ?? config.desyncDirectory,
     metrics: config.metrics ?? true,
-    devRoutes: dev === undefined ? config.devRoutes : dev === 'true' || dev === '1',
+    devRoutes: settings.flag('dev') ?? config.devRoutes,
     log: config.log ?? loggerOf(settings.text('log-level') ?? 'info'),
   };
+}
+
+async function findSchema(path: string | undefined, { schema, referee }: Partial<RelayOptions>): Promise<Schema> {
+  if (path !== undefined) return readSchemaFile(path);
+  return schema ?? (referee ? (await loadGame(modulePath(referee))).schema : readSchemaFile('ecs.yaml'));
 }
 
 async function loadConfig(path: string | undefined): Promise<Partial<RelayOptions>> {

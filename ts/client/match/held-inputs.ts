@@ -1,3 +1,5 @@
+export const RETRY_REFUSED_HELD_MS = 500;
+
 interface HeldValue {
   readonly type: number;
   payload: Uint8Array;

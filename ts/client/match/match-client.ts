@@ -4,20 +4,18 @@ import type { Simulation } from '../../core/index.js';
 import {
   type ClientMessage,
   type Failure,
-  HEARTBEAT_INTERVAL_MS,
   type InputRefusal,
   type InputRefused,
   type LogPosition,
-  MAX_INPUTS_PER_MESSAGE,
-  MAX_MESSAGE_BYTES,
   NO_SLOT,
-  type ProposedInput,
   type RelayMessage,
   type Welcome,
 } from '../../protocol/index.js';
 import { ConnectionError } from '../link/connection-error.js';
 import type { RoomSession, SessionReader } from '../room-session.js';
 import { CheckpointVoter } from './checkpoint-voter.js';
+import { RETRY_REFUSED_HELD_MS } from './held-inputs.js';
+import { InputSender } from './input-sender.js';
 import { LogFollower } from './log-follower.js';
 
 /** An input that the relay would not take. It has been taken back from the prediction. */
@@ -30,9 +28,6 @@ export interface RefusedInput {
 
 /** A hidden tab trades its backlog for a checkpoint at this size, which bounds its memory. */
 const MAX_BACKLOG_ENTRIES = 20_000;
-const RETRY_REFUSED_HELD_MS = 500;
-/** More than the wire spends on an input besides its payload. */
-const INPUT_OVERHEAD_BYTES = 32;
 
 /** The client's side of the conversation about a running match. It works whether or not frames are running. */
 export class MatchClient implements SessionReader {
@@ -48,15 +43,16 @@ export class MatchClient implements SessionReader {
   checkpointTick = 0;
 
   private readonly voter = new CheckpointVoter((message) => this.send(message));
+  private readonly sender: InputSender;
   private settleJoin?: { resolve(welcome: Welcome): void; reject(error: ConnectionError): void };
   private unreported?: Failure;
   private requestedCheckpointTick = 0;
-  private lastHeartbeatMs = -Infinity;
 
   constructor(
     private readonly session: RoomSession,
     private readonly hashes: HashChannel,
   ) {
+    this.sender = new InputSender(session.context.clock, (message) => this.send(message));
     this.joined = new Promise((resolve, reject) => (this.settleJoin = { resolve, reject }));
     hashes.carrier = (reports) =>
       !this.follower.restart &&
@@ -127,12 +123,7 @@ export class MatchClient implements SessionReader {
   /** Sends what a frame has produced. */
   endFrame(simulation: Simulation): void {
     if (!this.follower.live || this.finalTick < Infinity) return;
-    const nowMs = this.session.context.clock.now();
-    const inputs = this.follower.own.takeUnsent();
-    const heartbeatDue = this.slot !== NO_SLOT && nowMs - this.lastHeartbeatMs >= HEARTBEAT_INTERVAL_MS;
-    if (inputs) this.sendInputs(inputs);
-    else if (heartbeatDue) this.send({ type: 'Heartbeat' });
-    if (inputs || heartbeatDue) this.lastHeartbeatMs = nowMs;
+    if (this.slot !== NO_SLOT) this.sender.endFrame(this.follower.own.takeUnsent());
     this.hashes.flush();
     this.voter.vote(simulation, simulation.verifiedTick, this.follower.syncId);
   }
@@ -178,20 +169,5 @@ export class MatchClient implements SessionReader {
     const pauseTicks = (RETRY_REFUSED_HELD_MS / 1000) * welcome.fps;
     held.retry(input.type, Math.max(input.tick, log.sealedTick) + pauseTicks);
     this.onRefused.emit({ type: input.type, seq, reason });
-  }
-
-  private sendInputs(inputs: readonly ProposedInput[]): void {
-    let first = 0;
-    let bytes = 0;
-    for (let index = 0; index < inputs.length; index++) {
-      const inputBytes = inputs[index].payload.length + INPUT_OVERHEAD_BYTES;
-      if (index - first === MAX_INPUTS_PER_MESSAGE || bytes + inputBytes > MAX_MESSAGE_BYTES) {
-        this.send({ type: 'Inputs', inputs: inputs.slice(first, index) });
-        first = index;
-        bytes = 0;
-      }
-      bytes += inputBytes;
-    }
-    this.send({ type: 'Inputs', inputs: first === 0 ? inputs : inputs.slice(first) });
   }
 }

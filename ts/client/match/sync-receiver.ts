@@ -17,11 +17,11 @@ export interface CompleteSync {
 }
 
 const MEBIBYTE = 1024 * 1024;
-const LIMITS = { packedBytes: 128 * MEBIBYTE, unpackedBytes: 512 * MEBIBYTE };
+export const DOWNLOAD_LIMITS = { packedBytes: 128 * MEBIBYTE, unpackedBytes: 512 * MEBIBYTE };
 
 /** Holds a sync back until all of it is here, so that a socket lost half-way changes nothing. */
 export class SyncReceiver {
-  private readonly transfers = new TransferReceiver(LIMITS);
+  private readonly transfers = new TransferReceiver(DOWNLOAD_LIMITS);
   private sync?: Sync;
   private state?: Transfer;
 

@@ -73,8 +73,10 @@ export class SignalBus {
         }
         this.ledger.emit(type, codec.write(this.ledger.outgoing, data), name);
       },
-      announce: (tick, data) =>
-        void this.announced.push({ signal, event: { id: --this.lastAnnouncedId, tick, data } }),
+      announce: (tick, data, late) => {
+        const id = --this.lastAnnouncedId;
+        this.announced.push({ signal, event: late ? { id, tick, data, late } : { id, tick, data } });
+      },
     };
   }
 

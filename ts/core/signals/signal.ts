@@ -14,7 +14,7 @@ export interface SignalEvent<Data> {
 /** @internal How a signal reaches its runner's ledger. */
 export interface SignalChannel {
   emit(tick: number, data: unknown): void;
-  announce(tick: number, data: unknown): void;
+  announce(tick: number, data: unknown, late?: boolean): void;
 }
 
 /** An event from the simulation to the view. Each is Predicted once, and then Verified or Cancelled once. */

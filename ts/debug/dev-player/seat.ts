@@ -1,4 +1,4 @@
-import type { NetworkConditions, RelayInputProvider } from '../../client/index.js';
+import type { NetworkConditions, RelayInputProvider, ReplicaInputProvider } from '../../client/index.js';
 import { RUNNER_EVENT } from '../../client/frame-notice.js';
 import type { ECSRunner } from '../../core/index.js';
 import { conditionSliders, OUTAGE_MS } from '../ui/conditions.js';
@@ -48,7 +48,8 @@ export class Seat {
       'focused',
       (this.node.getRootNode() as ShadowRoot).activeElement === this.frame,
     );
-    const mismatch = provider?.hashes.rows.findLast(({ differing }) => differing.length > 0);
+    const hashes = provider && 'hashes' in provider ? provider.hashes.rows : [];
+    const mismatch = hashes.findLast(({ differing }) => differing.length > 0);
     const state = provider?.connection.state ?? 'waiting for the game to connect';
     const figures =
       provider && runner
@@ -61,8 +62,8 @@ export class Seat {
   }
 
   /** The frame has its own copy of every class, so this cannot be told by `instanceof`. */
-  private get provider(): RelayInputProvider | undefined {
-    return this.runner?.InputProviderInstance as RelayInputProvider | undefined;
+  private get provider(): RelayInputProvider | ReplicaInputProvider | undefined {
+    return this.runner?.InputProviderInstance as RelayInputProvider | ReplicaInputProvider | undefined;
   }
 
   private apply(changes: Partial<NetworkConditions>): void {

@@ -1,4 +1,4 @@
-import { RelayInputProvider } from '../../client/index.js';
+import { RelayInputProvider, ReplicaInputProvider } from '../../client/index.js';
 import { DivergenceSignal, ReplayRecorder, type ECSRunner, type Subscription } from '../../core/index.js';
 import { WorldInspector } from '../../diagnostics/world-inspector.js';
 import { Inspector } from '../inspector/inspector.js';
@@ -57,8 +57,11 @@ export class DebugPanel {
   ) {
     const provider = runner.InputProviderInstance;
     this.provider = provider instanceof RelayInputProvider ? provider : undefined;
-    this.recorder = recordReplay ? new ReplayRecorder(runner) : undefined;
-    this.network = this.provider && new NetworkSection(this.provider);
+    const replica = provider instanceof ReplicaInputProvider ? provider : undefined;
+    const online = this.provider ?? replica;
+    // A replica has no log to record.
+    this.recorder = recordReplay && !replica ? new ReplayRecorder(runner) : undefined;
+    this.network = online && new NetworkSection(online);
     this.timings = new Timings(runner.Simulation);
     this.inspector = new Inspector((query) => runner.get(WorldInspector).inspect(query));
     this.divergences = runner
@@ -106,11 +109,11 @@ export class DebugPanel {
     const close = button('×', () => (this.open = false));
     close.ariaLabel = 'Close';
     const title = element('div', { className: 'row' }, element('h1', {}, 'Retick'), this.ticks, close);
-    const online = this.network ? [this.network.node, section('Hashes', this.hashes.node)] : [];
     this.panel.append(
       element('header', {}, title, this.failure, downloadButtons(this.runner, this.recorder, this.provider)),
-      ...online,
-      ...this.timings.nodes,
+      ...(this.network ? [this.network.node] : []),
+      ...(this.provider ? [section('Hashes', this.hashes.node)] : []),
+      ...(this.runner.InputProviderInstance instanceof ReplicaInputProvider ? [] : this.timings.nodes),
       section('Entities', this.inspector.node),
     );
     this.root.append(this.panel);

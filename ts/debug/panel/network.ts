@@ -1,9 +1,23 @@
-import type { ConnectionStats, RelayConnection, RelayInputProvider } from '../../client/index.js';
+import type { ConnectionStats, RelayConnection, RelayInputProvider, ReplicaInputProvider } from '../../client/index.js';
 import { conditionSliders, OUTAGE_MS } from '../ui/conditions.js';
 import { button, element, section } from '../ui/dom.js';
 import { Table } from '../ui/table.js';
 
 const RATE_PERIOD_MS = 1000;
+
+type OnlineProvider = RelayInputProvider | ReplicaInputProvider;
+
+function providerRows(provider: OnlineProvider): string[][] {
+  if (!('inputDelay' in provider)) {
+    const { bufferTicks, snapshots } = provider.stats;
+    return [['buffer', `${bufferTicks.toFixed(1)} ticks`, 'snapshots', String(snapshots)]];
+  }
+  const { leadTicks, movedInputs, repairs } = provider.stats;
+  return [
+    ['input delay', `${provider.inputDelay} ticks`, 'lead', `${leadTicks.toFixed(1)} ticks`],
+    ['late inputs', String(movedInputs), 'repairs', String(repairs)],
+  ];
+}
 
 function conditionControls(connection: RelayConnection): HTMLElement[] {
   return [
@@ -24,7 +38,7 @@ export class NetworkSection {
   private rates = ['–', '–'];
   private last: { readonly atMs: number; readonly stats: ConnectionStats } | undefined;
 
-  constructor(private readonly provider: RelayInputProvider) {
+  constructor(private readonly provider: OnlineProvider) {
     this.node = section('Network', this.figures.node, this.controls);
   }
 
@@ -35,20 +49,16 @@ export class NetworkSection {
   }
 
   show(nowMs: number): void {
-    const {
-      connection,
-      inputDelay,
-      stats: { leadTicks, movedInputs, repairs },
-    } = this.provider;
+    const { connection } = this.provider;
     const { stats } = connection;
     this.measureRates(nowMs, stats);
     this.figures.show(
       [
         ['state', connection.state, 'slot', String(connection.playerSlot)],
         ['round trip', `${Math.round(stats.roundTripMs)} ms`, 'jitter', `${Math.round(stats.jitterMs)} ms`],
-        ['input delay', `${inputDelay} ticks`, 'lead', `${leadTicks.toFixed(1)} ticks`],
         ['down', this.rates[0], 'up', this.rates[1]],
-        ['late inputs', String(movedInputs), 'repairs', String(repairs)],
+        ...providerRows(this.provider),
+        ...(connection.refereeStatus ? [['referee', connection.refereeStatus]] : []),
       ].map((cells) => ({ cells })),
     );
   }

@@ -1,0 +1,104 @@
+import { type Clock, Control, type LogEntry, ProtocolError } from '../../ts/protocol/index.js';
+import { replicaUpdate, type SnapshotRequest, snapshotRequest } from '../../ts/protocol/replica-messages.js';
+import type { Member } from '../room/member.js';
+import type { SeatOrder, StreamDelta } from './messages.js';
+
+const MIN_SNAPSHOT_GAP_MS = 1000;
+const SNAPSHOT_FOLLOWS = new Uint8Array(0);
+
+interface Seat {
+  readonly member: Member;
+  /** A request that came too soon after the last. */
+  waiting?: SnapshotRequest;
+  /** The run of deltas that the replica is being sent, and the request that it answers. */
+  stream?: { readonly id: number; readonly requestId: number };
+  servedAtMs: number;
+  released: boolean;
+}
+
+/** Passes the replicas' requests to the referee, and its deltas to them. */
+export class ReplicaFeed {
+  private readonly seats = new Map<number, Seat>();
+  private readonly streams = new Map<number, Seat>();
+  private streamCount = 0;
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly order: (order: SeatOrder) => void,
+  ) {}
+
+  /** Nothing is sent on a new connection until it asks, and nothing meant for the old one. */
+  pause(member: Member): void {
+    const previous = this.seats.get(member.slot);
+    if (previous) this.endStream(previous);
+    const servedAtMs = previous?.member === member ? previous.servedAtMs : -Infinity;
+    const seat = { member, servedAtMs, released: false };
+    this.seats.set(member.slot, seat);
+    this.place(seat);
+  }
+
+  onRequest(member: Member, data: Uint8Array): void {
+    const seat = this.seats.get(member.slot) as Seat;
+    try {
+      seat.waiting = snapshotRequest.decode(data);
+    } catch (error) {
+      if (!(error instanceof ProtocolError)) throw error;
+      return member.link?.close('Malformed', `${error.message}.`);
+    }
+    this.serve(seat);
+  }
+
+  onSealed(entries: readonly LogEntry[]): void {
+    for (const { type, slot } of entries) {
+      const seat = type === Control.Release ? this.seats.get(slot) : undefined;
+      if (seat) seat.released = true;
+    }
+  }
+
+  deliver(deltas: readonly StreamDelta[]): void {
+    for (const { streamId, tick, content } of deltas) {
+      const seat = this.streams.get(streamId);
+      if (!seat?.stream) continue;
+      const { member, stream, released } = seat;
+      const { lastSeq } = member.record;
+      const delta = content instanceof Uint8Array ? content : SNAPSHOT_FOLLOWS;
+      seat.released = false;
+      member.link?.send(replicaUpdate.encode({ requestId: stream.requestId, lastSeq, released, tick, delta }));
+      if (!(content instanceof Uint8Array)) member.link?.sendTransfers([content]);
+    }
+  }
+
+  /** Tells a new referee of the seats. Each stream starts again from nothing, unasked. */
+  restart(reportedTick: number): void {
+    for (const seat of this.seats.values())
+      this.place(seat, seat.stream && { id: seat.stream.id, heardTick: reportedTick });
+  }
+
+  sweep(members: readonly Member[]): void {
+    for (const [slot, seat] of this.seats) {
+      if (seat.member.link) this.serve(seat);
+      else if (!members.includes(seat.member)) this.seats.delete(slot);
+    }
+  }
+
+  private serve(seat: Seat): void {
+    const { waiting, member } = seat;
+    const nowMs = this.clock.now();
+    if (!waiting || nowMs - seat.servedAtMs < MIN_SNAPSHOT_GAP_MS || member.link?.congested) return;
+    this.endStream(seat);
+    const id = ++this.streamCount;
+    this.streams.set(id, seat);
+    seat.stream = { id, requestId: waiting.id };
+    seat.waiting = undefined;
+    seat.servedAtMs = nowMs;
+    this.place(seat, { id, heardTick: waiting.heardTick });
+  }
+
+  private endStream({ stream }: Seat): void {
+    if (stream) this.streams.delete(stream.id);
+  }
+
+  private place({ member: { slot, record } }: Seat, stream?: SeatOrder['stream']): void {
+    this.order({ type: 'seat', slot, joinTick: record.joinTick, stream });
+  }
+}

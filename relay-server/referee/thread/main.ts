@@ -1,0 +1,51 @@
+// A referee's worker thread: loads the game's module, and plays a match for each line that is opened.
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+import { ECSConfig } from '../../../ts/core/index.js';
+import { loadGame } from '../../../ts/project/load-game.js';
+import { messageOf } from '../../support/logger.js';
+import { Desk } from './desk.js';
+import { type FromThread, type GameFacts, NO_LINE, type ThreadData, type ToThread } from './mail.js';
+import { checkGame, type RefereedGame } from './match.js';
+
+const { path, schemaHash, measures, busyWith } = workerData as ThreadData;
+const port = parentPort as MessagePort;
+const post = (mail: FromThread): void => port.postMessage(mail);
+
+function factsOf({ config = {} }: RefereedGame): GameFacts {
+  const { gameVersion, maxEntities, shards } = new ECSConfig(config);
+  return { gameVersion, maxEntities, shards, fps: config.fps, maxPlayers: config.maxPlayers };
+}
+
+function openDesk(game: RefereedGame, line: number): Desk {
+  return new Desk(game, {
+    measures,
+    report: (report) => post({ type: 'report', line, report }),
+    onBusy: (busy) => Atomics.store(busyWith, 0, busy ? line : NO_LINE),
+  });
+}
+
+function serve(game: RefereedGame): void {
+  const desks = new Map<number, Desk>();
+  port.on('message', (mail: ToThread) => {
+    if (mail.type === 'ping') return post({ type: 'pong' });
+    const { line } = mail;
+    if (mail.type === 'hangUp') {
+      desks.get(line)?.close();
+      desks.delete(line);
+      return;
+    }
+    if (mail.order.type === 'open') desks.set(line, openDesk(game, line));
+    void desks.get(line)?.receive(mail.order);
+  });
+}
+
+try {
+  const game = await loadGame<RefereedGame>(path);
+  if (game.schema.hash !== schemaHash)
+    throw new Error(`The schema of ${path} is ${game.schema.hash}, but the relay's is ${schemaHash}.`);
+  checkGame(game);
+  post({ type: 'loaded', game: factsOf(game) });
+  serve(game);
+} catch (error) {
+  post({ type: 'unusable', reason: messageOf(error) });
+}
