@@ -25,6 +25,7 @@ rt_baseline *rt_baseline_create(rt_replicator *replicator) {
         2 * ((uint64_t)world->desc->signal_bytes_per_tick + 2 * (uint64_t)RT_MAX_PAYLOAD_BYTES);
     baseline->outbox.bytes = rt_replicator_alloc(world, outbox_bytes, &full);
     baseline->outbox.capacity = (uint32_t)outbox_bytes;
+    baseline->seen = rt_replicator_alloc(world, rt_list_rows(world) / 8 + sizeof(uint32_t), &full);
     baseline->replicator = replicator;
     baseline->planes = planes;
     baseline->tick = RT_NO_BASE;
@@ -37,6 +38,7 @@ void rt_baseline_reset(rt_baseline *baseline, int32_t slot, uint32_t heard_tick)
         if (world->planes[plane].domain == RT_BITS)
             memset(baseline->planes[plane].values, 0, baseline->words * sizeof(uint32_t));
     }
+    if (heard_tick == RT_NO_BASE) memset(baseline->seen, 0, baseline->words * sizeof(uint32_t));
     baseline->slot = slot;
     baseline->tick = RT_NO_BASE;
     rt_outbox_rewind(&baseline->outbox, heard_tick);
@@ -80,5 +82,6 @@ double rt_baseline_observe(rt_baseline *baseline, const uint32_t *relevant, bool
     rt_view_open(replicator, rt_history_image(world, tick), baseline->slot, relevant, baseline->words);
     baseline->words = replicator->view.words;
     rt_outbox_collect(baseline, tick, reliable_only);
+    memcpy(baseline->seen, replicator->view.visible, baseline->words * sizeof(uint32_t));
     return most_bytes(baseline);
 }

@@ -23,6 +23,9 @@ struct rt_baseline {
     uint32_t words; /* No bitset has a row beyond these. */
     rt_outbox outbox;
 
+    /* The rows in view on the last tick observed, which is later than `tick` while no deltas are written. */
+    uint32_t *seen;
+
     /* The delta being written. */
     rt_writer writer;
     rt_delta_counts counts;

@@ -60,9 +60,9 @@ static bool is_known(const rt_baseline *baseline, rt_handle handle) {
     if (rt_view_resolve(world, handle, view->visible, versions, view->words) != RT_NO_ENTITY) return true;
     const uint32_t alive_words = rt_words_for(rt_group_end_row(world, view->image, RT_ALIVE_GROUP));
     const uint32_t *alive = (const uint32_t *)view->image[RT_ALIVE_PLANE];
-    return rt_view_resolve(world, handle, alive, versions, alive_words) == RT_NO_ENTITY &&
-           rt_view_resolve(world, handle, baseline->planes[RT_ALIVE_PLANE].values,
-                           baseline->planes[RT_VERSIONS_PLANE].values, baseline->words) != RT_NO_ENTITY;
+    if (rt_view_resolve(world, handle, alive, versions, alive_words) != RT_NO_ENTITY) return false;
+    /* A row is not taken again in the tick that frees it, so the row alone says whether this one was seen. */
+    return rt_view_row(world, handle, baseline->seen, baseline->words) != RT_NO_ENTITY;
 }
 
 /* Empties the references to entities that the client does not know. True if there were any. */

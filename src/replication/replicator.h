@@ -81,6 +81,9 @@ void rt_view_members(const rt_replicator *replicator, uint32_t plane, uint32_t *
 /* Which rows of one word of a field the client may see. */
 uint32_t rt_view_audience(const rt_replicator *replicator, uint32_t plane, uint32_t word);
 
+/* The row of a handle, whatever its version, if it has its bit in `rows`; else `RT_NO_ENTITY`. */
+int32_t rt_view_row(const rt_world *world, rt_handle handle, const uint32_t *rows, uint32_t words);
+
 /* The row of a handle that was in the image and has its bit in `rows`; else `RT_NO_ENTITY`. */
 int32_t rt_view_resolve(const rt_world *world, rt_handle handle, const uint32_t *rows,
                         const uint32_t *versions, uint32_t words);

@@ -117,14 +117,20 @@ __attribute__((noinline)) void rt_view_open(rt_replicator *replicator, rt_image 
     memcpy(view->visible, shown, view->words * sizeof *shown);
 }
 
-__attribute__((noinline)) int32_t rt_view_resolve(const rt_world *world, rt_handle handle,
-                                                  const uint32_t *rows, const uint32_t *versions,
-                                                  uint32_t words) {
+__attribute__((noinline)) int32_t rt_view_row(const rt_world *world, rt_handle handle, const uint32_t *rows,
+                                              uint32_t words) {
     const uint32_t shard = (uint32_t)handle >> RT_HANDLE_INDEX_BITS;
     if (shard >= world->shard_count) return RT_NO_ENTITY;
     const uint32_t row = world->shard_first_row[shard] + ((uint32_t)handle & (RT_MAX_ROWS - 1));
     const bool among = row < rt_min(world->shard_first_row[shard + 1], words * 32) && rt_bit(rows, row);
-    return among && versions[row] == handle >> 32 ? (int32_t)row : RT_NO_ENTITY;
+    return among ? (int32_t)row : RT_NO_ENTITY;
+}
+
+__attribute__((noinline)) int32_t rt_view_resolve(const rt_world *world, rt_handle handle,
+                                                  const uint32_t *rows, const uint32_t *versions,
+                                                  uint32_t words) {
+    const int32_t row = rt_view_row(world, handle, rows, words);
+    return row != RT_NO_ENTITY && versions[row] == handle >> 32 ? row : RT_NO_ENTITY;
 }
 
 __attribute__((noinline)) uint8_t *rt_view_cell(rt_replicator *replicator, uint32_t plane, uint32_t row) {

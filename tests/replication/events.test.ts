@@ -62,6 +62,26 @@ test('signals are withheld if they name a hidden entity or are kept for the serv
   assert.deepEqual([deaths, audits, damage], [[[2, { victim: -1 }]], [], []]);
 });
 
+test('during a pause, a death is heard if it was in sight, whatever was in sight before the pause', async () => {
+  const { server, entities, tick, addClient } = await createRig();
+  let inSight = 0;
+  const client = await addClient({ relevance: (_slot, relevant) => void relevant.add(inSight) });
+  const deaths = listen(client.runner, Died);
+  const kill = (victim: number) => (now: number) => {
+    server.get(Died).emit(now, { victim });
+    entities.removeEntity(victim);
+  };
+  tick(() => [0, 1].map(() => server.get(Value).set(entities.createEntity(), {})));
+  client.tracker.paused = true;
+  inSight = 1;
+  tick();
+  tick(kill(0));
+  tick(kill(1));
+  client.tracker.paused = false;
+  tick();
+  assert.deepEqual(deaths, [[4, { victim: -1 }]]);
+});
+
 test('reliable events outlast a pause and a loss, once each and in order; unreliable ones do not', async () => {
   const { server, entities, tick, addClient } = await createRig();
   const client = await addClient();

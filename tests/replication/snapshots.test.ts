@@ -141,18 +141,16 @@ function fillFirstWorld(runner: ECSRunner, { Hero, Ghost, Tag, Game }: Generated
   const entities = runner.get(EntitiesManager);
   const [gone, hero, pet] = [entities.createEntity(), entities.createEntity(), entities.createEntity()];
   entities.removeEntity(gone);
-  runner
-    .get(Hero)
-    .set(hero, {
-      x: 1.5,
-      gold: 1000,
-      mana: 0x28000,
-      lost: 1,
-      path: [1, -2, 3],
-      bag: [4, 5, 6],
-      bagLength: 3,
-      pet,
-    });
+  runner.get(Hero).set(hero, {
+    x: 1.5,
+    gold: 1000,
+    mana: 0x28000,
+    lost: 1,
+    path: [1, -2, 3],
+    bag: [4, 5, 6],
+    bagLength: 3,
+    pet,
+  });
   runner.get(Ghost).set(pet, { age: 200 });
   runner.get(Tag).set(pet, {});
   Object.assign(runner.get(Game), { day: 12 });

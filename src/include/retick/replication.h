@@ -89,11 +89,14 @@ typedef struct rt_delta_item {
 /* NULL if scratch is full. */
 rt_baseline *rt_baseline_create(rt_replicator *replicator);
 
-/* Makes the next delta start from nothing, and repeat the reliable events after `heard_tick`. */
+/*
+ * Makes the next delta start from nothing, and repeat the reliable events after `heard_tick`. For another
+ * client, or after a state is loaded, that must be `RT_NO_BASE`.
+ */
 void rt_baseline_reset(rt_baseline *baseline, int32_t slot, uint32_t heard_tick);
 
 /*
- * Looks at the verified tick, before its signals are delivered, and queues its events. `relevant` has a bit
+ * Looks at each verified tick, before its signals are delivered, and queues its events. `relevant` has a bit
  * for each row, or is NULL for all. Returns the most bytes that its delta can take.
  */
 double rt_baseline_observe(rt_baseline *baseline, const uint32_t *relevant, bool reliable_only);
