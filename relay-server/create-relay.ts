@@ -47,11 +47,8 @@ export async function createRelay(options: RelayOptions): Promise<Relay> {
 async function openRelay(options: RelayOptions, referees: RefereeService | undefined): Promise<Relay> {
   const { schema, redis, path } = options;
   const log = options.log ?? jsonLogger('warn', (line) => process.stderr.write(line));
-  const rules = {
-    path,
-    allowsOrigin: originFilter(options.origins),
-    addresses: new ClientAddresses(options.trustedProxies ?? []),
-  };
+  const addresses = new ClientAddresses(options.trustedProxies ?? []);
+  const rules = { path, addresses, allowsOrigin: originFilter(options.origins) };
   const metrics = options.metrics ? new Metrics() : undefined;
   const recorders = await recordersOf(options, log);
   const coreOptions = {
@@ -96,7 +93,11 @@ async function openRelay(options: RelayOptions, referees: RefereeService | undef
   let closing: Promise<void> | undefined;
   const shutDown = async (): Promise<void> => {
     await core.close();
-    await Promise.all([endpoint.close(), referees?.close(), ...recorders.map((recorder) => recorder.flush())]);
+    await Promise.all([
+      endpoint.close(),
+      referees?.close(),
+      ...recorders.map((recorder) => recorder.flush()),
+    ]);
     await release();
   };
   const close = (): Promise<void> => (closing ??= shutDown());

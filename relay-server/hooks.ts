@@ -129,7 +129,7 @@ export interface RoomHooks {
   onMatchEnd?(ctx: RoomContext, result: unknown): unknown;
   /** With a referee: each signal once, in order, a moment after its tick is sealed. */
   onVerifiedSignal?(ctx: RoomContext, signal: VerifiedSignal): unknown;
-  /** With a referee that has not failed: follows `onMatchEnd` and the last signal, even if the room has closed. */
+  /** With a referee that has not failed: follows `onMatchEnd` and the last signal. `onRoomDisposed` waits for it. */
   onFinalState?(ctx: RoomContext, state: FinalState): unknown;
   /** `reason` explains a lag, a failure, or a new start after a crash. */
   onRefereeStatus?(ctx: RoomContext, status: RefereeStatus, reason: string | undefined): unknown;

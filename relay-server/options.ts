@@ -121,7 +121,9 @@ export function checkOptions(options: RelayOptions): void {
 function checkRefereeOptions({ referee, telemetry, room, hooks }: RelayOptions): void {
   if (referee !== undefined) {
     if (typeof referee === 'string' || (referee instanceof URL && referee.protocol === 'file:')) return;
-    throw new SettingsError("The referee is the path or file: URL of the game's module, since a thread loads it.");
+    throw new SettingsError(
+      "The referee is the path or file: URL of the game's module, since a thread loads it.",
+    );
   }
   const wanted = {
     telemetry,

@@ -73,7 +73,8 @@ export class Reception {
 
   private *enqueue(link: Connection, message: Enqueue): Task<void> {
     const { mode: queue, ticket } = message;
-    if (message.replica && !this.env.referee) throw new Refusal('Refused', 'Replicas need a relay with a referee.');
+    if (message.replica && !this.env.referee)
+      throw new Refusal('Refused', 'Replicas need a relay with a referee.');
     const identity = yield* identify(
       this.authenticate,
       { ...link.peer, queue, role: roleOf(message), ticket },

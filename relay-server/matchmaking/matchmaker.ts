@@ -50,13 +50,27 @@ export class Matchmaker {
     return count;
   }
 
-  enqueue(link: Link, { mode, build, replica = false }: Enqueue, identity: Identity | undefined, rating: number): void {
+  enqueue(
+    link: Link,
+    { mode, build, replica = false }: Enqueue,
+    identity: Identity | undefined,
+    rating: number,
+  ): void {
     const { limits, clock } = this.env;
     const settings = this.modes.get(mode);
     if (!settings) throw new Refusal('Refused', `The relay has no queue named ${JSON.stringify(mode)}.`);
     if (this.waiting >= limits.queueLength) throw new Refusal('Busy', 'The queues are full.');
-    const key = sha256Hex(JSON.stringify([mode, build.gameVersion, build.maxEntities, build.shards, replica]));
-    const queue = this.queues.get(key) ?? { key, mode, build, replica, settings, waiters: new Map<string, Waiter>() };
+    const key = sha256Hex(
+      JSON.stringify([mode, build.gameVersion, build.maxEntities, build.shards, replica]),
+    );
+    const queue = this.queues.get(key) ?? {
+      key,
+      mode,
+      build,
+      replica,
+      settings,
+      waiters: new Map<string, Waiter>(),
+    };
     for (const other of queue.waiters.values()) {
       if (identity && other.applicant.identity?.subject === identity.subject) {
         other.link.close('Replaced', 'A newer connection has taken this place.');

@@ -1,11 +1,24 @@
-import { type Channel, encodeRelayMessage, type LogEntry, type Timer, type Transfer } from '../../ts/protocol/index.js';
+import {
+  type Channel,
+  encodeRelayMessage,
+  type LogEntry,
+  type Timer,
+  type Transfer,
+} from '../../ts/protocol/index.js';
 import { refereeNotice, type RefereeStatus } from '../../ts/protocol/replica-messages.js';
 import type { RoomEnvironment } from '../room/environment.js';
 import type { Member } from '../room/member.js';
 import type { RoomObserver } from '../room/observer.js';
 import type { Room } from '../room/room.js';
 import { SealedLog } from '../room/sealed-log.js';
-import { endsLine, type Question, type RefereeHost, type RefereeLine, type Report, type TickReport } from './messages.js';
+import {
+  endsLine,
+  type Question,
+  type RefereeHost,
+  type RefereeLine,
+  type Report,
+  type TickReport,
+} from './messages.js';
 import { ReplicaFeed } from './replica-feed.js';
 
 const SWEEP_INTERVAL_MS = 100;
@@ -32,7 +45,7 @@ export class Referee implements RoomObserver {
   private questionCount = 0;
   private crashes = 0;
   private ended: boolean;
-  private closedAtMs: number | undefined;
+  private closing: { readonly sinceMs: number; readonly onDone: () => void } | undefined;
   private timer: Timer | undefined;
 
   constructor(
@@ -106,14 +119,15 @@ export class Referee implements RoomObserver {
   }
 
   /** The referee outlives its room by the ticks that it has yet to play. */
-  onClosed(): void {
-    this.closedAtMs = this.env.clock.now();
-    this.line?.send({ type: 'close' });
+  close(onDone: () => void): void {
+    if (!this.line) return onDone();
+    this.closing = { sinceMs: this.env.clock.now(), onDone };
+    this.line.send({ type: 'close' });
   }
 
   private start(): void {
     const { env, room, checkpoint } = this;
-    const line = (this.line = this.host.connect(this.onReport));
+    const line = (this.line = this.host.connect(this.receive));
     line.send({
       type: 'open',
       config: room.header.config,
@@ -122,14 +136,14 @@ export class Referee implements RoomObserver {
       hashIntervalTicks: env.settings.hashIntervalTicks,
       reportsSignals: room.hooks.has('onVerifiedSignal'),
     });
-    this.replicas.restart(this.tick);
+    this.replicas.restart();
     const asked = this.awaitedCheckpointTick;
     const entries = this.log.after(checkpoint?.tick ?? 0);
     const later = entries.filter(({ tick }) => tick > (asked ?? 0));
     if (asked !== undefined) this.sendTicks(asked, entries.slice(0, entries.length - later.length), true);
     this.sendTicks(room.log.sealedTick, later, false);
     if (this.ended && this.status !== 'finished') line.send({ type: 'finish' });
-    if (room.closed) line.send({ type: 'close' });
+    if (this.closing) line.send({ type: 'close' });
     this.sweepLater();
   }
 
@@ -138,7 +152,7 @@ export class Referee implements RoomObserver {
     this.line?.send({ type: 'ticks', bundle, checkpoint });
   }
 
-  private readonly onReport = (report: Report): void => {
+  private readonly receive = (report: Report): void => {
     if (endsLine(report)) this.hangUp();
     switch (report.type) {
       case 'opened':
@@ -154,6 +168,8 @@ export class Referee implements RoomObserver {
       case 'final':
         this.enter('finished');
         return this.room.hooks.notify('onFinalState', report.state);
+      case 'closed':
+        return this.closing?.onDone();
       case 'failed':
         return this.fail(report.reason);
       case 'crashed':
@@ -196,7 +212,7 @@ export class Referee implements RoomObserver {
     const { clock, limits } = this.env;
     const { log, plan } = this.room;
     const lagMs = Math.round(((log.sealedTick - this.tick) * 1000) / plan.fps);
-    const overtimeMs = clock.now() - (this.closedAtMs ?? Infinity);
+    const overtimeMs = clock.now() - (this.closing?.sinceMs ?? Infinity);
     if (Math.max(lagMs, overtimeMs) > limits.refereeGiveUpMs)
       return this.fail(`It fell over ${limits.refereeGiveUpMs} ms behind the room.`);
     if (this.status === 'finished') return;
@@ -207,8 +223,11 @@ export class Referee implements RoomObserver {
   private fail(reason: string): void {
     this.hangUp();
     this.log.forgetUpTo(Infinity);
+    // If a hook closes the room on hearing this, that is done with at once.
+    const { closing } = this;
     this.enter('failed', reason);
     this.room.door.dismissReplicas('The referee has failed, and a replica cannot play without it.');
+    closing?.onDone();
   }
 
   private hangUp(): void {

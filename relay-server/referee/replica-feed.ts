@@ -10,8 +10,8 @@ interface Seat {
   readonly member: Member;
   /** A request that came too soon after the last. */
   waiting?: SnapshotRequest;
-  /** The run of deltas that the replica is being sent, and the request that it answers. */
-  stream?: { readonly id: number; readonly requestId: number };
+  /** The run of deltas that the replica is being sent, the request that it answers, and how far it has got. */
+  stream?: { readonly id: number; readonly requestId: number; heardTick: number };
   servedAtMs: number;
   released: boolean;
 }
@@ -63,15 +63,18 @@ export class ReplicaFeed {
       const { lastSeq } = member.record;
       const delta = content instanceof Uint8Array ? content : SNAPSHOT_FOLLOWS;
       seat.released = false;
-      member.link?.send(replicaUpdate.encode({ requestId: stream.requestId, lastSeq, released, tick, delta }));
+      stream.heardTick = tick;
+      member.link?.send(
+        replicaUpdate.encode({ requestId: stream.requestId, lastSeq, released, tick, delta }),
+      );
       if (!(content instanceof Uint8Array)) member.link?.sendTransfers([content]);
     }
   }
 
   /** Tells a new referee of the seats. Each stream starts again from nothing, unasked. */
-  restart(reportedTick: number): void {
+  restart(): void {
     for (const seat of this.seats.values())
-      this.place(seat, seat.stream && { id: seat.stream.id, heardTick: reportedTick });
+      this.place(seat, seat.stream && { id: seat.stream.id, heardTick: seat.stream.heardTick });
   }
 
   sweep(members: readonly Member[]): void {
@@ -88,7 +91,7 @@ export class ReplicaFeed {
     this.endStream(seat);
     const id = ++this.streamCount;
     this.streams.set(id, seat);
-    seat.stream = { id, requestId: waiting.id };
+    seat.stream = { id, requestId: waiting.id, heardTick: waiting.heardTick };
     seat.waiting = undefined;
     seat.servedAtMs = nowMs;
     this.place(seat, { id, heardTick: waiting.heardTick });

@@ -23,7 +23,11 @@ export class RefereeThreads implements RefereeHost {
     limits: Limits,
     measures: boolean,
   ): Promise<RefereeThreads> {
-    const data: Omit<ThreadData, 'busyWith'> = { path: modulePath(module), schemaHash: schema.hash, measures };
+    const data: Omit<ThreadData, 'busyWith'> = {
+      path: modulePath(module),
+      schemaHash: schema.hash,
+      measures,
+    };
     const spawn = (): RefereeThread => new RefereeThread(data, limits.refereeStallMs);
     const threads = Array.from({ length: limits.refereeThreads }, spawn);
     try {

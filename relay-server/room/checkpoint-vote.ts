@@ -87,7 +87,8 @@ export class CheckpointVote {
     if (!round.ballot.answer(member, digest)) return;
     if (!round.stored) this.sweep(nowMs);
     else if (digest === round.ballot.winner) member.clearUpTo(tick);
-    else if (round.ruled || this.hasRoomMajority(round.ballot)) this.listener.onOutvoted(member, round.ballot);
+    else if (round.ruled || this.hasRoomMajority(round.ballot))
+      this.listener.onOutvoted(member, round.ballot);
     else this.hurry();
   }
 

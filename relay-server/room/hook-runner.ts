@@ -13,11 +13,19 @@ type ArgumentsOf<K extends Notice> = Required<RoomHooks>[K] extends (
   ? Rest
   : never;
 
+/** A referee may still be playing the last ticks of a room that has closed. */
+const AFTER_CLOSING = new Set<Notice>([
+  'onVerifiedSignal',
+  'onFinalState',
+  'onRefereeStatus',
+  'onRoomDisposed',
+]);
+
 /** Calls the game's hooks and the room's observers, and keeps their failures away from the room. */
 export class HookRunner {
   readonly observers: RoomObserver[] = [];
   /** A hook may close the room from inside a loop that goes on to call others. */
-  private disposed = false;
+  private closed = false;
 
   constructor(
     private readonly env: RoomEnvironment,
@@ -29,10 +37,13 @@ export class HookRunner {
   }
 
   notify<K extends Notice>(name: K, ...rest: ArgumentsOf<K>): void {
-    if (this.disposed) return;
-    this.disposed = name === 'onRoomDisposed';
+    if (this.closed && !AFTER_CLOSING.has(name)) return;
     const hook = this.env.hooks[name] as ((...all: unknown[]) => unknown) | undefined;
     if (hook) this.guard(name, () => hook.call(this.env.hooks, this.context, ...rest));
+  }
+
+  close(): void {
+    this.closed = true;
   }
 
   tell(call: (observer: RoomObserver) => void): void {

@@ -200,7 +200,10 @@ export class Room implements RoomView {
     for (const link of this.pause()) link.close(reason, message);
     if (this.phase === 'running' && !moved) this.finish();
     this.hooks.tell((observer) => observer.onClosed?.(moved));
-    this.hooks.notify('onRoomDisposed', moved);
+    this.hooks.close();
+    const dispose = (): void => this.hooks.notify('onRoomDisposed', moved);
+    if (this.referee) this.referee.close(dispose);
+    else dispose();
     this.env.log('info', 'room closed', {
       match: this.plan.matchId,
       tick: this.log.sealedTick,

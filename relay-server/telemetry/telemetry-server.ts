@@ -78,7 +78,10 @@ export class TelemetryServer {
     return isIP(name) !== 0 || name === 'localhost' || name === this.host;
   }
 
-  private async route({ method, url = '', headers }: IncomingMessage, response: ServerResponse): Promise<void> {
+  private async route(
+    { method, url = '', headers }: IncomingMessage,
+    response: ServerResponse,
+  ): Promise<void> {
     if (!this.isOwnName(headers.host))
       return sendJson(response, 403, { error: 'Ask for telemetry by its address, or as localhost' });
     if (method !== 'GET') return sendJson(response.setHeader('allow', 'GET'), 405, { error: 'Only GET' });
@@ -99,10 +102,14 @@ export class TelemetryServer {
     if (!query) return sendJson(response, 400, { error: 'offset and entity are whole numbers' });
     const inspection = await this.ask<Inspection>(room, { about: 'entities', query });
     if (inspection) sendJson(response, 200, inspection);
-    else sendJson(response, 503, { error: `The referee has no world: its status is ${room.referee?.status}` });
+    else
+      sendJson(response, 503, { error: `The referee has no world: its status is ${room.referee?.status}` });
   }
 
-  private async ask<Answer>(room: Room, question: Parameters<Referee['ask']>[0]): Promise<Answer | undefined> {
+  private async ask<Answer>(
+    room: Room,
+    question: Parameters<Referee['ask']>[0],
+  ): Promise<Answer | undefined> {
     this.openQuestions++;
     const answer = await room.referee?.ask<Answer>(question);
     this.openQuestions--;
@@ -130,6 +137,8 @@ export class TelemetryServer {
       buildDebugPage('Retick telemetry', PAGE_SCRIPT),
     );
     const page = await this.page;
-    response.writeHead(200, { 'content-type': 'text/html; charset=utf-8', 'x-frame-options': 'DENY' }).end(page);
+    response
+      .writeHead(200, { 'content-type': 'text/html; charset=utf-8', 'x-frame-options': 'DENY' })
+      .end(page);
   }
 }

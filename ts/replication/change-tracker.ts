@@ -82,7 +82,8 @@ export class ChangeTracker {
   /** Gives a delta for the verified tick now, as after `reset` in a match that is standing still. */
   flush(): void {
     const { verifiedTick } = this.simulation;
-    if (verifiedTick > 0 && verifiedTick !== this.baseTick && this.subscriptions.length > 0) this.track(verifiedTick);
+    if (verifiedTick > 0 && verifiedTick !== this.baseTick && this.subscriptions.length > 0)
+      this.track(verifiedTick);
   }
 
   /** Stops, and leaves its memory to the next tracker. */

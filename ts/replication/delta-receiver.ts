@@ -39,13 +39,13 @@ export class DeltaReceiver {
         field && this.opaque.decode(field, replicator.core.bytes.subarray(address, address + size)),
     );
     return () => {
-    const replaced = replicator.applyDelta();
-    const { tick } = this.timeline;
-    items.forEach((item, index) => {
-      if (item.field) this.write(item.field, item.row, values[index] as OpaqueValue);
-      else this.announce(item, late || item.tick < tick);
-    });
-    this.runner.Simulation.acceptTick(replaced);
+      const replaced = replicator.applyDelta();
+      const { tick } = this.timeline;
+      items.forEach((item, index) => {
+        if (item.field) this.write(item.field, item.row, values[index] as OpaqueValue);
+        else this.announce(item, late || item.tick < tick);
+      });
+      this.runner.Simulation.acceptTick(replaced);
     };
   }
 
@@ -65,6 +65,10 @@ export class DeltaReceiver {
       ({ constructor }) => (constructor as Partial<SchemaClass>).schemaName === name,
     );
     const codec = this.payloads[type];
-    signal?.channel?.announce(tick, codec.read(this.replication.world.core.view, address, codec.blank()), late);
+    signal?.channel?.announce(
+      tick,
+      codec.read(this.replication.world.core.view, address, codec.blank()),
+      late,
+    );
   }
 }

@@ -48,7 +48,8 @@ export class Desk {
     try {
       if (order.type === 'ticks') match.play(order);
       else if (order.type === 'seat') match.seat(order);
-      else if (order.type === 'ask') report({ type: 'answer', id: order.id, answer: match.answer(order.question) });
+      else if (order.type === 'ask')
+        report({ type: 'answer', id: order.id, answer: match.answer(order.question) });
       else if (order.type === 'finish') report({ type: 'final', state: match.finalState() });
       else this.end({ type: 'closed' });
     } catch (error) {

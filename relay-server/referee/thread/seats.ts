@@ -1,7 +1,12 @@
 import { recordBytes, type Schema } from '../../../schema/model.js';
 import type { ECSConfig, ECSRunner } from '../../../ts/core/index.js';
 import { Control, type LogEntry } from '../../../ts/protocol/index.js';
-import { ChangeTracker, type Delta, type RefereeRules, type Relevance } from '../../../ts/replication/index.js';
+import {
+  ChangeTracker,
+  type Delta,
+  type RefereeRules,
+  type Relevance,
+} from '../../../ts/replication/index.js';
 import { packQuickly } from '../../support/pack.js';
 import type { SeatOrder, StreamDelta } from '../messages.js';
 import type { Gauges } from './gauges.js';
@@ -70,22 +75,29 @@ export class Seats {
     return this.deltas.splice(0);
   }
 
-  /** Waits while the next tick is a previous player's, or one whose events were sent by an earlier referee. */
+  /** Waits while the next tick is a previous player's. Ticks that are played again after a crash only gather events. */
   private obey(seat: Seat): void {
     const { slot, joinTick, stream } = seat.order;
     const { tick } = this.runner.Simulation;
-    if (tick < Math.max(joinTick - 1, this.reportedTick)) return;
-    seat.obeyed = true;
+    if (tick < joinTick - 1) return;
     const tracker = (seat.tracker ??= this.track(seat, slot));
-    tracker.paused = !stream;
+    tracker.paused = true;
+    if (tick < this.reportedTick) return;
+    seat.obeyed = true;
     if (!stream) return;
+    tracker.paused = false;
     tracker.reset(stream.heardTick);
     if (tick >= joinTick) tracker.flush();
   }
 
   private track(seat: Seat, slot: number): ChangeTracker {
     const { codecs, serverSignals } = this.rules;
-    const tracker = new ChangeTracker(this.runner, { slot, relevance: this.relevance, codecs, serverSignals });
+    const tracker = new ChangeTracker(this.runner, {
+      slot,
+      relevance: this.relevance,
+      codecs,
+      serverSignals,
+    });
     tracker.onDelta.subscribe((delta) => this.send(seat.order, delta));
     return tracker;
   }

@@ -13,7 +13,10 @@ const DEFAULT_DRAIN_SECONDS = 25;
 
 const OPTIONS = {
   config: { value: 'FILE', help: "A module whose default export is createRelay's options, hooks included" },
-  schema: { value: 'FILE', help: "The game's schema (default: the config module's, the referee's, or ecs.yaml)" },
+  schema: {
+    value: 'FILE',
+    help: "The game's schema (default: the config module's, the referee's, or ecs.yaml)",
+  },
   host: { value: 'HOST', help: 'Where to listen (default: 127.0.0.1)' },
   port: { value: 'N', help: `0 picks a free one (default: ${DEFAULT_PORT})` },
   'max-players': { value: 'N', help: 'Slots in a room (default: 8)' },
@@ -61,7 +64,8 @@ class Settings {
   flag(name: Name): boolean | undefined {
     const text = this.text(name);
     if (text === undefined) return undefined;
-    if (!/^(true|false|1|0)$/.test(text)) throw new UsageError(`--${name} is true or false, not ${quote(text)}.`);
+    if (!/^(true|false|1|0)$/.test(text))
+      throw new UsageError(`--${name} is true or false, not ${quote(text)}.`);
     return text === 'true' || text === '1';
   }
 
@@ -137,7 +141,10 @@ async function optionsOf(settings: Settings): Promise<RelayOptions & { log: Logg
   };
 }
 
-async function findSchema(path: string | undefined, { schema, referee }: Partial<RelayOptions>): Promise<Schema> {
+async function findSchema(
+  path: string | undefined,
+  { schema, referee }: Partial<RelayOptions>,
+): Promise<Schema> {
   if (path !== undefined) return readSchemaFile(path);
   return schema ?? (referee ? (await loadGame(modulePath(referee))).schema : readSchemaFile('ecs.yaml'));
 }

@@ -56,7 +56,10 @@ export class ReplicaInputProvider extends AbstractInputProvider {
     super();
     const { bufferTicks = 0 } = options;
     if (!(bufferTicks >= 0 && bufferTicks <= MAX_BUFFER_TICKS))
-      throw new RetickError('BadValue', `bufferTicks must be from 0 to ${MAX_BUFFER_TICKS}; got ${bufferTicks}.`);
+      throw new RetickError(
+        'BadValue',
+        `bufferTicks must be from 0 to ${MAX_BUFFER_TICKS}; got ${bufferTicks}.`,
+      );
     if (connection.session.options.spectator)
       throw new RetickError('BadValue', 'A replica holds a slot, so it cannot be a spectator.');
   }

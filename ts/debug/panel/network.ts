@@ -1,4 +1,9 @@
-import type { ConnectionStats, RelayConnection, RelayInputProvider, ReplicaInputProvider } from '../../client/index.js';
+import type {
+  ConnectionStats,
+  RelayConnection,
+  RelayInputProvider,
+  ReplicaInputProvider,
+} from '../../client/index.js';
 import { conditionSliders, OUTAGE_MS } from '../ui/conditions.js';
 import { button, element, section } from '../ui/dom.js';
 import { Table } from '../ui/table.js';

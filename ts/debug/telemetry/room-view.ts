@@ -45,7 +45,11 @@ export class RoomView {
       [section('Time in a tick', this.graph.node, this.systems.node), section('Memory', this.memory.node)],
       [section('Queries in a tick', this.replicas.node, this.filters.node, this.spatial.node, slow)],
     ];
-    this.node = element('div', { className: 'columns' }, ...columns.map((nodes) => element('div', {}, ...nodes)));
+    this.node = element(
+      'div',
+      { className: 'columns' },
+      ...columns.map((nodes) => element('div', {}, ...nodes)),
+    );
     this.events = new EventSource(`rooms/${matchId}/stream`);
     this.events.addEventListener('closed', () => this.dispose());
     this.events.onmessage = ({ data }: MessageEvent<string>) => {
@@ -82,7 +86,12 @@ export class RoomView {
     this.showQueries(queries);
   }
 
-  private showTiming({ systems, replicationMicros, tickMicros, maxTickMicros }: RefereeFigures['timing']): void {
+  private showTiming({
+    systems,
+    replicationMicros,
+    tickMicros,
+    maxTickMicros,
+  }: RefereeFigures['timing']): void {
     const series = [...systems, { name: 'Relevance and deltas', micros: replicationMicros }];
     this.graph.add(series.map(({ micros }) => micros));
     this.graph.draw();
@@ -101,8 +110,17 @@ export class RoomView {
       this.replicas,
       replicas.map((it) => [`Slot ${it.slot}`, it.entities, showMicros(it.micros), showBytes(it.deltaBytes)]),
     );
-    fill(this.filters, filters.map(({ name, count }) => [name, count]));
-    fill(this.spatial, spatial.map(({ name, calls, micros }) => [name, calls, showMicros(micros)]));
-    fill(this.slow, slow.map(({ name, tick, micros }) => [name, tick, showMicros(micros)]));
+    fill(
+      this.filters,
+      filters.map(({ name, count }) => [name, count]),
+    );
+    fill(
+      this.spatial,
+      spatial.map(({ name, calls, micros }) => [name, calls, showMicros(micros)]),
+    );
+    fill(
+      this.slow,
+      slow.map(({ name, tick, micros }) => [name, tick, showMicros(micros)]),
+    );
   }
 }

@@ -1,0 +1,87 @@
+/** What a slot may see of the test game, worked out from the rules alone and with none of the engine's replication. */
+import { type ECSRunner, EntitiesManager } from 'retick';
+import { SIGHT } from './game/game.js';
+import { Bodies, Body, Critter, Glowing, Look, Match, Ownership, Player } from './game/gen/core.js';
+
+const NO_TAG = '0000000000000000';
+
+export function hexOf(tag: ArrayLike<number>): string {
+  return Buffer.from(Uint32Array.from(tag).buffer).toString('hex');
+}
+
+type Tags = Record<'publicTag' | 'ownerTag' | 'othersTag' | 'serverTag' | 'birthTag', string>;
+
+interface BodyDescription extends Tags, Record<'row' | 'x' | 'y' | 'rival', number> {
+  readonly handle: string;
+  readonly owner: number | undefined;
+  readonly look: string | undefined;
+  readonly glowing: boolean;
+  readonly critter: boolean;
+}
+
+export interface WorldDescription extends Record<'count' | 'beats' | 'noise', number> {
+  readonly bodies: readonly BodyDescription[];
+  readonly players: readonly Record<'scout' | 'taps' | 'lastTap' | 'outOfOrder', number>[];
+}
+
+/** Everything in a world, hidden or not. */
+export function describeWorld(runner: ECSRunner): WorldDescription {
+  const [entities, body, look] = [runner.get(EntitiesManager), runner.get(Body), runner.get(Look)];
+  const [ownership, player, { beats, noise }] = [
+    runner.get(Ownership),
+    runner.get(Player),
+    runner.get(Match),
+  ];
+  const describeLook = ({ paint, angle, trail, trailLength }: ReturnType<Look['getCursor']>): string =>
+    JSON.stringify([paint, angle, trailLength, ...trail]);
+  const bodies = Array.from(runner.get(Bodies), (row) => {
+    const { x, y, rival, publicTag, ownerTag, othersTag, serverTag, birthTag } = body.getCursor(row);
+    return {
+      row,
+      handle: String(entities.handle(row)),
+      x,
+      y,
+      rival,
+      publicTag: hexOf(publicTag),
+      ownerTag: hexOf(ownerTag),
+      othersTag: hexOf(othersTag),
+      serverTag: hexOf(serverTag),
+      birthTag: hexOf(birthTag),
+      owner: ownership.has(row) ? ownership.unsafe.slot[row] : undefined,
+      look: look.has(row) ? describeLook(look.getCursor(row)) : undefined,
+      glowing: runner.get(Glowing).has(row),
+      critter: runner.get(Critter).has(row),
+    };
+  });
+  const players = Array.from(player.taps, (taps, slot) => ({
+    scout: player.scout.get(slot),
+    taps,
+    lastTap: player.lastTap[slot],
+    outOfOrder: player.outOfOrder[slot],
+  }));
+  return { count: entities.count, bodies, players, beats, noise };
+}
+
+export function filteredFor(slot: number, world: WorldDescription): WorldDescription {
+  const eye = world.bodies.find(({ row }) => row === world.players[slot].scout);
+  const seen = world.bodies.filter(({ x, y }) => eye && (x - eye.x) ** 2 + (y - eye.y) ** 2 <= SIGHT ** 2);
+  const bodies = seen.map((body) => ({
+    ...body,
+    rival: seen.some(({ row }) => row === body.rival) ? body.rival : -1,
+    ownerTag: body.owner === slot ? body.ownerTag : NO_TAG,
+    othersTag: body.owner === slot ? NO_TAG : body.othersTag,
+    serverTag: NO_TAG,
+    critter: false,
+  }));
+  const players = world.players.map((player, index) => ({
+    ...(index === slot ? player : { ...player, scout: -1, lastTap: 0 }),
+    outOfOrder: 0,
+  }));
+  return { count: bodies.length, bodies, players, beats: world.beats, noise: 0 };
+}
+
+export function tagsIn({ bodies }: WorldDescription): string[] {
+  return bodies
+    .flatMap((body) => [body.publicTag, body.ownerTag, body.othersTag, body.serverTag, body.birthTag])
+    .filter((tag) => tag !== NO_TAG);
+}
