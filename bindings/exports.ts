@@ -45,6 +45,8 @@ export interface CoreExports {
   rt_entity_count(world: Pointer): number;
   rt_entity_handle(world: Pointer, entity: number): bigint;
   rt_entity_resolve(world: Pointer, handle: bigint): number;
+  rt_entity_handle_word(world: Pointer, entity: number, high: number): number;
+  rt_entity_resolve_words(world: Pointer, low: number, high: number): number;
   rt_entity_versions(world: Pointer): Pointer;
 
   rt_component_add(world: Pointer, entity: number, component: number): ErrorCode;

@@ -73,6 +73,20 @@ export class EntityStore {
     return BigInt.asUintN(64, handle) === handle ? this.exports.rt_entity_resolve(this.world, handle) : -1;
   }
 
+  /** A handle goes into a payload and out as two words, because a bigint would be garbage. */
+  writeHandle(view: DataView, at: number, entity: number): void {
+    view.setInt32(at, this.exports.rt_entity_handle_word(this.world, asRow(entity), 0), true);
+    view.setInt32(at + 4, this.exports.rt_entity_handle_word(this.world, asRow(entity), 1), true);
+  }
+
+  resolveAt(view: DataView, at: number): number {
+    return this.exports.rt_entity_resolve_words(
+      this.world,
+      view.getInt32(at, true),
+      view.getInt32(at + 4, true),
+    );
+  }
+
   version(entity: number): number {
     return this.isAlive(entity) ? this.versions[entity] : 0;
   }

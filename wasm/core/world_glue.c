@@ -1,6 +1,7 @@
 /* What the bindings need beyond the public headers, and the struct layouts that they rely on. */
 
 #include <retick/components.h>
+#include <retick/entities.h>
 #include <retick/inputs.h>
 #include <retick/relations.h>
 #include <retick/signals.h>
@@ -16,6 +17,14 @@ uint32_t rt_component_extent_rows(const rt_world *world, uint32_t component, uin
 /* Returning 64 bits would make JavaScript allocate a bigint. */
 void rt_state_hash_to(rt_world *world, uint32_t tick, uint64_t *out) {
     *out = rt_state_hash(world, tick);
+}
+
+uint32_t rt_entity_handle_word(const rt_world *world, int32_t entity, bool high) {
+    return (uint32_t)(rt_entity_handle(world, entity) >> (high ? 32 : 0));
+}
+
+int32_t rt_entity_resolve_words(const rt_world *world, uint32_t low, uint32_t high) {
+    return rt_entity_resolve(world, (rt_handle)high << 32 | low);
 }
 
 #ifdef __wasm32__

@@ -11,15 +11,18 @@ import { asList } from '../world/fields.js';
 
 /** Turns rows into the handles that travel, and back. */
 export interface Handles {
-  handle(entity: number): bigint;
-  resolve(handle: bigint): number;
+  writeHandle(view: DataView, at: number, entity: number): void;
+  resolveAt(view: DataView, at: number): number;
 }
 
 export type Payload = Record<string, unknown>;
 
 interface PlacedField extends FieldSchema {
   readonly offset: number;
+  readonly label: string;
 }
+
+const NO_VALUES: readonly number[] = [];
 
 function readNumber(view: DataView, at: number, type: NumberType): number {
   switch (type) {
@@ -67,7 +70,7 @@ export class RecordCodec {
   private readonly fields: readonly PlacedField[];
 
   constructor(
-    private readonly record: RecordSchema,
+    record: RecordSchema,
     private readonly handles: Handles,
   ) {
     this.bytes = recordBytes(record);
@@ -75,7 +78,15 @@ export class RecordCodec {
     this.fields = record.fields.map((field) => {
       const { name, type, length, min, max } = field;
       end += fieldBytes(field);
-      return { name, type, length, min, max, offset: end - fieldBytes(field) };
+      return {
+        name,
+        type,
+        length,
+        min,
+        max,
+        offset: end - fieldBytes(field),
+        label: `${record.name}.${name}`,
+      };
     });
   }
 
@@ -115,7 +126,7 @@ export class RecordCodec {
   }
 
   private writeList(view: DataView, field: PlacedField, length: number, value: unknown): void {
-    const list = asList(value ?? [], length, `${this.record.name}.${field.name}`);
+    const list = asList(value ?? NO_VALUES, length, field.label);
     for (let i = 0; i < length; i++) this.writeElement(view, field, i, list[i]);
   }
 
@@ -123,14 +134,12 @@ export class RecordCodec {
     const at = field.offset + element * TYPE_BYTES[field.type];
     if (field.type === 'bool') view.setUint8(at, value ? 1 : 0);
     else if (!isReference(field.type)) writeNumber(view, at, field.type, saturate(Number(value ?? 0), field));
-    else
-      view.setBigUint64(at, typeof value === 'bigint' ? value : this.handles.handle(value as number), true);
+    else if (typeof value === 'bigint') view.setBigUint64(at, value, true);
+    else this.handles.writeHandle(view, at, value as number);
   }
 
   private readElement(view: DataView, start: number, field: PlacedField, element: number): number {
     const at = start + field.offset + element * TYPE_BYTES[field.type];
-    return isReference(field.type)
-      ? this.handles.resolve(view.getBigUint64(at, true))
-      : readNumber(view, at, field.type);
+    return isReference(field.type) ? this.handles.resolveAt(view, at) : readNumber(view, at, field.type);
   }
 }
