@@ -2,6 +2,9 @@
 import type { Measurement, ModuleSide, Workload } from './suite.js';
 
 const WARM_UP_MS = 1000;
+/** V8 needs thousands of calls to optimise the whole of a function that it first met inside a long loop. */
+const WARM_UP_RUNS = 2000;
+const MAX_WARM_UP_MS = 3000;
 const MEASURE_MS = 500;
 const MIN_SAMPLES = 7;
 /** Far above the clock's resolution, and short enough that most samples escape the scheduler. */
@@ -24,7 +27,7 @@ function timeBatch(workload: Workload, runs: number): number {
 function timeWorkload(workload: Workload): Measurement {
   let batchRuns = 1;
   let totalRuns = 0;
-  for (let spentMs = 0; spentMs < WARM_UP_MS;) {
+  for (let spentMs = 0; spentMs < (totalRuns < WARM_UP_RUNS ? MAX_WARM_UP_MS : WARM_UP_MS);) {
     const batchMs = timeBatch(workload, batchRuns);
     totalRuns += batchRuns;
     spentMs += batchMs;

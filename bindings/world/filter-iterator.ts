@@ -1,5 +1,4 @@
 import { constantsOf } from '../constants.js';
-import type { Core } from '../core.js';
 import type { CoreFilter } from './filter.js';
 
 /** A filter's members at one moment, shared by the loops that started then. */
@@ -18,21 +17,11 @@ export class Membership {
 
 /** A world's memory, and the place in it of the counter that every structural change moves. */
 interface Memory {
-  readonly words: Int32Array;
-  readonly epochWord: number;
+  words?: Int32Array;
+  epochWord?: number;
 }
 
 const FINISHED = Object.freeze({ value: undefined, done: true });
-const memories = new WeakMap<Core, Memory>();
-
-function memoryOf(core: Core): Memory {
-  let memory = memories.get(core);
-  if (memory) return memory;
-  memories.set(core, (memory = {} as Memory));
-  const epochWord = core.exports.rt_world_epoch(core.world) >> 2;
-  Object.assign(constantsOf(memory, memories), { words: core.words, epochWord });
-  return memory;
-}
 
 /** The iterators of one filter that are not in use. The optimiser can remove a result, but not a new iterator. */
 export class IteratorPool {
@@ -50,18 +39,23 @@ export class IteratorPool {
 /** Walks the members that a filter had at the start, and skips those that have left it since. */
 class FilterIterator implements IterableIterator<number> {
   nextSpare: FilterIterator | undefined = undefined;
-  // The filter's list, as places in `memory.words`. A closed iterator's `end` is 0.
+  // The filter's list, as places in `words`. A closed iterator's `end` is 0.
   private first = 0;
   private at = 0;
   private end = 0;
   private epochAtStart = 0;
-  private readonly memory: Memory;
+  declare private readonly words: Int32Array;
+  declare private readonly epochWord: number;
 
   constructor(
     private readonly pool: IteratorPool,
     private membership: Membership,
   ) {
-    this.memory = memoryOf(pool.filter.core);
+    const { core, epoch } = pool.filter;
+    const memory = constantsOf<Memory>(this, FilterIterator, core);
+    // A second write, even of the same value, would tell the optimiser that these are not constant.
+    memory.words ??= core.words;
+    memory.epochWord ??= epoch.byteOffset >> 2;
   }
 
   open(membership: Membership): this {
@@ -69,18 +63,20 @@ class FilterIterator implements IterableIterator<number> {
     membership.openLoops++;
     this.at = this.first = this.pool.filter.listAddress >> 2;
     this.end = this.first + membership.rows.length;
-    this.epochAtStart = this.memory.words[this.memory.epochWord];
+    this.epochAtStart = this.words[this.epochWord];
     return this;
   }
 
   next(): IteratorResult<number> {
-    const { at, memory } = this;
-    let value;
-    if (at < this.end && memory.words[memory.epochWord] === this.epochAtStart) {
-      this.at = (at + 1) | 0;
-      value = memory.words[at];
-    } else {
+    const { at } = this;
+    let value = -1;
+    if (this.words[this.epochWord] !== this.epochAtStart) {
       value = this.nextAfterChange() | 0;
+    } else if (at < this.end) {
+      this.at = (at + 1) | 0;
+      value = this.words[at];
+    } else {
+      this.close();
     }
     return { value, done: value < 0 } as IteratorResult<number>;
   }
