@@ -18,6 +18,14 @@ target_include_directories(retick PUBLIC src/include PRIVATE src)
 target_link_libraries(retick PUBLIC retick_flags retick_third_party)
 set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "${RETICK_WARNINGS}")
 
+if(EMSCRIPTEN)
+  # No tick runs these, and every player downloads them.
+  set(cold_sources world/cycles world/description world/layout rollback/create rollback/inspect
+    rollback/state_checks rollback/state_load replication/snapshot_read)
+  list(TRANSFORM cold_sources REPLACE ".+" "src/\\0.c")
+  set_property(SOURCE ${cold_sources} APPEND PROPERTY COMPILE_OPTIONS -Os)
+endif()
+
 if(EMSCRIPTEN AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
   retick_add_module(math SURFACE math STACK_BYTES 16384 INITIAL_BYTES 65536)
   retick_add_module(core SURFACE core)

@@ -68,7 +68,8 @@ static uint8_t *take_copy(rt_world *world, uint32_t plane) {
 /* Frees the copies of a frame, except those that it shares with `kept`. */
 static void drop_frame(rt_world *world, rt_image frame, rt_image kept) {
     uint8_t **free_copies = world->history->free_copies;
-    for (uint32_t plane = 0; plane < world->plane_count; plane++) {
+    const uint32_t plane_count = world->plane_count;
+    for (uint32_t plane = 0; plane < plane_count; plane++) {
         if (kept != NULL && frame[plane] == kept[plane]) continue;
         rt_copy_of(frame[plane])->next_free = free_copies[plane];
         free_copies[plane] = frame[plane];
@@ -91,20 +92,26 @@ static uint8_t *save_plane(rt_world *world, uint32_t index) {
     return copy;
 }
 
-static void mark_saved(rt_world *world) {
-    for (uint32_t plane = 0; plane < world->plane_count; plane++) world->planes[plane].written = false;
-    for (uint32_t group = 0; group < world->group_count; group++) world->groups[group].touched = false;
+static void mark_groups_saved(rt_world *world) {
+    const rt_group *end = world->groups + world->group_count;
+    for (rt_group *group = world->groups; group < end; group++) group->touched = false;
 }
 
 static void save_frame(rt_world *world, bool first) {
-    rt_image previous = frame_at(world, world->history->newest_tick);
     uint8_t **frame = frame_at(world, *world->tick);
-    for (uint32_t plane = 0; plane < world->plane_count; plane++) {
-        const bool shared = !first && !rt_plane_unsaved(world, &world->planes[plane]);
-        frame[plane] = shared ? previous[plane] : save_plane(world, plane);
+    rt_plane *planes = world->planes;
+    const uint32_t plane_count = world->plane_count;
+    /* The boundary marks the extents if any group was touched. If not, no plane need look its group up. */
+    const bool structural = first || planes[RT_EXTENTS_PLANE].written;
+    if (!first) memcpy(frame, frame_at(world, world->history->newest_tick), plane_count * sizeof *frame);
+    for (uint32_t index = 0; index < plane_count; index++) {
+        rt_plane *plane = &planes[index];
+        if (!(plane->exposed | plane->written | structural)) continue;
+        if (first || rt_plane_unsaved(world, plane)) frame[index] = save_plane(world, index);
+        plane->written = false;
     }
     world->history->newest_tick = *world->tick;
-    mark_saved(world);
+    if (structural) mark_groups_saved(world);
 }
 
 void rt_history_start(rt_world *world) {
@@ -136,11 +143,12 @@ void rt_history_restore(rt_world *world, uint32_t tick) {
     for (uint32_t plane = world->plane_count; plane-- > 0;) {
         const bool same = saved[plane] == newest[plane] && !rt_plane_unsaved(world, &world->planes[plane]);
         if (!same || plane == RT_EXTENTS_PLANE) restore_plane(world, plane, saved);
+        world->planes[plane].written = false;
     }
     for (; history->newest_tick > tick; history->newest_tick--) {
         drop_frame(world, frame_at(world, history->newest_tick), frame_at(world, history->newest_tick - 1));
     }
-    mark_saved(world);
+    mark_groups_saved(world);
 }
 
 void rt_history_drop_before(rt_world *world, uint32_t tick) {

@@ -20,8 +20,10 @@ void rt_group_zero(rt_world *world, uint32_t group, rt_run rows) {
 }
 
 void rt_groups_trim(rt_world *world) {
-    for (uint32_t index = 0; index < world->group_count; index++) {
-        const rt_group *group = &world->groups[index];
+    const rt_group *groups = world->groups;
+    const uint32_t group_count = world->group_count;
+    for (uint32_t index = 0; index < group_count; index++) {
+        const rt_group *group = &groups[index];
         if (!group->touched) continue;
         world->planes[RT_EXTENTS_PLANE].written = true;
         for (uint32_t shard = 0; group->members != NULL && shard < world->shard_count; shard++) {
