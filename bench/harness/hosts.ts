@@ -7,6 +7,9 @@ import type { Measurement, Side } from './suite.js';
 /** Measures one side once, in a process of its own: a second copy of code in one process runs slower. */
 export type Host = (side: Side) => Promise<Measurement>;
 
+/** A new browser keeps the other cores busy for a while, which holds back its optimising compiler. */
+const BROWSER_START_UP_MS = 1500;
+
 const pathOf = (url: string): string => fileURLToPath(new URL(url, import.meta.url));
 
 export const inNode: Host = async (side) => {
@@ -29,6 +32,7 @@ export const inChromium: Host = async (side) => {
   try {
     const page = await browser.newPage();
     await page.goto(site.url);
+    await page.waitForTimeout(BROWSER_START_UP_MS);
     return await page.evaluate<Measurement>(`
       Promise.all([import('/timing.js'), import('/side.js')])
         .then(([timing, exports]) => timing.measureExport(exports, ${JSON.stringify(side)}))`);

@@ -4,7 +4,7 @@ import type { Measurement, ModuleSide, Workload } from './suite.js';
 const WARM_UP_MS = 1000;
 /** V8 needs thousands of calls to optimise the whole of a function that it first met inside a long loop. */
 const WARM_UP_RUNS = 2000;
-const MAX_WARM_UP_MS = 3000;
+const MAX_WARM_UP_MS = 2000;
 const MEASURE_MS = 500;
 const MIN_SAMPLES = 7;
 /** Far above the clock's resolution, and short enough that most samples escape the scheduler. */

@@ -28,13 +28,12 @@ export default {
   rows: [
     row('sin', 'sin', scattered, 1.2),
     row('atan2', 'atan2', scattered, 1.2),
-    // The columns of a game are mostly float32.
-    row('sin-batch', 'sinBatch', { ...scattered, bits: 32 }, 0.33),
-    row('sin-batch-float64', 'sinBatch', scattered, 0.33),
+    row('sin-batch', 'sinBatch', scattered, 0.33),
+    row('sin-batch-float32', 'sinBatch', { ...scattered, bits: 32 }, 0.33),
     row('atan2-batch', 'atan2Batch', scattered),
     row('sin-sweep', 'sin', sweep),
     row('atan2-sweep', 'atan2', sweep),
-    row('sin-batch-sweep', 'sinBatch', { ...sweep, bits: 32 }),
-    row('sin-batch-float64-sweep', 'sinBatch', sweep),
+    row('sin-batch-sweep', 'sinBatch', sweep),
+    row('sin-batch-float32-sweep', 'sinBatch', { ...sweep, bits: 32 }),
   ],
 } satisfies Suite;
