@@ -1,0 +1,11 @@
+// The module that the referee loads. The page imports none of it but the schema, the rules and the maze.
+import { ExplorerSystem } from './systems/explorers.js';
+import { GemSystem } from './systems/gems.js';
+import { HearthSystem } from './systems/hearth.js';
+import { ShadeSystem } from './systems/shades.js';
+
+export { schema } from './gen/core.js';
+export { referee } from './referee.js';
+export { config } from './rules.js';
+export { setup } from './setup.js';
+export const systems = [ExplorerSystem, GemSystem, ShadeSystem, HearthSystem];
