@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { type DrainInputs, ECSRunner, type GameModule } from 'retick';
 import {
+  type Clock,
   RelayConnection,
   type RelayConnectionOptions,
   RelayInputProvider,
@@ -12,6 +13,7 @@ import { RelayCore, type RelayCoreOptions } from '../../relay-server/core/relay-
 import type { RefereeLine, Report } from '../../relay-server/referee/messages.js';
 import { Desk } from '../../relay-server/referee/thread/desk.js';
 import { InputCodec } from '../../ts/core/inputs/input-codec.js';
+import { PageClock } from '../../ts/testing/network/page-clock.js';
 import { SeededRandom } from '../../ts/testing/network/seeded-random.js';
 import { VirtualClock } from '../../ts/testing/network/virtual-clock.js';
 import { type Acceptor, VirtualLink } from '../../ts/testing/network/virtual-link.js';
@@ -19,6 +21,7 @@ import { codecs, game, referee, schema } from './game/game.js';
 import { Beat } from './game/gen/core.js';
 import { describeWorld, filteredFor, type WorldDescription } from './views.js';
 
+export const FIRST_URL = 'ws://a.invalid/';
 const FRAME_MS = 1000 / 60;
 const codec = await InputCodec.create(schema);
 
@@ -62,15 +65,40 @@ export class RefereeLab {
   readonly truth = new Map<number, WorldDescription>();
   /** Is given each world that a referee builds. */
   onRefereeOpened?: (runner: ECSRunner) => void;
+  private readonly relays = new Map<string, { core: RelayCore; clock: PageClock }>();
   private readonly clients: LabClient[] = [];
   private readonly crashes = new Set<() => void>();
   private readonly pending: Promise<unknown>[] = [];
 
-  constructor(options: Partial<RelayCoreOptions> = {}, seed = 1) {
-    const { clock } = this;
-    const random = (this.random = new SeededRandom(seed));
+  /** `options` may be a function of the lab's clock, as a directory needs. */
+  constructor(
+    options: Partial<RelayCoreOptions> | ((clock: Clock) => Partial<RelayCoreOptions>) = {},
+    seed = 1,
+  ) {
+    this.random = new SeededRandom(seed);
+    this.core = this.addRelay(FIRST_URL, typeof options === 'function' ? options(this.clock) : options);
+  }
+
+  addRelay(url: string, options: Partial<RelayCoreOptions>): RelayCore {
+    const clock = new PageClock(this.clock, 0, 1);
     const host = { connect: (onReport: (report: Report) => void) => this.openLine(onReport) };
-    this.core = new RelayCore({ schema, codec, clock, randomBytes: random.bytes, referee: host, ...options });
+    const core = new RelayCore({
+      schema,
+      codec,
+      clock,
+      randomBytes: this.random.bytes,
+      referee: host,
+      ...options,
+    });
+    this.relays.set(url, { core, clock });
+    return core;
+  }
+
+  /** Stops the first relay's process, and with it every socket. */
+  killRelay(): void {
+    (this.relays.get(FIRST_URL) as { clock: PageClock }).clock.closed = true;
+    this.relays.delete(FIRST_URL);
+    for (const { link } of this.clients) link.drop(0, true);
   }
 
   /** Resolves once the client is in, and rejects if it is refused. Time passes meanwhile. */
@@ -110,7 +138,7 @@ export class RefereeLab {
 
   private connect(client: LabClient, options: Partial<RelayConnectionOptions>): RelayConnection {
     const { clock, random } = this;
-    const accept: Acceptor = (_url, socket) => this.core.accept(socket, { address: 'lab' });
+    const accept: Acceptor = (url, socket) => this.relays.get(url)?.core.accept(socket, { address: 'lab' });
     client.link = new VirtualLink(
       clock,
       accept,
@@ -130,7 +158,7 @@ export class RefereeLab {
     };
     const place = options.quickPlay ? {} : { room: 'den' };
     const own = {
-      serverUrl: 'ws://lab',
+      serverUrl: FIRST_URL,
       resume: false,
       clock,
       transport,

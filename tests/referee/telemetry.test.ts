@@ -3,8 +3,10 @@ import { once } from 'node:events';
 import { get, type IncomingMessage } from 'node:http';
 import { createInterface } from 'node:readline';
 import { test } from 'node:test';
+import { ECSRunner, EntitiesManager } from 'retick';
 import type { RoomSummary, RoomTelemetry } from 'retick/replication';
 import type { Inspection } from '../../ts/diagnostics/inspection.js';
+import { WorldFigures } from '../../ts/diagnostics/world-figures.js';
 import { until } from '../relay/support/sockets.js';
 import { collectErrors, launchChromium } from '../support/chromium.js';
 import { FaultKind } from './game/faults.js';
@@ -98,4 +100,11 @@ test("the page lists rooms by name, and shows hidden fields in the F3 panel's in
   if (process.env.RETICK_SCREENSHOTS)
     await page.screenshot({ path: `${process.env.RETICK_SCREENSHOTS}/telemetry.png` });
   assert.deepEqual(errors, []);
+});
+
+test('shards of 3 entities and of none are counted as such', async () => {
+  const runner = await ECSRunner.create({ ...game, config: { shards: [8, 8] } });
+  for (let count = 0; count < 3; count++) runner.get(EntitiesManager).createEntity();
+  const { entities, shards } = runner.get(WorldFigures).read().world;
+  assert.deepEqual([entities, shards], [3, [3, 0]]);
 });

@@ -49,7 +49,8 @@ export class WorldInspector extends WorldService {
   private readonly bitsets = findBitsets(new CoreState(this.world.core));
   private readonly fields = new Map<number, readonly Field[]>();
 
-  inspect({ component, offset = 0, entity }: InspectionQuery = {}): Inspection {
+  /** `slots` are those whose resources to show. */
+  inspect({ component, offset = 0, entity }: InspectionQuery = {}, slots = this.presentSlots()): Inspection {
     const { schema, store, config } = this.world;
     const [alive, ...members] = this.bitsets;
     const matches = rowsIn(members[schema.components.findIndex(({ name }) => name === component)] ?? alive);
@@ -70,7 +71,7 @@ export class WorldInspector extends WorldService {
       page,
       selected: entity !== undefined && store.isAlive(entity) ? this.entity(entity) : undefined,
       singletons: schema.singletons.map((_, place) => this.record(schema.components.length + place, 0)),
-      players: this.presentSlots().map((slot) => ({
+      players: slots.map((slot) => ({
         slot,
         resources: schema.playerResources.map((_, place) => this.record(firstResource + place, slot)),
       })),

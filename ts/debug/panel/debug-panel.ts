@@ -63,7 +63,9 @@ export class DebugPanel {
     this.recorder = recordReplay && !replica ? new ReplayRecorder(runner) : undefined;
     this.network = online && new NetworkSection(online);
     this.timings = new Timings(runner.Simulation);
-    this.inspector = new Inspector((query) => runner.get(WorldInspector).inspect(query));
+    // Nor is it told which slots are present.
+    const slots = replica && [...Array(runner.config.maxPlayers).keys()];
+    this.inspector = new Inspector((query) => runner.get(WorldInspector).inspect(query, slots));
     this.divergences = runner
       .get(DivergenceSignal)
       .Verified.subscribe(() => this.hashes.note(this.provider?.hashes.rows ?? []));
