@@ -112,7 +112,17 @@ test('the panel worsens the link, shows a desync in red, and saves its report', 
     window.debugged.faults = 0;
   });
   const mismatch = page.getByRole('row', { name: 'player 1 differs' }).first();
-  assert.equal(await mismatch.evaluate((row) => getComputedStyle(row).backgroundColor), 'rgb(74, 21, 27)');
+  await mismatch.waitFor();
+  // The table reuses its rows, so a row's text and colour must be read at one moment.
+  const colours = await page
+    .getByRole('table')
+    .filter({ has: mismatch })
+    .evaluate((table) =>
+      [...table.querySelectorAll('tr')]
+        .filter((row) => row.textContent.includes('differs'))
+        .map((row) => getComputedStyle(row).backgroundColor),
+    );
+  assert.deepEqual(new Set(colours), new Set(['rgb(74, 21, 27)']));
   assert.ok((await save(page, 'Save desync report')).length > 100);
   await screenshot(page, 'panel.png');
 

@@ -149,8 +149,9 @@ describe('a browser bundle', () => {
       browserEntries.map((name, i) => `export * as entry${i} from '${name}';`).join(''),
     );
     assert.ok(files.some((path) => path.includes('ts/client/')));
+    // In a browser, `ws` resolves to a stub of a few lines.
     const serverCode =
-      /relay-server|ts\/(cli|project|testing|vite|eslint)\/|node_modules\/(ws|jose|prom-client|yaml)\//;
+      /relay-server|ts\/(cli|project|testing|vite|eslint)\/|node_modules\/(ws\/(?!browser\.js)|(jose|prom-client|yaml)\/)/;
     assert.deepEqual(
       files.filter((path) => serverCode.test(path)),
       [],
