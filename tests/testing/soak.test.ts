@@ -27,7 +27,7 @@ test('a game that desyncs fails the soak, which prints the seed, the faults and 
   assert.match(stderr, /^Seed 3 failed:\n {2}client 0: tick \d+ has hash/);
   assert.match(
     stdout,
-    /1 played, 1 failed\nFailures: [1-9] desyncs.*\nFaults: +\d.*\n.* [1-9][\d,]* rollbacks/,
+    /1 played, 1 failed\nFailures: [1-9]\d* desyncs.*\nFaults: +\d.*\n.* [1-9][\d,]* rollbacks/,
   );
 });
 
