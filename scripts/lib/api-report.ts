@@ -30,6 +30,17 @@ function configFor(packageDir: string, entry: Entry): ExtractorConfig {
   });
 }
 
+/** Leaves out a declaration that the entry only refers to, if an earlier report has it. */
+function withoutRepeats(report: string, reported: Set<string>): string {
+  const declarations = report.split('\n\n');
+  const kept = declarations.filter((text) => !reported.has(text));
+  for (const text of declarations) {
+    if (/^(export )?(abstract|class|const|enum|function|interface|type) /.test(text))
+      reported.add(text.replace(/^export /, ''));
+  }
+  return kept.join('\n\n');
+}
+
 /** What each entry of the unpacked package declares, as API Extractor reports it. */
 export function reportApi(packageDir: string): Map<Entry, string> {
   const compilerState = CompilerState.create(configFor(packageDir, entries[0]));
@@ -43,5 +54,6 @@ export function reportApi(packageDir: string): Map<Entry, string> {
     // Whether a declaration has a comment is no part of the API.
     return text.replace(/^ *\/\/ (@public.*|\(undocumented\))\n/gm, '');
   };
-  return new Map(entries.map((entry) => [entry, report(entry)]));
+  const reported = new Set<string>();
+  return new Map(entries.map((entry) => [entry, withoutRepeats(report(entry), reported)]));
 }

@@ -17,17 +17,19 @@ export class StoredState {
     private readonly deflated: Uint8Array,
   ) {}
 
+  /** @internal */
   static pack(tick: number, state: Uint8Array): StoredState {
     if (state.length > MAX_STATE_BYTES) throw badFile(`Cannot store ${tooLarge(state.length)}.`);
     return new StoredState(tick, state.length, deflateSync(state, { level: 1 }));
   }
 
-  /** For a state that came as raw DEFLATE already, as a relay's checkpoints do. */
+  /** @internal For a state that came as raw DEFLATE already, as a relay's checkpoints do. */
   static fromDeflated(tick: number, unpackedBytes: number, deflated: Uint8Array): StoredState {
     if (unpackedBytes > MAX_STATE_BYTES) throw badFile(`Cannot store ${tooLarge(unpackedBytes)}.`);
     return new StoredState(tick, unpackedBytes, deflated);
   }
 
+  /** @internal */
   static decode(body: Uint8Array): StoredState {
     const state = new StoredState(uint32At(body, 0), uint32At(body, 4), body.subarray(8));
     if (state.unpackedBytes > MAX_STATE_BYTES) throw new Damage(`it holds ${tooLarge(state.unpackedBytes)}`);
@@ -37,6 +39,7 @@ export class StoredState {
     return state;
   }
 
+  /** @internal */
   encode(): Uint8Array {
     return concatBytes(uint32Bytes(this.tick, this.unpackedBytes), this.deflated);
   }

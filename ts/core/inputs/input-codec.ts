@@ -43,7 +43,7 @@ export class InputCodec {
     return this.encodeBriefly(type, data).slice();
   }
 
-  /** The same bytes without allocating. They are valid until this codec is next used. */
+  /** @internal The same bytes without allocating. They are valid until this codec is next used. */
   encodeBriefly(type: number, data: object | undefined): Uint8Array {
     this.record(type).write(this.sanitiser.view, data as Payload | undefined);
     return this.sanitiser.sanitise(type);

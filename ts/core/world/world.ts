@@ -37,46 +37,52 @@ export function placeInSchema(schema: Schema, section: Section, Generated: objec
   );
 }
 
-/** One simulation's memory, and the one instance of each class that works on it. */
+/** One simulation's memory, and the one instance of each class that works on it. To a game it is opaque. */
 export class World {
+  /** @internal */
+  readonly core: Core;
+  /** @internal */
+  readonly config: ECSConfig;
+  /** @internal */
   readonly schema: Schema;
+  /** @internal */
   readonly store: EntityStore;
-  /** Every filter and query so far. */
+  /** @internal Every filter and query so far. */
   readonly filters: Filter[] = [];
-  /** An index that was built under another number is out of date. */
+  /** @internal An index that was built under another number is out of date. */
   epoch = 0;
-  /** Whether systems are running. */
+  /** @internal Whether systems are running. */
   inTick = false;
-  /** Is told of each instance that injection builds, and of each query. */
+  /** @internal Is told of each instance that injection builds, and of each query. */
   onBuilt: (instance: object) => void = () => {};
   private readonly instances = new Map<unknown, object>();
   private readonly building: Class[] = [];
 
-  constructor(
-    readonly core: Core,
-    readonly config: ECSConfig,
-  ) {
+  /** @internal */
+  constructor(core: Core, config: ECSConfig) {
+    this.core = core;
+    this.config = config;
     this.schema = core.schema;
     this.store = new EntityStore(core);
   }
 
-  /** For each moment that clients reach by different ways: a tick's start, boundary and end, a restore or a load. */
+  /** @internal For each moment that clients reach by different ways: a tick's start, boundary and end, a restore or a load. */
   expireIndices(): void {
     this.epoch = (this.epoch + 1) & 0x3fff_ffff;
   }
 
-  /** Another runner's filter or component has addresses that mean something else in this memory. */
+  /** @internal Another runner's filter or component has addresses that mean something else in this memory. */
   owns(service: WorldService): boolean {
     return service?.['world'] === this;
   }
 
-  /** Checks what a game gave as a filter. */
+  /** @internal Checks what a game gave as a filter. */
   membersOf(filter: Filter): CoreFilter {
     if (this.owns(filter) && filter.members) return filter.members;
     throw new RetickError('BadValue', "Expected one of this runner's filters: the instance, not its class.");
   }
 
-  /** Makes `get` answer with an instance, for its class and each class that it extends. */
+  /** @internal Makes `get` answer with an instance, for its class and each class that it extends. */
   provide(instance: object): void {
     for (
       let kind: unknown = instance.constructor;
@@ -87,6 +93,7 @@ export class World {
     }
   }
 
+  /** @internal */
   get<T extends object>(Wanted: Class<T>): T {
     return (this.instances.get(Wanted) ?? this.build(Wanted)) as T;
   }
