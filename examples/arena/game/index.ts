@@ -35,4 +35,8 @@ export const config = {
   maxEntities: SHARD_ROWS.reduce((sum, rows) => sum + rows),
   shards: SHARD_ROWS,
   gameVersion: '1',
+  // A small game needs a fraction of the default reserves.
+  stateBytes: 16 * 1024,
+  signalBytesPerTick: 16 * 1024,
+  scratchBytes: 1024 * 1024,
 };

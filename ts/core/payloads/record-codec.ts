@@ -65,6 +65,11 @@ function saturate(value: number, { min = -Infinity, max = Infinity }: FieldSchem
   return Number.isFinite(value) ? Math.min(Math.max(value, min), max) : value;
 }
 
+function blankValue({ type, length }: FieldSchema): unknown {
+  if (length !== undefined) return newArray(isReference(type) ? 'int32' : type, length);
+  return type === 'bool' ? false : 0;
+}
+
 export class RecordCodec {
   readonly bytes: number;
   private readonly fields: readonly PlacedField[];
@@ -102,13 +107,9 @@ export class RecordCodec {
 
   /** An object for `read` to fill. */
   blank(): Payload {
-    const blankOf = ({ type, length }: FieldSchema): unknown =>
-      length === undefined
-        ? type === 'bool'
-          ? false
-          : 0
-        : newArray(isReference(type) ? 'int32' : type, length);
-    return Object.fromEntries(this.fields.map((field) => [field.name, blankOf(field)]));
+    const payload: Payload = {};
+    for (const field of this.fields) payload[field.name] = blankValue(field);
+    return payload;
   }
 
   read(view: DataView, start: number, into: Payload): Payload {
