@@ -127,6 +127,37 @@ test('regions sleep away from the observers, and a rollback restores grid, cell 
   assert.equal(runner.Simulation.hashAt(8), hash);
 });
 
+test("a body sleeps exactly where the grid says, on a cell's edge, off the grid or nowhere", async () => {
+  const places = [NaN, Infinity, -0, -1e-30, ...Array.from({ length: 17 }, (_, i) => 5 * i - 40)];
+  let grid!: StreamingGrid;
+  let update!: () => void;
+  const walk = system((tick, game) => {
+    game.get(Body).set(0, { x: tick * 10 - 65, y: 45 - tick * 7 });
+    update();
+  });
+  const setup = (game: ECSRunner): void => {
+    const scene = game.get(SceneState);
+    grid = scene.createGrid(GRID, { maxMaterializedCells: 36 });
+    for (let i = 0; i < 36; i++) grid.materialize({ x: (i % 6) - 3, z: Math.floor(i / 6) - 3 });
+    game.get(Scout).set(spawn(game, {}), {});
+    for (const x of places) for (const y of places) spawn(game, { x, y });
+    const filters = { observers: game.get(Scouts), sleepers: game.get(Sleepers) };
+    const sleep = scene.createSleep({ grid, ...filters, ...game.get(Body).unsafe, tag: Asleep });
+    update = () => sleep.update();
+  };
+  const runner = await createRunner({ systems: [walk], setup, config: { maxEntities: 500 } });
+  const { x, y } = runner.get(Body).unsafe;
+  const counts = new Set<number>();
+  for (let tick = 1; tick <= 13; tick++) {
+    runner.step(1);
+    const isOuter = (body: number): boolean =>
+      (grid.domainAt(x[body], y[body]) ?? Domain.Outer) === Domain.Outer;
+    assert.deepEqual(sleeping(runner), [...runner.get(Sleepers)].filter(isOuter));
+    counts.add(sleeping(runner).length);
+  }
+  assert.ok(counts.size > 3, 'regions woke and slept');
+});
+
 test('a late joiner gets the grid and the cell with the state', async () => {
   const [host, joiner] = [await patrol(), await patrol()];
   host.runner.step(5);
