@@ -120,9 +120,7 @@ static void try_body(search_walk *search, const rt_body *body) {
         contact = rt_shape_contact(shape, from);
         cost = rt_larger(contact.gap, 0);
     } else {
-        // Storing an earlier hit as float32 may have moved the start this far into the body.
-        const rt_vec slop = {FLT_EPSILON * fabs(search->from.x), FLT_EPSILON * fabs(search->from.y)};
-        cost = rt_shape_sweep(shape, from, search->path, slop, &contact.normal);
+        cost = rt_shape_sweep(shape, from, search->path, rt_shape_slop(search->from), &contact.normal);
     }
     if ((int32_t)body->row == search->ignored_row || !(cost <= search->best_cost)) {
         return;

@@ -3,6 +3,7 @@
 #ifndef RETICK_SCENE_SHAPES_H
 #define RETICK_SCENE_SHAPES_H
 
+#include <float.h>
 #include <math.h>
 #include <stdbool.h>
 
@@ -53,6 +54,11 @@ static inline rt_contact rt_shape_contact(rt_shape shape, rt_vec point) {
     }
     return gap_x >= gap_y ? (rt_contact){{side.x, 0}, gap_x - shape.radius}
                           : (rt_contact){{0, side.y}, gap_y - shape.radius};
+}
+
+// How far into a body a point of the world may have moved when it was stored as float32.
+static inline rt_vec rt_shape_slop(rt_vec point) {
+    return (rt_vec){FLT_EPSILON * fabs(point.x), FLT_EPSILON * fabs(point.y)};
 }
 
 // The fraction of `path` at which a point runs into the shape, or infinity if it never does.

@@ -125,8 +125,9 @@ static void check_searches(rt_collision *index, world_kind kind) {
         rt_vec normal;
         const double distance =
             rt_larger(rt_shape_contact(rt_body_shape(body), seen_from(body, from)).gap, 0);
-        const double fraction = rt_shape_sweep(rt_body_grown(body, mover), seen_from(body, from),
-                                               (rt_vec){to.x - from.x, to.y - from.y}, &normal);
+        const double fraction =
+            rt_shape_sweep(rt_body_grown(body, mover), seen_from(body, from),
+                           (rt_vec){to.x - from.x, to.y - from.y}, rt_shape_slop(from), &normal);
         nearest = distance < least_distance ? body->row : nearest;
         first = fraction < least_fraction ? body->row : first;
         least_distance = rt_smaller(distance, least_distance);
