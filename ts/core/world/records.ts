@@ -24,7 +24,8 @@ export abstract class PlayerRecord extends WorldBound {
 }
 
 /** The core's number for a generated component, singleton or player resource. */
-export function recordOf({ schema }: World, Generated: { readonly prototype: unknown }): number {
+export function recordOf(world: World, Generated: { readonly prototype: unknown }): number {
+  const { schema } = world;
   if (Generated.prototype instanceof Singleton) {
     return schema.components.length + placeInSchema(schema, 'singletons', Generated);
   }
