@@ -45,7 +45,7 @@ export class Status {
     this.show('live', ` · ${Math.round(connection.stats.roundTripMs)} ms`);
     setText(
       this.rollbacks,
-      rollbacks > 0 ? `${rollbacks} rollbacks, last ${lastRollbackDepth} deep` : 'No rollbacks',
+      rollbacks > 0 ? `Rollbacks: ${rollbacks}, last ${lastRollbackDepth} deep` : 'No rollbacks',
     );
   }
 

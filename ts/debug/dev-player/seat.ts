@@ -53,7 +53,7 @@ export class Seat {
     const state = provider?.connection.state ?? 'waiting for the game to connect';
     const figures =
       provider && runner
-        ? ` · ${Math.round(provider.connection.stats.roundTripMs)} ms · ${runner.Simulation.stats.rollbacks} rollbacks`
+        ? ` · ${Math.round(provider.connection.stats.roundTripMs)} ms · rollbacks: ${runner.Simulation.stats.rollbacks}`
         : '';
     this.status.textContent = this.status.title = mismatch
       ? `desync at tick ${mismatch.tick}`

@@ -51,7 +51,7 @@ export class Timings {
     this.depths.draw();
     this.times.draw();
     const { rollbacks, resimulatedTicks } = this.simulation.stats;
-    this.summary.textContent = `${rollbacks} rollbacks, ${resimulatedTicks} ticks re-simulated`;
+    this.summary.textContent = `rollbacks: ${rollbacks}, ticks re-simulated: ${resimulatedTicks}`;
     this.costs.show(
       [...this.frameMsBySystem.keys()].map((name, series) => ({
         cells: [name, `${this.times.mean(series).toFixed(3)} ms`],
