@@ -1,10 +1,8 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
 import { createRelay, type RelayOptions } from 'retick/server';
+import { pageListener } from '../page-listener.js';
 import { config, schema } from './game/index.js';
 import { QUICK_PLAY_MODE } from './game/rules.js';
 
@@ -13,35 +11,13 @@ export interface ArenaServer {
   close(): Promise<void>;
 }
 
-const pathOf = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
-
-async function buildPage(): Promise<Map<string, { type: string; body: Uint8Array }>> {
-  const { outputFiles } = await build({
-    entryPoints: [pathOf('main.ts')],
-    format: 'esm',
-    target: 'es2022',
-    bundle: true,
-    write: false,
-  });
-  return new Map([
-    ['/', { type: 'text/html', body: readFileSync(pathOf('index.html')) }],
-    ['/style.css', { type: 'text/css', body: readFileSync(pathOf('style.css')) }],
-    ['/main.js', { type: 'text/javascript', body: outputFiles[0].contents }],
-  ]);
-}
-
 /** The page and the relay, on one port. */
 export async function serveArena(
   host: string,
   port: number,
   relayOptions: Partial<RelayOptions> = {},
 ): Promise<ArenaServer> {
-  const files = await buildPage();
-  const server = createServer((request, response) => {
-    const file = files.get(request.url?.split('?')[0] ?? '');
-    if (file) response.writeHead(200, { 'content-type': `${file.type}; charset=utf-8` }).end(file.body);
-    else response.writeHead(404).end();
-  });
+  const server = createServer(await pageListener(new URL('.', import.meta.url)));
   await once(server.listen(port, host), 'listening');
 
   const relay = await createRelay({

@@ -1,33 +1,14 @@
-import { readFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
 import { createRelay, type Relay } from 'retick/server';
+import { pageListener } from '../page-listener.js';
 import { game } from './game/index.js';
-
-const pathOf = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
 
 /** The page and the relay, on one port. */
 export async function serveSwarm(host: string, port: number): Promise<Relay> {
-  const script = await build({
-    entryPoints: [pathOf('main.ts')],
-    format: 'esm',
-    target: 'es2022',
-    bundle: true,
-    write: false,
-  });
-  const files = new Map([
-    ['/', { type: 'text/html', body: readFileSync(pathOf('index.html'), 'utf8') }],
-    ['/main.js', { type: 'text/javascript', body: script.outputFiles[0].text }],
-  ]);
   return createRelay({
     host,
     port,
     schema: game.schema,
     room: { maxPlayers: game.config.maxPlayers, fps: game.config.fps },
-    requestListener(request, response) {
-      const file = files.get(request.url?.split('?')[0] ?? '');
-      if (file) response.writeHead(200, { 'content-type': `${file.type}; charset=utf-8` }).end(file.body);
-      else response.writeHead(404).end();
-    },
+    requestListener: await pageListener(new URL('.', import.meta.url)),
   });
 }
