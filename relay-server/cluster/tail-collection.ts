@@ -2,7 +2,7 @@ import { type Hello, ProtocolError, type Timer, type Transfer, unpackLog } from 
 import type { Link, RoomEnvironment } from '../room/environment.js';
 import type { RoomRecord } from '../room/room-record.js';
 import { sha256Hex } from '../support/sha256.js';
-import { unpackQuickly } from '../support/unpack.js';
+import { unpackQuickly } from '../support/pack.js';
 import { authenticTail, type LogTail, withTail } from './log-tail.js';
 
 const COLLECTION_MS = 2000;

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { createInflateRaw } from 'node:zlib';
 import type { Transfer } from '../../ts/protocol/index.js';
 import { sha256Hex } from '../support/sha256.js';
-import { unpackQuickly } from '../support/unpack.js';
+import { unpackQuickly } from '../support/pack.js';
 
 /** Up to here, unpacking takes less time than handing the work to another thread. */
 const SMALL_STATE_BYTES = 128 * 1024;

@@ -13,7 +13,7 @@ import type { DesyncReportFile } from '../hooks.js';
 import type { Link } from '../room/environment.js';
 import type { Member } from '../room/member.js';
 import type { RoomObserver, RoomView } from '../room/observer.js';
-import { unpackQuickly } from '../support/unpack.js';
+import { unpackQuickly } from '../support/pack.js';
 import { DesyncCase, type KnownLog } from './desync-case.js';
 
 /** A game that desyncs once usually does so again, for the same reason. */
