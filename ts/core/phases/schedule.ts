@@ -59,11 +59,6 @@ export class Schedule implements PhaseClock {
     private readonly inputs: RPCReader,
   ) {}
 
-  /** Whether `running` names a harvest hook. */
-  get ranHarvestLast(): boolean {
-    return this.steps.harvest.some(({ name }) => name === this.running);
-  }
-
   addSystem(Kind: SystemClass): void {
     const system = this.world.get(Kind);
     const { name, phase = 'simulateA' } = Kind;

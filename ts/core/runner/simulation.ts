@@ -269,6 +269,7 @@ export class Simulation {
   private undoTick(error: unknown): void {
     const { world, timeline, schedule } = this.parts;
     const { tick } = this;
+    const { phase } = schedule;
     world.inTick = false;
     schedule.leavePhase();
     timeline.abortTick();
@@ -276,7 +277,7 @@ export class Simulation {
     if (tick > this.sealedTick) {
       this.stalledTick = tick;
       // Re-simulation skips harvest, so this error would never come up again.
-      if (schedule.ranHarvestLast) this.parts.signals.defer(error);
+      if (phase === 'harvest') this.parts.signals.defer(error);
       return;
     }
     const failure = { tick, system: schedule.running, error };
