@@ -2,6 +2,7 @@
 #include <float.h>
 
 #include "collision_index.h"
+#include "numbers.h"
 #include "sort.h"
 
 typedef struct region_walk {
@@ -74,6 +75,7 @@ typedef struct search_walk {
     search_kind kind;
     rt_vec from, path;
     rt_shape mover;
+    rt_vec slop;
     uint32_t mask;
     int32_t ignored_row;
     uint32_t count;
@@ -120,7 +122,7 @@ static void try_body(search_walk *search, const rt_body *body) {
         contact = rt_shape_contact(shape, from);
         cost = rt_larger(contact.gap, 0);
     } else {
-        cost = rt_shape_sweep(shape, from, search->path, rt_shape_slop(search->from), &contact.normal);
+        cost = rt_shape_sweep(shape, from, search->path, search->slop, &contact.normal);
     }
     if ((int32_t)body->row == search->ignored_row || !(cost <= search->best_cost)) {
         return;
@@ -200,10 +202,18 @@ bool rt_collision_nearest(rt_collision *index, double x, double y, double max_di
            0;
 }
 
+// How far into a body a mover may have sunk when its last hit was stored in the index's columns.
+static rt_vec slop_at(const rt_collision *index, rt_vec point) {
+    const rt_vec slop = rt_shape_slop(point);
+    return (rt_vec){slop.x + rt_number_fixed_step(&index->columns[RT_BODY_X]),
+                    slop.y + rt_number_fixed_step(&index->columns[RT_BODY_Y])};
+}
+
 static search_walk sweep_of(rt_collision *index, search_kind kind, rt_vec from, rt_vec to, rt_shape mover,
                             uint32_t mask, int32_t ignored_row) {
-    return (search_walk){index, kind, from,        {to.x - from.x, to.y - from.y},
-                         mover, mask, ignored_row, .best_cost = 1};
+    const rt_vec path = {to.x - from.x, to.y - from.y};
+    const rt_vec slop = slop_at(index, from);
+    return (search_walk){index, kind, from, path, mover, slop, mask, ignored_row, .best_cost = 1};
 }
 
 bool rt_collision_sweep(rt_collision *index, double from_x, double from_y, double to_x, double to_y,

@@ -43,3 +43,7 @@ __attribute__((noinline)) void rt_number_write(const rt_number_column *column, u
                                                            : INT32_MIN;
     }
 }
+
+double rt_number_fixed_step(const rt_number_column *column) {
+    return column->type == RT_FIX16 ? 1 / FIX16_ONE : 0;
+}

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { EntitiesManager, Prefab } from 'retick';
+import { Fix16 } from 'retick/math';
 import { Collision, type CollisionIndexOptions } from 'retick/scene';
 import { Bodies, Body, createRunner, Mixed, MixedBodies } from './gen/core.js';
 import { hitsOf, pairsOf, stage } from './stage.js';
@@ -191,6 +192,27 @@ test('a mover whose landing is stored as float32 walks on over tiles, jumps, and
       assert.equal(index.sweep(0, y, 70, y, shape), null, `walking, on floor ${step}`);
       assert.equal(index.sweep(0, y, 3, y - 10, shape), null, `jumping, on floor ${step}`);
       assert.ok(index.sweep(0, y, 0, y + 1, shape)!.distance < 1e-4, `falling, on floor ${step}`);
+    }
+  }
+});
+
+test('a mover whose stop is stored as fix16 slides along the wall, leaves it, and does not sink', async () => {
+  const runner = await createRunner({
+    systems: [],
+    setup: (world) =>
+      world.get(EntitiesManager).createEntity(Prefab.create().with(Mixed, { x: Fix16.fromInt(4) })),
+  });
+  const { x, y } = runner.get(Mixed).unsafe;
+  const filter = runner.get(MixedBodies);
+  const index = runner.get(Collision).createIndex({ filter, x, y, halfWidth: 0.5, halfHeight: 100 });
+  for (let step = 0; step < 40; step++) {
+    const size = 0.3 + step * 0.013;
+    for (const shape of [{ halfWidth: size, halfHeight: 1 }, { radius: size }]) {
+      const stop = Fix16.toFloat(Fix16.fromFloat(index.sweep(0, 0, 9, 0, shape)!.x));
+      assert.equal(index.sweep(stop, 0, stop, 5, shape), null, `sliding, at size ${size}`);
+      assert.equal(index.sweep(stop, 0, stop - 1, 1, shape), null, `leaving, at size ${size}`);
+      assert.ok(index.sweep(stop, 0, stop + 1, 0, shape)!.distance < 1e-4, `pushing, at size ${size}`);
+      assert.equal(index.sweep(stop + 2 ** -14, 0, stop - 1, 1, shape)?.fraction, 0, 'from deeper inside');
     }
   }
 });
