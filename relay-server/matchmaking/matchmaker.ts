@@ -61,7 +61,7 @@ export class Matchmaker {
     if (!settings) throw new Refusal('Refused', `The relay has no queue named ${JSON.stringify(mode)}.`);
     if (this.waiting >= limits.queueLength) throw new Refusal('Busy', 'The queues are full.');
     const key = sha256Hex(
-      JSON.stringify([mode, build.gameVersion, build.maxEntities, build.shards, replica]),
+      JSON.stringify([mode, build.gameVersion, build.rulesId, build.maxEntities, build.shards, replica]),
     );
     const queue = this.queues.get(key) ?? {
       key,

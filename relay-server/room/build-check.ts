@@ -8,10 +8,11 @@ export function checkBuild(client: Build, required: Partial<Build>, owner: 'rela
     ['gameVersion', 'GameVersionMismatch', 'game version'],
     ['maxEntities', 'ConfigMismatch', 'maxEntities'],
     ['shards', 'ConfigMismatch', 'shard layout'],
+    ['rulesId', 'RulesMismatch', 'build of the rules'],
   ] as const;
   for (const [key, reason, label] of checks) {
     const [theirs, ours] = [JSON.stringify(client[key]), JSON.stringify(required[key])];
-    if (required[key] === undefined || theirs === ours) continue;
+    if (client[key] === undefined || required[key] === undefined || theirs === ours) continue;
     throw new Refusal(reason, `The client's ${label} is ${theirs}, but the ${owner}'s is ${ours}.`);
   }
 }

@@ -181,3 +181,12 @@ test('the generator is xoshiro128** on the seed, and its integers have no bias',
   const firsts = await Promise.all([0, 1, 2, new Uint8Array(16)].map((other) => firstDraw({ seed: other })));
   assert.equal(new Set([0, ...firsts]).size, 5);
 });
+
+test('a frame stamped before the last one counts as no time', async () => {
+  const runner = await createRunner({ systems: [], config: { fps: 50 } });
+  runner.start();
+  runner.update(-0.5);
+  runner.update(-100);
+  runner.update(40);
+  assert.equal(runner.Simulation.tick, 2);
+});

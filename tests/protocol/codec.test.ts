@@ -40,13 +40,13 @@ function checkDirection<M>(
 checkDirection('client', CLIENT_SAMPLES, wire.encodeClientMessage, wire.decodeClientMessage);
 checkDirection('relay', RELAY_SAMPLES, wire.encodeRelayMessage, wire.decodeRelayMessage);
 
-test('the layout is that of protocol version 1', () => {
+test('the layout is that of protocol version 2', () => {
   const all = [
     ...CLIENT_SAMPLES.map(wire.encodeClientMessage),
     ...RELAY_SAMPLES.map(wire.encodeRelayMessage),
   ];
-  assert.equal(wire.PROTOCOL_VERSION, 1);
-  assert.equal(wire.checkpointDigest(Buffer.concat(all)).slice(0, 16), '756fb0a0361e6b5a');
+  assert.equal(wire.PROTOCOL_VERSION, 2);
+  assert.equal(wire.checkpointDigest(Buffer.concat(all)).slice(0, 16), '2f90de25db806bc3');
   const entry = { tick: 302, slot: 1, type: 3, seq: 7, payload: Uint8Array.of(0xaa) };
   const bundle = wire.encodeRelayMessage({ type: 'Bundle', sealedTick: 300, entries: [entry] });
   assert.equal(wire.toHex(bundle), '05ac02020401030701aa');

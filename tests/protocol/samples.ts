@@ -8,7 +8,13 @@ function listed<M extends { type: string }>(bodies: OneOfEach<M>): M[] {
 
 const hash = '0123456789abcdef';
 const id = hash.repeat(2);
-const build = { schemaHash: hash, gameVersion: '1.2 ß', maxEntities: 1000, shards: [400, 600] };
+const build = {
+  schemaHash: hash,
+  gameVersion: '1.2 ß',
+  rulesId: hash,
+  maxEntities: 1000,
+  shards: [400, 600],
+};
 const data = Uint8Array.of(1, 2, 3);
 const bothWays = {
   Chunk: { kind: 'state', tick: 600, unpackedBytes: 9, packedBytes: 3, offset: 0, data },

@@ -3,10 +3,9 @@ import { HashChannel, type HashRow } from '../core/hashing/hash-channel.js';
 import {
   AbstractInputProvider,
   DivergenceSignal,
-  type ECSConfig,
   type ECSRunner,
+  type GameBuild,
   type MatchStart,
-  type Schema,
   type Simulation,
 } from '../core/index.js';
 import { DesyncWitness } from './desync-witness.js';
@@ -99,10 +98,11 @@ export class RelayInputProvider extends AbstractInputProvider {
     return this.witness.fetchReport();
   }
 
-  override async open({ schema, config }: { schema: Schema; config: ECSConfig }): Promise<MatchStart> {
+  override async open({ schema, config, rulesId }: GameBuild): Promise<MatchStart> {
     const { gameVersion, maxEntities, shards } = config;
     this.client.follower.inputs = schema.inputs;
-    this.connection.session.open({ schemaHash: schema.hash, gameVersion, maxEntities, shards }, this.client);
+    const build = { schemaHash: schema.hash, gameVersion, rulesId, maxEntities, shards };
+    this.connection.session.open(build, this.client);
     const { seed, fps, maxPlayers } = await this.client.joined;
     return { config: { seed, fps, maxPlayers } };
   }

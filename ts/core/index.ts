@@ -13,7 +13,7 @@ export { createHashReporter, type HashReporter, type HashReporterOptions } from 
 export { HashVerificationSystem } from './hashing/hash-verification-system.js';
 
 export { InputCodec } from './inputs/input-codec.js';
-export { AbstractInputProvider, type MatchStart } from './inputs/input-provider.js';
+export { AbstractInputProvider, type GameBuild, type MatchStart } from './inputs/input-provider.js';
 export {
   Input,
   type AddRPC,

@@ -5,6 +5,8 @@ import type { Channel, Role, TransferKind } from './constants.js';
 export interface Build {
   readonly schemaHash: string;
   readonly gameVersion: string;
+  /** Names the code of the rules. Absent for a replica, and for a build that cannot tell. */
+  readonly rulesId?: string;
   readonly maxEntities: number;
   readonly shards: readonly number[];
 }

@@ -62,6 +62,7 @@ const slots = list(int, MAX_SLOTS);
 const build = struct<Build>({
   schemaHash: hash,
   gameVersion: name,
+  rulesId: optional(hash),
   maxEntities: uint,
   shards: list(uint, MAX_SHARDS),
 });

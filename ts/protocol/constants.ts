@@ -1,6 +1,6 @@
 /** "RTCK", the first bytes after the type of a connection's first message. */
 export const PROTOCOL_MAGIC = Uint8Array.of(0x52, 0x54, 0x43, 0x4b);
-export const PROTOCOL_VERSION = 1;
+export const PROTOCOL_VERSION = 2;
 
 /** The `slot` of a spectator. */
 export const NO_SLOT = -1;
@@ -68,6 +68,7 @@ export const CLOSE_REASONS = [
   'Redirected',
   'Matched',
   'NoMatch',
+  'RulesMismatch',
 ] as const;
 export type CloseReason = (typeof CLOSE_REASONS)[number];
 

@@ -6,6 +6,14 @@ import type { Simulation } from '../runner/simulation.js';
 import type { InputClass, RPC } from './input.js';
 import type { RPCReader } from './rpc-reader.js';
 
+/** What a provider is told before the world is built. */
+export interface GameBuild {
+  readonly schema: Schema;
+  readonly config: ECSConfig;
+  /** Names the code of the rules, if the tool that built them did. */
+  readonly rulesId?: string;
+}
+
 /** What a provider learns before the world is built. */
 export interface MatchStart {
   /** Settings that win over the game's own. */
@@ -37,7 +45,7 @@ export abstract class AbstractInputProvider {
   }
 
   /** Runs before the world exists. */
-  async open(_game: { readonly schema: Schema; readonly config: ECSConfig }): Promise<MatchStart> {
+  async open(_game: GameBuild): Promise<MatchStart> {
     return {};
   }
 

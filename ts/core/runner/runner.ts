@@ -16,6 +16,7 @@ import type { Signal } from '../signals/signal.js';
 import type { Class } from '../world/injection.js';
 import type { GameModule, RunnerOptions } from './options.js';
 import { assembleParts, type Parts } from './parts.js';
+import { rulesIdOf } from './rules-id.js';
 import { Simulation, type SystemFailure } from './simulation.js';
 
 type Options = RunnerOptions & GameModule;
@@ -72,7 +73,7 @@ export class ECSRunner {
     usedProviders.add(provider);
     try {
       const [module] = await Promise.all([loadModuleFor(options.systems, schema), MathOps.init()]);
-      const start = await provider.open({ schema, config: ownConfig });
+      const start = await provider.open({ schema, config: ownConfig, rulesId: rulesIdOf(options) });
       const config = start.config ? overrideConfig(options.config, start.config) : ownConfig;
       const runner = new ECSRunner(
         assembleParts(new Core(module, schema, config), config),
@@ -119,7 +120,7 @@ export class ECSRunner {
 
   /** Call it from the render loop. It runs the ticks that are due and then the subscribers; before `start`, nothing. */
   update(elapsedMs: number): void {
-    if (!(elapsedMs >= 0))
+    if (typeof elapsedMs !== 'number' || Number.isNaN(elapsedMs))
       throw new RetickError(
         'BadValue',
         `update takes the milliseconds since the last call, not ${elapsedMs}.`,
@@ -127,7 +128,8 @@ export class ECSRunner {
     if (this.stage !== 'started') return;
     this.enterFrame();
     try {
-      this.InputProviderInstance.update(elapsedMs);
+      // A first animation frame is often stamped earlier than the `performance.now()` read just before it.
+      this.InputProviderInstance.update(Math.max(0, elapsedMs));
     } finally {
       this.leaveFrame();
     }
