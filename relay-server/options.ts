@@ -6,7 +6,7 @@ import type { TicketSecret } from './net/tickets.js';
 import { type Limits, type QueueSettings, type RoomSettings, SettingsError } from './settings.js';
 import type { Logger } from './support/logger.js';
 
-export interface RoomOptions extends Partial<Omit<RoomSettings, 'seed'>> {
+export interface RoomOptions extends Partial<Omit<RoomSettings, 'seed' | 'rulesId'>> {
   /** A number or 16 bytes. Random for each match by default. */
   readonly seed?: number | Uint8Array;
 }

@@ -27,6 +27,11 @@ export interface RoomSettings {
   readonly gameVersion?: string;
   readonly maxEntities?: number;
   readonly shards?: readonly number[];
+  /**
+   * Required of every client if set. It comes from the referee's module, and is not a room option.
+   * @internal
+   */
+  readonly rulesId?: string;
 }
 
 const KIB = 1024;
@@ -131,6 +136,7 @@ export function resolveRoomSettings(given: Partial<RoomSettings> = {}): RoomSett
     gameVersion: undefined,
     maxEntities: undefined,
     shards: undefined,
+    rulesId: undefined,
   };
   const settings = resolve('room', given, defaults, {
     maxPlayers: PLAYERS,
