@@ -7,7 +7,7 @@ export interface Schema {
   readonly singletons: readonly RecordSchema[];
   readonly playerResources: readonly RecordSchema[];
   readonly inputs: readonly InputSchema[];
-  readonly signals: readonly RecordSchema[];
+  readonly signals: readonly SignalSchema[];
   readonly filters: readonly FilterSchema[];
 }
 
@@ -100,6 +100,11 @@ export interface ComponentSchema extends RecordSchema {
 export interface InputSchema extends RecordSchema {
   readonly held: boolean;
   readonly from: 'player' | 'server';
+}
+
+export interface SignalSchema extends RecordSchema {
+  /** The fields that tell one event from another, in field order and with their counts; absent if all do. */
+  readonly identity?: readonly string[];
 }
 
 export interface FilterSchema {

@@ -47,7 +47,7 @@ export function parseSchema(source: string | Uint8Array, fileName = 'ecs.yaml'):
     singletons: sections.singletons.map((entry) => records.plain(entry, 'singletons')),
     playerResources: sections.playerResources.map((entry) => records.plain(entry, 'playerResources')),
     inputs: sections.inputs.map((entry) => records.input(entry)),
-    signals: sections.signals.map((entry) => records.plain(entry, 'signals')),
+    signals: sections.signals.map((entry) => records.signal(entry)),
     filters: sections.filters.map((entry) => readFilter(entry, componentNames, reader)),
   };
   const projectName = readProjectName(top.projectName, reader);

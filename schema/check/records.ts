@@ -1,12 +1,20 @@
 import { LIMITS, formatCount } from '../limits.js';
 import { GPU_MODES, fieldBytes, recordBytes } from '../model.js';
-import type { ComponentSchema, EventSchema, FieldSchema, InputSchema, RecordSchema } from '../model.js';
+import type {
+  ComponentSchema,
+  EventSchema,
+  FieldSchema,
+  InputSchema,
+  RecordSchema,
+  SignalSchema,
+} from '../model.js';
 import { quote } from '../problems.js';
 import type { Entry } from '../yaml/tree.js';
 import { readFieldType } from './field-type.js';
 import { readDefault, readRange } from './field-values.js';
+import { readIdentity } from './identity.js';
 import { checkName } from './names.js';
-import { compact } from './reader.js';
+import { compact, textOf } from './reader.js';
 import type { Options, Reader } from './reader.js';
 import { isEvent, readEvent, readReplicationRule, resolveReplication } from './replication.js';
 import type { ReplicationRule } from './replication.js';
@@ -51,6 +59,14 @@ export class RecordReader {
       this.reader.add(options.$held ?? entry, 'An input from the server cannot be held.', hint);
     }
     return { ...record, held, from };
+  }
+
+  signal(entry: Entry): SignalSchema {
+    const { record, options } = this.read(entry, 'signals');
+    return compact({
+      ...record,
+      identity: options.$identity && readIdentity(options.$identity, entry, record.fields, this.reader),
+    });
   }
 
   plain(entry: Entry, section: RecordSection): RecordSchema {
@@ -121,7 +137,7 @@ export class RecordReader {
   private isOptionWithoutDollar(member: Entry): boolean {
     const { key, value } = member;
     const isSetting =
-      value.kind === 'scalar' && /^(true|false|server|player|packed|perField)$/.test(value.text);
+      value.kind === 'list' || /^(true|false|server|player|packed|perField)$/.test(textOf(value));
     if (!isSetting || !RECORD_OPTIONS.some((option) => option === `$${key}`)) return false;
     this.reader.add(member, 'Options start with "$".', `Did you mean "$${key}"?`);
     return true;

@@ -1,7 +1,14 @@
 const SHAPE = ['type', 'maxLength', 'optional'] as const;
 
 export const FIELD_OPTIONS = [...SHAPE, 'default', 'min', 'max', 'gpu', 'replicate'] as const;
-export const RECORD_OPTIONS = ['$tracked', '$gpuLayout', '$replicate', '$held', '$from'] as const;
+export const RECORD_OPTIONS = [
+  '$tracked',
+  '$gpuLayout',
+  '$replicate',
+  '$held',
+  '$from',
+  '$identity',
+] as const;
 
 export type FieldOption = (typeof FIELD_OPTIONS)[number];
 export type RecordOption = (typeof RECORD_OPTIONS)[number];
@@ -30,7 +37,7 @@ export const SECTIONS: Record<RecordSection, SectionRules> = {
   singletons: RESOURCE,
   playerResources: RESOURCE,
   inputs: { holds: 'payload', recordOptions: ['$held', '$from'], fieldOptions: [...SHAPE, 'min', 'max'] },
-  signals: { holds: 'payload', recordOptions: [], fieldOptions: SHAPE },
+  signals: { holds: 'payload', recordOptions: ['$identity'], fieldOptions: SHAPE },
 };
 
 export const RECORD_SECTIONS = Object.keys(SECTIONS) as readonly RecordSection[];

@@ -34,6 +34,11 @@ const RECORD_OPTIONS: Record<RecordOption, Json> = {
   $replicate: described('How the fields reach replica clients, unless they say.', definition('replication')),
   $held: described('Keep the value until it changes, and read it on every tick.', { type: 'boolean' }),
   $from: described('Who may send the input.', { enum: ['player', 'server'] }),
+  $identity: described('The fields that tell one event from another; by default, all.', {
+    type: 'array',
+    items: { type: 'string' },
+    uniqueItems: true,
+  }),
 };
 
 const FIELD_OPTIONS: Record<Exclude<FieldOption, 'type'>, Json> = {

@@ -42,6 +42,7 @@ test('what decides neither state nor the wire leaves the hash alone', () => {
     ['default: 90', 'default: 0x5a'],
     ['Jump:', 'Jump: { $from: player, $held: false }'],
     ['[Place, Missile]', '[Missile, Place]'],
+    ['source: entity }', 'source: entity, $identity: [source] }'],
     ['gpu: once', 'gpu: false'],
     ['$gpuLayout: packed', '$gpuLayout: perField'],
   ] as const;

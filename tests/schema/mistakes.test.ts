@@ -6,6 +6,7 @@ import { EVERY_FORM, assertMistake, problemsOf } from './support.js';
 
 const component = (body: string): string => `components:\n  A: { ${body} }\nsignals: { Hit: }`;
 const input = (body: string): string => `inputs:\n  A: { ${body} }`;
+const signal = (body: string): string => `signals:\n  A: { victim: entity, ${body} }`;
 const filter = (body: string): string => `components: { Frozen: }\nfilters:\n  F: { ${body} }`;
 
 const MISTAKES: [string, RegExp][] = [
@@ -75,6 +76,14 @@ const MISTAKES: [string, RegExp][] = [
   [input('x: { type: bool, »max: 1 }'), /has no range/],
   [input('$from: »client'), /Use one of: player, server/],
   [input('$from: server, »$held: true'), /cannot be held/],
+  [signal('$identity: [»vitcim]'), /"A" has no field "vitcim".*Did you mean "victim"/],
+  [signal('$identity: [victim, »victim]'), /listed twice/],
+  [signal('$identity: [»[victim]]'), /Expected a field's name, not a list/],
+  [signal('$identity: »victim'), /must be a list.*\[victim\]/],
+  [signal('»$identity: '), /must be a list, not empty.*\[\]/],
+  [signal('»identity: [victim]'), /Did you mean "\$identity"/],
+  [signal('x: »flaot32, $identity: [x]'), /Unknown type/],
+  [component('»$identity: []'), /not allowed in components.*applies to signals/],
   [filter('include: [»Forzen]'), /Unknown component "Forzen".*Did you mean "Frozen"/],
   [filter('include: [»Burning]'), /Declare it/],
   [filter('»includes: [Frozen]'), /Did you mean "include"/],

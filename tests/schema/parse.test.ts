@@ -128,3 +128,14 @@ for (const [form, source] of Object.entries(SAVED_FORMS)) {
     assert.deepEqual(parseSchema(source), schema);
   });
 }
+
+test('a signal names the fields that identify it, and a count goes with its list', () => {
+  const { signals } = parseSchema(`signals:
+    Hit: { $identity: [combo, victim], victim: entity, x: float32, combo: { type: uint8, maxLength: 4 } }
+    Gong: { $identity: [], volume: uint8 }
+    Step: { x: float32 }`);
+  assert.deepEqual(
+    signals.map(({ identity }) => identity),
+    [['victim', 'combo', 'comboLength'], [], undefined],
+  );
+});
