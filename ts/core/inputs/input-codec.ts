@@ -43,7 +43,13 @@ export class InputCodec {
     return this.encodeBriefly(type, data).slice();
   }
 
-  /** @internal The same bytes without allocating. They are valid until this codec is next used. */
+  /** @internal For an event that the engine sends by itself: takes those of `facts` that the schema has a field for. */
+  encodeDeclared(type: number, facts: Payload): Uint8Array {
+    const declared = this.schema.inputs[type].fields.map(({ name }) => [name, facts[name]] as const);
+    return this.encode(type, Object.fromEntries(declared));
+  }
+
+  /** @internal What `encode` gives, without allocating. It is valid until this codec is next used. */
   encodeBriefly(type: number, data: object | undefined): Uint8Array {
     this.record(type).write(this.sanitiser.view, data as Payload | undefined);
     return this.sanitiser.sanitise(type);
