@@ -1,6 +1,13 @@
 import { Core } from '../../../bindings/core.js';
+import { RetickError } from '../../../bindings/errors.js';
 import { loadCoreModule } from '../../../bindings/module.js';
-import { CoreState, LIVE, type Plane, type PlaneElement } from '../../../bindings/rollback/state.js';
+import {
+  CoreState,
+  formatHash,
+  LIVE,
+  type Plane,
+  type PlaneElement,
+} from '../../../bindings/rollback/state.js';
 import { Timeline } from '../../../bindings/rollback/timeline.js';
 import type { Schema } from '../../../schema/model.js';
 import { ECSConfig, type ConfigOptions } from '../config.js';
@@ -54,6 +61,17 @@ export class StateView {
   /** For a view from `open`. */
   load(bytes: Uint8Array): void {
     this.state.load(bytes, true);
+  }
+
+  /** For a view from `open`: the hash of a state of any version, or undefined if it cannot be loaded. */
+  hashOf(bytes: Uint8Array): string | undefined {
+    try {
+      this.load(bytes);
+    } catch (error) {
+      if (error instanceof RetickError) return undefined;
+      throw error;
+    }
+    return formatHash(this.state.hash(LIVE));
   }
 
   /** The state as it is, even in the middle of a tick. */
