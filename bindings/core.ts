@@ -88,6 +88,10 @@ export class Core {
     cores.set(buffer, this);
   }
 
+  static create(module: WebAssembly.Module, schema: Schema, settings: WorldSettings): Promise<Core> {
+    return Promise.resolve(new Core(module, schema, settings));
+  }
+
   /** The world that lives in a buffer, if one does. */
   static of(buffer: ArrayBufferLike): Core | undefined {
     return cores.get(buffer);
