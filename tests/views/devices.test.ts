@@ -109,7 +109,13 @@ test('a gamepad has a dead zone, and is released on blur and when unplugged', as
   // Chromium cannot emulate a pad, so this one stands in for the hardware.
   const plugIn = (connected: boolean): Promise<void> =>
     page.evaluate((connected) => {
-      const pad = { connected, index: 1, axes: [1, 0, 0.1, 0.1], buttons: [{ pressed: true }] };
+      const pad = {
+        connected,
+        index: 1,
+        mapping: 'standard',
+        axes: [1, 0, 0.1, 0.1],
+        buttons: [{ pressed: true }],
+      };
       navigator.getGamepads = () => [null, pad as unknown as Gamepad];
     }, connected);
   const poll = (): Promise<unknown[]> =>
@@ -127,6 +133,24 @@ test('a gamepad has a dead zone, and is released on blur and when unplugged', as
   assert.deepEqual(await poll(), [1, 0, true, true]);
   await plugIn(false);
   assert.deepEqual(await poll(), [0, 0, false, false]);
+});
+
+test('a device with no standard mapping steers nothing, and does not hide the pad behind it', async (t) => {
+  const page = await open(t);
+  const readings = await page.evaluate(() => {
+    const { gamepad } = window.devices;
+    const pedals = { connected: true, index: 0, mapping: '', axes: [-1, -1], buttons: [{ pressed: true }] };
+    const pad = { connected: true, index: 1, mapping: 'standard', axes: [1, 0], buttons: [] };
+    return [[pedals], [pedals, pad]].map((pads) => {
+      navigator.getGamepads = () => pads as unknown as Gamepad[];
+      gamepad.poll();
+      return [gamepad.connected, gamepad.leftStick.x, gamepad.leftStick.y, gamepad.isDown('south')];
+    });
+  });
+  assert.deepEqual(readings, [
+    [false, 0, 0, false],
+    [true, 1, 0, false],
+  ]);
 });
 
 test('two thumbs work two joysticks on a phone', async (t) => {

@@ -28,12 +28,12 @@ class View {
   }
 }
 
-interface SceneOptions extends Pick<EntityViewsOptions<View>, 'destroy'> {
+interface SceneOptions extends Pick<EntityViewsOptions<View>, 'destroy' | 'update'> {
   identified?: boolean;
   pose?: Partial<PoseOptions>;
 }
 
-async function createScene({ identified, pose, destroy }: SceneOptions = {}) {
+async function createScene({ identified, pose, destroy, update }: SceneOptions = {}) {
   const script = new ScriptedProvider();
   const runner = await ECSRunner.create({ ...game, inputProvider: script });
   const { name, x, y, angle, teleports } = runner.get(Dot).unsafe;
@@ -45,6 +45,7 @@ async function createScene({ identified, pose, destroy }: SceneOptions = {}) {
     identity: identified ? (dot) => name[dot] : undefined,
     pose: { x, y, rotation: angle, teleports, ...pose },
     destroy,
+    update,
   });
   runner.start();
 
@@ -63,6 +64,15 @@ test('the view entries load with no DOM', async () => {
   assert.equal(typeof document, 'undefined');
   assert.equal(typeof (await import('retick/pixi')).TouchJoystick, 'function');
   assert.equal(typeof (await import('retick/react')).RunnerProvider, 'function');
+});
+
+test("a frame's negative time reaches each view as 0", async () => {
+  const times: number[] = [];
+  const { script, draw } = await createScene({ update: (_view, _dot, elapsedMs) => times.push(elapsedMs) });
+  script.order(1, Verb.Spawn, 1, 50);
+  draw(1, 1, -0.5);
+  draw(2, 1, 16);
+  assert.deepEqual(times, [0, 16]);
 });
 
 test('a view appears where its entity spawns, and is then drawn between ticks', async () => {

@@ -55,6 +55,14 @@ test('frames that leave the selected state alone render nothing, and unmounting 
   assert.deepEqual(await lifetimes(page), [1, 1]);
 });
 
+test('a selected column renders again when its contents change', async (t) => {
+  const page = await open(t);
+  await page.click('button');
+  await page.waitForSelector('#names:text-matches("2")');
+  await passFrames(page);
+  assert.match(await page.innerText('#column'), /2/);
+});
+
 test('unmounting while it connects closes the provider at once, and starts nothing', async (t) => {
   const page = await open(t, 'slow');
   await page.waitForSelector('#loading');

@@ -1,5 +1,6 @@
 import { RetickError } from '../../bindings/errors.js';
 import type { BufferImage, ComponentImage } from '../../bindings/scene/mirror.js';
+import { checkOptionKeys } from '../core/check-options.js';
 import type { Subscription } from '../core/events/emitter.js';
 import type { ECSRunner } from '../core/runner/runner.js';
 import type { AnyComponent, ComponentClass, ValuesOf } from '../core/world/component.js';
@@ -51,8 +52,10 @@ export class GpuMirror<Buffer> {
   constructor(
     private readonly runner: ECSRunner,
     readonly backend: GpuBackend<Buffer>,
-    { components, mergeGapBytes = 1024 }: GpuMirrorOptions = {},
+    options: GpuMirrorOptions = {},
   ) {
+    checkOptionKeys('GpuMirror', options, { components: true, mergeGapBytes: true });
+    const { components, mergeGapBytes = 1024 } = options;
     if (!(mergeGapBytes >= 0))
       throw new RetickError('BadValue', `mergeGapBytes is a size, not ${mergeGapBytes}.`);
     this.mergeGapBytes = Math.min(mergeGapBytes, 2 ** 30);

@@ -1,3 +1,4 @@
+import { checkOptionKeys } from '../core/check-options.js';
 import type { GpuBackend } from './backend.js';
 
 export interface WebGl2BackendOptions {
@@ -13,14 +14,15 @@ export class WebGl2Backend implements GpuBackend<WebGLBuffer> {
 
   constructor(
     readonly gl: WebGL2RenderingContext,
-    { maxBufferBytes = 2 ** 28 }: WebGl2BackendOptions = {},
+    options: WebGl2BackendOptions = {},
   ) {
-    this.maxBufferBytes = maxBufferBytes;
+    checkOptionKeys('WebGl2Backend', options, { maxBufferBytes: true });
+    this.maxBufferBytes = options.maxBufferBytes ?? 2 ** 28;
     // Capturing runs these before the game's own listeners, which may flush.
-    const options = { signal: this.listening.signal, capture: true };
+    const first = { signal: this.listening.signal, capture: true };
     // A browser restores a context only if the loss event was cancelled.
-    gl.canvas.addEventListener('webglcontextlost', (event) => event.preventDefault(), options);
-    gl.canvas.addEventListener('webglcontextrestored', () => this.restorations++, options);
+    gl.canvas.addEventListener('webglcontextlost', (event) => event.preventDefault(), first);
+    gl.canvas.addEventListener('webglcontextrestored', () => this.restorations++, first);
   }
 
   get lost(): boolean {

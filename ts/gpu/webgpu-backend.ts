@@ -1,4 +1,5 @@
 import { RetickError } from '../../bindings/errors.js';
+import { checkOptionKeys } from '../core/check-options.js';
 import type { GpuBackend } from './backend.js';
 
 // GPUBufferUsage, which is not a global outside a browser that has WebGPU.
@@ -22,10 +23,9 @@ export class WebGpuBackend implements GpuBackend<GPUBuffer> {
   private disposed = false;
   private recovery: Promise<void> | undefined;
 
-  static async create({
-    requestDevice = requestDefaultDevice,
-    onError,
-  }: WebGpuBackendOptions = {}): Promise<WebGpuBackend> {
+  static async create(options: WebGpuBackendOptions = {}): Promise<WebGpuBackend> {
+    checkOptionKeys('WebGpuBackend.create', options, { requestDevice: true, onError: true });
+    const { requestDevice = requestDefaultDevice, onError } = options;
     return new WebGpuBackend(await requestDevice(), requestDevice, onError);
   }
 

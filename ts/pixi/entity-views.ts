@@ -1,12 +1,9 @@
+import type { KeysOf } from '../../schema/known-keys.js';
+import { checkOptionKeys } from '../core/check-options.js';
 import type { ECSRunner, Filter } from '../core/index.js';
+import { destroyView, type DisplayObject } from './display-object.js';
 import { EntityTracker, type Track } from './entity-tracker.js';
-import { resolvePose, type Placeable, type PoseOptions } from './motion.js';
-
-/** The part of a Pixi `Container` that is used here. Pixi is never imported, so this loads without a DOM. */
-export interface DisplayObject extends Placeable {
-  removeFromParent(): void;
-  destroy(options: { children: boolean }): void;
-}
+import { resolvePose, type PoseOptions } from './motion.js';
 
 export interface EntityViewsOptions<View extends DisplayObject> {
   /** As `runner.get(ShipFilter)` gives it. */
@@ -15,7 +12,7 @@ export interface EntityViewsOptions<View extends DisplayObject> {
   readonly create: (entity: number) => View;
   /** Runs on every frame, after the view has been placed. */
   readonly update?: (view: View, entity: number, elapsedMs: number) => void;
-  /** Gets a view that has left its parent, to pool it or fade it out. By default it is destroyed. */
+  /** Gets a view that has left its parent, to pool it or fade it out. By default it is destroyed, with what it owns. */
   readonly destroy?: (view: View) => void;
   /**
    * Whatever `create` depends on, as one primitive. A rollback past an entity's creation can give its handle
@@ -25,6 +22,16 @@ export interface EntityViewsOptions<View extends DisplayObject> {
   /** With this, views are placed, interpolated and smoothed. */
   readonly pose?: PoseOptions;
 }
+
+const OPTION_KEYS: KeysOf<EntityViewsOptions<DisplayObject>> = {
+  filter: true,
+  parent: true,
+  create: true,
+  update: true,
+  destroy: true,
+  identity: true,
+  pose: true,
+};
 
 interface Shown<View> {
   readonly view: View;
@@ -45,7 +52,8 @@ export class EntityViews<View extends DisplayObject> {
     private readonly runner: ECSRunner,
     private readonly options: EntityViewsOptions<View>,
   ) {
-    const pose = options.pose && resolvePose(options.pose);
+    checkOptionKeys('EntityViews', options, OPTION_KEYS);
+    const pose = options.pose && resolvePose(options.pose, runner.schema);
     this.halfLifeMs = pose?.smoothingHalfLifeMs ?? 0;
     this.tracker = new EntityTracker(runner, options.filter, pose, options.identity);
   }
@@ -59,12 +67,13 @@ export class EntityViews<View extends DisplayObject> {
     return this.shown.get(entity)?.view;
   }
 
-  /** Call once per frame, after `runner.update`. */
+  /** Call once per frame, after `runner.update`. As there, a negative time counts as 0. */
   update(elapsedMs: number): void {
     if (this.isDisposed) return;
     const { tracker, options } = this;
     const factor = this.runner.Simulation.interpolationFactor;
-    const errorKept = this.halfLifeMs > 0 ? 0.5 ** ((elapsedMs > 0 ? elapsedMs : 0) / this.halfLifeMs) : 0;
+    const passedMs = elapsedMs > 0 ? elapsedMs : 0;
+    const errorKept = this.halfLifeMs > 0 ? 0.5 ** (passedMs / this.halfLifeMs) : 0;
     tracker.refresh();
     tracker.drawnFactor = factor;
     this.frame++;
@@ -73,7 +82,7 @@ export class EntityViews<View extends DisplayObject> {
     for (let i = 0; i < rows.length; i++) {
       const { view, track } = this.show(tracker.trackOf(rows[i]));
       track.motion?.place(view, factor, errorKept);
-      options.update?.(view, track.entity, elapsedMs);
+      options.update?.(view, track.entity, passedMs);
     }
     if (this.shown.size === rows.length) return;
     for (const shown of this.shown.values()) if (shown.frame !== this.frame) this.hide(shown);
@@ -101,6 +110,6 @@ export class EntityViews<View extends DisplayObject> {
     this.shown.delete(track.entity);
     view.removeFromParent();
     if (this.options.destroy) this.options.destroy(view);
-    else view.destroy({ children: true });
+    else destroyView(view);
   }
 }

@@ -1,4 +1,7 @@
 import { RetickError } from '../../bindings/errors.js';
+import type { KeysOf } from '../../schema/known-keys.js';
+import type { Schema } from '../../schema/model.js';
+import { checkColumnOptionKeys } from '../core/world/column-options.js';
 
 /** The columns that place an entity, such as `transform.unsafe.positionX`, and how to draw their changes. */
 export interface PoseOptions {
@@ -20,7 +23,19 @@ export interface PoseOptions {
 
 export type PoseSource = PoseOptions & Required<Omit<PoseOptions, 'rotation' | 'teleports'>>;
 
-export function resolvePose(options: PoseOptions): PoseSource {
+const POSE_KEYS: KeysOf<PoseOptions> = {
+  x: true,
+  y: true,
+  rotation: true,
+  teleports: true,
+  scale: true,
+  rotationScale: true,
+  teleportDistancePx: true,
+  smoothingHalfLifeMs: true,
+};
+
+export function resolvePose(options: PoseOptions, schema: Schema): PoseSource {
+  checkColumnOptionKeys('pose', schema, options, POSE_KEYS);
   const { scale = 1, rotationScale = 1, teleportDistancePx = 120, smoothingHalfLifeMs = 50 } = options;
   for (const [name, value] of Object.entries({ teleportDistancePx, smoothingHalfLifeMs })) {
     if (!(value >= 0)) throw new RetickError('BadValue', `${name} must be 0 or more, not ${value}`);

@@ -1,3 +1,4 @@
+import { checkOptionKeys } from '../core/check-options.js';
 import type { Signal, SignalEvent, Subscription } from '../core/index.js';
 
 export interface SignalEffect<Data extends object, Effect> {
@@ -10,8 +11,10 @@ export interface SignalEffect<Data extends object, Effect> {
 /** Pairs each predicted event with its effect. Events from catching up are old news, and play nothing. */
 export function playOnSignal<Data extends object, Effect>(
   signal: Signal<Data>,
-  { play, undo }: SignalEffect<Data, Effect>,
+  options: SignalEffect<Data, Effect>,
 ): Subscription {
+  checkOptionKeys('playOnSignal', options, { play: true, undo: true });
+  const { play, undo } = options;
   const open = new Map<SignalEvent<Data>['id'], Effect>();
   const subscriptions = [
     signal.Predicted.subscribe((event) => {

@@ -1,5 +1,7 @@
 import { useCallback, useEffect, useRef, useSyncExternalStore } from 'react';
+import { checkOptionKeys } from '../core/check-options.js';
 import type { Class, ECSRunner, Signal, SignalEvent, Stream } from '../core/index.js';
+import { copyContents, haveEqualContents } from './contents.js';
 import { useRunningGame } from './runner-provider.js';
 import { useLatest } from './use-latest.js';
 
@@ -34,39 +36,23 @@ export function useSignal<Data extends object>(
   SignalClass: Class<Signal<Data>>,
   listeners: SignalListeners<Data>,
 ): void {
+  checkOptionKeys('useSignal', listeners, { onPredicted: true, onVerified: true, onCancelled: true });
   const signal = useRunner().get(SignalClass);
   useStream(signal.Predicted, listeners.onPredicted);
   useStream(signal.Verified, listeners.onVerified);
   useStream(signal.Cancelled, listeners.onCancelled);
 }
 
-function isPlain(value: unknown): value is Record<string, unknown> {
-  if (typeof value !== 'object' || value === null) return false;
-  return (
-    Array.isArray(value) || ArrayBuffer.isView(value) || Object.getPrototypeOf(value) === Object.prototype
-  );
-}
-
-function haveEqualContents(a: unknown, b: unknown): boolean {
-  if (Object.is(a, b)) return true;
-  if (!isPlain(a) || !isPlain(b) || a.constructor !== b.constructor) return false;
-  const keys = Object.keys(a);
-  return (
-    keys.length === Object.keys(b).length &&
-    keys.every((key) => key in b && haveEqualContents(a[key], b[key]))
-  );
-}
-
 /**
  * What `select` reads from the predicted state. The component renders again only on a frame that changes it.
- * Arrays and plain objects are compared by content. Return copies: a live column never differs from itself.
+ * Arrays and plain objects are compared by content, even those that change in place, as a column does.
  */
 export function useGameState<Value>(
   select: (runner: ECSRunner) => Value,
-  isEqual: (a: Value, b: Value) => boolean = haveEqualContents,
+  isEqual?: (a: Value, b: Value) => boolean,
 ): Value {
   const game = useRunningGame();
-  const last = useRef<{ value: Value; select: unknown; frame: number }>(undefined);
+  const last = useRef<{ value: Value; contents: Value; select: unknown; frame: number }>(undefined);
   const subscribe = useCallback(
     (notify: () => void) => {
       const subscription = game.frames.subscribe(notify);
@@ -78,8 +64,14 @@ export function useGameState<Value>(
     const known = last.current;
     if (known?.frame === game.frame && known.select === select) return known.value;
     const fresh = select(game.runner);
-    const value = known && isEqual(known.value, fresh) ? known.value : fresh;
-    last.current = { value, select, frame: game.frame };
-    return value;
+    if (known && (isEqual ?? haveEqualContents)(known.contents, fresh)) {
+      last.current = { ...known, select, frame: game.frame };
+    } else {
+      const contents = isEqual ? fresh : copyContents(fresh);
+      // React takes the same object for the same value.
+      const value = known && Object.is(known.value, fresh) ? contents : fresh;
+      last.current = { value, contents, select, frame: game.frame };
+    }
+    return last.current.value;
   });
 }

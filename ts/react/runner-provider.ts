@@ -1,5 +1,7 @@
 import { createContext, createElement, useContext, useEffect, useState, type ReactNode } from 'react';
 import { RetickError } from '../../bindings/errors.js';
+import type { KeysOf } from '../../schema/known-keys.js';
+import { checkOptionKeys } from '../core/check-options.js';
 import { ECSRunner, type AbstractInputProvider, type DrainInputs, type GameModule } from '../core/index.js';
 import { RunningGame } from './running-game.js';
 import { useLatest } from './use-latest.js';
@@ -20,6 +22,16 @@ export interface RunnerProviderProps {
   readonly children?: ReactNode;
 }
 
+const PROP_KEYS: KeysOf<RunnerProviderProps> = {
+  game: true,
+  createInputProvider: true,
+  drainInputs: true,
+  development: true,
+  fallback: true,
+  renderError: true,
+  children: true,
+};
+
 const GameContext = /* @__PURE__ */ createContext<RunningGame | undefined>(undefined);
 
 export function useRunningGame(): RunningGame {
@@ -30,6 +42,7 @@ export function useRunningGame(): RunningGame {
 
 /** Owns one runner: creates it, updates it on every animation frame, and disposes of it on unmount. */
 export function RunnerProvider(props: RunnerProviderProps): ReactNode {
+  checkOptionKeys('<RunnerProvider>', props, PROP_KEYS);
   if (!(props.game as GameModule | undefined)) {
     throw new RetickError('BadValue', "<RunnerProvider> needs the game's module: game={{ schema, systems }}");
   }

@@ -8,8 +8,9 @@ import {
   type ReactNode,
 } from 'react';
 import { RetickError } from '../../bindings/errors.js';
+import { checkOptionKeys } from '../core/check-options.js';
 import type { Stick } from '../pixi/devices/stick.js';
-import { TouchJoystick, type TouchJoystickOptions } from '../pixi/devices/touch-joystick.js';
+import { JOYSTICK_KEYS, TouchJoystick, type TouchJoystickOptions } from '../pixi/devices/touch-joystick.js';
 
 export interface VirtualJoystickProviderProps extends TouchJoystickOptions {
   /** For the element that wraps the children and takes the touches. It fills its parent by default. */
@@ -23,6 +24,12 @@ const JoystickContext = /* @__PURE__ */ createContext<{ readonly current: Stick 
 
 /** Shows a joystick wherever a finger lands on its children, other than on a button, link or field. */
 export function VirtualJoystickProvider(props: VirtualJoystickProviderProps): ReactNode {
+  checkOptionKeys('<VirtualJoystickProvider>', props, {
+    ...JOYSTICK_KEYS,
+    className: true,
+    style: true,
+    children: true,
+  });
   const { radiusPx, deadZone, color, className, children } = props;
   const zone = useRef<HTMLDivElement>(null);
   const joystick = useRef(CENTRED);

@@ -2,6 +2,9 @@ import type { NumberArray } from '../../bindings/columns.js';
 import { RetickError } from '../../bindings/errors.js';
 import { BODY_FIELDS, type BodyField, CoreCollision } from '../../bindings/scene/collision.js';
 import { checkRows } from '../../bindings/scene/columns.js';
+import type { KeysOf } from '../../schema/known-keys.js';
+import { checkOptionKeys } from '../core/check-options.js';
+import { checkColumnOptionKeys } from '../core/world/column-options.js';
 import type { Filter } from '../core/world/filter.js';
 import type { World } from '../core/world/world.js';
 
@@ -61,6 +64,31 @@ export interface Pairs {
   readonly depth: Float32Array;
 }
 
+const OPTION_KEYS: KeysOf<CollisionIndexOptions> = {
+  filter: true,
+  x: true,
+  y: true,
+  halfWidth: true,
+  halfHeight: true,
+  radius: true,
+  layer: true,
+  mask: true,
+  inverseMass: true,
+  maxPairs: true,
+};
+const SHAPE_KEYS: KeysOf<Shape> = { halfWidth: true, halfHeight: true, radius: true };
+
+/** It runs on every sweep, so it allocates nothing unless there is a key to doubt. */
+function checkShape(shape: Shape): void {
+  for (const key in shape) {
+    if (key === 'radius' || key === 'halfWidth' || key === 'halfHeight') continue;
+    // A body's cursor may stand for its shape, and so may anything that has every size.
+    const isWhole = 'radius' in shape && 'halfWidth' in shape && 'halfHeight' in shape;
+    if (!isWhole && shape.constructor === Object) checkOptionKeys('A shape', shape, SHAPE_KEYS);
+    return;
+  }
+}
+
 function checkConstant(field: BodyField, value: number): number {
   const isBits = field === 'layer' || field === 'mask';
   if (isBits ? (value | 0) === value || value >>> 0 === value : value >= 0 && value < Infinity) return value;
@@ -89,6 +117,7 @@ export class CollisionIndex {
     private readonly world: World,
     options: CollisionIndexOptions,
   ) {
+    checkColumnOptionKeys('createIndex', world.schema, options, OPTION_KEYS);
     const { core } = world;
     const { filter, maxPairs = Math.min(Math.max(4 * core.rowCount, 4096), 2 ** 22) } = options;
     checkRows(core, 'filter', filter?.entities);
@@ -180,6 +209,7 @@ export class CollisionIndex {
     mask = ALL_LAYERS,
     ignore = -1,
   ): Hit | null {
+    checkShape(shape);
     const { halfWidth = 0, halfHeight = 0, radius = 0 } = shape;
     return this.current().sweep(x0, y0, x1, y1, halfWidth, halfHeight, radius, mask, ignore);
   }
@@ -194,6 +224,7 @@ export class CollisionIndex {
     mask = ALL_LAYERS,
     ignore = -1,
   ): number {
+    checkShape(shape);
     const { halfWidth = 0, halfHeight = 0, radius = 0 } = shape;
     return this.current().sweepAll(x0, y0, x1, y1, halfWidth, halfHeight, radius, mask, ignore);
   }

@@ -2,6 +2,8 @@ import type { NumberArray } from '../../bindings/columns.js';
 import { RetickError } from '../../bindings/errors.js';
 import { checkRows } from '../../bindings/scene/columns.js';
 import { CoreSleep } from '../../bindings/scene/grid.js';
+import type { KeysOf } from '../../schema/known-keys.js';
+import { checkColumnOptionKeys } from '../core/world/column-options.js';
 import type { ComponentClass } from '../core/world/component.js';
 import type { Filter } from '../core/world/filter.js';
 import { placeInSchema, type World } from '../core/world/world.js';
@@ -24,6 +26,16 @@ export interface RegionSleepOptions {
   readonly awakeFrom?: Domain;
 }
 
+const OPTION_KEYS: KeysOf<RegionSleepOptions> = {
+  grid: true,
+  observers: true,
+  sleepers: true,
+  x: true,
+  y: true,
+  tag: true,
+  awakeFrom: true,
+};
+
 /** Keeps a tag on exactly those entities that are far from every observer, or in no cell at all. */
 export class RegionSleep {
   private readonly rows: CoreSleep;
@@ -35,6 +47,7 @@ export class RegionSleep {
     private readonly world: World,
     private readonly options: RegionSleepOptions,
   ) {
+    checkColumnOptionKeys('createSleep', world.schema, options, OPTION_KEYS);
     checkRows(world.core, 'observers', options.observers?.entities);
     checkRows(world.core, 'sleepers', options.sleepers?.entities);
     this.tag = placeInSchema(world.schema, 'components', options.tag);

@@ -1,6 +1,8 @@
 import { RetickError } from '../../bindings/errors.js';
 import { CoreGrid, type GridSettings } from '../../bindings/scene/grid.js';
 import { type SceneMemory, ViewMemory } from '../../bindings/scene/memory.js';
+import type { KeysOf } from '../../schema/known-keys.js';
+import { checkOptionKeys } from '../core/check-options.js';
 import type { World } from '../core/world/world.js';
 import type { Aabb } from './aabb.js';
 import { checkInTick } from './state-guard.js';
@@ -48,6 +50,19 @@ export interface Transition {
   readonly to: Domain;
 }
 
+const CONFIG_KEYS: KeysOf<GridConfig> = {
+  cellWidth: true,
+  padFraction: true,
+  marginRadius: true,
+  hysteresis: true,
+};
+const BUDGET_KEYS: KeysOf<StreamingBudget> = {
+  maxMaterializedCells: true,
+  vramHlodBudget: true,
+  proxyMeshBytes: true,
+  vramGeometryBudget: true,
+  meanCellGeometryBytes: true,
+};
 const NO_TRANSITIONS: readonly Transition[] = Object.freeze([]);
 
 export function gridSettings(
@@ -55,6 +70,10 @@ export function gridSettings(
   budget: StreamingBudget,
   classes: readonly RegionClass[],
 ): GridSettings {
+  checkOptionKeys("A grid's config", config, CONFIG_KEYS);
+  checkOptionKeys("A grid's budget", budget, BUDGET_KEYS);
+  for (const regionClass of classes)
+    checkOptionKeys('A region class', regionClass, { maxResidentCells: true });
   return [
     config.cellWidth,
     config.marginRadius,

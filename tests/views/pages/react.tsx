@@ -70,6 +70,14 @@ function Names(): ReactNode {
   return <p id="names">{names.map(({ name }) => name).join()}</p>;
 }
 
+/** Selects a column, which the engine changes in place. */
+function Column(): ReactNode {
+  const column = useGameState((runner) => runner.get(Dot).unsafe.name);
+  return <p id="column">{column.subarray(0, 2).join()}</p>;
+}
+
+/** One element for every render of `Game`, so that only a change of the state renders it again. */
+const column = <Column />;
 const spawned = new Set<number>();
 
 function Game(): ReactNode {
@@ -89,6 +97,7 @@ function Game(): ReactNode {
     >
       <button onClick={() => setName(name + 1)}>Next</button>
       <Names />
+      {column}
     </RunnerProvider>
   );
 }

@@ -1,4 +1,5 @@
 import { RetickError } from '../../../bindings/errors.js';
+import { checkOptionKeys } from '../../core/check-options.js';
 import { button, element, isolatedRoot } from '../ui/dom.js';
 import { THEME } from '../ui/theme.js';
 import { Seat } from './seat.js';
@@ -44,7 +45,9 @@ export class DevPlayer {
   private readonly seats: Seat[] = [];
   private readonly timer: number;
 
-  constructor({ gameUrl = '/', players = MIN_PLAYERS, parent = document.body }: DevPlayerOptions = {}) {
+  constructor(options: DevPlayerOptions = {}) {
+    checkOptionKeys('DevPlayer', options, { gameUrl: true, players: true, parent: true });
+    const { gameUrl = '/', players = MIN_PLAYERS, parent = document.body } = options;
     this.gameUrl = new URL(gameUrl, location.href);
     if (this.gameUrl.origin !== location.origin) {
       throw new RetickError(

@@ -1,4 +1,6 @@
+import type { KeysOf } from '../../../schema/known-keys.js';
 import { RelayInputProvider, ReplicaInputProvider } from '../../client/index.js';
+import { checkOptionKeys } from '../../core/check-options.js';
 import { DivergenceSignal, ReplayRecorder, type ECSRunner, type Subscription } from '../../core/index.js';
 import { WorldInspector } from '../../diagnostics/world-inspector.js';
 import { Inspector } from '../inspector/inspector.js';
@@ -20,6 +22,7 @@ export interface DebugPanelOptions {
   readonly parent?: Element;
 }
 
+const OPTION_KEYS: KeysOf<DebugPanelOptions> = { open: true, key: true, recordReplay: true, parent: true };
 const REFRESH_MS = 200;
 
 /** Presses in the panel are not the game's. Releases still reach it, so that nothing stays held. */
@@ -53,8 +56,10 @@ export class DebugPanel {
 
   constructor(
     private readonly runner: ECSRunner,
-    { open = false, key = 'F3', recordReplay = true, parent = document.body }: DebugPanelOptions = {},
+    options: DebugPanelOptions = {},
   ) {
+    checkOptionKeys('DebugPanel', options, OPTION_KEYS);
+    const { open = false, key = 'F3', recordReplay = true, parent = document.body } = options;
     const provider = runner.InputProviderInstance;
     this.provider = provider instanceof RelayInputProvider ? provider : undefined;
     const replica = provider instanceof ReplicaInputProvider ? provider : undefined;

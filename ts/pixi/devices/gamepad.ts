@@ -1,3 +1,4 @@
+import { checkOptionKeys } from '../../core/check-options.js';
 import { Buttons } from './buttons.js';
 import { onFocusLost } from './focus.js';
 import { AnalogStick, type Stick } from './stick.js';
@@ -10,10 +11,15 @@ const BUTTON_NAMES = [
 export type GamepadButtonName = (typeof BUTTON_NAMES)[number];
 
 export interface GamepadOptions {
-  /** Which pad to read; the first connected one by default. */
+  /** Which pad to read; by default, the first connected one with the standard layout. */
   readonly index?: number;
   /** The share of a stick's travel that reads as zero; 0.2 by default. */
   readonly deadZone?: number;
+}
+
+/** Without the standard layout an axis may be anything, such as a pedal or a trigger that rests at -1. */
+function isUsable(pad: Gamepad | null): pad is Gamepad {
+  return pad?.connected === true && pad.mapping === 'standard';
 }
 
 /** A gamepad. Browsers send no events for one, so call `poll` before reading it. */
@@ -23,9 +29,11 @@ export class GamepadInput {
   private readonly right: AnalogStick;
   private readonly buttons = new Buttons<GamepadButtonName>();
   private readonly listening = new AbortController();
-  private focused = document.hasFocus();
+  private focused: boolean;
 
   constructor(private readonly options: GamepadOptions = {}) {
+    checkOptionKeys('GamepadInput', options, { index: true, deadZone: true });
+    this.focused = document.hasFocus();
     const { signal } = this.listening;
     const { deadZone = 0.2 } = options;
     this.left = new AnalogStick(deadZone);
@@ -74,7 +82,7 @@ export class GamepadInput {
     const { index } = this.options;
     try {
       const pads = navigator.getGamepads();
-      return pads.find((pad) => pad?.connected && (index === undefined || pad.index === index)) ?? undefined;
+      return pads.find((pad) => isUsable(pad) && (index === undefined || pad.index === index)) ?? undefined;
     } catch {
       // The API is missing on some plain-http pages, and throws in a frame that may not use it.
       return undefined;

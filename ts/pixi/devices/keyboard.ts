@@ -1,3 +1,4 @@
+import { checkOptionKeys } from '../../core/check-options.js';
 import { Buttons } from './buttons.js';
 import { onFocusLost } from './focus.js';
 import { AnalogStick, type Stick } from './stick.js';
@@ -25,6 +26,7 @@ export class Keyboard {
   private readonly listening = new AbortController();
 
   constructor(options: KeyboardOptions = {}) {
+    checkOptionKeys('Keyboard', options, { capture: true });
     const { signal } = this.listening;
     const releaseAll = (): void => this.keys.releaseAll();
     this.captured = new Set(options.capture ?? SCROLLING_KEYS);

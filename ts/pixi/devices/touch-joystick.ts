@@ -1,4 +1,6 @@
 import { RetickError } from '../../../bindings/errors.js';
+import type { KeysOf } from '../../../schema/known-keys.js';
+import { checkOptionKeys } from '../../core/check-options.js';
 import { onFocusLost } from './focus.js';
 import { AnalogStick, type Stick } from './stick.js';
 
@@ -10,6 +12,8 @@ export interface TouchJoystickOptions {
   /** Any CSS colour; white by default. */
   readonly color?: string;
 }
+
+export const JOYSTICK_KEYS: KeysOf<TouchJoystickOptions> = { radiusPx: true, deadZone: true, color: true };
 
 function createDisc(className: string, radiusPx: number, color: string): HTMLElement {
   const disc = document.createElement('div');
@@ -40,8 +44,10 @@ export class TouchJoystick implements Stick {
 
   constructor(
     private readonly zone: HTMLElement,
-    { radiusPx = 48, deadZone = 0.15, color = 'white' }: TouchJoystickOptions = {},
+    options: TouchJoystickOptions = {},
   ) {
+    checkOptionKeys('TouchJoystick', options, JOYSTICK_KEYS);
+    const { radiusPx = 48, deadZone = 0.15, color = 'white' } = options;
     if (!(radiusPx > 0 && Number.isFinite(radiusPx))) {
       throw new RetickError('BadValue', `radiusPx must be a positive number, not ${radiusPx}`);
     }
