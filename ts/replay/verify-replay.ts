@@ -1,6 +1,7 @@
 import type { GameModule } from '../core/runner/options.js';
 import { ECSRunner } from '../core/runner/runner.js';
 import type { SystemFailure } from '../core/runner/simulation.js';
+import { StateView } from '../core/state/state-view.js';
 import { ReplayInputProvider, type ReplayMismatch, type ReplayOptions } from './replay-input-provider.js';
 import type { Replay } from './replay.js';
 
@@ -38,6 +39,7 @@ export async function verifyReplay(
   const rules = { schema, systems, signals, subsystems, setup, config };
   const runner = await ECSRunner.create({ ...rules, inputProvider, onError: () => undefined });
   const simulation = runner.Simulation;
+  const view = await StateView.open(schema, runner.config);
   const loadedTicks = new Set([replay.firstTick, ...replay.gaps.map(({ resumeTick }) => resumeTick)]);
   const tally = { hashes: 0, checkpoints: 0, matchedTick: -1 };
   let fault: Pick<ReplayVerdict, 'mismatch' | 'wrongCheckpoint'> | undefined;
@@ -51,7 +53,7 @@ export async function verifyReplay(
 
     const checkpoint = replay.checkpointFor(tick);
     if (fault || checkpoint?.tick !== tick || loadedTicks.has(tick)) return;
-    if (!sameBytes(checkpoint.unpack(), simulation.exportView(tick))) fault = { wrongCheckpoint: true };
+    if (view.hashOf(checkpoint.unpack()) !== simulation.hashAt(tick)) fault = { wrongCheckpoint: true };
     else Object.assign(tally, { checkpoints: tally.checkpoints + 1, matchedTick: tick });
   };
 
@@ -69,8 +71,4 @@ export async function verifyReplay(
   } finally {
     runner.dispose();
   }
-}
-
-function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
-  return a.length === b.length && a.every((byte, index) => byte === b[index]);
 }

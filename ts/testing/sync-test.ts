@@ -120,7 +120,7 @@ class ScriptedPlayers extends AbstractInputProvider {
     this.log(slot, Control.Join, new Uint8Array(0));
     const joined = schema.inputs.findIndex(({ name, from }) => name === 'PlayerJoined' && from === 'server');
     if (joined >= 0)
-      this.log(SERVER_SLOT, joined, codec.encode(joined, { slot, playerId: random.bytes(16) }));
+      this.log(SERVER_SLOT, joined, codec.encodeDeclared(joined, { slot, playerId: random.bytes(16) }));
 
     const { inputs } = this.options;
     if (!inputs) {

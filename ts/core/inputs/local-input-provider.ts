@@ -94,7 +94,7 @@ export class LocalInputProvider extends AbstractInputProvider {
     const { codec } = this.simulation;
     const event = change === Control.Join ? 'PlayerJoined' : 'PlayerLeft';
     const type = codec.schema.inputs.findIndex(({ name, from }) => name === event && from === 'server');
-    if (type >= 0) this.log(SERVER_SLOT, type, seq, codec.encodeBriefly(type, { slot, playerSlot: slot }));
+    if (type >= 0) this.log(SERVER_SLOT, type, seq, codec.encodeDeclared(type, { slot, playerSlot: slot }));
   }
 
   private sinkFor(slot: number): InputSink {
