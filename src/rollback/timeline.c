@@ -18,7 +18,7 @@ void rt_world_start(rt_world *world) {
     if (world->stage != RT_IN_SETUP) return;
     cross_boundary(world);
     rt_history_start(world);
-    rt_ledger_verify(world->ledger, 0);
+    rt_ledger_verify(world->ledger, *world->tick);
 }
 
 rt_error rt_tick_begin(rt_world *world, bool late) {

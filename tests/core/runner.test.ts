@@ -183,10 +183,19 @@ test('the generator is xoshiro128** on the seed, and its integers have no bias',
 });
 
 test('a frame stamped before the last one counts as no time', async () => {
-  const runner = await createRunner({ systems: [], config: { fps: 50 } });
-  runner.start();
+  const { runner } = await localGame({ config: { fps: 50 } });
   runner.update(-0.5);
   runner.update(-100);
   runner.update(40);
   assert.equal(runner.Simulation.tick, 2);
+});
+
+test("a misspelt or misplaced option is refused, but not what else a game's module exports", async () => {
+  const refusal = (message: RegExp): object => ({ code: 'UnknownOption', message });
+  await assert.rejects(localGame({ drainInput() {} } as object), refusal(/"drainInput".*"drainInputs"/));
+  await assert.rejects(localGame({ fps: 30 } as object), refusal(/"fps".*"config.fps"/));
+  assert.throws(() => new ECSConfig({ maxEntites: 5 } as object), /Did you mean "maxEntities"/);
+  const exported = { referee: {}, GRAVITY: 9, fps: 30, SYSTEMS: [] };
+  const { runner } = await localGame({ ...exported, config: { fps: 30 } });
+  assert.equal(runner.config.fps, 30);
 });

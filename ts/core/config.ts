@@ -1,4 +1,6 @@
 import { RetickError } from '../../bindings/errors.js';
+import type { KeysOf } from '../../schema/known-keys.js';
+import { suggest } from '../../schema/suggest.js';
 
 export interface ConfigOptions {
   /** Rows for entities. Default 10,000, or the sum of `shards`. */
@@ -24,6 +26,20 @@ export interface ConfigOptions {
   /** Room for what is not state: filters, queries, indices and mirrors. It grows with `maxEntities` by default. */
   readonly scratchBytes?: number;
 }
+
+export const CONFIG_KEYS: KeysOf<ConfigOptions> = {
+  maxEntities: true,
+  shards: true,
+  maxPlayers: true,
+  fps: true,
+  seed: true,
+  gameVersion: true,
+  predictionWindow: true,
+  inputCapacity: true,
+  signalBytesPerTick: true,
+  stateBytes: true,
+  scratchBytes: true,
+};
 
 const MAX_ROWS = 2 ** 22;
 const MAX_SHARDS = 1024;
@@ -130,16 +146,13 @@ export class ECSConfig {
     this.scratchBytes = integer('scratchBytes', options.scratchBytes ?? scratchBytes, MIB, 2047 * MIB);
 
     // Another `ECSConfig` may serve as the options, and brings its own.
-    if ('frameLength' in options && !('fps' in options))
-      refuse('frameLength', 'left to follow from fps', options.frameLength);
-    const unknown = Object.keys(options).find((name) => !Object.hasOwn(this, name));
-    if (unknown !== undefined) {
-      const known = Object.keys(this).filter((name) => name !== 'frameLength');
-      throw new RetickError(
-        'BadConfig',
-        `config.${unknown} is not a setting. There are ${known.join(', ')}.`,
-      );
-    }
+    const { frameLength, ...settings } = options as Partial<ECSConfig>;
+    if (frameLength !== undefined && !('fps' in options))
+      refuse('frameLength', 'left to follow from fps', frameLength);
+    const unknown = Object.keys(settings).find((name) => !Object.hasOwn(CONFIG_KEYS, name));
+    if (unknown === undefined) return;
+    const advice = suggest(unknown, Object.keys(CONFIG_KEYS));
+    throw new RetickError('BadConfig', `config.${unknown} is not a setting. ${advice}`);
   }
 }
 

@@ -12,6 +12,8 @@ export interface GameBuild {
   readonly config: ECSConfig;
   /** Names the code of the rules, if the tool that built them did. */
   readonly rulesId?: string;
+  /** @internal Without one, the match is sure to begin on tick 0. */
+  readonly hasSetup?: boolean;
 }
 
 /** What a provider learns before the world is built. */
@@ -20,6 +22,8 @@ export interface MatchStart {
   readonly config?: ConfigOptions;
   /** A state to load after setup. */
   readonly state?: Uint8Array;
+  /** @internal The tick on which a recorded match began. */
+  readonly firstTick?: number;
 }
 
 /** Where a runner's inputs come from, and what decides when its ticks run. Systems ask for this class. */

@@ -1,7 +1,10 @@
+import { RetickError } from '../../../bindings/errors.js';
+import type { KeysOf } from '../../../schema/known-keys.js';
 import type { Schema } from '../../../schema/model.js';
+import { closest } from '../../../schema/suggest.js';
 import type { DeterminismError } from '../../diagnostics/determinism-error.js';
 import type { SyncTestSettings } from '../../diagnostics/sync-checker.js';
-import type { ConfigOptions } from '../config.js';
+import { CONFIG_KEYS, type ConfigOptions } from '../config.js';
 import type { AbstractInputProvider } from '../inputs/input-provider.js';
 import type { DrainInputs } from '../inputs/input.js';
 import type { SubsystemClass } from '../phases/subsystem.js';
@@ -17,7 +20,7 @@ export interface GameRules {
   /** Hand-written signals. The schema's need no listing. */
   readonly signals?: readonly Class[];
   readonly subsystems?: readonly SubsystemClass[];
-  /** Builds tick 0. It runs on every client, so it must be as deterministic as a system. */
+  /** Builds tick 0, or restores a snapshot to go on from. It runs on every client, so it must be as deterministic as a system. */
   readonly setup?: (runner: ECSRunner) => unknown;
   readonly config?: ConfigOptions;
 }
@@ -41,4 +44,35 @@ export interface RunnerOptions extends GameRules {
   readonly onWarning?: (warning: DeterminismError) => void;
   /** Rolls back after every tick and runs it again. `update` or `step` throws the first difference. */
   readonly syncTest?: boolean | SyncTestSettings;
+}
+
+const RUNNER_KEYS: KeysOf<RunnerOptions & GameModule> = {
+  schema: true,
+  systems: true,
+  signals: true,
+  subsystems: true,
+  setup: true,
+  config: true,
+  inputProvider: true,
+  drainInputs: true,
+  onError: true,
+  onStateLoaded: true,
+  development: true,
+  onWarning: true,
+  syncTest: true,
+};
+
+/** A game's module is spread into these with whatever else it exports, so only what looks like a slip is refused. */
+export function checkRunnerOptions(options: RunnerOptions): void {
+  const unset = Object.keys(RUNNER_KEYS).filter((key) => !(key in options));
+  for (const key of Object.keys(options)) {
+    if (Object.hasOwn(RUNNER_KEYS, key)) continue;
+    const misplaced = Object.hasOwn(CONFIG_KEYS, key) && !(key in (options.config ?? {}));
+    const meant = misplaced ? `config.${key}` : closest(key, unset);
+    if (meant === undefined) continue;
+    throw new RetickError(
+      'UnknownOption',
+      `A runner has no ${JSON.stringify(key)}. Did you mean "${meant}"?`,
+    );
+  }
 }

@@ -14,7 +14,7 @@ import { Subsystems } from '../phases/subsystems.js';
 import { declareWrites } from '../phases/writes.js';
 import type { Signal } from '../signals/signal.js';
 import type { Class } from '../world/injection.js';
-import type { GameModule, RunnerOptions } from './options.js';
+import { checkRunnerOptions, type GameModule, type RunnerOptions } from './options.js';
 import { assembleParts, type Parts } from './parts.js';
 import { rulesIdOf } from './rules-id.js';
 import { Simulation, type SystemFailure } from './simulation.js';
@@ -39,6 +39,8 @@ export class ECSRunner {
   readonly game: GameModule;
   /** Sends an input with the next tick, from outside `drainInputs`: a click on a button, say. */
   readonly addRPC: AddRPC;
+  /** @internal The tick that `setup` left: 0, or that of a snapshot which it restored. A replay knows it beforehand. */
+  firstTick: number | undefined;
   private stage: 'created' | 'started' | 'disposed' = 'created';
   private ruleChecks?: RuleChecks;
   private busy = false;
@@ -64,6 +66,7 @@ export class ECSRunner {
 
   /** What the generated `createRunner` calls. */
   static async create(options: Options): Promise<ECSRunner> {
+    checkRunnerOptions(options);
     const { schema, inputProvider: provider = new LocalInputProvider() } = options;
     if (!Array.isArray(options.systems))
       throw new RetickError('BadSystem', '`systems` must be a list of classes.');
@@ -73,18 +76,20 @@ export class ECSRunner {
     usedProviders.add(provider);
     try {
       const [module] = await Promise.all([loadModuleFor(options.systems, schema), MathOps.init()]);
-      const start = await provider.open({ schema, config: ownConfig, rulesId: rulesIdOf(options) });
+      const start = await provider.open({
+        schema,
+        config: ownConfig,
+        rulesId: rulesIdOf(options),
+        hasSetup: !!options.setup,
+      });
       const config = start.config ? overrideConfig(options.config, start.config) : ownConfig;
-      const runner = new ECSRunner(
-        assembleParts(new Core(module, schema, config), config),
-        provider,
-        options,
-      );
+      const parts = assembleParts(await Core.create(module, schema, config), config);
+      const runner = new ECSRunner(parts, provider, options);
+      runner.firstTick = start.firstTick;
       runner.buildSystems(options);
       await runner.attachChecks(options);
       await options.setup?.(runner);
-      runner.parts.timeline.start();
-      runner.parts.world.expireIndices();
+      runner.firstTick = runner.Simulation.endSetup();
       if (start.state) runner.Simulation.loadState(start.state);
       provider.attach(runner.Simulation, runner);
       return runner;

@@ -31,7 +31,7 @@ export interface LoadOptions {
 
 /** One world's way through time. A game reads it; an input provider drives it. */
 export class Simulation {
-  /** The newest simulated tick, or during one, that tick. Tick 0 is what setup built. */
+  /** The newest simulated tick, or during one, that tick. Setup builds tick 0, or restores a later one. */
   readonly tick: number = 0;
   /** The newest tick that was simulated with its final inputs. */
   readonly verifiedTick: number = 0;
@@ -168,11 +168,16 @@ export class Simulation {
     (this.onVerified as Emitter<number>).emit(tick);
   }
 
+  /** @internal Gives the tick that setup has left, which the match goes on from. */
+  endSetup(): number {
+    this.parts.timeline.start();
+    this.followCore();
+    return this.tick;
+  }
+
   /** @internal Carries on from a state that the core has just been given. */
   restart(): void {
-    this.moveTo(this.parts.timeline.tick);
-    this.own.verifiedTick = this.own.sealedTick = this.reachedTick = this.tick;
-    this.own.failure = this.stalledTick = undefined;
+    this.followCore();
     (this.onStateLoaded as Emitter<number>).emit(this.tick);
   }
 
@@ -238,6 +243,12 @@ export class Simulation {
     if (!(tick > this.sealedTick))
       throw new RetickError('InputTooOld', `The inputs of tick ${tick} are sealed.`);
     if (this.stalledTick !== undefined && tick <= this.stalledTick) this.stalledTick = undefined;
+  }
+
+  private followCore(): void {
+    this.moveTo(this.parts.timeline.tick);
+    this.own.verifiedTick = this.own.sealedTick = this.reachedTick = this.tick;
+    this.own.failure = this.stalledTick = undefined;
   }
 
   private moveTo(tick: number): void {
