@@ -1,4 +1,5 @@
 export type { RefereeStatus } from '../ts/protocol/replica-messages.js';
+export { signTicket, type TicketClaims } from '../ts/tickets/index.js';
 export type { Authenticate, AuthRequest } from './core/authentication.js';
 export { createRelay, type Relay } from './create-relay.js';
 export {
@@ -13,7 +14,6 @@ export {
   type RoomHooks,
   type VerifiedSignal,
 } from './hooks.js';
-export { signTicket, type TicketClaims } from './net/tickets.js';
 export type { RelayOptions, RoomOptions, TelemetryOptions } from './options.js';
 export type { Limits, QueueSettings } from './settings.js';
 export type { LogFields, Logger, LogLevel } from './support/logger.js';

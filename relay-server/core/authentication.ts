@@ -40,7 +40,9 @@ export function* identify(
 }
 
 /** An identity travels through the directory, so it is cut down to JSON on one relay as on many. */
-function checked({ subject, rating, data }: Identity): Identity {
+function checked(identity: Identity): Identity {
+  const { subject, data } = identity;
+  const rating = identity.rating ?? undefined;
   if (typeof subject !== 'string' || subject === '') throw new TypeError('An identity needs a subject.');
   if (rating !== undefined && !Number.isFinite(rating))
     throw new TypeError('A rating must be a finite number.');

@@ -13,7 +13,7 @@ export interface Entry {
   inBrowser: boolean;
 }
 
-const NODE_ONLY = ['server', 'testing', 'vite', 'eslint', 'register'];
+const NOT_FOR_PAGES = ['server', 'tickets', 'testing', 'vite', 'eslint', 'register'];
 
 const manifest = JSON.parse(readFileSync(join(rootDir, 'package.json'), 'utf8')) as {
   exports: Record<string, string | { types: string; default: string }>;
@@ -28,6 +28,12 @@ export const entries: readonly Entry[] = Object.entries(manifest.exports).flatMa
   const specifier = `retick${subpath.slice(1)}`;
   const name = specifier.replace('retick/', '');
   return [
-    { specifier, name, module: target.default, types: target.types, inBrowser: !NODE_ONLY.includes(name) },
+    {
+      specifier,
+      name,
+      module: target.default,
+      types: target.types,
+      inBrowser: !NOT_FOR_PAGES.includes(name),
+    },
   ];
 });

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
-import { SignJWT, UnsecuredJWT } from 'jose';
+import { CompactSign, SignJWT, UnsecuredJWT } from 'jose';
 import { createRelay, type Identity, signTicket } from '../../relay-server/index.js';
 import { build, schema } from './support/schema.js';
 import { WsPuppet } from './support/sockets.js';
@@ -51,6 +51,57 @@ test("a ticket opens its own player's slot and no other, and the token then does
   const stale = await WsPuppet.join(relay.url, { resumeToken: first.welcome.resumeToken });
   assert.equal(stale.closeReason, 'Unauthorized');
   assert.equal((await WsPuppet.join(relay.url, { resumeToken: second.welcome.resumeToken })).slot, 0);
+});
+
+test('a claim that is null counts as left out, as other languages write one', async () => {
+  const exp = Math.floor(Date.now() / 1000) + 300;
+  const required = { sub: 'cy', aud: 'retick', exp, role: 'player', room: 'nulls' };
+  const nulls = { queue: null, rating: null, data: null, iat: null, nbf: null, iss: null, jti: null };
+  const ticketOf = (claims: object): Promise<string> =>
+    new CompactSign(Buffer.from(JSON.stringify({ ...required, ...nulls, ...claims })))
+      .setProtectedHeader({ alg: 'HS256' })
+      .sign(Buffer.from(SECRET));
+  const join = async (claims: object): Promise<WsPuppet> =>
+    WsPuppet.join(relay.url, { room: 'nulls', ticket: await ticketOf(claims) });
+
+  assert.equal((await join({})).slot, 0);
+  assert.deepEqual(identities.at(-1), { subject: 'cy' });
+  const queued = await WsPuppet.open(relay.url);
+  queued.send({
+    type: 'Enqueue',
+    build,
+    mode: 'solo',
+    ticket: await ticketOf({ room: null, queue: 'solo' }),
+  });
+  assert.equal(await queued.closed(), 'Matched');
+  for (const claim of Object.keys(required))
+    assert.equal((await join({ [claim]: null })).closeReason, 'Unauthorized', claim);
+  assert.match((await join({ nbf: exp })).last('Closing')?.message ?? '', /"nbf"/);
+  assert.match((await join({ rating: '1500' })).last('Closing')?.message ?? '', /"rating"/);
+
+  const stage = new Stage({ authenticate: () => ({ subject: 'cy', rating: null as never }) });
+  assert.equal(stage.join().slot, 0);
+});
+
+test('signTicket refuses what would make a useless ticket, or a wider one than was meant', async () => {
+  const claims = { subject: 'ada', room: 'room' };
+  const mistakes: [unknown, object, RegExp][] = [
+    [undefined, claims, /ticket secret is undefined/],
+    ['short', claims, /at least 32 bytes/],
+    [SECRET, { ...claims, roles: 'spectator' }, /no "roles". Did you mean "role"\?/],
+    [SECRET, { ...claims, expiresIn: 5 }, /Did you mean "expiresInSeconds"\?/],
+    [SECRET, { sub: 'ada', room: 'room' }, /Did you mean "subject"\?/],
+    [SECRET, { ...claims, subject: undefined }, /needs a subject/],
+    [SECRET, { ...claims, room: undefined }, /one room or one queue/],
+    [SECRET, { ...claims, queue: 'solo' }, /one room or one queue/],
+    [SECRET, { ...claims, role: 'viewer' }, /role is one of player/],
+    [SECRET, { ...claims, rating: NaN }, /rating must be a finite number/],
+    [SECRET, { ...claims, expiresInSeconds: '60' }, /expiresInSeconds must be a finite number/],
+  ];
+  for (const [secret, given, message] of mistakes)
+    await assert.rejects(signTicket(secret as string, given as typeof claims), message);
+  const ticket = await signTicket(SECRET, { ...claims, queue: null, rating: null } as never);
+  assert.equal((await WsPuppet.join(relay.url, { ticket })).closeReason, undefined);
 });
 
 test('a queue needs a ticket for that queue', async () => {

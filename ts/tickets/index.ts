@@ -1,0 +1,1 @@
+export { signTicket, type TicketClaims } from './sign-ticket.js';
