@@ -6,6 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { ECSConfig } from '../ts/core/index.js';
 import { InputCodec } from '../ts/core/inputs/input-codec.js';
 import { systemClock } from '../ts/protocol/index.js';
+import { checkOptions } from './check-options.js';
 import { RedisDirectory } from './cluster/redis-directory.js';
 import { RelayCore, type RelayCoreOptions } from './core/relay-core.js';
 import { digestInBackground } from './core/state-digest.js';
@@ -13,13 +14,13 @@ import { DesyncFiles } from './desync/desync-files.js';
 import { ClientAddresses } from './net/client-address.js';
 import { httpRoutes } from './net/http-routes.js';
 import { Metrics } from './net/metrics.js';
-import { originFilter } from './net/origins.js';
+import { Origins, type ServesHost } from './net/origins.js';
 import { ReplayFiles } from './net/replay-files.js';
 import { ticketAuthenticator } from './net/tickets.js';
 import { WsEndpoint } from './net/ws-endpoint.js';
-import { checkOptions, type RelayOptions } from './options.js';
+import type { RelayOptions } from './options.js';
 import { RefereeService } from './referee/service.js';
-import { jsonLogger, type Logger } from './support/logger.js';
+import { harmless, jsonLogger, type Logger } from './support/logger.js';
 
 const DEFAULT_DRAIN_MS = 25_000;
 const HTTP_REQUEST_TIMEOUT_MS = 10_000;
@@ -35,24 +36,33 @@ export interface Relay {
   close(): Promise<void>;
 }
 
-export async function createRelay(options: RelayOptions): Promise<Relay> {
+export function createRelay(options: RelayOptions): Promise<Relay> {
+  return startRelay(options);
+}
+
+/** A development server gives `servesHost`, which closes the relay to every other site's pages. */
+export async function startRelay(options: RelayOptions, servesHost?: ServesHost): Promise<Relay> {
   checkOptions(options);
   const referees = await RefereeService.start(options);
-  return openRelay(options, referees).catch(async (error: unknown) => {
+  return openRelay(options, referees, servesHost).catch(async (error: unknown) => {
     await referees?.close();
     throw error;
   });
 }
 
-async function openRelay(options: RelayOptions, referees: RefereeService | undefined): Promise<Relay> {
+async function openRelay(
+  options: RelayOptions,
+  referees?: RefereeService,
+  servesHost?: ServesHost,
+): Promise<Relay> {
   const { schema, redis, path } = options;
-  const log = options.log ?? jsonLogger('warn', (line) => process.stderr.write(line));
-  const addresses = new ClientAddresses(options.trustedProxies ?? []);
-  const rules = { path, addresses, allowsOrigin: originFilter(options.origins) };
+  const log = options.log ? harmless(options.log) : jsonLogger('warn', process.stderr);
+  const origins = new Origins(options.origins, log, servesHost);
+  const rules = { path, origins, addresses: new ClientAddresses(options.trustedProxies) };
   const metrics = options.metrics ? new Metrics() : undefined;
   const recorders = await recordersOf(options, log);
   const coreOptions = {
-    ...(await coreOptionsOf(options, referees)),
+    ...(await coreOptionsOf(options, origins, referees)),
     log,
     onSealed: metrics?.onSealed,
     observeRoom: recorders.map(({ observe }) => observe),
@@ -81,9 +91,10 @@ async function openRelay(options: RelayOptions, referees: RefereeService | undef
   }
   metrics?.watch(core);
   if (!options.server) {
+    const { devRoutes = false, requestListener: fallback } = options;
     server.on(
       'request',
-      httpRoutes(core, { metrics, devRoutes: !!options.devRoutes, fallback: options.requestListener }),
+      httpRoutes(core, { metrics, publicMetrics: options.metrics === true, devRoutes, fallback }),
     );
     server.on('error', (error) => log('error', 'server failed', { error: error.message }));
   }
@@ -114,8 +125,12 @@ async function openRelay(options: RelayOptions, referees: RefereeService | undef
   };
 }
 
-async function coreOptionsOf(options: RelayOptions, referees?: RefereeService): Promise<RelayCoreOptions> {
-  const { schema, hooks, limits, queues, room, ticketSecret } = options;
+async function coreOptionsOf(
+  options: RelayOptions,
+  origins: Origins,
+  referees?: RefereeService,
+): Promise<RelayCoreOptions> {
+  const { schema, hooks, limits, queues, room, ticketSecret, authenticate } = options;
   const seed = room?.seed === undefined ? undefined : new ECSConfig({ seed: room.seed }).seed;
   return {
     schema,
@@ -125,7 +140,9 @@ async function coreOptionsOf(options: RelayOptions, referees?: RefereeService): 
     room: referees?.settle({ ...room, seed }) ?? { ...room, seed },
     referee: referees?.threads,
     authenticate:
-      ticketSecret === undefined ? options.authenticate : ticketAuthenticator([ticketSecret].flat()),
+      ticketSecret === undefined
+        ? authenticate && origins.guard(authenticate)
+        : ticketAuthenticator([ticketSecret].flat()),
     codec: await InputCodec.create(schema),
     clock: systemClock,
     randomBytes,

@@ -1,9 +1,9 @@
 import type { RequestListener, Server } from 'node:http';
 import type { Schema } from '../schema/model.js';
+import type { TicketSecret } from '../ts/tickets/format.js';
 import type { Authenticate } from './core/authentication.js';
 import type { RoomHooks } from './hooks.js';
-import type { TicketSecret } from './net/tickets.js';
-import { type Limits, type QueueSettings, type RoomSettings, SettingsError } from './settings.js';
+import type { Limits, QueueSettings, RoomSettings } from './settings.js';
 import type { Logger } from './support/logger.js';
 
 export interface RoomOptions extends Partial<Omit<RoomSettings, 'seed' | 'rulesId'>> {
@@ -46,9 +46,9 @@ export interface RelayOptions {
   readonly ticketSecret?: TicketSecret | readonly TicketSecret[];
   /** In place of tickets, the game's own check. */
   readonly authenticate?: Authenticate;
-  /** The sites whose pages may connect. Any, by default. */
+  /** The only sites whose pages may connect. Without it any may, but only the relay's own host's with their cookies. */
   readonly origins?: readonly string[];
-  /** Addresses and ranges whose `X-Forwarded-For` is believed. */
+  /** Addresses and ranges whose `X-Forwarded-For` is believed. By default, one proxy on this machine. */
   readonly trustedProxies?: readonly string[];
 
   /** Shares rooms and queues with every relay that has the same Redis and schema. */
@@ -62,75 +62,8 @@ export interface RelayOptions {
   readonly desyncDirectory?: string;
   /** Warnings and errors go to standard error by default. */
   readonly log?: Logger;
-  /** Serves `/metrics`. */
-  readonly metrics?: boolean;
-  /** Serves `/dev/rooms`, which shows every room's code. */
+  /** Serves `/metrics`: to anyone, or with `'local'` to this machine alone. */
+  readonly metrics?: boolean | 'local';
+  /** Serves `/dev/rooms`, which shows every room's code, to this machine alone. */
   readonly devRoutes?: boolean;
-}
-
-const OPTION_NAMES: Record<keyof RelayOptions, true> = {
-  schema: true,
-  host: true,
-  port: true,
-  server: true,
-  path: true,
-  requestListener: true,
-  hooks: true,
-  room: true,
-  limits: true,
-  queues: true,
-  referee: true,
-  telemetry: true,
-  ticketSecret: true,
-  authenticate: true,
-  origins: true,
-  trustedProxies: true,
-  redis: true,
-  publicUrl: true,
-  replayDirectory: true,
-  desyncDirectory: true,
-  log: true,
-  metrics: true,
-  devRoutes: true,
-};
-
-/** A misspelt `ticketSecret` would leave a relay open, so unknown names are refused. */
-export function checkOptions(options: RelayOptions): void {
-  const { schema, ticketSecret, authenticate, publicUrl, redis, host, server } = options;
-  const unknown = Object.keys(options).find((name) => !Object.hasOwn(OPTION_NAMES, name));
-  if (unknown) {
-    throw new SettingsError(
-      `The relay has no option "${unknown}". It has ${Object.keys(OPTION_NAMES).join(', ')}.`,
-    );
-  }
-  if (typeof (schema as Partial<Schema> | undefined)?.hash !== 'string') {
-    throw new SettingsError("The relay needs the game's schema, which gen/core.ts exports.");
-  }
-  checkRefereeOptions(options);
-  if (ticketSecret !== undefined && authenticate) {
-    throw new SettingsError('Give either ticketSecret or authenticate, not both.');
-  }
-  if (publicUrl !== undefined && !(/^wss?:\/\//.test(publicUrl) && URL.canParse(publicUrl))) {
-    throw new SettingsError('The public URL must start with ws:// or wss://.');
-  }
-  if (redis !== undefined && publicUrl === undefined && (server || host === '0.0.0.0' || host === '::')) {
-    throw new SettingsError('With Redis, the relay needs a public URL to which others can send its clients.');
-  }
-}
-
-function checkRefereeOptions({ referee, telemetry, room, hooks }: RelayOptions): void {
-  if (referee !== undefined) {
-    if (typeof referee === 'string' || (referee instanceof URL && referee.protocol === 'file:')) return;
-    throw new SettingsError(
-      "The referee is the path or file: URL of the game's module, since a thread loads it.",
-    );
-  }
-  const wanted = {
-    telemetry,
-    'room.replicasOnly': room?.replicasOnly,
-    'hooks.onVerifiedSignal': hooks && 'onVerifiedSignal' in hooks,
-    'hooks.onFinalState': hooks && 'onFinalState' in hooks,
-  };
-  const [name] = Object.entries(wanted).find(([, isWanted]) => isWanted) ?? [];
-  if (name) throw new SettingsError(`${name} needs a referee: the path of the game's module.`);
 }

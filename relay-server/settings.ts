@@ -1,3 +1,5 @@
+import { inspect } from 'node:util';
+import { describeUnknownKey } from '../schema/known-keys.js';
 import { SERVER_SLOT } from '../ts/protocol/index.js';
 
 export interface RoomSettings {
@@ -38,7 +40,7 @@ const KIB = 1024;
 const MIB = 1024 * KIB;
 
 /** docs/limits.md explains each. */
-const DEFAULT_LIMITS = {
+export const DEFAULT_LIMITS = {
   rooms: 2000,
   connections: 20_000,
   connectionsPerAddress: 64,
@@ -84,30 +86,55 @@ export class SettingsError extends Error {
   override readonly name = 'SettingsError';
 }
 
+const KINDS = {
+  text: (value: unknown) => typeof value === 'string',
+  'true or false': (value: unknown) => typeof value === 'boolean',
+  'a function': (value: unknown) => typeof value === 'function',
+  'a list': (value: unknown) => Array.isArray(value),
+  'an object': (value: unknown) => typeof value === 'object' && value !== null && !Array.isArray(value),
+};
+export type Kind = keyof typeof KINDS;
+
+/** The message gives only the value's kind, since the value may be a secret. */
+export function expectKind(name: string, value: unknown, kind: Kind): void {
+  if (KINDS[kind](value)) return;
+  const found = Object.entries(KINDS).find(([, fits]) => fits(value))?.[0];
+  const actual =
+    typeof value === 'boolean' ? value : (found ?? (typeof value === 'number' ? 'a number' : value));
+  throw new SettingsError(`${name} must be ${kind}, not ${String(actual)}.`);
+}
+
+/** Refuses what is not an object, and a key that nothing would read. */
+export function expectKeys(section: string, given: object, known: object): void {
+  expectKind(section, given, 'an object');
+  const mistake = describeUnknownKey(section, given, known);
+  if (mistake !== undefined) throw new SettingsError(mistake);
+}
+
 type Range = readonly [lowest: number, highest: number];
 const DURATION: Range = [0, 2 ** 31 - 1];
 const COUNT: Range = [1, Number.MAX_SAFE_INTEGER];
 const PLAYERS: Range = [1, SERVER_SLOT];
 
-/** Fills in defaults, and refuses unknown keys and numbers that are not whole or are out of range. */
+/** Fills in defaults, and refuses unknown keys, flags that are not flags, and numbers that are not whole or in range. */
 function resolve<T extends object>(
   section: string,
   given: Partial<T>,
   defaults: T,
   ranges: Partial<Record<keyof T, Range>>,
 ): T {
+  expectKeys(section, given, defaults);
   const resolved = { ...defaults } as Record<string, unknown>;
   for (const [key, value] of Object.entries(given)) {
-    if (!Object.hasOwn(defaults, key)) {
-      throw new SettingsError(`${section} has no "${key}". It has ${Object.keys(defaults).join(', ')}.`);
-    }
-    if (value !== undefined) resolved[key] = value;
+    if (value === undefined) continue;
+    if (typeof resolved[key] === 'boolean') expectKind(`${section}.${key}`, value, 'true or false');
+    resolved[key] = value;
   }
   for (const [key, [lowest, highest]] of Object.entries(ranges as Record<string, Range>)) {
     const value = resolved[key] as number | undefined;
     if (value === undefined || (Number.isInteger(value) && value >= lowest && value <= highest)) continue;
     throw new SettingsError(
-      `${section}.${key} must be a whole number from ${lowest} to ${highest}, not ${value}.`,
+      `${section}.${key} must be a whole number from ${lowest} to ${highest}, not ${inspect(value)}.`,
     );
   }
   return resolved as T;
@@ -117,9 +144,9 @@ function checkPlayers(section: string, { minPlayers, maxPlayers }: QueueSettings
   if (minPlayers > maxPlayers) throw new SettingsError(`${section}.minPlayers is above its maxPlayers.`);
 }
 
-export function resolveRoomSettings(given: Partial<RoomSettings> = {}): RoomSettings {
-  const fps = given.fps ?? 60;
-  const defaults: RoomSettings = {
+/** Has a key for each of the room's options. */
+export function roomDefaults(fps = 60): RoomSettings {
+  return {
     maxPlayers: 8,
     maxSpectators: 32,
     fps,
@@ -136,9 +163,11 @@ export function resolveRoomSettings(given: Partial<RoomSettings> = {}): RoomSett
     gameVersion: undefined,
     maxEntities: undefined,
     shards: undefined,
-    rulesId: undefined,
   };
-  const settings = resolve('room', given, defaults, {
+}
+
+export function resolveRoomSettings({ rulesId, ...given }: Partial<RoomSettings> = {}): RoomSettings {
+  const settings = resolve('room', given, roomDefaults(given.fps), {
     maxPlayers: PLAYERS,
     minPlayers: PLAYERS,
     maxSpectators: [0, 10_000],
@@ -152,7 +181,9 @@ export function resolveRoomSettings(given: Partial<RoomSettings> = {}): RoomSett
     maxEntities: COUNT,
   });
   checkPlayers('room', settings);
-  return settings;
+  if (settings.gameVersion !== undefined) expectKind('room.gameVersion', settings.gameVersion, 'text');
+  if (settings.shards !== undefined) expectKind('room.shards', settings.shards, 'a list');
+  return { ...settings, rulesId };
 }
 
 export function resolveLimits(given: Partial<Limits> = {}): Limits {
@@ -171,6 +202,7 @@ export function resolveLimits(given: Partial<Limits> = {}): Limits {
 
 export function resolveQueue(mode: string, given: Partial<QueueSettings>, room: RoomSettings): QueueSettings {
   const section = `queues.${mode}`;
+  expectKind(section, given, 'an object');
   const maxPlayers = given.maxPlayers ?? room.maxPlayers;
   const defaults: QueueSettings = {
     minPlayers: Math.min(2, maxPlayers),

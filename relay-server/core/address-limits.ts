@@ -1,6 +1,20 @@
-import type { Limits } from '../settings.js';
+import { DEFAULT_LIMITS, type Limits } from '../settings.js';
 import { Refusal } from '../support/refusal.js';
 import { TokenBucket } from '../support/token-bucket.js';
+
+/** A proxy that does not name its clients brings them all under its own address, which so gets this many shares. */
+const SHARES_OF_THIS_MACHINE = 1000;
+const PER_ADDRESS = [
+  'connectionsPerAddress',
+  'joinsPerAddressPerMinute',
+  'roomsPerAddressPerMinute',
+  'downloadBytesPerAddressPerMinute',
+] as const;
+
+/** Where a program on this machine connects from. A Unix socket has no address. */
+export function isThisMachine(address: string): boolean {
+  return address === '127.0.0.1' || address === '::1' || address === '';
+}
 
 interface Usage {
   connections: number;
@@ -21,12 +35,18 @@ export function networkOf(address: string): string {
 /** How many connections an address holds, and how fast it opens connections and rooms and fetches states. */
 export class AddressLimits {
   private readonly usage = new Map<string, Usage>();
+  private readonly localLimits: Limits;
 
-  constructor(private readonly limits: Limits) {}
+  constructor(private readonly limits: Limits) {
+    // A limit that the game has changed is taken at its word.
+    const defaults = PER_ADDRESS.filter((name) => limits[name] === DEFAULT_LIMITS[name]);
+    const raised = defaults.map((name) => [name, limits[name] * SHARES_OF_THIS_MACHINE] as const);
+    this.localLimits = { ...limits, ...Object.fromEntries(raised) };
+  }
 
   /** Counts the connection even when it throws, so that every call pairs with one `disconnect`. */
   connect(address: string, nowMs: number): void {
-    const { connectionsPerAddress, joinsPerAddressPerMinute } = this.limits;
+    const { connectionsPerAddress, joinsPerAddressPerMinute } = this.limitsOf(address);
     const usage = this.usageOf(address, nowMs);
     if (++usage.connections > connectionsPerAddress) {
       throw new Refusal('Busy', `One address may hold ${connectionsPerAddress} connections.`);
@@ -35,7 +55,7 @@ export class AddressLimits {
       throw new Refusal('Busy', `One address may connect ${joinsPerAddressPerMinute} times a minute.`);
     }
     if (!this.mayDownload(address, nowMs)) {
-      const limit = this.limits.downloadBytesPerAddressPerMinute;
+      const limit = this.limitsOf(address).downloadBytesPerAddressPerMinute;
       throw new Refusal('Busy', `One address may fetch ${limit} bytes of states and logs a minute.`);
     }
   }
@@ -54,7 +74,8 @@ export class AddressLimits {
 
   openRoom(address: string, nowMs: number): void {
     if (this.usageOf(address, nowMs).rooms.take(1, nowMs)) return;
-    throw new Refusal('Busy', `One address may open ${this.limits.roomsPerAddressPerMinute} rooms a minute.`);
+    const limit = this.limitsOf(address).roomsPerAddressPerMinute;
+    throw new Refusal('Busy', `One address may open ${limit} rooms a minute.`);
   }
 
   forgetIdle(nowMs: number): void {
@@ -64,14 +85,20 @@ export class AddressLimits {
     }
   }
 
+  private limitsOf(address: string): Limits {
+    return isThisMachine(address) ? this.localLimits : this.limits;
+  }
+
   private usageOf(address: string, nowMs: number): Usage {
     const perMinute = (count: number): TokenBucket => new TokenBucket(count / 60, count, nowMs);
-    const network = networkOf(address);
+    const limits = this.limitsOf(address);
+    // Other addresses in ::/64 must not share the allowance of ::1.
+    const network = isThisMachine(address) ? address : networkOf(address);
     const usage = this.usage.get(network) ?? {
       connections: 0,
-      joins: perMinute(this.limits.joinsPerAddressPerMinute),
-      rooms: perMinute(this.limits.roomsPerAddressPerMinute),
-      downloads: perMinute(this.limits.downloadBytesPerAddressPerMinute),
+      joins: perMinute(limits.joinsPerAddressPerMinute),
+      rooms: perMinute(limits.roomsPerAddressPerMinute),
+      downloads: perMinute(limits.downloadBytesPerAddressPerMinute),
     };
     this.usage.set(network, usage);
     return usage;

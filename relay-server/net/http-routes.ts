@@ -1,19 +1,27 @@
 import type { RequestListener, ServerResponse } from 'node:http';
 import type { RelayCore } from '../core/relay-core.js';
+import { isLocalRequest } from './client-address.js';
 import type { Metrics } from './metrics.js';
 
 export interface Routes {
   readonly metrics: Metrics | undefined;
+  /** Whether other machines may read the metrics. */
+  readonly publicMetrics: boolean;
   readonly devRoutes: boolean;
   /** Gets every request that is not the relay's. */
   readonly fallback: RequestListener | undefined;
 }
 
-export function httpRoutes(core: RelayCore, { metrics, devRoutes, fallback }: Routes): RequestListener {
+export function httpRoutes(core: RelayCore, routes: Routes): RequestListener {
+  const { metrics, publicMetrics, devRoutes, fallback } = routes;
   return (request, response) => {
     const path =
       request.method === 'GET' || request.method === 'HEAD' ? request.url?.split('?')[0] : undefined;
-    if (path === '/healthz') {
+    const isPrivate = path === '/metrics' ? metrics && !publicMetrics : path === '/dev/rooms' && devRoutes;
+    if (isPrivate && !isLocalRequest(request)) {
+      const fix = path === '/metrics' ? ', unless it is started with --metrics or metrics: true' : '';
+      sendJson(response, 403, { error: `The relay shows this to its own machine alone${fix}` });
+    } else if (path === '/healthz') {
       // A directory that is down is no reason to restart a relay whose matches are running.
       const { draining, directoryReachable } = core.status;
       sendJson(response, draining ? 503 : 200, { status: draining ? 'draining' : 'ok', directoryReachable });

@@ -1,9 +1,11 @@
 import type { IncomingMessage, Server } from 'node:http';
 import type { Duplex } from 'node:stream';
-import { type ServerOptions, WebSocketServer } from 'ws';
+import { type ServerOptions, type WebSocket, WebSocketServer } from 'ws';
 import { MAX_MESSAGE_BYTES } from '../../ts/protocol/index.js';
+import { isThisMachine } from '../core/address-limits.js';
 import type { RelayCore } from '../core/relay-core.js';
 import type { ClientAddresses } from './client-address.js';
+import type { Origins } from './origins.js';
 import { CLOSE_TIMEOUT_MS, WsLink } from './ws-link.js';
 
 const PROBE_INTERVAL_MS = 1000;
@@ -11,7 +13,7 @@ const PROBE_INTERVAL_MS = 1000;
 export interface EndpointRules {
   /** Upgrades for other paths are left to the server's other listeners. */
   readonly path: string | undefined;
-  readonly allowsOrigin: (origin: string | undefined) => boolean;
+  readonly origins: Origins;
   readonly addresses: ClientAddresses;
 }
 
@@ -30,6 +32,8 @@ export class WsEndpoint {
     for (const link of this.links) link.probe(this.core.env.clock.now());
   }, PROBE_INTERVAL_MS);
   private onEmpty: (() => void) | undefined;
+  private localLinks = 0;
+  private hasWarnedOfProxy = false;
 
   constructor(
     private readonly server: Server,
@@ -47,26 +51,36 @@ export class WsEndpoint {
   }
 
   private readonly onUpgrade = (request: IncomingMessage, stream: Duplex, head: Buffer): void => {
-    const { path, allowsOrigin, addresses } = this.rules;
+    const { path, origins, addresses } = this.rules;
     const { headers } = request;
     if (path !== undefined && request.url?.split('?')[0] !== path) {
       if (this.server.listenerCount('upgrade') === 1) refuse(stream, '404 Not Found');
       return;
     }
     const address = addresses.of(request);
-    if (!allowsOrigin(headers.origin)) {
-      this.core.env.log('info', 'origin refused', { address, origin: headers.origin?.slice(0, 256) });
-      return refuse(stream, '403 Forbidden');
-    }
+    if (!origins.admit(request, address)) return refuse(stream, '403 Forbidden');
     this.sockets.handleUpgrade(request, stream, head, (socket) => {
       const link = new WsLink(socket, stream, this.core, { address, headers });
       this.links.add(link);
+      if (isThisMachine(address)) this.countLocal(socket);
       socket.on('close', () => {
         this.links.delete(link);
         if (this.links.size === 0) this.onEmpty?.();
       });
     });
   };
+
+  /** More sockets from this machine than one client may hold are probably those of a proxy's clients. */
+  private countLocal(socket: WebSocket): void {
+    const { limits, log } = this.core.env;
+    socket.on('close', () => this.localLinks--);
+    if (++this.localLinks <= limits.connectionsPerAddress || this.hasWarnedOfProxy) return;
+    this.hasWarnedOfProxy = true;
+    const message =
+      'Many clients have the address of this machine, so the limits cannot tell them apart. ' +
+      'Have the proxy set X-Forwarded-For. If there are several proxies, name them all in trustedProxies.';
+    log('warn', 'clients share an address', { message });
+  }
 }
 
 function refuse(stream: Duplex, status: string): void {

@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
-import { type AddressInfo, isIP } from 'node:net';
+import type { AddressInfo } from 'node:net';
 import type { Inspection, InspectionQuery } from '../../ts/diagnostics/inspection.js';
 import type { RefereeFigures, RoomSummary, RoomTelemetry } from '../../ts/replication/telemetry.js';
+import { cannotBeRebound, hostnameOf } from '../net/hosts.js';
 import { sendJson } from '../net/http-routes.js';
 import type { TelemetryOptions } from '../options.js';
 import type { Referee } from '../referee/referee.js';
@@ -72,10 +73,9 @@ export class TelemetryServer {
     await once(this.server, 'close');
   }
 
-  /** Another site can point its own name at this address, and so read it from a visitor's browser. */
-  private isOwnName(hostHeader = ''): boolean {
-    const name = hostHeader.replace(/:\d+$/, '').replace(/^\[(.*)\]$/, '$1');
-    return isIP(name) !== 0 || name === 'localhost' || name === this.host;
+  private isOwnName(hostHeader: string | undefined): boolean {
+    const name = hostnameOf(hostHeader);
+    return cannotBeRebound(name) || name === this.host.toLowerCase();
   }
 
   private async route(

@@ -68,3 +68,35 @@ test("explains a user's mistake with no stack trace and no password", async () =
     assert.doesNotMatch(stderr, /\n\s+at |hunter2/);
   }
 });
+
+test('a guard that was named and would be off stops the start', async () => {
+  const cwd = tempDir({
+    'ecs.yaml': SCHEMA_YAML,
+    'secret.mjs': 'export default { ticketSecret: process.env.RETICK_TICKET_SECRET };',
+    'origins.mjs': "export default { origins: process.env.NEVER_SET?.split(',') };",
+  });
+  const mistakes: [NodeJS.ProcessEnv, RegExp][] = [
+    [{ RETICK_CONFIG: 'secret.mjs' }, /ticketSecret is undefined/],
+    [{ RETICK_CONFIG: 'origins.mjs' }, /origins is undefined/],
+    [{ RETICK_TICKET_SECRET: '' }, /RETICK_TICKET_SECRET is set, but empty/],
+    [{ RETICK_ORIGINS: '' }, /RETICK_ORIGINS is set, but empty/],
+    [{ RETICK_TICKET_SECRET_FILE: 'hunter2' }, /Did you mean RETICK_TICKET_SECRET\?/],
+    [{ RETICK_SECRET: 'hunter2' }, /Did you mean RETICK_TICKET_SECRET\?/],
+    [{ RETICK_ORIGIN: 'https://game.example' }, /Did you mean RETICK_ORIGINS\?/],
+  ];
+  // A relay that got as far as its rooms would fail too, with another message.
+  const args = [CLI, 'relay', '--port', '0', '--queues', 'duel:3-2'];
+  for (const [env, message] of mistakes) {
+    const { status, stderr } = await runTypeScript(args, { cwd, env });
+    assert.equal(status, 1);
+    assert.match(stderr, message);
+    assert.doesNotMatch(stderr, /\n\s+at |hunter2/);
+  }
+});
+
+test('serves its metrics to this machine, and to others only with --metrics', async (t) => {
+  const headers = { 'x-forwarded-for': '192.0.2.9' };
+  const relays = await Promise.all([startRelay(t, []), startRelay(t, ['--metrics'])]);
+  const statuses = relays.map(async ({ httpUrl }) => (await fetch(`${httpUrl}/metrics`, { headers })).status);
+  assert.deepEqual(await Promise.all(statuses), [403, 200]);
+});

@@ -139,6 +139,25 @@ test('believes X-Forwarded-For only as far as trusted proxies wrote it', () => {
   }
 });
 
+test('by default believes one proxy on this machine, and a list replaces that', () => {
+  const from = (trusted: string[] | undefined, remoteAddress: string | undefined): string =>
+    new ClientAddresses(trusted).of({
+      socket: { remoteAddress },
+      headers: { 'x-forwarded-for': '192.0.2.9' },
+    });
+  // A Unix socket has no address.
+  for (const proxy of ['127.0.0.1', '::ffff:127.0.0.1', '::1', undefined])
+    assert.equal(from(undefined, proxy), '192.0.2.9');
+  assert.equal(from(undefined, '10.0.0.1'), '10.0.0.1');
+  assert.equal(from([], '127.0.0.1'), '127.0.0.1');
+});
+
+test('a limit that the game sets holds for this machine too', () => {
+  const stage = new Stage({ limits: { connectionsPerAddress: 2 } });
+  const reasons = [1, 2, 3].map(() => stage.join({}, undefined, '127.0.0.1').closeReason);
+  assert.deepEqual(reasons, [undefined, undefined, 'Busy']);
+});
+
 test('names a mistake in the settings', () => {
   assert.throws(
     () => new Stage({ room: { maxPlayers: 256 } }),

@@ -2,8 +2,9 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { get } from 'node:https';
 import { join } from 'node:path';
-import { test } from 'node:test';
-import { createRelay } from '../../relay-server/index.js';
+import { test, type TestContext } from 'node:test';
+import type { ClientOptions } from 'ws';
+import { createRelay, type RelayOptions } from '../../relay-server/index.js';
 import { rootDir } from '../../scripts/lib/project.js';
 import { findProgram } from '../../ts/cli/toolchain/programs.js';
 import { outputOf, runProcess } from '../support/process.js';
@@ -12,11 +13,20 @@ import { Service } from './support/processes.js';
 import { schema } from './support/schema.js';
 import { freePort, until, WsPuppet } from './support/sockets.js';
 
+const FORWARD_ADDRESS = 'proxy_set_header X-Forwarded-For $remote_addr;';
+const FORGED = { 'x-forwarded-for': '192.0.2.66' };
+
+const certificates = tempDir();
+const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem';
+const subject = '-subj /CN=relay -addext subjectAltName=IP:127.0.0.1,DNS:relay.example';
+await outputOf(runProcess('openssl', `${request} ${subject}`.split(' '), { cwd: certificates }));
+const ca = readFileSync(join(certificates, 'cert.pem'));
+
 function configFromDocs(folder: string, port: number, relayPort: number): string {
   const page = readFileSync(join(rootDir, 'docs/deployment.md'), 'utf8');
   const server = (/```nginx\n(.*?)```/s.exec(page)?.[1] ?? assert.fail('The page has no nginx block'))
     .replace('listen 443', `listen 127.0.0.1:${port}`)
-    .replaceAll('/etc/ssl/relay', folder)
+    .replaceAll('/etc/ssl/relay', certificates)
     .replaceAll(':7700', `:${relayPort}`);
   const scratch = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
     (kind) => `${kind}_temp_path ${folder}/${kind};`,
@@ -24,25 +34,23 @@ function configFromDocs(folder: string, port: number, relayPort: number): string
   return `daemon off; master_process off; pid ${folder}/pid; events {} http { access_log off; ${scratch.join('')} ${server} }`;
 }
 
-test("plays over TLS through the docs' nginx configuration, which hides the metrics and tells the true address", async (t) => {
+/** A relay behind the docs' configuration, with `forwarding` in place of its line for the client's address. */
+async function behindNginx(t: TestContext, options: Partial<RelayOptions>, forwarding = FORWARD_ADDRESS) {
   const addresses: string[] = [];
+  const warnings: string[] = [];
   const relay = await createRelay({
     schema,
-    metrics: true,
-    trustedProxies: ['127.0.0.1'],
-    origins: ['https://game.example'],
     hooks: { onJoinRequest: (_ctx, { address }) => addresses.push(address) > 0 },
+    log: (level, event, { message }) => level === 'warn' && warnings.push(`${event}: ${message}`),
+    ...options,
   });
   t.after(() => relay.close());
   const [cwd, port] = [tempDir(), await freePort()];
-  const request =
-    'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem';
-  const subject = '-subj /CN=relay -addext subjectAltName=IP:127.0.0.1';
-  await outputOf(runProcess('openssl', `${request} ${subject}`.split(' '), { cwd }));
-  writeFiles(cwd, { 'nginx.conf': configFromDocs(cwd, port, relay.port) });
+  const config = configFromDocs(cwd, port, relay.port);
+  assert.ok(config.includes(FORWARD_ADDRESS));
+  writeFiles(cwd, { 'nginx.conf': config.replace(FORWARD_ADDRESS, forwarding) });
   new Service(t, findProgram('nginx') ?? '/usr/sbin/nginx', ['-e', 'stderr', '-c', join(cwd, 'nginx.conf')]);
 
-  const ca = readFileSync(join(cwd, 'cert.pem'));
   const statusOf = (path: string): Promise<number | undefined> =>
     new Promise((resolve) => {
       const url = `https://127.0.0.1:${port}${path}`;
@@ -51,11 +59,46 @@ test("plays over TLS through the docs' nginx configuration, which hides the metr
       );
     });
   await until('nginx answers', () => statusOf('/healthz'));
-  assert.deepEqual([await statusOf('/healthz'), await statusOf('/metrics')], [200, 404]);
+  const enter = (client: ClientOptions, room = 'room'): Promise<WsPuppet> =>
+    WsPuppet.join(`wss://127.0.0.1:${port}`, { room }, { ca, ...client });
+  return { relay, addresses, warnings, statusOf, enter };
+}
 
-  const url = `wss://127.0.0.1:${port}`;
-  const options = { ca, origin: 'https://game.example', headers: { 'x-forwarded-for': '192.0.2.66' } };
-  await (await WsPuppet.join(url, {}, options)).playsOn(30);
+test("plays over TLS through the docs' nginx configuration, which hides the metrics and tells the true address", async (t) => {
+  const options = { metrics: true, devRoutes: true, origins: ['https://game.example'] };
+  const { addresses, statusOf, enter } = await behindNginx(t, options);
+  const statuses = await Promise.all(['/healthz', '/metrics', '/dev/rooms'].map(statusOf));
+  assert.deepEqual(statuses, [200, 404, 403]);
+
+  await (await enter({ origin: 'https://game.example', headers: FORGED })).playsOn(30);
   assert.deepEqual(addresses, ['127.0.0.1']);
-  await assert.rejects(WsPuppet.open(url, { ca, origin: 'https://other.example' }), /403/);
+  await assert.rejects(enter({ origin: 'https://other.example' }), /403/);
+});
+
+for (const [manner, forwarding] of [
+  ['sets', FORWARD_ADDRESS],
+  ['adds to', 'proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;'],
+]) {
+  test(`with no setting, the limits count each client of a proxy that ${manner} X-Forwarded-For`, async (t) => {
+    const { relay, addresses, enter } = await behindNginx(t, { room: { maxPlayers: 255 } }, forwarding);
+    const clients = Array.from({ length: 70 }, (_, i) => `127.0.0.${i + 1}`);
+    for (const localAddress of clients) await enter({ localAddress, headers: FORGED });
+    assert.deepEqual(addresses, clients);
+
+    const direct = { localAddress: '127.0.1.1', headers: FORGED };
+    await WsPuppet.join(relay.url, {}, direct);
+    assert.equal(addresses.at(-1), direct.localAddress);
+    const reasons: unknown[] = [];
+    for (let i = 0; i < 64; i++)
+      reasons.push((await enter({ ...direct, headers: { 'x-forwarded-for': `192.0.2.${i}` } })).closeReason);
+    assert.deepEqual(reasons, [...Array<undefined>(63).fill(undefined), 'Busy']);
+  });
+}
+
+test('a proxy that names no client does not cap the game at one address, and the log says what it lacks', async (t) => {
+  const { warnings, enter } = await behindNginx(t, {}, '');
+  for (let i = 0; i < 70; i++)
+    assert.equal((await enter({ localAddress: `127.0.0.${i + 1}` }, `room ${i}`)).slot, 0);
+  assert.equal(warnings.length, 1);
+  assert.match(warnings[0], /X-Forwarded-For/);
 });

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { createServer, request, type RequestOptions } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { test, type TestContext } from 'node:test';
@@ -122,6 +122,32 @@ test('serves health always, and metrics and development routes only when asked',
   }
   assert.match(metrics, /^retick_seal_lateness_seconds_count [1-9]/m);
   assert.match(await (await get(relay, '/dev/rooms')).text(), /"code":"room"/);
+});
+
+test('shows room codes to this machine alone, and metrics too unless they are meant for all', async (t) => {
+  const statusOf = (relay: Relay, path: string, options: RequestOptions): Promise<unknown> =>
+    new Promise((resolve) => {
+      const target = { host: '127.0.0.1', port: relay.port, path, ...options };
+      request(target, (response) => resolve(response.resume().statusCode)).end();
+    });
+  const local = await start(t, { metrics: 'local', devRoutes: true });
+  const open = await start(t, { metrics: true });
+  const visitors: [RequestOptions, number][] = [
+    [{}, 200],
+    [{ headers: { host: 'localhost:7700' } }, 200],
+    [{ localAddress: '127.0.1.1' }, 403],
+    [{ headers: { 'x-forwarded-for': '127.0.0.1' } }, 403],
+    [{ headers: { 'x-real-ip': '192.0.2.9' } }, 403],
+    [{ headers: { host: 'rebound.example' } }, 403],
+  ];
+  for (const [visitor, status] of visitors) {
+    const statuses = await Promise.all([
+      statusOf(local, '/dev/rooms', visitor),
+      statusOf(local, '/metrics', visitor),
+      statusOf(open, '/metrics', visitor),
+    ]);
+    assert.deepEqual(statuses, [status, status, 200], JSON.stringify(visitor));
+  }
 });
 
 test('a draining relay fails its health check, opens no room, and closes when its match ends', async (t) => {

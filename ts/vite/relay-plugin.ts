@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Plugin, ViteDevServer } from 'vite';
 import type { Relay } from '../../relay-server/create-relay.js';
+import { cannotBeRebound } from '../../relay-server/net/hosts.js';
 import type { RelayOptions } from '../../relay-server/options.js';
 import { type Failure, SETTLE_MS } from './dev-server.js';
 
@@ -69,12 +70,13 @@ class DevRelay {
 
   private async open(): Promise<void> {
     try {
-      const [{ createRelay }, options] = await Promise.all([
+      const [{ startRelay }, options] = await Promise.all([
         import('../../relay-server/create-relay.js'),
         this.loadOptions(),
       ]);
       const server = this.server.httpServer as Server;
-      this.relay = await createRelay({ ...options, server, path: options.path ?? DEFAULT_PATH });
+      const path = options.path ?? DEFAULT_PATH;
+      this.relay = await startRelay({ ...options, server, path }, (hostname) => this.serves(hostname));
       this.failure = undefined;
     } catch (error) {
       const message = `The relay cannot start: ${error instanceof Error ? error.message : String(error)}`;
@@ -82,6 +84,15 @@ class DevRelay {
       this.server.config.logger.error(message, { timestamp: true });
       this.server.ws.send({ type: 'error', err: this.failure });
     }
+  }
+
+  /** Vite's rule for its own pages, which it does not apply to the sockets of others. */
+  private serves(hostname: string): boolean {
+    const { allowedHosts, https } = this.server.config.server;
+    if (allowedHosts === true || https || cannotBeRebound(hostname)) return true;
+    return allowedHosts.some(
+      (host) => host === hostname || (host[0] === '.' && `.${hostname}`.endsWith(host)),
+    );
   }
 
   private async loadOptions(): Promise<RelayOptions> {

@@ -21,5 +21,5 @@ export default {
   schema,
   hooks,
   path: '/relay',
-  room: { gameVersion: config.gameVersion, maxPlayers: config.maxPlayers, fps: config.fps },
+  room: { maxPlayers: config.maxPlayers, fps: config.fps },
 } satisfies RelayOptions;

@@ -10,6 +10,6 @@ export default {
   ...relay,
   port: Number(process.env.PORT ?? 7700),
   requestListener: sirv('dist', { etag: true, maxAge: 0 }),
-  // Anyone could read them on this port.
+  // 'local' serves /metrics to this machine, and true to anyone.
   metrics: false,
 } satisfies RelayOptions;

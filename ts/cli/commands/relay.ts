@@ -1,15 +1,25 @@
 import { createRelay, type Relay } from '../../../relay-server/create-relay.js';
 import type { RelayOptions } from '../../../relay-server/options.js';
-import { type QueueSettings, SettingsError } from '../../../relay-server/settings.js';
-import { jsonLogger, LOG_LEVELS, type Logger } from '../../../relay-server/support/logger.js';
+import { expectKind, type QueueSettings, SettingsError } from '../../../relay-server/settings.js';
+import {
+  harmless,
+  jsonLogger,
+  LOG_LEVELS,
+  type Logger,
+  surviveErrorsOf,
+} from '../../../relay-server/support/logger.js';
+import { nearestName } from '../../../schema/known-keys.js';
 import type { Schema } from '../../../schema/model.js';
 import { quote } from '../../../schema/problems.js';
 import { readSchemaFile } from '../../project/generate.js';
 import { loadGame, loadModule, modulePath } from '../../project/load-game.js';
 import { defineCommand, integerOption, UsageError, UserError } from '../command.js';
+import { onStopRequest } from '../stop-requests.js';
 
 const DEFAULT_PORT = 7700;
 const DEFAULT_DRAIN_SECONDS = 25;
+/** How long a stopped relay waits for the reader of its log. */
+const FLUSH_MS = 2000;
 
 const OPTIONS = {
   config: { value: 'FILE', help: "A module whose default export is createRelay's options, hooks included" },
@@ -26,8 +36,14 @@ const OPTIONS = {
     value: 'LIST',
     help: 'Matchmaking queues as MODE:MIN-MAX[:WAIT_SECONDS], such as duel:2-2,arena:2-8:10',
   },
-  origins: { value: 'LIST', help: 'The sites whose pages may connect (default: any)' },
-  'trusted-proxies': { value: 'LIST', help: 'Addresses and ranges whose X-Forwarded-For is believed' },
+  origins: {
+    value: 'LIST',
+    help: "The only sites whose pages may connect (default: any, but only this host's with cookies)",
+  },
+  'trusted-proxies': {
+    value: 'LIST',
+    help: 'Addresses and ranges whose X-Forwarded-For is believed (default: one proxy on this machine)',
+  },
   redis: { value: 'URL', help: 'Share rooms and queues with other relays' },
   'public-url': { value: 'URL', help: 'With --redis, where clients reach this relay and no other' },
   referee: { value: 'FILE', help: "Run this game module on each room's log, and serve replicas" },
@@ -40,7 +56,8 @@ const OPTIONS = {
     help: `How long SIGTERM waits for rooms (default: ${DEFAULT_DRAIN_SECONDS})`,
   },
   'log-level': { value: 'LEVEL', help: `${LOG_LEVELS.join(', ')} (default: info)` },
-  dev: { help: "Serve /dev/rooms, which shows every room's code" },
+  metrics: { help: 'Serve /metrics to anyone (default: to this machine alone)' },
+  dev: { help: "Serve /dev/rooms, which shows every room's code, to this machine alone" },
 } as const;
 
 type Name = keyof typeof OPTIONS;
@@ -85,13 +102,13 @@ export const command = defineCommand({
     'separated by commas. Set RETICK_TICKET_SECRET to require join tickets.',
   options: OPTIONS,
   async run(flags) {
+    // Hooks and referees write to these too.
+    for (const stream of [process.stdout, process.stderr]) surviveErrorsOf(stream);
     const settings = new Settings(flags);
     const drainSeconds = settings.integer('drain-seconds', 0, 86_400) ?? DEFAULT_DRAIN_SECONDS;
-    const options = await optionsOf(settings);
-    const relay = await createRelay(options).catch((error: unknown) => {
-      throw error instanceof SettingsError ? new UserError(error.message) : error;
-    });
-    const stopped = stopOnSignal(relay, drainSeconds * 1000, options.log);
+    const options = await optionsOf(settings).catch(blameUser);
+    const relay = await createRelay(options).catch(blameUser);
+    const stopped = stopOnRequest(relay, drainSeconds * 1000, options.log);
     const authenticated = options.ticketSecret !== undefined || options.authenticate !== undefined;
     options.log('info', 'listening', {
       url: relay.url,
@@ -104,8 +121,13 @@ export const command = defineCommand({
     options.log('info', 'stopped', {});
     // Timers that the game's hooks left behind must not keep a stopped relay's process alive.
     process.stdout.write('', () => process.exit());
+    setTimeout(() => process.exit(), FLUSH_MS);
   },
 });
+
+function blameUser(error: unknown): never {
+  throw error instanceof SettingsError ? new UserError(error.message) : error;
+}
 
 async function optionsOf(settings: Settings): Promise<RelayOptions & { log: Logger }> {
   const config = await loadConfig(settings.text('config'));
@@ -127,18 +149,38 @@ async function optionsOf(settings: Settings): Promise<RelayOptions & { log: Logg
       replicasOnly: settings.flag('replicas-only') ?? config.room?.replicasOnly,
     },
     queues: { ...config.queues, ...Object.fromEntries(queues) },
-    // Not a flag, which every user of the machine could read. An empty one is an error, not an open relay.
-    ticketSecret: process.env.RETICK_TICKET_SECRET ?? config.ticketSecret,
-    origins: settings.list('origins') ?? config.origins,
+    ...guardsOf(settings, config),
     trustedProxies: settings.list('trusted-proxies') ?? config.trustedProxies,
     redis: settings.text('redis') ?? config.redis,
     publicUrl: settings.text('public-url') ?? config.publicUrl,
     replayDirectory: settings.text('replays') ?? config.replayDirectory,
     desyncDirectory: settings.text('desyncs') ?? config.desyncDirectory,
-    metrics: config.metrics ?? true,
+    metrics: settings.flag('metrics') ?? config.metrics ?? 'local',
     devRoutes: settings.flag('dev') ?? config.devRoutes,
-    log: config.log ?? loggerOf(settings.text('log-level') ?? 'info'),
+    log: loggerOf(settings.text('log-level') ?? 'info', config),
   };
+}
+
+/** Only those that are given here, so that the relay sees one that the config module names and has no value for. */
+function guardsOf(settings: Settings, config: Partial<RelayOptions>): Partial<RelayOptions> {
+  // Not a flag, which every user of the machine could read.
+  const ticketSecret = process.env.RETICK_TICKET_SECRET;
+  const origins = settings.list('origins');
+  if (ticketSecret === '' || !(ticketSecret ?? config.ticketSecret ?? config.authenticate))
+    checkNotMeant('TICKET_SECRET');
+  if (!(origins ?? config.origins)) checkNotMeant('ORIGINS');
+  return { ...(ticketSecret && { ticketSecret }), ...(origins && { origins }) };
+}
+
+/** For a guard that is off. A variable for it that is empty or misspelt shows that it was meant to be on. */
+function checkNotMeant(guard: string): void {
+  const variable = `RETICK_${guard}`;
+  if (variable in process.env)
+    throw new UserError(`${variable} is set, but empty. Give it a value, or unset it to run without.`);
+  const misspelt = Object.keys(process.env).find(
+    (name) => name.startsWith('RETICK_') && nearestName(name.slice('RETICK_'.length), [guard]),
+  );
+  if (misspelt) throw new UserError(`The relay does not read ${misspelt}. Did you mean ${variable}?`);
 }
 
 async function findSchema(
@@ -163,20 +205,21 @@ function parseQueue(text: string): [string, Partial<QueueSettings>] {
   return [mode, { minPlayers: Number(min), maxPlayers: Number(max), waitMs }];
 }
 
-function loggerOf(name: string): Logger {
+function loggerOf(name: string, { log }: Partial<RelayOptions>): Logger {
+  if (log !== undefined) {
+    expectKind('log', log, 'a function');
+    return harmless(log);
+  }
   const level = LOG_LEVELS.find((known) => known === name);
   if (!level) throw new UsageError(`--log-level takes ${LOG_LEVELS.join(', ')}, not ${quote(name)}.`);
-  return jsonLogger(level, (line) => process.stdout.write(line));
+  return jsonLogger(level, process.stdout);
 }
 
-function stopOnSignal(relay: Relay, drainMs: number, log: Logger): Promise<void> {
-  let signals = 0;
+function stopOnRequest(relay: Relay, drainMs: number, log: Logger): Promise<void> {
   return new Promise((resolve, reject) => {
-    const onSignal = (signal: NodeJS.Signals): void => {
-      const drains = signal === 'SIGTERM' && ++signals === 1;
+    onStopRequest((signal, drains) => {
       log('info', drains ? 'draining' : 'stopping', { signal });
       (drains ? relay.drain(drainMs) : relay.close()).then(resolve, reject);
-    };
-    process.on('SIGTERM', onSignal).on('SIGINT', onSignal);
+    });
   });
 }

@@ -21,7 +21,8 @@ const DEV_DEPENDENCIES = ['@types/node', 'eslint', 'typescript', 'typescript-esl
 const SCRIPTS = {
   dev: 'vite',
   build: 'vite build',
-  start: 'retick relay --config src/server.ts',
+  // npm signals the script's shell, so the relay takes its place. On Windows, exec is the template's exec.cmd.
+  start: 'exec retick relay --config src/server.ts',
   generate: `retick codegen ${SCHEMA_PATH}`,
   test: 'npm run generate && node --import retick/register --test tests/*.test.ts',
   typecheck: 'npm run generate && tsc',
