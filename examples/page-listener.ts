@@ -3,6 +3,8 @@ import type { RequestListener } from 'node:http';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
+const POLICY = { 'content-security-policy': "script-src 'self' 'wasm-unsafe-eval'" };
+
 /** Serves an example's `index.html`, its `main.ts` as one bundle, and its `style.css` if it has one. */
 export async function pageListener(folder: URL): Promise<RequestListener> {
   const pathOf = (name: string): string => fileURLToPath(new URL(name, folder));
@@ -22,7 +24,8 @@ export async function pageListener(folder: URL): Promise<RequestListener> {
 
   return (request, response) => {
     const file = files.get(request.url?.split('?')[0] ?? '');
-    if (file) response.writeHead(200, { 'content-type': `${file.type}; charset=utf-8` }).end(file.body);
+    if (file)
+      response.writeHead(200, { 'content-type': `${file.type}; charset=utf-8`, ...POLICY }).end(file.body);
     else response.writeHead(404).end();
   };
 }

@@ -5,7 +5,7 @@ import * as components from './game/gen/core.js';
 import * as game from './game/index.js';
 import { QUICK_PLAY_MODE } from './game/rules.js';
 import { createControls } from './ui/controls.js';
-import { explainWaits, raiseCurtain, showFailure } from './ui/curtain.js';
+import { Curtain } from './ui/curtain.js';
 import { byId } from './ui/dom.js';
 import { followFeed } from './ui/feed.js';
 import { Hud } from './ui/hud.js';
@@ -27,6 +27,8 @@ declare global {
 
 const FREEZE_MS = 5000;
 
+const curtain = new Curtain();
+
 /** `?room=CODE` joins that room, `?quick` queues for a match, and a bare address opens a new room. */
 function connect(): RelayConnection {
   const query = new URLSearchParams(location.search);
@@ -40,12 +42,12 @@ async function play(): Promise<void> {
   stage.draw(0);
   const connection = connect();
   const provider = new RelayInputProvider(connection);
-  explainWaits(connection);
+  curtain.follow(connection);
   const runner = await ECSRunner.create({
     ...game,
     inputProvider: provider,
     drainInputs: createControls(stage),
-    onError: ({ error }) => showFailure(error),
+    onError: ({ error }) => curtain.fail(error),
   });
   window.arena = { runner, connection, provider, components };
   // The address is now the invite link, and a refresh comes back to the same seat.
@@ -58,7 +60,7 @@ async function play(): Promise<void> {
   const drawFrame = (nowMs: number): void => {
     requestAnimationFrame(drawFrame);
     if (nowMs < thawMs) return status.show('frozen');
-    const elapsedMs = Math.max(0, nowMs - lastFrameMs);
+    const elapsedMs = nowMs - lastFrameMs;
     lastFrameMs = nowMs;
     runner.update(elapsedMs);
     stage.draw(elapsedMs);
@@ -70,9 +72,9 @@ async function play(): Promise<void> {
   followFeed(runner);
   new DebugPanel(runner);
   bindMenu(connection, stage.sound, () => (thawMs = performance.now() + FREEZE_MS));
-  raiseCurtain();
+  curtain.noteGameLoaded();
   runner.start();
   requestAnimationFrame(drawFrame);
 }
 
-play().catch(showFailure);
+play().catch((error: unknown) => curtain.fail(error));

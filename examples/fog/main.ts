@@ -30,7 +30,7 @@ async function play(connection: RelayConnection): Promise<RelayConnection> {
   let lastFrameMs = performance.now();
   let frame = requestAnimationFrame(function drawFrame(nowMs) {
     frame = requestAnimationFrame(drawFrame);
-    const elapsedMs = Math.max(0, nowMs - lastFrameMs);
+    const elapsedMs = nowMs - lastFrameMs;
     lastFrameMs = nowMs;
     runner.update(elapsedMs);
     scene.draw(nowMs, elapsedMs);

@@ -45,7 +45,7 @@ async function play(): Promise<void> {
   let lastFrameMs = performance.now();
   const drawFrame = (nowMs: number): void => {
     requestAnimationFrame(drawFrame);
-    runner.update(Math.max(0, nowMs - lastFrameMs));
+    runner.update(nowMs - lastFrameMs);
     lastFrameMs = nowMs;
     renderer.draw();
   };

@@ -3,6 +3,7 @@ import { after, test } from 'node:test';
 import type { Page } from 'playwright-core';
 import { serveArena } from '../../examples/arena/server.js';
 import { launchChromium } from '../support/chromium.js';
+import { inSight } from '../support/sight.js';
 import { fingersOn, PHONE } from '../views/fingers.js';
 import { assertAgreement, hasShown, inMenu, isLive, openArena, seesPilot, slotOf } from './player.js';
 
@@ -44,7 +45,8 @@ test('two pages play one match through the relay', async (t) => {
   });
 
   await t.test('with added latency both roll back, and verified hashes match', async () => {
-    for (const page of [host, guest]) await inMenu(page, () => page.fill('#latency', '150'));
+    for (const page of [host, guest])
+      await inMenu(page, () => page.click('#latency').then(() => page.fill('#latency', '150')));
     await guest.waitForFunction(() => window.arena.connection.stats.roundTripMs >= 140);
     for (const [player, watcher] of [
       [host, guest],
@@ -111,7 +113,7 @@ test('two pages play one match through the relay', async (t) => {
 
   await t.test('the feed has kills, and never saw the guest leave', async () => {
     await hasShown(host, / shot down /);
-    assert.equal(await host.evaluate(`shown.has('Rose left')`), false);
+    assert.equal(await host.evaluate(() => window.shown.has('Rose left')), false);
   });
 });
 
@@ -140,6 +142,7 @@ test('a phone moves, fires and dashes by touch, with every control on screen', a
   for (const control of await page.locator('#hud :is(button, label, #scores, #health, #status)').all()) {
     const box = await control.boundingBox();
     assert.ok(box && box.x >= 0 && box.x + box.width <= 360 && box.y >= 0 && box.y + box.height <= 640);
+    await inSight(control);
   }
 });
 
@@ -148,13 +151,20 @@ test('quick play puts two strangers in one room', async (t) => {
   await isLive(first);
   await first.click('#menu-toggle');
   await first.click('#quick-play');
-  await first.waitForSelector('#curtain-text:has-text("Looking for players")');
+  await inSight(first.getByText('Looking for players'), first.getByText('Cancel'));
   const second = await openArena(t, browser, `${url}?quick`);
   await Promise.all([isLive(first), isLive(second)]);
   assert.match(first.url(), /\?room=./);
   assert.equal(second.url(), first.url());
   await steer(second, first);
   await assertAgreement([first, second]);
+
+  // A press reaches the game only if nothing lies over it.
+  await second.mouse.move(240, 200);
+  await second.mouse.down();
+  await seesPilot(first, await slotOf(second), { fire: 1 });
+  await hasShown(second, /^You are /);
+  assert.equal(await second.evaluate(() => window.shown.has('Reconnected')), false);
 });
 
 test('a bad invite link is explained, with a way out', async (t) => {

@@ -3,6 +3,14 @@ import type { TestContext } from 'node:test';
 import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
 import type {} from '../../examples/arena/main.js';
 import { collectErrors } from '../support/chromium.js';
+import { documentedPolicy } from '../support/policy.js';
+import { inSight, obstaclesTo } from '../support/sight.js';
+
+declare global {
+  interface Window {
+    shown: Set<string>;
+  }
+}
 
 const PATIENCE_MS = 120_000;
 
@@ -22,23 +30,33 @@ export async function openArena(
     await page.close();
     assert.deepEqual(errors, []);
   });
-  // Feed lines and states last only moments, so the page keeps a list of all that it has shown.
+  // Feed lines and states last only moments, so the page keeps a list of all that has been in sight.
   await page.addInitScript(`
     window.shown = new Set();
-    new MutationObserver(() => {
-      for (const part of document.querySelectorAll('#feed li, #status b, #curtain-text')) shown.add(part.textContent);
-    }).observe(document, { childList: true, subtree: true });
+    const obstaclesTo = ${String(obstaclesTo)};
+    const look = () => {
+      for (const part of document.querySelectorAll('#feed li, #status b, #curtain-text'))
+        if (!shown.has(part.textContent) && !obstaclesTo([part])[0]) shown.add(part.textContent);
+    };
+    new MutationObserver(look).observe(document, { childList: true, subtree: true });
+    setInterval(look, 100);
   `);
-  await page.goto(url);
+  const response = await page.goto(url);
+  assert.equal(response?.headers()['content-security-policy'], documentedPolicy());
   return page;
 }
 
 export async function hasShown(page: Page, text: RegExp): Promise<void> {
-  await page.waitForFunction(`[...shown].some((line) => ${String(text)}.test(line))`);
+  await page.waitForFunction(
+    (source) => [...window.shown].some((line) => new RegExp(source).test(line)),
+    text.source,
+  );
 }
 
 export async function isLive(page: Page): Promise<void> {
-  await page.waitForSelector('#status[data-state=live]');
+  await inSight(
+    ...['#status[data-state=live]', '#scores .mine', '#canvas'].map((part) => page.locator(part)),
+  );
 }
 
 export const slotOf = (page: Page): Promise<number> =>

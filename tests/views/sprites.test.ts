@@ -30,3 +30,14 @@ test('a view takes its own Graphics contexts with it, and nothing that is shared
   assert.equal(await page.evaluate(() => window.countFreed()), 1001);
   assert.deepEqual(await page.evaluate(() => window.countAfterSharing()), { partsLeft: 0, sharedLost: 0 });
 });
+
+test('a plain animation loop that began with performance.now() survives its negative first frame', async (t) => {
+  const page = await open(t, 'pages/plain-loop.ts');
+  await page.waitForFunction(() => window.loop && window.loop.view.x > 5);
+  const { frameTimes, viewTimes } = await page.evaluate(() => {
+    const { frameTimes, viewTimes } = window.loop!;
+    return { frameTimes, viewTimes };
+  });
+  assert.ok(frameTimes[0] < 0);
+  assert.deepEqual(viewTimes, [0, ...frameTimes.slice(1)]);
+});

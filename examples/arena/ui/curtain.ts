@@ -1,45 +1,67 @@
 import type { RelayConnection } from 'retick/client';
-import { byId } from './dom.js';
+import { byId, setText } from './dom.js';
 
-/** Covers the game with a message, and perhaps a way out. */
-function lowerCurtain(text: string, link?: { text: string; href: string }): void {
-  const anchor = byId<HTMLAnchorElement>('curtain-link');
-  byId('curtain').hidden = false;
-  byId('curtain-text').textContent = text;
-  anchor.hidden = !link;
-  anchor.textContent = link?.text ?? '';
-  anchor.href = link?.href ?? '';
+interface Notice {
+  readonly text: string;
+  /** The label of the link to a new game. */
+  readonly wayOut?: string;
 }
 
-export function raiseCurtain(): void {
-  byId('curtain').hidden = true;
-  byId('hud').hidden = false;
+function failureNotice(error: unknown): Notice {
+  return { text: error instanceof Error ? error.message : String(error), wayOut: 'Start a new game' };
 }
 
-export function showFailure(error: unknown): void {
-  lowerCurtain(error instanceof Error ? error.message : String(error), {
-    text: 'Start a new game',
-    href: './',
-  });
-}
-
-/** Says why the game is not on: before the match starts, and after the connection has ended for good. */
-export function explainWaits(connection: RelayConnection): void {
-  lowerCurtain('Connecting…');
-  connection.onChange.subscribe(() => {
-    const { state, queue, error } = connection;
-    if (state === 'queued') {
+/** Why the connection keeps the game from being played, if it does. */
+function waitOf({ state, queue, error }: RelayConnection): Notice | undefined {
+  switch (state) {
+    case 'idle':
+    case 'connecting':
+      return { text: 'Connecting…' };
+    case 'queued': {
       const count = queue ? ` ${queue.waiting} of ${queue.maxPlayers} here.` : '';
-      lowerCurtain(`Looking for players…${count} Bots fill the gaps in a moment.`, {
-        text: 'Cancel',
-        href: './',
-      });
-    } else if (state === 'lobby') {
-      lowerCurtain('Match found. Waiting for everyone to load…');
-    } else if (state === 'ended') {
-      showFailure('The match is over.');
-    } else if (error && state === 'closed') {
-      showFailure(error);
+      return { text: `Looking for players…${count} Bots fill the gaps in a moment.`, wayOut: 'Cancel' };
     }
-  });
+    case 'lobby':
+      return { text: 'Match found. Waiting for everyone to load…', wayOut: 'Cancel' };
+    case 'connected':
+    case 'reconnecting':
+      return undefined;
+    case 'ended':
+      return failureNotice('The match is over.');
+    case 'closed':
+      return failureNotice(error);
+  }
+}
+
+/** Covers the game whenever it cannot be played, and says why. It follows from the state, in any order of events. */
+export class Curtain {
+  private connection: RelayConnection | undefined;
+  private failure: Notice | undefined;
+  private isGameLoaded = false;
+
+  follow(connection: RelayConnection): void {
+    this.connection = connection;
+    connection.onChange.subscribe(() => this.draw());
+    this.draw();
+  }
+
+  noteGameLoaded(): void {
+    this.isGameLoaded = true;
+    this.draw();
+  }
+
+  fail(error: unknown): void {
+    this.failure = failureNotice(error);
+    this.draw();
+  }
+
+  private draw(): void {
+    const loading: Notice | undefined = this.isGameLoaded ? undefined : { text: 'Loading…' };
+    const notice = this.failure ?? (this.connection && waitOf(this.connection)) ?? loading;
+    byId('curtain').hidden = !notice;
+    byId('hud').hidden = notice !== undefined;
+    byId('curtain-link').hidden = !notice?.wayOut;
+    setText(byId('curtain-text'), notice?.text ?? '');
+    setText(byId('curtain-link'), notice?.wayOut ?? '');
+  }
 }

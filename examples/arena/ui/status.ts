@@ -22,7 +22,11 @@ export class Status {
     private readonly connection: RelayConnection,
     private readonly provider: RelayInputProvider,
   ) {
-    connection.onStateChange.subscribe((state) => state === 'connected' && announce('Reconnected'));
+    let previous = connection.state;
+    connection.onStateChange.subscribe((state) => {
+      if (state === 'connected' && previous === 'reconnecting') announce('Reconnected');
+      previous = state;
+    });
     runner.get(DivergenceSignal).Verified.subscribe(({ data }) => {
       announce(pilotName(data.slot), ' fell out of step, and is being repaired');
     });

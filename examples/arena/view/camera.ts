@@ -30,7 +30,7 @@ export class Camera {
 
   update(target: Point | undefined, elapsedMs: number): void {
     const { focus, world } = this;
-    const pull = 1 - 0.5 ** (elapsedMs / 90);
+    const pull = 1 - Math.min(0.5 ** (elapsedMs / 90), 1);
     if (target) {
       focus.x += (target.x - focus.x) * pull;
       focus.y += (target.y - focus.y) * pull;

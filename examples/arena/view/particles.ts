@@ -46,7 +46,7 @@ export class Particles extends Container {
   update(elapsedMs: number): void {
     for (const particle of this.live) {
       const { sprite, burst, origin, reach } = particle;
-      const progress = particle.ageMs / burst.lifeMs;
+      const progress = Math.max(particle.ageMs / burst.lifeMs, 0);
       particle.ageMs += elapsedMs;
       if (progress >= 1) {
         this.remove(particle);

@@ -1,3 +1,5 @@
+// Despite its name, this frees Pixi from `eval`, which a Content Security Policy forbids.
+import 'pixi.js/unsafe-eval';
 import { autoDetectRenderer, Container, type Renderer } from 'pixi.js';
 import type { ECSRunner } from 'retick';
 import { Match, Transform } from '../game/gen/core.js';

@@ -136,8 +136,9 @@ export class Scene {
   private drawRipples(elapsedMs: number): void {
     this.ripples = this.ripples.filter((ripple) => (ripple.ageMs += elapsedMs) < RIPPLE_MS);
     for (const { x, y, radius, colour, ageMs } of this.ripples) {
-      this.pen.globalAlpha = 1 - ageMs / RIPPLE_MS;
-      ring(this.pen, x, y, radius * Math.sqrt(ageMs / RIPPLE_MS), colour, 4);
+      const progress = Math.max(ageMs / RIPPLE_MS, 0);
+      this.pen.globalAlpha = 1 - progress;
+      ring(this.pen, x, y, radius * Math.sqrt(progress), colour, 4);
     }
   }
 }
