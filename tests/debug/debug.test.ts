@@ -3,13 +3,14 @@ import { readFileSync } from 'node:fs';
 import type { Server } from 'node:http';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
-import type { Page } from 'playwright-core';
+import type { Locator, Page } from 'playwright-core';
 import { Replay, verifyReplay } from 'retick';
 import { createRelay } from 'retick/server';
 import { retick } from 'retick/vite';
 import { build, createServer, type InlineConfig, type Rolldown } from 'vite';
 import { gameWith, schema } from '../client/game/game.js';
 import { collectErrors, launchChromium } from '../support/chromium.js';
+import { inSight } from '../support/sight.js';
 import { tempDir } from '../support/temp-dir.js';
 
 const config: InlineConfig = {
@@ -61,6 +62,11 @@ async function save(page: Page, label: string): Promise<Uint8Array> {
   return readFileSync(await download.path());
 }
 
+async function slide(slider: Locator, value: number): Promise<void> {
+  await slider.click();
+  await slider.fill(String(value));
+}
+
 async function screenshot(page: Page, name: string): Promise<void> {
   if (process.env.RETICK_SCREENSHOTS)
     await page.screenshot({ path: join(process.env.RETICK_SCREENSHOTS, name) });
@@ -71,8 +77,8 @@ test('the panel opens on F3, inspects entities, and saves a replay that verifies
   const panel = page.getByRole('complementary');
   assert.equal(await panel.isVisible(), false);
   await page.keyboard.press('F3');
-  await panel.getByText('WalkSystem').waitFor();
-  await panel.getByText('Walker of player 0').waitFor();
+  await inSight(panel.getByText('WalkSystem'));
+  await inSight(panel.getByText('Walker of player 0'));
   await page.waitForFunction(() => window.debugged.runner.Simulation.tick > 70);
   const replay = Replay.parse(await save(page, 'Save replay'));
   const verdict = await verifyReplay(
@@ -85,8 +91,8 @@ test('the panel opens on F3, inspects entities, and saves a replay that verifies
   await page.evaluate(() => window.debugged.runner.dispose());
   await panel.getByRole('combobox').selectOption('Spark');
   await panel.getByRole('cell', { name: 'Spark', exact: true }).first().click();
-  await panel.getByText(/shard 0, version \d+/).waitFor();
-  await panel.getByText('speed').waitFor();
+  await inSight(panel.getByText(/shard 0, version \d+/));
+  await inSight(panel.getByText('speed'));
   assert.equal(await page.evaluate(() => window.debugged.presses), 0);
   await page.keyboard.press('F3');
   assert.equal(await panel.isVisible(), false);
@@ -98,11 +104,11 @@ test('the panel worsens the link, shows a desync in red, and saves its report', 
   const other = await openGame('?room=panel');
   const { page, errors } = await openGame('?room=panel');
   await page.keyboard.press('F3');
-  await page.getByRole('slider', { name: 'latency' }).fill('150');
+  await slide(page.getByRole('slider', { name: 'latency' }), 150);
   await page.waitForFunction(() => window.debugged.connection.stats.roundTripMs >= 150);
-  await page.getByText('2 agree').first().waitFor();
+  await inSight(page.getByText('2 agree').first());
   await page.getByRole('button', { name: 'Save desync report' }).click();
-  await page.getByText('This room has had no desync.').waitFor();
+  await inSight(page.getByText('This room has had no desync.'));
 
   await page.evaluate(async () => {
     const provider = window.debugged.runner
@@ -112,7 +118,7 @@ test('the panel worsens the link, shows a desync in red, and saves its report', 
     window.debugged.faults = 0;
   });
   const mismatch = page.getByRole('row', { name: 'player 1 differs' }).first();
-  await mismatch.waitFor();
+  await inSight(mismatch);
   // The table reuses its rows, so a row's text and colour must be read at one moment.
   const colours = await page
     .getByRole('table')
@@ -127,7 +133,7 @@ test('the panel worsens the link, shows a desync in red, and saves its report', 
   await screenshot(page, 'panel.png');
 
   await page.getByRole('button', { name: /Disconnect/ }).click();
-  await page.getByRole('cell', { name: 'reconnecting' }).waitFor();
+  await inSight(page.getByRole('cell', { name: 'reconnecting' }));
   await page.waitForFunction(() => window.debugged.connection.stats.reconnects > 0);
   assert.deepEqual([...errors, ...other.errors], []);
   await Promise.all([page.close(), other.page.close()]);
@@ -143,12 +149,9 @@ test('the dev player seats players in one room, each with its own link', async (
       return { room, playerSlot, latencyMs: conditions.latencyMs };
     });
   };
-  await page.getByRole('slider', { name: 'latency' }).first().fill('30');
+  await slide(page.getByRole('slider', { name: 'latency' }).first(), 30);
   await page.getByRole('button', { name: 'Add player' }).click();
-  await page
-    .getByText(/rollbacks/)
-    .nth(3)
-    .waitFor();
+  await inSight(page.getByText(/rollbacks/).nth(3), page.locator('iframe[name=player-4]'));
   const players = await Promise.all([1, 2, 3, 4].map(describe));
   assert.deepEqual(
     players.map(({ latencyMs }) => latencyMs),
@@ -168,7 +171,7 @@ test('the dev player seats players in one room, each with its own link', async (
   assert.deepEqual(errors, []);
 
   await page.goto(`${url}dev-player?players=9`);
-  await page.getByText('2 to 8 players').waitFor();
+  await inSight(page.getByText('2 to 8 players'));
   await page.close();
 });
 

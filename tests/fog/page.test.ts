@@ -7,6 +7,7 @@ import type {} from '../../examples/fog/main.js';
 import { serveFog } from '../../examples/fog/server.js';
 import { until } from '../relay/support/sockets.js';
 import { collectErrors, launchChromium } from '../support/chromium.js';
+import { inSight } from '../support/sight.js';
 
 const PATIENCE = { polling: 50, timeout: 120_000 };
 
@@ -50,6 +51,7 @@ test('players fade into the fog and out of it, the referee names the winner, and
     return { page, errors };
   };
   const { page, errors } = await open({ viewport: { width: 1100, height: 680 } });
+  await inSight(page.locator('#world'), page.locator('#map'), page.getByText('(you)'));
   let brightShare = 0;
   await until('the lantern is lit', async () => (brightShare = await litShare(page)) > 0.1);
   await page.keyboard.down('Space');
@@ -57,7 +59,7 @@ test('players fade into the fog and out of it, the referee names the winner, and
   await page.keyboard.up('Space');
 
   const phone = await open({ viewport: { width: 380, height: 700 }, hasTouch: true, isMobile: true });
-  await Promise.all([sees(page, 2), sees(phone.page, 2), phone.page.getByText('Sky (you)').waitFor()]);
+  await Promise.all([sees(page, 2), sees(phone.page, 2), inSight(phone.page.getByText('Sky (you)'))]);
   await screenshot(phone.page, 'fog-phone.png');
   await screenshot(page, 'fog.png');
 
@@ -76,19 +78,19 @@ test('players fade into the fog and out of it, the referee names the winner, and
   await page.keyboard.up('KeyD');
   await phone.page.mouse.up();
   await page.keyboard.press('F3');
-  for (const text of ['snapshots', 'Player of player 1']) await page.getByText(text).waitFor();
+  for (const text of ['snapshots', 'Player of player 1']) await inSight(page.getByText(text));
   await screenshot(page, 'fog-panel.png');
   await page.keyboard.press('F3');
 
   await phone.page.keyboard.down('KeyD');
-  await Promise.all([page.getByText('Sky wins').waitFor(), phone.page.getByText('You win').waitFor()]);
+  await Promise.all([inSight(page.getByText('Sky wins')), inSight(phone.page.getByText('You win'))]);
   await phone.page.keyboard.up('KeyD');
   await screenshot(page, 'fog-won.png');
   await page.getByText('Play again').click();
-  await page.getByText('Waiting for the others').waitFor();
+  await inSight(page.getByText('Waiting for the others'));
   await phone.page.getByText('Play again').click();
-  await page.getByText(/Sky0 \/ 15/).waitFor();
+  await inSight(page.getByText(/Sky0 \/ 15/));
   await phone.page.evaluate(() => window.fog.connection.close());
-  await Promise.all([phone.page.getByText('New game').waitFor(), sees(page, 1)]);
+  await Promise.all([inSight(phone.page.getByText('New game')), sees(page, 1)]);
   assert.deepEqual([errors, phone.errors], [[], []]);
 });

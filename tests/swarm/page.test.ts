@@ -4,8 +4,7 @@ import type { Page } from 'playwright-core';
 import type {} from '../../examples/swarm/main.js';
 import { serveSwarm } from '../../examples/swarm/server.js';
 import { collectErrors, launchChromium } from '../support/chromium.js';
-
-const PATIENCE = { polling: 50, timeout: 120_000 };
+import { inSight } from '../support/sight.js';
 
 /** Stops the page from drawing by itself, which in software would starve the rest of the test. */
 const MANUAL_FRAMES = `
@@ -41,13 +40,12 @@ test('two pages share the full swarm, and show its bodies and domains, also afte
   const browser = await launchChromium();
   t.after(() => Promise.all([browser.close(), relay.close()]));
   for (const [earlier, query] of ['?instanced', ''].entries()) {
-    const page = await browser.newPage({ viewport: { width: 640, height: 400 } });
+    const page = await browser.newPage({ viewport: { width: 800, height: 400 } });
     const errors = collectErrors(page);
     await page.addInitScript(MANUAL_FRAMES);
     await page.goto(relay.url.replace(/^ws/, 'http') + query);
-    const shown = new RegExp(`[1-9],\\d{3} of 50,000 drones awake\\s+Players: ${earlier + 1} \\(connected`)
-      .source;
-    await page.waitForFunction((text) => new RegExp(text).test(document.body.innerText), shown, PATIENCE);
+    const shown = new RegExp(`[1-9],\\d{3} of 50,000 drones awake\\s+Players: ${earlier + 1} \\(connected`);
+    await inSight(page.getByText(shown), page.locator('canvas'));
     if (earlier > 0) {
       await drawAndCount(page);
       await page.evaluate(async () => {
