@@ -7,7 +7,9 @@ import { packedTarball } from '../../scripts/lib/pack.js';
 import { rootDir } from '../../scripts/lib/project.js';
 import { readManifest } from '../../ts/cli/own-package.js';
 import { collectErrors, launchChromium } from '../support/chromium.js';
+import { documentedPolicy } from '../support/policy.js';
 import { outputOf } from '../support/process.js';
+import { inSight } from '../support/sight.js';
 import { tempDir } from '../support/temp-dir.js';
 import { agreedMatch, openDevPlayer } from './dev-match.js';
 import { Project } from './project.js';
@@ -34,6 +36,7 @@ async function scoreWithKeys(player: Page, watcher: Page): Promise<void> {
     await player.keyboard.press('Space', { delay: 400 });
     await player.keyboard.up(key);
   }
+  await inSight(scored);
 }
 
 for (const template of ['pixi', 'react']) {
@@ -53,11 +56,13 @@ for (const template of ['pixi', 'react']) {
       assert.match(await outputOf(project.npm('test')), /pass 3/);
     });
 
-    test('is built without its development tools, and two players share a match', async (t) => {
+    test('is built without its development tools, and two players share a match under the documented policy', async (t) => {
       await outputOf(project.npm('run', 'build'));
       const assets = join(project.folder, 'dist/assets');
       for (const file of readdirSync(assets))
         assert.doesNotMatch(readFileSync(join(assets, file), 'utf8'), /Retick (dev player|debug panel)/);
+      const policy = `<meta http-equiv="Content-Security-Policy" content="${documentedPolicy()}">`;
+      project.edit('dist/index.html', '<head>', `<head>${policy}`);
       const port = await project.serve(t, ['start', '--', '--port', '0'], /"port":(\d+),/);
       const site = `http://127.0.0.1:${port}`;
       for (const path of ['/dev-player', '/metrics']) assert.equal((await fetch(site + path)).status, 404);
@@ -70,7 +75,11 @@ for (const template of ['pixi', 'react']) {
       await desktop.goto(site);
       await desktop.waitForURL(/room=/);
       await phone.goto(desktop.url());
-      await desktop.getByText('Player 2').waitFor();
+      await inSight(
+        desktop.getByText('Player 2'),
+        desktop.getByText('invite a friend'),
+        desktop.locator('canvas'),
+      );
       await phone.locator('#dash').tap();
       await scoreWithKeys(desktop, phone);
       await screenshot(desktop, template);
@@ -90,12 +99,12 @@ for (const template of ['pixi', 'react']) {
       await screenshot(page, `${template}-dev`);
 
       project.edit('src/view/players.ts', "'You'", "'Me'");
-      await seat.getByText('Me', { exact: true }).waitFor();
+      await inSight(seat.getByText('Me', { exact: true }));
       assert.equal(await agreedMatch(page), match);
 
       project.edit('src/game/systems/roster.ts', 'score[data.slot] = 0', 'score[data.slot] = 7000');
       match = await agreedMatch(page, match);
-      await seat.locator('#scores li[data-score^="70"]').first().waitFor();
+      await inSight(seat.locator('#scores li[data-score^="70"]').first());
 
       project.edit('src/game/ecs.yaml', 'score: uint32', 'score: uint32, lives: uint8');
       match = await agreedMatch(page, match);

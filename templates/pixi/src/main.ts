@@ -2,7 +2,7 @@ import { ECSRunner } from 'retick';
 import { RelayInputProvider } from 'retick/client';
 import { DebugPanel } from 'retick/debug';
 import { TouchJoystick } from 'retick/pixi';
-import { connect, describe } from './connect.js';
+import { connect, describe, isOver } from './connect.js';
 import { Dash } from './game/gen/core.js';
 import * as game from './game/index.js';
 import { sendControls } from './view/controls.js';
@@ -12,14 +12,19 @@ import { Scoreboard } from './view/scoreboard.js';
 
 const byId = (id: string): HTMLElement => document.getElementById(id)!;
 
+function showStatus(text: string, offersRestart: boolean): void {
+  byId('status').textContent = text;
+  byId('restart').hidden = !offersRestart;
+}
+
 function showError(error: unknown): void {
   console.error(error);
-  byId('status').textContent = error instanceof Error ? error.message : String(error);
+  showStatus(error instanceof Error ? error.message : String(error), true);
 }
 
 async function play(): Promise<void> {
   const connection = connect();
-  connection.onStateChange.subscribe(() => (byId('status').textContent = describe(connection)));
+  connection.onStateChange.subscribe(() => showStatus(describe(connection), isOver(connection)));
 
   const thumb = new TouchJoystick(byId('scene'));
   const runner = await ECSRunner.create({
@@ -34,10 +39,10 @@ async function play(): Promise<void> {
 
   const scene = await createScene(byId('scene'), runner);
   const scoreboard = new Scoreboard(byId('scores'));
-  let lastFrameMs: number | undefined;
+  let lastFrameMs = performance.now();
   runner.start();
   requestAnimationFrame(function onFrame(nowMs) {
-    const elapsedMs = nowMs - (lastFrameMs ?? nowMs);
+    const elapsedMs = nowMs - lastFrameMs;
     lastFrameMs = nowMs;
     runner.update(elapsedMs);
     scene.draw(elapsedMs);

@@ -4,7 +4,7 @@ import { RunnerProvider, useVirtualJoystick } from 'retick/react';
 import { connect } from './connect.js';
 import * as game from './game/index.js';
 import { sendControls } from './view/controls.js';
-import { Debug, Hud, Status } from './view/hud.js';
+import { Debug, Failure, Hud, Status } from './view/hud.js';
 import { Rink } from './view/rink.js';
 
 export function Match(): ReactNode {
@@ -16,7 +16,7 @@ export function Match(): ReactNode {
       drainInputs={(_tick, addRPC) => sendControls(addRPC, joystick.current)}
       development={import.meta.env.DEV}
       fallback={<Status>Connecting…</Status>}
-      renderError={(error) => <Status>{error instanceof Error ? error.message : String(error)}</Status>}
+      renderError={(error) => <Failure error={error} />}
     >
       <Rink />
       <Hud />

@@ -19,8 +19,11 @@ export function Rink(): ReactNode {
       scene.current = undefined;
     };
   }, [runner]);
-  useFrame((elapsedMs) => scene.current?.draw(elapsedMs));
+  useFrame((elapsedMs) => {
+    // Thrown from a frame, it stops the game and reaches `renderError`. Thrown from a render, it would blank the page.
+    if (failure) throw failure;
+    scene.current?.draw(elapsedMs);
+  });
 
-  if (failure) throw failure;
   return <div id="scene" ref={parent} />;
 }

@@ -1,5 +1,7 @@
 // The view reads the game's state and never writes it, so it is free to use clocks and Math.random.
 import { Application, Container } from 'pixi.js';
+// Despite its name, this frees Pixi from `eval`, which a Content Security Policy forbids.
+import 'pixi.js/unsafe-eval';
 import type { ECSRunner } from 'retick';
 import { EntityViews, playOnSignal } from 'retick/pixi';
 import { Gem, Gems, GemTaken, Position, Puck, Pucks } from '../game/gen/core.js';
@@ -58,7 +60,7 @@ export async function createScene(parent: HTMLElement, runner: ECSRunner): Promi
       gems.update(elapsedMs);
       pucks.update(elapsedMs);
       for (const ripple of [...ripples.children]) {
-        ripple.alpha -= elapsedMs / RIPPLE_MS;
+        ripple.alpha = Math.min(ripple.alpha - elapsedMs / RIPPLE_MS, 1);
         ripple.scale.set(2.5 - 2 * ripple.alpha);
         if (ripple.alpha <= 0) ripple.destroy();
       }
