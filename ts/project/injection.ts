@@ -1,6 +1,5 @@
-import { parse } from '@babel/parser';
-import type { ParserPlugin } from '@babel/parser';
 import type { Class, ClassMethod, Decorator, ImportDeclaration, Node, TSEntityName } from '@babel/types';
+import { descendantsOf, parseProgram, rangeOf } from './syntax.js';
 import { UserError } from './user-error.js';
 
 /** A source file without one of these words needs no work. */
@@ -34,7 +33,8 @@ interface Edit {
  * made from the result still fit the original. Returns `undefined` if there is nothing to do.
  */
 export function addInjection(code: string, fileName: string): string | undefined {
-  const nodes = DECORATOR_NAMES.test(code) ? parseNodes(code, fileName) : [];
+  const program = DECORATOR_NAMES.test(code) ? parseProgram(code, fileName) : undefined;
+  const nodes = program ? [...descendantsOf(program).keys()] : [];
   const names = new ModuleNames(nodes);
   const edits = nodes
     .filter((node) => node.type === 'ClassDeclaration' || node.type === 'ClassExpression')
@@ -44,26 +44,6 @@ export function addInjection(code: string, fileName: string): string | undefined
 
   const pieces = edits.map(({ start, text }, i) => code.slice(i === 0 ? 0 : edits[i - 1].end, start) + text);
   return [...pieces, code.slice(edits[edits.length - 1].end), ...names.addedImports.values()].join('');
-}
-
-function parseNodes(code: string, fileName: string): Node[] {
-  const plugins: ParserPlugin[] = ['typescript', 'decorators', 'decoratorAutoAccessors'];
-  if (!/\.[cm]?ts$/.test(fileName)) plugins.push('jsx');
-  const nodes: Node[] = [];
-  try {
-    nodes.push(
-      parse(code, { sourceType: 'module', plugins, errorRecovery: true, attachComment: false }).program,
-    );
-  } catch (error) {
-    // The compiler that runs next reports the syntax error in its usual form.
-    if (!(error instanceof SyntaxError)) throw error;
-  }
-  for (const node of nodes) {
-    for (const child of Object.values(node).flat() as (Partial<Node> | null | undefined)[]) {
-      if (typeof child?.type === 'string') nodes.push(child as Node);
-    }
-  }
-  return nodes;
 }
 
 function classEdits(node: Class, code: string, names: ModuleNames): Edit[] {
@@ -133,10 +113,6 @@ function isOptional(parameter: Node): boolean {
   return (
     parameter.type === 'AssignmentPattern' || (parameter.type === 'Identifier' && parameter.optional === true)
   );
-}
-
-function rangeOf(node: Node): [start: number, end: number] {
-  return [node.start ?? 0, node.end ?? 0];
 }
 
 /** Which of a module's type names also stand for a value, or can be imported as one. */

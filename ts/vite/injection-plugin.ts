@@ -2,11 +2,12 @@ import type { Plugin } from 'vite';
 import { DECORATOR_NAMES, InjectionError, addInjection } from '../project/injection.js';
 
 export function injectionPlugin(): Plugin {
-  const plugin: Plugin = {
+  return {
     name: 'retick:injection',
     // The constructor's types are gone once Vite has compiled the file.
     enforce: 'pre',
     transform: {
+      order: 'pre',
       filter: { id: /\.[cm]?[jt]sx?(\?|$)/, code: DECORATOR_NAMES },
       handler(code, id) {
         try {
@@ -18,10 +19,5 @@ export function injectionPlugin(): Plugin {
         }
       },
     },
-  };
-  return {
-    ...plugin,
-    // A production build bundles workers with plugins of their own.
-    config: () => ({ worker: { plugins: () => [{ ...plugin }] } }),
   };
 }

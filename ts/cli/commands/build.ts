@@ -7,6 +7,7 @@ import { defineCommand, UserError } from '../command.js';
 import { ensureEmscripten, findEmscripten } from '../toolchain/emscripten.js';
 import { linkGame } from '../toolchain/game.js';
 import { ToolchainError } from '../toolchain/programs.js';
+import { digestOfSources } from '../toolchain/source-digest.js';
 
 const CACHE = join('node_modules', '.cache', 'retick');
 
@@ -20,8 +21,13 @@ function sourcesAt(path: string): string[] {
   return sources;
 }
 
-function link(path: string, generatedDir: string, cache: string, depsDir: string, install: boolean): Buffer {
-  const sources = sourcesAt(path);
+function link(
+  sources: string[],
+  generatedDir: string,
+  cache: string,
+  depsDir: string,
+  install: boolean,
+): Buffer {
   const emscripten = install ? ensureEmscripten(depsDir) : findEmscripten(depsDir);
   if (!emscripten) {
     throw new ToolchainError(
@@ -56,10 +62,15 @@ export const command = defineCommand({
     const { out = join(dirname(options.schema), 'gen'), cache, deps = join(cache, 'deps') } = options;
     const schema = await readSchemaFile(options.schema);
     await generate(schema, out);
-    const module = path.endsWith('.wasm')
-      ? readFileSync(path)
-      : link(path, out, cache, deps, options.install);
-    const written = await generateCompiled(schema, module, out);
+    const sources = path.endsWith('.wasm') ? undefined : sourcesAt(path);
+    const module = sources ? link(sources, out, cache, deps, options.install) : readFileSync(path);
+    const written = await generateCompiled(
+      schema,
+      module,
+      out,
+      CORE_DIGEST,
+      sources && digestOfSources(sources, out),
+    );
     console.log(
       `${written.length > 0 ? `Wrote ${written[0]}` : `${out} is up to date`} (module of ${module.length} bytes)`,
     );

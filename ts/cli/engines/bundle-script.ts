@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
-import { injectionPlugin } from '../../project/esbuild-injection.js';
+import { retickPlugin } from '../../project/esbuild-plugin.js';
 import { UserError } from '../../project/user-error.js';
 
 /**
@@ -19,7 +19,7 @@ export async function bundleScript(modules: Readonly<Record<string, string>>, ca
   try {
     const { outputFiles } = await build({
       stdin: { contents, resolveDir: dirname(fileURLToPath(import.meta.url)) },
-      plugins: [injectionPlugin],
+      plugins: [retickPlugin],
       bundle: true,
       format: 'esm',
       target: 'es2022',

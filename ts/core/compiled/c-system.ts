@@ -8,6 +8,8 @@ export interface CompiledModule {
   readonly schemaHash: string;
   /** Names the build of the core that is inside. */
   readonly coreDigest: string;
+  /** Names the game's C sources, whatever compiled them. */
+  readonly sourceDigest: string;
   readonly base64: string;
 }
 

@@ -1,6 +1,42 @@
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+import { CSystem } from '../compiled/c-system.js';
+import { DivergenceSignal } from '../hashing/divergence-signal.js';
+import { HashVerificationSystem } from '../hashing/hash-verification-system.js';
+import type { SubsystemClass } from '../phases/subsystem.js';
 import type { GameRules } from './options.js';
+import { markOf } from './rule-marks.js';
 
-/** 16 hex digits that name the code of a game's rules. Undefined if the tool that built them did not say. */
-export function rulesIdOf(_rules: GameRules): string | undefined {
-  return undefined;
+const ID_DIGITS = 16;
+
+/** A page may list these and its referee not. */
+const OPTIONAL: readonly unknown[] = [HashVerificationSystem, DivergenceSignal];
+
+/** The same goes for a subsystem that only follows the state. */
+function isView({ prototype, methods = {} }: SubsystemClass & { prototype: object }): boolean {
+  const hooks = ['simulateA', 'simulateB', 'harvest', 'boundary', 'sync'].filter((hook) => hook in prototype);
+  return hooks.join() === 'sync' && !Object.values(methods).some((method) => 'input' in method);
+}
+
+function digestOf(rule: object): string | undefined {
+  if (Object.getPrototypeOf(rule) !== CSystem) return markOf(rule);
+  const { module, systemName } = rule as typeof CSystem;
+  return `${module.sourceDigest} ${systemName}`;
+}
+
+/** 16 hex digits that name the code of a game's rules. Undefined unless a build tool has vouched for all of it. */
+export function rulesIdOf({ systems, subsystems = [], signals = [], setup }: GameRules): string | undefined {
+  const digestsOf = (rules: readonly unknown[]): (string | undefined)[] =>
+    rules
+      .filter((rule) => !OPTIONAL.includes(rule))
+      .map((rule) => (typeof rule === 'function' ? digestOf(rule) : undefined));
+  const parts = [
+    digestsOf(systems),
+    digestsOf(subsystems.filter((Kind) => typeof Kind !== 'function' || !isView(Kind))),
+    digestsOf(signals.filter((Kind) => typeof Kind !== 'function' || !('schemaName' in Kind))).sort(),
+    digestsOf(setup ? [setup] : []),
+  ];
+  const digests = parts.flat();
+  if (digests.length === 0 || digests.includes(undefined)) return undefined;
+  return bytesToHex(sha256(utf8ToBytes(JSON.stringify(parts)))).slice(0, ID_DIGITS);
 }

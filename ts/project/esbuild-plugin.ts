@@ -1,15 +1,18 @@
 import type { Plugin } from 'esbuild';
 import { readFile } from 'node:fs/promises';
 import { InjectionError, addInjection } from './injection.js';
+import { markRules, withInlineMap } from './rules/mark-rules.js';
 
-/** Applies `addInjection` to each TypeScript file that esbuild loads. */
-export const injectionPlugin: Plugin = {
-  name: 'injection',
+/** Adds injection and the rules' marks to each TypeScript file that esbuild loads. */
+export const retickPlugin: Plugin = {
+  name: 'retick',
   setup(builder) {
     builder.onLoad({ filter: /tsx?$/ }, async ({ path }) => {
       const code = await readFile(path, 'utf8');
       try {
-        return { contents: addInjection(code, path) ?? code, loader: 'default' };
+        const injected = addInjection(code, path) ?? code;
+        const marked = await markRules(injected, path);
+        return { contents: marked ? withInlineMap(marked) : injected, loader: 'default' };
       } catch (error) {
         if (!(error instanceof InjectionError)) throw error;
         return { errors: [{ text: error.message, location: error.position }] };
