@@ -45,7 +45,7 @@ function mathJudge(name: string): Judge<MathVector> {
 }
 
 async function generatorJudge(): Promise<Judge<GeneratorVector>> {
-  const { exports, buffer, heapStart } = instantiate(await loadCoreModule(), 16);
+  const { exports, buffer, heapStart } = await instantiate(await loadCoreModule(), 16);
   const { rt_prng_next: next } = exports as unknown as { rt_prng_next: (state: number) => number };
   return ({ state, outputs }) => {
     new Uint32Array(buffer, heapStart, 4).set(state);
