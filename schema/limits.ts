@@ -12,6 +12,7 @@ export const LIMITS = {
   filters: 1024,
   opaqueBytes: 65_535,
   nameLength: 63,
+  formerNames: 8,
   textLength: 1024,
   fileBytes: 1_048_576,
   nesting: 16,

@@ -46,6 +46,8 @@ export interface FieldSchema {
   readonly gpu?: (typeof GPU_MODES)[number];
   /** How the field reaches replica clients; absent if it does not. A count travels with its variable field. */
   readonly replicate?: Replication;
+  /** Names that the field may have in a snapshot. */
+  readonly renamedFrom?: readonly string[];
 }
 
 export const GPU_MODES = ['dirtyTracked', 'once'] as const;
@@ -68,7 +70,7 @@ export const DELIVERIES = ['reliableOrdered', 'unreliable'] as const;
 export interface Replication {
   readonly encoding: (typeof ENCODINGS)[number];
   readonly condition: (typeof STATE_CONDITIONS)[number];
-  /** Who may write the field; absent to follow its entity's owner. */
+  /** Who may write the field; absent for the server alone. */
   readonly owner?: (typeof OWNERS)[number];
   /** With the `opaque` encoding: the most bytes that the game's encoder may produce. */
   readonly maxBytes?: number;
@@ -86,6 +88,8 @@ export interface EventSchema {
 export interface RecordSchema {
   readonly name: string;
   readonly fields: readonly FieldSchema[];
+  /** Names that the record may have in a snapshot. */
+  readonly renamedFrom?: readonly string[];
 }
 
 export interface ComponentSchema extends RecordSchema {
@@ -105,6 +109,8 @@ export interface InputSchema extends RecordSchema {
 export interface SignalSchema extends RecordSchema {
   /** The fields that tell one event from another, in field order and with their counts; absent if all do. */
   readonly identity?: readonly string[];
+  /** Whether replicas get it even if it names no entity, or never; absent if they get it with what it names. */
+  readonly replicate?: boolean;
 }
 
 export interface FilterSchema {

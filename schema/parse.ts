@@ -3,7 +3,7 @@ import { checkName } from './check/names.js';
 import { Reader, compact, describe, textOf } from './check/reader.js';
 import type { Options } from './check/reader.js';
 import { RecordReader } from './check/records.js';
-import { RECORD_SECTIONS } from './check/sections.js';
+import { RECORD_SECTIONS, SECTIONS } from './check/sections.js';
 import { hashSchema } from './hash.js';
 import { LIMITS, formatCount } from './limits.js';
 import type { Schema } from './model.js';
@@ -40,14 +40,16 @@ export function parseSchema(source: string | Uint8Array, fileName = 'ecs.yaml'):
 
   const sections = readSections(top, reader);
   const keysOf = (section: NamedSection): string[] => sections[section].map(({ key }) => key);
-  const records = new RecordReader(reader, keysOf('signals'));
+  const stateNames = RECORD_SECTIONS.filter((section) => SECTIONS[section].holds === 'state').flatMap(keysOf);
+  const records = new RecordReader(reader, keysOf('signals'), stateNames);
   const componentNames = new Set(keysOf('components'));
+  const components = sections.components.map((entry) => records.component(entry));
   const body = {
-    components: sections.components.map((entry) => records.component(entry)),
+    components,
     singletons: sections.singletons.map((entry) => records.plain(entry, 'singletons')),
     playerResources: sections.playerResources.map((entry) => records.plain(entry, 'playerResources')),
     inputs: sections.inputs.map((entry) => records.input(entry)),
-    signals: sections.signals.map((entry) => records.signal(entry)),
+    signals: sections.signals.map((entry) => records.signal(entry, components)),
     filters: sections.filters.map((entry) => readFilter(entry, componentNames, reader)),
   };
   const projectName = readProjectName(top.projectName, reader);

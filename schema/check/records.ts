@@ -12,11 +12,18 @@ import { quote } from '../problems.js';
 import type { Entry } from '../yaml/tree.js';
 import { readFieldType } from './field-type.js';
 import { readDefault, readRange } from './field-values.js';
+import { FormerNames } from './former-names.js';
 import { readIdentity } from './identity.js';
 import { checkName } from './names.js';
 import { compact, textOf } from './reader.js';
 import type { Options, Reader } from './reader.js';
-import { isEvent, readEvent, readReplicationRule, resolveReplication } from './replication.js';
+import {
+  isEvent,
+  readEvent,
+  readReplicationRule,
+  readSignalReplication,
+  resolveReplication,
+} from './replication.js';
 import type { ReplicationRule } from './replication.js';
 import { RECORD_OPTIONS, SECTIONS, sectionsAllowing } from './sections.js';
 import type { FieldOption, RecordOption, RecordSection } from './sections.js';
@@ -27,11 +34,15 @@ const SERVER_INPUTS = ['PlayerJoined', 'PlayerLeft'];
 /** Reads the components, resources, inputs and signals of one schema. */
 export class RecordReader {
   private totalFields = 0;
+  private readonly formerRecords: FormerNames;
 
   constructor(
     private readonly reader: Reader,
     private readonly signalNames: readonly string[],
-  ) {}
+    stateNames: readonly string[],
+  ) {
+    this.formerRecords = new FormerNames(reader, stateNames);
+  }
 
   component(entry: Entry): ComponentSchema {
     const { record, options, events, recordRule } = this.read(entry, 'components');
@@ -61,11 +72,13 @@ export class RecordReader {
     return { ...record, held, from };
   }
 
-  signal(entry: Entry): SignalSchema {
+  signal(entry: Entry, components: readonly ComponentSchema[]): SignalSchema {
     const { record, options } = this.read(entry, 'signals');
     return compact({
       ...record,
       identity: options.$identity && readIdentity(options.$identity, entry, record.fields, this.reader),
+      replicate:
+        options.$replicate && readSignalReplication(options.$replicate, record.name, components, this.reader),
     });
   }
 
@@ -85,10 +98,12 @@ export class RecordReader {
     const members = this.reader.entries(entry, 'Position: { x: float32, y: float32 }');
     const optionEntries = members.filter(({ key }) => key.startsWith('$'));
     const options = this.options(optionEntries, SECTIONS[section].recordOptions, section);
-    const recordRule = readReplicationRule(options.$replicate, this.reader);
+    const holdsState = SECTIONS[section].holds === 'state';
+    const recordRule = holdsState ? readReplicationRule(options.$replicate, this.reader) : undefined;
     const fields: FieldSchema[] = [];
     const events: EventSchema[] = [];
     const byName = new Map(members.map((member) => [member.key, member]));
+    const formerFields = new FormerNames(this.reader, [...byName.keys()]);
 
     for (const member of members.filter(({ key }) => !key.startsWith('$'))) {
       if (this.isOptionWithoutDollar(member)) continue;
@@ -101,9 +116,9 @@ export class RecordReader {
         events.push(readEvent(member, this.signalNames, this.reader));
         continue;
       }
-      const field = this.field(member, fieldOptions, recordRule);
+      const field = this.field(member, fieldOptions, recordRule, formerFields);
       if (!field) continue;
-      if (field.type === 'owned' && SECTIONS[section].holds === 'payload') {
+      if (field.type === 'owned' && !holdsState) {
         this.reader.add(
           member.value,
           `Only state can own an entity; ${section} cannot.`,
@@ -113,7 +128,8 @@ export class RecordReader {
       fields.push(field, ...this.countFieldOf(field, byName, section));
     }
 
-    const record = { name: entry.key, fields };
+    const renamedFrom = this.formerRecords.read(entry.key, options.$renamedFrom);
+    const record = compact({ name: entry.key, fields, renamedFrom });
     this.checkSize(entry, record, events.length, section);
     return { record, options, events, recordRule };
   }
@@ -137,7 +153,7 @@ export class RecordReader {
   private isOptionWithoutDollar(member: Entry): boolean {
     const { key, value } = member;
     const isSetting =
-      value.kind === 'list' || /^(true|false|server|player|packed|perField)$/.test(textOf(value));
+      value.kind === 'list' || /^(true|false|server|player|packed|perField|[A-Z]\w*)$/.test(textOf(value));
     if (!isSetting || !RECORD_OPTIONS.some((option) => option === `$${key}`)) return false;
     this.reader.add(member, 'Options start with "$".', `Did you mean "$${key}"?`);
     return true;
@@ -147,6 +163,7 @@ export class RecordReader {
     entry: Entry,
     options: Options<FieldOption>,
     recordRule: ReplicationRule | false | undefined,
+    formerFields: FormerNames,
   ): FieldSchema | undefined {
     const rule = readReplicationRule(options.replicate, this.reader) ?? recordRule;
     const shape = readFieldType(entry, options, this.reader);
@@ -165,6 +182,7 @@ export class RecordReader {
             this.reader,
           )
         : undefined,
+      renamedFrom: formerFields.read(entry.key, options.renamedFrom),
     });
   }
 
@@ -189,8 +207,15 @@ export class RecordReader {
     const clash = members.get(name);
     if (clash)
       this.reader.add(clash, `${quote(name)} is generated for ${quote(field.name)}.`, 'Rename or remove it.');
-    if (kind === 'option') return [{ name, type: 'bool' }];
-    return [section === 'inputs' ? { name, type: 'uint16', max: field.length } : { name, type: 'uint16' }];
+    const suffix = name.slice(field.name.length);
+    return [
+      compact<FieldSchema>({
+        name,
+        type: kind === 'option' ? 'bool' : 'uint16',
+        max: kind !== 'option' && section === 'inputs' ? field.length : undefined,
+        renamedFrom: field.renamedFrom?.map((former) => former + suffix),
+      }),
+    ];
   }
 
   private checkSize(entry: Entry, record: RecordSchema, eventCount: number, section: RecordSection): void {

@@ -1,6 +1,6 @@
 import { LIMITS } from '../limits.js';
 import { DELIVERIES, ENCODINGS, EVENT_CONDITIONS, OWNERS, STATE_CONDITIONS, fieldBytes } from '../model.js';
-import type { EventSchema, FieldSchema, Replication } from '../model.js';
+import type { ComponentSchema, EventSchema, FieldSchema, Replication } from '../model.js';
 import { quote } from '../problems.js';
 import { suggest } from '../suggest.js';
 import type { Entry } from '../yaml/tree.js';
@@ -79,6 +79,23 @@ export function resolveReplication(
     owner: rule.owner,
     maxBytes: encoding === 'opaque' ? rule.maxBytes : undefined,
   });
+}
+
+/** An event has recipients of its own, and emits its signal too, which must not then go to everyone. */
+export function readSignalReplication(
+  entry: Entry,
+  signal: string,
+  components: readonly ComponentSchema[],
+  reader: Reader,
+): boolean | undefined {
+  for (const { name, events } of components) {
+    const event = events?.find((candidate) => candidate.signal === signal);
+    if (!event) continue;
+    const message = `${quote(signal)} is sent as the event ${quote(`${name}.${event.name}`)}.`;
+    reader.add(entry, message, 'Remove "$replicate": the condition of the event says who gets it.');
+    break;
+  }
+  return reader.boolean(entry);
 }
 
 export function isEvent({ replicate }: Options<'replicate'>): boolean {

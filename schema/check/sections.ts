@@ -1,6 +1,6 @@
 const SHAPE = ['type', 'maxLength', 'optional'] as const;
 
-export const FIELD_OPTIONS = [...SHAPE, 'default', 'min', 'max', 'gpu', 'replicate'] as const;
+export const FIELD_OPTIONS = [...SHAPE, 'default', 'min', 'max', 'gpu', 'replicate', 'renamedFrom'] as const;
 export const RECORD_OPTIONS = [
   '$tracked',
   '$gpuLayout',
@@ -8,6 +8,7 @@ export const RECORD_OPTIONS = [
   '$held',
   '$from',
   '$identity',
+  '$renamedFrom',
 ] as const;
 
 export type FieldOption = (typeof FIELD_OPTIONS)[number];
@@ -23,21 +24,21 @@ interface SectionRules {
 
 const RESOURCE: SectionRules = {
   holds: 'state',
-  recordOptions: ['$replicate'],
-  fieldOptions: [...SHAPE, 'default', 'replicate'],
+  recordOptions: ['$replicate', '$renamedFrom'],
+  fieldOptions: [...SHAPE, 'default', 'replicate', 'renamedFrom'],
 };
 
 /** What each section allows. The parser and the JSON Schema both follow this table. */
 export const SECTIONS: Record<RecordSection, SectionRules> = {
   components: {
     holds: 'state',
-    recordOptions: ['$tracked', '$gpuLayout', '$replicate'],
-    fieldOptions: [...SHAPE, 'default', 'gpu', 'replicate'],
+    recordOptions: ['$tracked', '$gpuLayout', '$replicate', '$renamedFrom'],
+    fieldOptions: [...SHAPE, 'default', 'gpu', 'replicate', 'renamedFrom'],
   },
   singletons: RESOURCE,
   playerResources: RESOURCE,
   inputs: { holds: 'payload', recordOptions: ['$held', '$from'], fieldOptions: [...SHAPE, 'min', 'max'] },
-  signals: { holds: 'payload', recordOptions: ['$identity'], fieldOptions: SHAPE },
+  signals: { holds: 'payload', recordOptions: ['$identity', '$replicate'], fieldOptions: SHAPE },
 };
 
 export const RECORD_SECTIONS = Object.keys(SECTIONS) as readonly RecordSection[];

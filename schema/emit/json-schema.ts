@@ -39,6 +39,12 @@ const RECORD_OPTIONS: Record<RecordOption, Json> = {
     items: { type: 'string' },
     uniqueItems: true,
   }),
+  $renamedFrom: described('What stored snapshots may call the record.', definition('formerNames')),
+};
+
+const SIGNAL_OPTIONS: Record<RecordOption, Json> = {
+  ...RECORD_OPTIONS,
+  $replicate: described('Send it to replicas even if it names no entity, or never.', { type: 'boolean' }),
 };
 
 const FIELD_OPTIONS: Record<Exclude<FieldOption, 'type'>, Json> = {
@@ -54,6 +60,7 @@ const FIELD_OPTIONS: Record<Exclude<FieldOption, 'type'>, Json> = {
     enum: [true, false, ...GPU_MODES],
   }),
   replicate: described('How the field reaches replica clients.', definition('replication')),
+  renamedFrom: described('What stored snapshots may call the field.', definition('formerNames')),
 };
 
 const REPLICATION: Json = {
@@ -63,7 +70,7 @@ const REPLICATION: Json = {
       ...closed({
         encoding: described('How the value is written.', { enum: ENCODINGS }),
         condition: described('Which clients receive it.', { enum: STATE_CONDITIONS }),
-        owner: described("Who may write it, in place of the entity's owner.", { enum: OWNERS }),
+        owner: described('Who may write it; by default, the server alone.', { enum: OWNERS }),
         maxBytes: described('The largest output of an opaque encoder.', count(LIMITS.opaqueBytes)),
       }),
       if: { properties: { encoding: { const: 'opaque' } }, required: ['encoding'] },
@@ -83,6 +90,14 @@ const EVENT = closed(
   },
   ['type', 'replicate'],
 );
+
+const FORMER_NAME: Json = { type: 'string', pattern: IDENTIFIER.source };
+const FORMER_NAMES: Json = {
+  anyOf: [
+    FORMER_NAME,
+    { type: 'array', items: FORMER_NAME, maxItems: LIMITS.formerNames, uniqueItems: true },
+  ],
+};
 
 const COMPONENT_LIST: Json = {
   type: ['array', 'string', 'null'],
@@ -113,7 +128,7 @@ function record(section: RecordSection): Json {
   const forms = [type, closed(options, ['type']), ...(section === 'components' ? [EVENT] : [])];
   return {
     type: ['object', 'null'],
-    properties: pick(RECORD_OPTIONS, recordOptions),
+    properties: pick(section === 'signals' ? SIGNAL_OPTIONS : RECORD_OPTIONS, recordOptions),
     propertyNames: {
       anyOf: [definition('fieldName'), ...recordOptions.map((option) => ({ const: option }))],
     },
@@ -158,6 +173,7 @@ export function buildJsonSchema(): Json {
       stateType: fieldType(SCALAR_TYPES),
       payloadType: fieldType(SCALAR_TYPES.filter((type) => type !== 'owned')),
       replication: REPLICATION,
+      formerNames: FORMER_NAMES,
     },
   };
 }

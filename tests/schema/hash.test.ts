@@ -43,6 +43,9 @@ test('what decides neither state nor the wire leaves the hash alone', () => {
     ['Jump:', 'Jump: { $from: player, $held: false }'],
     ['[Place, Missile]', '[Missile, Place]'],
     ['source: entity }', 'source: entity, $identity: [source] }'],
+    ['Frozen:', 'Frozen: { $renamedFrom: Iced }'],
+    ['target: entity', 'target: { type: entity, renamedFrom: [prey, goal] }'],
+    ['maxLength: 12', 'maxLength: 12, renamedFrom: label'],
     ['gpu: once', 'gpu: false'],
     ['$gpuLayout: packed', '$gpuLayout: perField'],
   ] as const;
@@ -74,4 +77,11 @@ test('every other change gives a hash of its own', () => {
     ['playerResources:\n', ''],
   ] as const;
   assert.equal(new Set([hash, ...edits.map(hashAfter)]).size, edits.length + 1);
+});
+
+test('sending a signal to replicas leaves the hash alone, so stored replays still open', () => {
+  const hashes = ['', '$replicate: true', '$replicate: false'].map(
+    (option) => parseSchema(`signals: { Won: { ${option} } }`).hash,
+  );
+  assert.equal(new Set(hashes).size, 1);
 });

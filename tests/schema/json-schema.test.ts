@@ -17,7 +17,7 @@ const document = parse(EVERY_FORM, { merge: true }) as Tree;
 /** The checks that relate one value to another, which are left to the parser. */
 const RELATIONS = new RegExp(
   [
-    'Unknown component|has no field|is not one|is generated for|included and excluded|Duplicate name',
+    'Unknown component|has no field|still in the schema|already a former name|is sent as the event|is not one|is generated for|included and excluded|Duplicate name',
     'cannot hold|is a list of|starts empty|greater than|has no range|cannot be combined|needs a maximum length',
     'multiple of 4|no GPU fields|asset id|fixed size|cannot be held|bytes; the limit',
   ].join('|'),
@@ -49,6 +49,8 @@ const KEYS = [
   '$tracked',
   '$held',
   '$identity',
+  '$renamedFrom',
+  'renamedFrom',
   '$replicate',
   'default',
   'min',
@@ -71,7 +73,8 @@ function* mutations(tree: unknown): Generator<Tree> {
 function* parts(): Generator<Tree> {
   const { projectName, simulationType, ...sections } = document;
   yield { projectName, simulationType };
-  yield { signals: { Hit: { $identity: ['victim'], victim: 'entity' } } };
+  yield { signals: { Hit: { $identity: ['victim'], $replicate: true, victim: 'entity' } } };
+  yield { singletons: { Match: { $renamedFrom: 'Game', x: { type: 'int8', renamedFrom: ['y', 'z'] } } } };
   for (const [section, members] of Object.entries(sections)) {
     const referenced = {
       signals: { Explosion: null },
