@@ -30,9 +30,9 @@ export class CoreBaseline {
     this.replicator.exports.rt_baseline_reset(this.address, slot, heardTick);
   }
 
-  observe(relevant: Uint32Array | undefined, broadcast: Uint8Array, reliableOnly: boolean): void {
+  observe(relevant: Uint32Array | undefined, reach: Uint8Array, reliableOnly: boolean): void {
     const { replicator } = this;
-    replicator.stageBroadcast(broadcast);
+    replicator.stageReach(reach);
     const rows = replicator.stageRows(relevant);
     this.mostBytes = replicator.exports.rt_baseline_observe(this.address, rows, Number(reliableOnly));
   }

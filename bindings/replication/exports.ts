@@ -31,5 +31,6 @@ export interface ReplicationExports {
     out: number,
     capacity: number,
   ): number;
-  rt_snapshot_restore(replicator: number, bytes: number, byteCount: number, merge: number): number;
+  rt_snapshot_check(replicator: number, bytes: number, byteCount: number, plan: number): number;
+  rt_snapshot_restore(replicator: number, bytes: number, byteCount: number, plan: number): number;
 }

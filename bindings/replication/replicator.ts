@@ -3,7 +3,7 @@ import { asRow } from '../columns.js';
 import type { Core } from '../core.js';
 import { CoreState, type Plane } from '../rollback/state.js';
 import type { ReplicationExports } from './exports.js';
-import { planeName, writeRules } from './rules.js';
+import { planeNames, writeRules } from './rules.js';
 
 /** `RT_NO_VIEWER`. */
 const NO_VIEWER = -3;
@@ -33,12 +33,13 @@ const replicators = new WeakMap<Core, CoreReplicator>();
 export class CoreReplicator {
   readonly exports: ReplicationExports;
   readonly address: number;
+  readonly planes: readonly Plane[];
   /** Every field of the state, in the schema's order. */
   readonly fields: readonly FieldPlane[];
   /** Scratch is never freed, so a tracker that ends leaves its baseline for the next. */
   readonly spareBaselines: number[] = [];
   private readonly byPlane: ReadonlyMap<number, FieldPlane>;
-  private readonly broadcast: number;
+  private readonly reach: number;
   private readonly relevant: number;
   private buffer = 0;
   private bufferBytes = 0;
@@ -46,10 +47,11 @@ export class CoreReplicator {
   private constructor(readonly core: Core) {
     const state = new CoreState(core);
     const planes = Array.from({ length: state.planeCount }, (_, plane) => state.plane(plane));
-    const { desc, broadcast } = writeRules(core, planes);
+    const { desc, reach } = writeRules(core, planes);
+    this.planes = planes;
     this.exports = core.exportsAs<ReplicationExports>();
     this.address = core.allocated(this.exports.rt_replicator_create(core.world, desc));
-    this.broadcast = broadcast;
+    this.reach = reach;
     this.relevant = core.allocScratch(Math.ceil(core.rowCount / 32) * 4);
     this.fields = planes.flatMap((plane, index) =>
       plane.role === 'field' ? this.describe(plane, index) : [],
@@ -101,16 +103,6 @@ export class CoreReplicator {
     }
   }
 
-  restoreSnapshot(bytes: Uint8Array, merge: boolean): void {
-    const code = this.exports.rt_snapshot_restore(
-      this.address,
-      this.stage(bytes),
-      bytes.length,
-      Number(merge),
-    );
-    if (code !== 0) throw this.core.error(code, 'Cannot restore the snapshot');
-  }
-
   /** Throws unless all of the delta can be applied. Its items last until the next snapshot or delta. */
   checkDelta(bytes: Uint8Array): DeltaItem[] {
     const code = this.exports.rt_delta_check(this.address, this.stage(bytes), bytes.length);
@@ -131,8 +123,8 @@ export class CoreReplicator {
     return { field: this.byPlane.get(plane), row, tick, address, size };
   }
 
-  stageBroadcast(flags: Uint8Array): void {
-    this.core.bytes.set(flags, this.broadcast);
+  stageReach(reach: Uint8Array): void {
+    this.core.bytes.set(reach, this.reach);
   }
 
   stageRows(bits: Uint32Array | undefined): number {
@@ -151,7 +143,7 @@ export class CoreReplicator {
     return this.buffer;
   }
 
-  private stage(bytes: Uint8Array): number {
+  stage(bytes: Uint8Array): number {
     const address = this.reserve(bytes.length);
     this.core.bytes.set(bytes, address);
     return address;
@@ -159,7 +151,7 @@ export class CoreReplicator {
 
   private describe(about: Plane, plane: number): FieldPlane {
     const { record, field } = about;
-    const name = planeName(this.core, about) ?? '';
+    const [name] = planeNames(this.core, about);
     return { plane, record, field, name, schema: this.core.records[record].fields[field] };
   }
 }

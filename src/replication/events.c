@@ -65,21 +65,30 @@ static bool is_known(const rt_baseline *baseline, rt_handle handle) {
     return rt_view_row(world, handle, baseline->seen, baseline->words) != RT_NO_ENTITY;
 }
 
-/* Empties the references to entities that the client does not know. True if there were any. */
-static bool hide_references(const rt_baseline *baseline, const rt_record_desc *signal, uint8_t *payload) {
-    bool hid = false;
+typedef struct references {
+    bool any_known, any_hidden;
+} references;
+
+/* Empties the references to entities that the client does not know. */
+static references hide_references(const rt_baseline *baseline, const rt_record_desc *signal,
+                                  uint8_t *payload) {
+    references named = {false, false};
     for (uint32_t index = 0; index < signal->field_count; index++) {
         const rt_field_desc *field = &signal->fields[index];
         for (uint32_t i = 0; i < field->length; i++, payload += rt_type_bytes(field->type)) {
             if (!rt_type_is_reference(field->type)) continue;
             rt_handle handle;
             memcpy(&handle, payload, sizeof handle);
-            if (handle == RT_NO_HANDLE || is_known(baseline, handle)) continue;
-            memset(payload, 0, sizeof handle);
-            hid = true;
+            if (handle == RT_NO_HANDLE) continue;
+            if (is_known(baseline, handle)) {
+                named.any_known = true;
+            } else {
+                named.any_hidden = true;
+                memset(payload, 0, sizeof handle);
+            }
         }
     }
-    return hid;
+    return named;
 }
 
 static bool is_recipient(const rt_baseline *baseline, const routing *header) {
@@ -99,7 +108,8 @@ static void collect(rt_baseline *baseline, const rt_event *event, bool reliable_
         entry = (queued){event->tick, header.signal, event->payload_bytes - (uint32_t)sizeof header,
                          header.reliable};
     }
-    if (entry.signal >= desc->signal_count || !(routed || desc->broadcast[entry.signal])) return;
+    const uint32_t reach = entry.signal < desc->signal_count ? desc->reach[entry.signal] : RT_NEVER;
+    if (reach < (routed ? RT_WHEN_ROUTED : RT_WHEN_ABOUT_ENTITIES)) return;
     const rt_record_desc *signal = &desc->signals[entry.signal];
     if (entry.payload_bytes != rt_record_bytes(signal)) return;
 
@@ -108,8 +118,10 @@ static void collect(rt_baseline *baseline, const rt_event *event, bool reliable_
     uint8_t *at = outbox->bytes + outbox->end;
     memcpy(at, &entry, sizeof entry);
     memcpy(at + sizeof entry, event->payload + (routed ? sizeof(routing) : 0), entry.payload_bytes);
+    const references named = hide_references(baseline, signal, at + sizeof entry);
     /* A plain signal about a hidden entity may say where it is, so all of it is withheld. */
-    if (!hide_references(baseline, signal, at + sizeof entry) || routed) outbox->end += queued_bytes(entry);
+    if (routed || (!named.any_hidden && (named.any_known || reach == RT_UNLESS_ABOUT_HIDDEN)))
+        outbox->end += queued_bytes(entry);
 }
 
 void rt_outbox_collect(rt_baseline *baseline, uint32_t tick, bool reliable_only) {

@@ -17,13 +17,16 @@ enum { NO_PLANE = RT_TICK_PLANE };
 typedef struct restore {
     rt_replicator *replicator;
     rt_reader from;
+    rt_restore_plan *plan;
+    uint32_t tick;
     bool apply, merge;
     bool full;    /* A full snapshot is replacing the world. */
     bool resumes; /* And the match goes on from its tick. */
-    bool fits, has_versions;
+    bool fits, has_versions, has_heap;
     uint32_t *alive, *members, *stored;
     uint32_t group; /* Of the columns being read; `RT_ALIVE_GROUP`, which has none, for a lost one. */
     uint32_t last_plane;
+    uint32_t effects; /* Of the entry being read. */
 } restore;
 
 /* Values as the snapshot has them. */
@@ -53,10 +56,8 @@ __attribute__((noinline)) static void take_sets(restore *at, uint32_t *members) 
 }
 
 /* Starts after the last plane found, which is where the next is unless the schema was reordered. */
-static uint32_t take_name(restore *at) {
+static uint32_t plane_named(restore *at, const uint8_t *name, uint32_t bytes) {
     const uint32_t count = at->replicator->world->plane_count;
-    const uint32_t bytes = rt_take_up_to(&at->from, RT_MAX_NAME_BYTES);
-    const uint8_t *name = rt_take(&at->from, bytes);
     for (uint32_t i = 1; name != NULL && i <= count; i++) {
         const uint32_t plane = (at->last_plane + i) % count;
         const char *own = at->replicator->rules[plane].name;
@@ -66,14 +67,19 @@ static uint32_t take_name(restore *at) {
     return NO_PLANE;
 }
 
-/* Keeps what a number means, as nearly as the new type allows. */
-static void convert(uint8_t *to, uint32_t to_type, const uint8_t *from, uint32_t from_type) {
+enum { FIX16_ONE = 65536 };
+
+static double meaning_of(const uint8_t *value, uint32_t type) {
+    return rt_value_read(value, type) / (type == RT_FIX16 ? FIX16_ONE : 1);
+}
+
+/* Keeps what a number means, as nearly as the new type allows. True if that is exactly. */
+static bool convert(uint8_t *to, uint32_t to_type, const uint8_t *from, uint32_t from_type) {
     static const double lowest[] = {INT8_MIN, INT16_MIN, INT32_MIN, 0, 0, 0, 0, 0, INT32_MIN, 0};
     static const double highest[] = {INT8_MAX,   INT16_MAX, INT32_MAX, UINT8_MAX, UINT16_MAX,
                                      UINT32_MAX, 0,         0,         INT32_MAX, 1};
-    enum { FIX16_ONE = 65536 };
-    double value = rt_value_read(from, from_type);
-    if (from_type == RT_FIX16) value /= FIX16_ONE;
+    const double meant = meaning_of(from, from_type);
+    double value = meant;
     if (to_type == RT_FIX16) value *= FIX16_ONE;
     if (to_type == RT_BOOL) value = value != 0;
     if (!rt_type_is_float(to_type)) {
@@ -83,27 +89,58 @@ static void convert(uint8_t *to, uint32_t to_type, const uint8_t *from, uint32_t
                                            : value;
     }
     rt_value_write(to, to_type, value);
+    return meaning_of(to, to_type) == meant || (__builtin_isnan(meant) && rt_type_is_float(to_type));
 }
 
-/* An array keeps the elements that it still has room for. */
-__attribute__((noinline)) static void copy_row(const restore *at, uint32_t index, uint32_t row,
-                                               const source *from) {
-    rt_world *world = at->replicator->world;
-    rt_plane *plane = &world->planes[index];
-    uint8_t *cell = rt_cell(world, index, row);
+/* `other` is NULL for zeros. */
+__attribute__((noinline)) static bool differs(const uint8_t *bytes, const uint8_t *other, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (bytes[i] != (other == NULL ? 0 : other[i])) return true;
+    }
+    return false;
+}
+
+/* Puts a stored row into `cell`, and notes what that loses. An array keeps the elements that fit. */
+__attribute__((noinline)) static void convert_row(restore *at, uint32_t index, uint8_t *cell,
+                                                  const source *from) {
+    const rt_plane *plane = &at->replicator->world->planes[index];
     const uint32_t type = plane->info.type;
     const uint32_t length = rt_min(from->length, plane->info.length);
-    plane->written = true;
+    const uint32_t kept_bytes = length * rt_type_bytes(from->type);
+    at->effects |= RT_PLACED;
+    if (type != from->type || plane->info.length != from->length) at->effects |= RT_CONVERTED;
+    if (differs(from->values + kept_bytes, NULL, from->row_bytes - kept_bytes))
+        at->effects |= RT_ELEMENTS_CUT;
     if (type == from->type || rt_type_is_reference(type)) {
-        memcpy(cell, from->values, (size_t)length * rt_type_bytes(type));
+        memcpy(cell, from->values, kept_bytes);
     } else {
-        for (size_t i = 0; i < length; i++)
-            convert(cell + i * rt_type_bytes(type), type, from->values + i * rt_type_bytes(from->type),
-                    from->type);
+        for (size_t i = 0; i < length; i++) {
+            const uint8_t *element = from->values + i * rt_type_bytes(from->type);
+            if (!convert(cell + i * rt_type_bytes(type), type, element, from->type))
+                at->effects |= RT_ALTERED;
+        }
     }
     const uint32_t extent = at->replicator->rules[index - 1].extent;
-    if ((extent == RT_LIST || extent == RT_STRING) && rt_value_read(cell, type) > plane[-1].info.length)
+    if ((extent == RT_LIST || extent == RT_STRING) && rt_value_read(cell, type) > plane[-1].info.length) {
         rt_value_write(cell, type, plane[-1].info.length);
+        at->effects |= RT_ALTERED;
+    }
+}
+
+__attribute__((noinline)) static void place_row(restore *at, uint32_t index, uint32_t row,
+                                                const source *from) {
+    rt_world *world = at->replicator->world;
+    convert_row(at, index, at->apply ? rt_cell(world, index, row) : at->replicator->cell, from);
+    if (!at->apply) return;
+    rt_plane *plane = &world->planes[index];
+    plane->written = true;
+    const uint32_t extent = at->replicator->rules[index].extent;
+    if (extent == RT_WHOLE) return;
+    /* All of a value that was stored with no count is in use. A stored count comes next, and replaces this.
+     */
+    const uint32_t count = extent == RT_OPTION ? 1 : rt_min(from->length, plane->info.length);
+    rt_value_write(rt_cell(world, index + 1, row), plane[1].info.type, count);
+    plane[1].written = true;
 }
 
 static void read_group(restore *at, uint32_t plane) {
@@ -111,8 +148,9 @@ static void read_group(restore *at, uint32_t plane) {
     rt_row_list *list = &at->replicator->list;
     take_sets(at, at->members);
     at->group = world->planes[plane].domain == RT_BITS ? world->planes[plane].group : RT_ALIVE_GROUP;
-    if (!at->apply || at->group == RT_ALIVE_GROUP) return;
     rt_list_bits(at->members, rt_words_for(world->row_count), list);
+    if (list->count > 0) at->effects = at->group == RT_ALIVE_GROUP ? RT_UNPLACED : RT_PLACED;
+    if (!at->apply || at->group == RT_ALIVE_GROUP) return;
     for (uint32_t i = 0; i < list->count; i++) {
         const uint32_t row = list->rows[i];
         if (at->group == RT_STRONG_GROUP) {
@@ -140,10 +178,14 @@ static void read_column(restore *at, uint32_t index, source *from) {
     rt_row_list *list = &at->replicator->list;
     rt_list_bits(at->stored, rt_words_for(world->row_count), list);
     from->values = rt_take(&at->from, (uint64_t)list->count * from->row_bytes);
-    for (uint32_t i = 0; wanted && i < list->count && !at->from.failed;
-         i++, from->values += from->row_bytes) {
+    for (uint32_t i = 0; i < list->count && !at->from.failed; i++, from->values += from->row_bytes) {
         if (versions) check_version(at, list->rows[i], from);
-        if (at->apply && rt_bit(at->members, list->rows[i])) copy_row(at, index, list->rows[i], from);
+        if (!rt_bit(at->members, list->rows[i])) continue;
+        if (wanted) {
+            place_row(at, index, list->rows[i], from);
+        } else {
+            at->effects = RT_UNPLACED;
+        }
     }
 }
 
@@ -152,20 +194,32 @@ static void read_table(restore *at, uint32_t index, source *from) {
     const rt_plane *plane = &world->planes[index];
     const uint32_t rows = rt_take_up_to(&at->from, INT32_MAX);
     from->values = rt_take(&at->from, (uint64_t)rows * from->row_bytes);
-    if (at->from.failed || at->merge || index == NO_PLANE || plane->domain != RT_FIXED) return;
+    /* Cursors and grids count in ticks, and are known only by their place. */
+    const bool heap = index == RT_HEAP_PLANE;
+    if (at->from.failed || at->merge || (heap && !at->resumes)) return;
+    if (index == NO_PLANE || plane->domain != RT_FIXED || (heap && rows != plane->info.row_count)) {
+        if (rows > 0) at->effects = RT_UNPLACED;
+        return;
+    }
     if (index == RT_PRNG_PLANE) {
         static const rt_prng stuck = {0};
         rt_expect(&at->from, rows == 1 && from->type == RT_UINT32 && from->row_bytes == sizeof stuck &&
                                  !rt_bytes_equal(from->values, &stuck, sizeof stuck));
     }
-    /* Cursors and grids are known only by their place, and count in ticks. */
-    if (!at->apply || (index == RT_HEAP_PLANE && !(at->resumes && rows == plane->info.row_count))) return;
-    for (uint32_t row = 0; row < rt_min(rows, plane->info.row_count); row++, from->values += from->row_bytes)
-        copy_row(at, index, row, from);
+    at->has_heap |= heap;
+    for (uint32_t row = 0; row < rows; row++, from->values += from->row_bytes) {
+        if (row < plane->info.row_count) {
+            place_row(at, index, row, from);
+            continue;
+        }
+        uint8_t *cell = at->replicator->cell;
+        rt_cell_default(plane, &(rt_plane_rule){0}, cell);
+        convert_row(at, index, cell, from);
+        if (differs(cell, plane->defaults, plane->row_bytes)) at->effects |= RT_ROWS_CUT;
+    }
 }
 
-static void read_entry(restore *at) {
-    uint32_t plane = take_name(at);
+static void read_values(restore *at, uint32_t plane) {
     const uint32_t kind = rt_take_up_to(&at->from, RT_ENTRY_GROUP);
     if (kind == RT_ENTRY_GROUP) {
         read_group(at, plane);
@@ -179,6 +233,15 @@ static void read_entry(restore *at) {
         rt_type_is_reference(at->replicator->world->planes[plane].info.type))
         plane = NO_PLANE;
     (kind == RT_ENTRY_COLUMN ? read_column : read_table)(at, plane, &from);
+}
+
+static void read_entry(restore *at, rt_snapshot_entry *entry) {
+    entry->name_bytes = rt_take_up_to(&at->from, RT_MAX_NAME_BYTES);
+    entry->name = rt_take(&at->from, entry->name_bytes);
+    at->effects = 0;
+    read_values(at,
+                entry->plane != NO_PLANE ? entry->plane : plane_named(at, entry->name, entry->name_bytes));
+    entry->effects = at->effects;
 }
 
 /* Replacing with a full snapshot brings back the versions of dead rows too, and so the same future handles.
@@ -203,53 +266,77 @@ static void place_entities(restore *at) {
 /* Far more than any schema has planes. Each entry costs a pass over the rows. */
 enum { MAX_ENTRIES = 32768 };
 
-__attribute__((noinline)) static rt_error read_body(restore at, bool apply) {
-    const rt_world *world = at.replicator->world;
-    at.apply = apply;
-    const uint32_t shards = rt_take_up_to(&at.from, RT_MAX_SHARDS);
+__attribute__((noinline)) static rt_error read_body(restore *at) {
+    const rt_world *world = at->replicator->world;
+    const uint32_t shards = rt_take_up_to(&at->from, RT_MAX_SHARDS);
     for (uint32_t shard = 0; shard < shards; shard++) {
-        const uint32_t first_row = rt_take_up_to(&at.from, RT_MAX_ROWS);
-        if (shard >= world->shard_count || first_row != world->shard_first_row[shard]) at.fits = false;
+        const uint32_t first_row = rt_take_up_to(&at->from, RT_MAX_ROWS);
+        if (shard >= world->shard_count || first_row != world->shard_first_row[shard]) at->fits = false;
     }
-    take_sets(&at, at.alive);
+    take_sets(at, at->alive);
     /* Only the last shard may have changed its size, or rows would move to another. */
     const uint32_t end_row = world->shard_first_row[rt_min(shards, world->shard_count)];
-    if (rt_bits_find(at.stored, end_row, world->row_count, true) < world->row_count) at.fits = false;
-    if (!at.fits) return RT_ERROR_SNAPSHOT_CAPACITY;
-    memcpy(at.members, at.full ? at.stored : at.alive, rt_bitset_bytes(world));
-    if (apply) place_entities(&at);
-    for (uint32_t entries = 0; at.from.left > 0 && entries < MAX_ENTRIES; entries++) read_entry(&at);
-    return at.from.failed || at.from.left > 0 || !at.has_versions ? RT_ERROR_SNAPSHOT_DAMAGED : RT_OK;
+    if (rt_bits_find(at->stored, end_row, world->row_count, true) < world->row_count) at->fits = false;
+    if (!at->fits) return RT_ERROR_SNAPSHOT_CAPACITY;
+    memcpy(at->members, at->full ? at->stored : at->alive, rt_bitset_bytes(world));
+    if (at->apply) place_entities(at);
+    rt_restore_plan *plan = at->plan;
+    for (plan->count = 0; at->from.left > 0 && plan->count < MAX_ENTRIES; plan->count++)
+        read_entry(at, plan->count < plan->capacity ? &plan->entries[plan->count] : &(rt_snapshot_entry){0});
+    return at->from.failed || at->from.left > 0 || !at->has_versions ? RT_ERROR_SNAPSHOT_DAMAGED : RT_OK;
+}
+
+/* Leaves `at` ready for the second reading. */
+__attribute__((noinline)) static rt_error check(restore *at, rt_replicator *replicator, rt_reader from,
+                                                rt_restore_plan *plan) {
+    if (replicator->world->stage == RT_IN_TICK) return RT_ERROR_INSIDE_TICK;
+    rt_envelope envelope;
+    const rt_error error = rt_envelope_open(&from, RT_SNAPSHOT_MAGIC, &envelope);
+    if (error != RT_OK) return error;
+    const bool full = plan->mode != RT_MERGE && envelope.detail == RT_SNAPSHOT_FULL;
+    *at = (restore){replicator,
+                    from,
+                    plan,
+                    envelope.tick,
+                    .merge = plan->mode == RT_MERGE,
+                    .full = full,
+                    .resumes = full && plan->mode == RT_REPLACE,
+                    .fits = true,
+                    .alive = replicator->view.visible,
+                    .members = replicator->bits,
+                    .stored = replicator->other_bits,
+                    .group = RT_USED_GROUP};
+    restore first_reading = *at;
+    return read_body(&first_reading);
+}
+
+rt_error rt_snapshot_check(rt_replicator *replicator, const uint8_t *bytes, uint32_t byte_count,
+                           rt_restore_plan *plan) {
+    restore at;
+    return check(&at, replicator, (rt_reader){bytes, byte_count, false}, plan);
 }
 
 rt_error rt_snapshot_restore(rt_replicator *replicator, const uint8_t *bytes, uint32_t byte_count,
-                             bool merge) {
+                             rt_restore_plan *plan) {
     rt_world *world = replicator->world;
-    if (world->stage == RT_IN_TICK) return RT_ERROR_INSIDE_TICK;
-    restore at = {replicator,
-                  {bytes, byte_count, false},
-                  .merge = merge,
-                  .fits = true,
-                  .alive = replicator->view.visible,
-                  .members = replicator->bits,
-                  .stored = replicator->other_bits,
-                  .group = RT_USED_GROUP};
-    rt_envelope envelope;
-    rt_error error = rt_envelope_open(&at.from, RT_SNAPSHOT_MAGIC, &envelope);
-    at.full = !merge && envelope.detail == RT_SNAPSHOT_FULL;
-    at.resumes = at.full && world->stage == RT_BETWEEN_TICKS;
-    if (error == RT_OK) error = read_body(at, false);
+    restore at;
+    const rt_error error = check(&at, replicator, (rt_reader){bytes, byte_count, false}, plan);
     if (error != RT_OK) return error;
 
+    at.apply = true;
     rt_placement_begin(replicator);
-    read_body(at, true);
+    read_body(&at);
     rt_placement_end(replicator);
     rt_placement_retire(replicator);
     rt_groups_trim(world);
     rt_entities_recycle(world);
     replicator->incoming.following = false;
-    if (world->stage == RT_IN_SETUP) return RT_OK;
-    if (at.resumes) *world->tick = envelope.tick;
+    if (at.resumes) *world->tick = at.tick;
+    if (world->stage == RT_IN_SETUP) {
+        /* Cursors that came back have seen these entities. New ones get them as what setup built. */
+        if (at.has_heap) rt_trackers_reset(world);
+        return RT_OK;
+    }
     if (!at.resumes) rt_trackers_stamp(world);
     rt_timeline_restart(world);
     return RT_OK;

@@ -39,7 +39,6 @@ bool rt_client_may_write(const rt_replicator *replicator, int32_t slot, uint32_t
     const int32_t owner = about->domain == RT_ROWS      ? rt_entity_owner(replicator, row)
                           : is_per_player(world, about) ? row
                                                         : RT_OWNER_SERVER;
-    if (rule->authority == RT_AS_ENTITY) return owner == slot || owner == RT_OWNER_SHARED;
     return rule->authority == RT_ANYONE_WRITES || (rule->authority == RT_CLIENT_WRITES && owner == slot);
 }
 

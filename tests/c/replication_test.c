@@ -111,7 +111,8 @@ static void a_full_snapshot_gives_the_same_future(void) {
     for (uint32_t tick = 0; tick < 90; tick++) replicated_world_step(&loaded);
     const uint32_t size =
         rt_snapshot_capture(saved.replicator, RT_LIVE, NULL, RT_NO_VIEWER, bytes, sizeof bytes);
-    CHECK_EQ(rt_snapshot_restore(loaded.replicator, bytes, size, false), RT_OK);
+    CHECK_EQ(rt_snapshot_restore(loaded.replicator, bytes, size, &(rt_restore_plan){.mode = RT_REPLACE}),
+             RT_OK);
     for (uint32_t tick = 0; tick < 20; tick++) {
         CHECK_EQ(rt_state_hash(loaded.world, RT_LIVE), rt_state_hash(saved.world, RT_LIVE));
         replicated_world_step(&saved);

@@ -24,10 +24,13 @@ static void record_real_snapshot(void) {
 static void try_restore(const uint8_t *bytes, uint32_t count, bool merge) {
     replicated_world sample;
     replicated_world_create(&sample);
-    REQUIRE(rt_snapshot_restore(sample.replicator, real, real_bytes, false) == RT_OK);
+    rt_snapshot_entry entries[8] = {0};
+    rt_restore_plan plan = {RT_REPLACE, sizeof entries / sizeof *entries, 0, entries};
+    REQUIRE(rt_snapshot_restore(sample.replicator, real, real_bytes, &plan) == RT_OK);
     replicated_world_step(&sample);
     const uint64_t hash = rt_state_hash(sample.world, RT_LIVE);
-    if (rt_snapshot_restore(sample.replicator, bytes, count, merge) != RT_OK) {
+    plan.mode = merge ? RT_MERGE : RT_REPLACE;
+    if (rt_snapshot_restore(sample.replicator, bytes, count, &plan) != RT_OK) {
         REQUIRE(rt_state_hash(sample.world, RT_LIVE) == hash);
     } else {
         replicated_world_require_valid(&sample);

@@ -33,7 +33,8 @@ function refusesAllDamage(runner: ECSRunner, good: Uint8Array, load: (bytes: Uin
     assert.throws(() => load(bytes), RetickError);
   };
   for (let length = 0; length < good.length; length++) refuses(good.subarray(0, length));
-  for (let at = 0; at < good.length; at++) refuses(good.with(at, good[at] ^ (1 << (at % 8))));
+  for (let bit = 0; bit < good.length * 8; bit++)
+    refuses(good.with(bit >> 3, good[bit >> 3] ^ (1 << (bit % 8))));
   fc.assert(fc.property(damaged([good]), refuses), { seed: 8, numRuns: 3000 });
   // A tick that follows would save any stray write, which exporting a saved tick does not show.
   assert.equal(runner.Simulation.changedSinceSave(), undefined);

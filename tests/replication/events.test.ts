@@ -7,12 +7,16 @@ import {
   Audit,
   Conditions,
   Damage,
+  Dealt,
   Died,
   FieldWrite,
+  Gong,
   Match,
   Ownership,
   Player,
   PlayerState,
+  Plotted,
+  Traitor,
   Value,
   Whisper,
 } from './gen/core.js';
@@ -60,6 +64,52 @@ test('signals are withheld if they name a hidden entity or are kept for the serv
     entities.removeEntity(2);
   });
   assert.deepEqual([deaths, audits, damage], [[[2, { victim: -1 }]], [], []]);
+});
+
+test('a signal that names no entity is sent only if the schema says so', async () => {
+  const { server, entities, tick, addClient } = await createRig();
+  const { runner } = await addClient({ relevance: (_, set) => set.add(0) });
+  const heard = [listen(runner, Dealt), listen(runner, Died), listen(runner, Gong), listen(runner, Plotted)];
+  tick((now) => {
+    [0, 1].forEach(() => server.get(Value).set(entities.createEntity(), {}));
+    server.get(Dealt).emit(now, { card: 7 });
+    for (const entity of [-1, 0, 1]) {
+      server.get(Died).emit(now, { victim: entity });
+      server.get(Gong).emit(now, { striker: entity });
+      server.get(Plotted).emit(now, { against: entity });
+    }
+  });
+  assert.deepEqual(
+    heard.map((events) => events.map(([, data]) => data)),
+    [[], [{ victim: 0 }], [{ striker: -1 }, { striker: 0 }], []],
+  );
+});
+
+test('a server signal is not sent as an event either', async () => {
+  const { server, entities, tick, addClient } = await createRig();
+  const damage = listen((await addClient({ serverSignals: [Damage] })).runner, Damage);
+  tick((now) => {
+    server.get(PlayerState).set(entities.createEntity(), {});
+    server.get(Replication).event(PlayerState, 'onDamage', Damage).emit(now, 0, { amount: 1, attacker: 0 });
+  });
+  assert.deepEqual(damage, []);
+});
+
+test('an event for one client does not show the others who has its component', async () => {
+  const { server, entities, tick, addClient } = await createRig();
+  const runners = [(await addClient({ slot: 1 })).runner, (await addClient({ slot: 2 })).runner];
+  const orders = runners.map((runner) => listen(runner, Whisper));
+  tick((now) => {
+    server.get(Value).set(entities.createEntity(), {});
+    server.get(Ownership).set(0, { slot: 1 });
+    server.get(Traitor).set(0, {});
+    server.get(Replication).event(Traitor, 'onOrders', Whisper).emit(now, 0, { code: 4 }, 1);
+  });
+  assert.deepEqual(
+    runners.map((runner) => runner.get(Traitor).has(0)),
+    [true, false],
+  );
+  assert.deepEqual(orders, [[[1, { code: 4 }]], []]);
 });
 
 test('during a pause, a death is heard if it was in sight, whatever was in sight before the pause', async () => {
@@ -137,7 +187,7 @@ test('a backlog of events drops its oldest, and never one of a tick that is sent
   assert.deepEqual(heard.at(-1), [20, { code: 999 }]);
 });
 
-test("clients may write what they own or share, and a field's owner overrides its entity's", async () => {
+test('clients may write only the fields that the schema gives them', async () => {
   const { server, entities, tick } = await createRig();
   const replication = server.get(Replication);
   tick(() => {
@@ -155,12 +205,13 @@ test("clients may write what they own or share, and a field's owner overrides it
     [0, 1, 2, 3].map((entity) => replication.ownerOf(entity)),
     [-1, 1, -2, -1],
   );
-  assert.deepEqual(writers(Conditions, 'always'), [[], [1], [1, 2]]);
+  assert.deepEqual(writers(Conditions, 'always'), [[], [], []]);
   assert.deepEqual(writers(Conditions, 'serverAuthority'), [[], [], []]);
   assert.deepEqual(writers(Conditions, 'clientAuthority'), [[], [1], []]);
   assert.deepEqual(writers(Conditions, 'multicast', [0, 1, 3, -1]), [[1, 2], [1, 2], [], []]);
   assert.deepEqual(writers(Value, 'local'), [[], [], []]);
-  assert.deepEqual(writers(Player, 'score'), [[], [1], [2]]);
+  assert.deepEqual(writers(Player, 'score'), [[], [], []]);
+  assert.deepEqual(writers(Player, 'colour'), [[], [1], [2]]);
   assert.deepEqual(writers(Match, 'round', [0]), [[]]);
 });
 
@@ -185,14 +236,15 @@ test('field writes are checked, and a conflict over a component goes to the high
   write(1, 0, 'position', 1e300, 2);
   write(1, 0, 'position', 6, 3);
   write(1, 0, 'health', 999);
-  write(2, 0, 'ammo', 999);
+  write(1, 0, 'ammo', 999);
+  write(2, 0, 'stance', 9);
   write(1, 1, 'position', 7);
-  write(2, 1, 'ammo', 8);
+  write(2, 1, 'aim', 8);
   inputs.send(2, 1, FieldWrite, { entity: 0, field: 60_000, value: 1 });
   tick();
-  const { position, health, ammo } = server.get(PlayerState).unsafe;
+  const { position, health, ammo, stance, aim } = server.get(PlayerState).unsafe;
   assert.deepEqual(
-    [[...position.subarray(0, 6)], health[0], ammo[0], ammo[1]],
-    [[0, 5, 0, 0, 0, 0], 0, 0, 8],
+    [[...position.subarray(0, 6)], health[0], ammo[0], stance[0], aim[1]],
+    [[0, 5, 0, 0, 0, 0], 0, 0, 0, 8],
   );
 });

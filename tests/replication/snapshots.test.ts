@@ -90,14 +90,27 @@ test('merging evicts the occupant of a row, with what only it owned, and leaves 
   assert.deepEqual([...changes.read().added], [0]);
 });
 
-test('a snapshot is of the verified tick, and can be restored in setup', async () => {
+test('a snapshot is of the verified tick, and a world that is set up from it has its tick and state', async () => {
   const { server, tick } = await threeValues({ inputProvider: new ManualProvider() });
   tick(() => server.get(Value).set(0, { amount: 50 }));
   server.Simulation.seal(1);
   server.step(0);
   const snapshot = Snapshot.capture(server);
-  const runner = await createRunner({ config, systems: [], setup: (fresh) => snapshot.restore(fresh) });
-  assert.deepEqual([runner.Simulation.tick, runner.get(Value).unsafe.amount[0]], [0, 1]);
+  const runner = await createRunner({ config, systems: [], setup: (fresh) => void snapshot.restore(fresh) });
+  assert.equal(runner.get(Value).unsafe.amount[0], 1);
+  assert.deepEqual(Snapshot.capture(runner).bytes, snapshot.bytes);
+});
+
+test('a runner that shares its match restores in setup, and refuses to later', async () => {
+  const snapshot = Snapshot.capture((await createRig()).server);
+  const { server } = await threeValues({
+    inputProvider: new ManualProvider(),
+    setup: (fresh) => void snapshot.restore(fresh),
+  });
+  const before = hashOf(server);
+  for (const mode of ['replace', 'merge'] as const)
+    assert.throws(() => snapshot.restore(server, { mode }), { code: 'OutsideSetup', message: /`setup`/ });
+  assert.equal(hashOf(server), before);
 });
 
 test('a world that is too small refuses it, and a larger one takes it', async () => {
@@ -167,12 +180,22 @@ test('the stored save game is what its world captures today', async () => {
   });
   runner.step(5);
   assert.deepEqual(Snapshot.capture(runner).bytes, stored);
+  assert.deepEqual(new Snapshot(stored).restore(runner), { defaulted: [], converted: [], dropped: [] });
 });
 
 test('the stored save game loads after its schema gains, loses, reorders and retypes', async () => {
   const later = await importGenerated<Generated>(LATER_SCHEMA);
   const runner = await later.createRunner({ config, systems: [] });
-  new Snapshot(stored).restore(runner);
+  const dropped = ['Hero.gold', 'Hero.lost', 'Hero.bag', 'Ghost'];
+  assert.throws(() => new Snapshot(stored).restore(runner), {
+    code: 'SnapshotLoss',
+    message: /dropped: \["Hero.gold","Hero.lost","Hero.bag","Ghost"\]/,
+  });
+  assert.deepEqual(new Snapshot(stored).restore(runner, { dropped }), {
+    defaulted: ['Hero.luck', 'Game.weather'],
+    converted: ['Hero.pet', 'Hero.bag', 'Hero.path', 'Hero.mana', 'Hero.gold', 'Game.day'],
+    dropped,
+  });
   const plain = (record: object, names: string): unknown[] =>
     names.split(' ').map((name) => {
       const value: unknown = Reflect.get(record, name);

@@ -1,5 +1,7 @@
 import { RetickError } from '../../bindings/errors.js';
 import { CoreBaseline, type DeltaCounts } from '../../bindings/replication/baseline.js';
+import { reachOfSignals } from '../../bindings/replication/rules.js';
+import { checkOptionKeys } from '../core/check-options.js';
 import { Emitter, type Stream, type Subscription } from '../core/events/emitter.js';
 import type { ECSRunner } from '../core/runner/runner.js';
 import type { Simulation } from '../core/runner/simulation.js';
@@ -26,7 +28,7 @@ export interface ChangeTrackerOptions {
   /** By default every entity is relevant. */
   readonly relevance?: Relevance;
   readonly codecs?: OpaqueCodecs;
-  /** Signals of the schema that are not sent. */
+  /** Signals of the schema that this client never gets, not even as events. */
   readonly serverSignals?: readonly Class[];
 }
 
@@ -44,14 +46,18 @@ export class ChangeTracker {
   private readonly opaque: OpaqueFields;
   private readonly relevance?: Relevance;
   private readonly relevant?: RelevanceSet;
-  private readonly broadcast: Uint8Array;
+  private readonly reach: Uint8Array;
   private subscriptions: readonly Subscription[];
   private baseTick: number | undefined;
 
-  constructor(
-    runner: ECSRunner,
-    { slot = -1, relevance, codecs, serverSignals = [] }: ChangeTrackerOptions = {},
-  ) {
+  constructor(runner: ECSRunner, options: ChangeTrackerOptions = {}) {
+    checkOptionKeys('ChangeTracker', options, {
+      slot: true,
+      relevance: true,
+      codecs: true,
+      serverSignals: true,
+    });
+    const { slot = -1, relevance, codecs, serverSignals = [] } = options;
     const { schema, Simulation: simulation } = runner;
     const { replicator } = runner.get(Replication);
     this.slot = checkViewer(runner, slot);
@@ -59,11 +65,8 @@ export class ChangeTracker {
     this.relevance = relevance;
     this.relevant = relevance && new RelevanceSet(runner);
     this.opaque = new OpaqueFields(replicator, codecs);
-    const routed = new Set(
-      schema.components.flatMap(({ events = [] }) => events.map(({ signal }) => signal)),
-    );
-    this.broadcast = Uint8Array.from(schema.signals, ({ name }) => Number(!routed.has(name)));
-    for (const Kind of serverSignals) this.broadcast[placeInSchema(schema, 'signals', Kind)] = 0;
+    const withheld = serverSignals.map((Kind) => placeInSchema(schema, 'signals', Kind));
+    this.reach = reachOfSignals(schema, withheld);
     this.baseline = new CoreBaseline(replicator);
     this.baseline.reset(slot, NO_TICK);
     this.subscriptions = [
@@ -99,7 +102,7 @@ export class ChangeTracker {
       relevant.clear();
       this.relevance?.(this.slot, relevant);
     }
-    baseline.observe(relevant?.bits, this.broadcast, this.paused);
+    baseline.observe(relevant?.bits, this.reach, this.paused);
     if (this.paused) return;
     let written;
     try {

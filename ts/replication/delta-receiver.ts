@@ -1,5 +1,6 @@
 import type { DeltaItem, FieldPlane } from '../../bindings/replication/replicator.js';
 import { Timeline } from '../../bindings/rollback/timeline.js';
+import { checkOptionKeys } from '../core/check-options.js';
 import { RecordCodec } from '../core/payloads/record-codec.js';
 import type { ECSRunner } from '../core/runner/runner.js';
 import type { SchemaClass } from '../core/world/world.js';
@@ -15,11 +16,12 @@ export class DeltaReceiver {
 
   constructor(
     private readonly runner: ECSRunner,
-    { codecs }: { readonly codecs?: OpaqueCodecs } = {},
+    options: { readonly codecs?: OpaqueCodecs } = {},
   ) {
+    checkOptionKeys('DeltaReceiver', options, { codecs: true });
     this.replication = runner.get(Replication);
     this.timeline = new Timeline(this.replication.world.core);
-    this.opaque = new OpaqueFields(this.replication.replicator, codecs);
+    this.opaque = new OpaqueFields(this.replication.replicator, options.codecs);
     this.payloads = runner.schema.signals.map(
       (signal) => new RecordCodec(signal, this.replication.world.store),
     );

@@ -18,7 +18,7 @@ class FieldWrite extends Input<Write> {
 
 const SHAPE = '{ entity: entity, field: uint16, element: uint16, value: float64 }';
 
-/** Applies the `FieldWrite` inputs that ownership allows. Of players who write one component, the highest slot wins. */
+/** Applies the `FieldWrite` inputs that a field's `owner` allows. Of players who write one component, the highest slot wins. */
 export class FieldWriteSystem implements IECSSystem {
   static readonly inject = [AbstractInputProvider, Replication];
   /** The slot that has written each row of each record on this tick. */

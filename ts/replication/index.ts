@@ -1,6 +1,7 @@
 export { ChangeTracker, type ChangeTrackerOptions, type Delta, type Relevance } from './change-tracker.js';
 export { DeltaReceiver } from './delta-receiver.js';
 export { FieldWriteSystem } from './field-write-system.js';
+export type { RestoreReport } from './migration.js';
 export type { OpaqueCodec, OpaqueCodecs } from './opaque.js';
 export type { RefereeRules } from './referee-rules.js';
 export { RelevanceSet } from './relevance-set.js';

@@ -1,6 +1,8 @@
 import { isReference, newArray, type NumberArray, type NumberType } from '../../bindings/columns.js';
 import { RetickError } from '../../bindings/errors.js';
 import type { CoreReplicator, FieldPlane } from '../../bindings/replication/replicator.js';
+import { closest } from '../../schema/suggest.js';
+import { checkOptionKeys } from '../core/check-options.js';
 
 /** The game's own encoding of a field. Neither function may keep its argument. */
 export interface OpaqueCodec {
@@ -18,6 +20,17 @@ export interface OpaqueValue {
   readonly count: number;
 }
 
+/** A codec may have members of its own, so a misspelling shows as a function that it lacks. */
+function checkCodec(field: string, codec: Partial<OpaqueCodec> | undefined): void {
+  for (const name of ['encode', 'decode'] as const) {
+    if (typeof codec?.[name] === 'function') continue;
+    const others = Object.keys(codec ?? {}).filter((key) => key !== 'encode' && key !== 'decode');
+    const misspelt = closest(name, others);
+    const advice = misspelt === undefined ? '' : ` Is "${misspelt}" meant to be it?`;
+    throw new RetickError('BadValue', `The codec of ${field} has no function "${name}".${advice}`);
+  }
+}
+
 /** Holds the game's codecs to what the schema declares. */
 export class OpaqueFields {
   constructor(
@@ -25,15 +38,15 @@ export class OpaqueFields {
     private readonly codecs: OpaqueCodecs = {},
   ) {
     const opaque = fields.filter(({ schema }) => schema.replicate?.encoding === 'opaque');
+    const names = Object.fromEntries(opaque.map(({ name }) => [name, true]));
+    checkOptionKeys('`codecs`, which is for opaque fields,', codecs, names);
     for (const { name, schema } of opaque) {
       if (isReference(schema.type))
         throw new RetickError('BadValue', `${name} is a reference, which cannot be opaque.`);
       if (!Object.hasOwn(codecs, name))
         throw new RetickError('BadValue', `${name} is opaque, so it needs a codec.`);
+      checkCodec(name, codecs[name]);
     }
-    const stray = Object.keys(codecs).find((name) => !opaque.some((field) => field.name === name));
-    if (stray)
-      throw new RetickError('BadValue', `There is a codec for ${stray}, which is not an opaque field.`);
   }
 
   readonly encode = ({ name, schema }: FieldPlane, value: NumberArray): Uint8Array => {

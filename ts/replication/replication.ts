@@ -1,5 +1,6 @@
 import { RetickError } from '../../bindings/errors.js';
 import { CoreReplicator, type FieldPlane } from '../../bindings/replication/replicator.js';
+import { CoreRestorer } from '../../bindings/replication/restorer.js';
 import { STAGING_BYTES } from '../../bindings/core.js';
 import { RecordCodec, type Payload } from '../core/payloads/record-codec.js';
 import type { Signal } from '../core/signals/signal.js';
@@ -22,11 +23,14 @@ export class Replication extends WorldService {
   declare readonly world: World;
   /** @internal */
   readonly replicator: CoreReplicator;
+  /** @internal */
+  readonly restorer: CoreRestorer;
 
   /** @internal */
   constructor(world: World) {
     super(world);
     this.replicator = CoreReplicator.of(world.core);
+    this.restorer = new CoreRestorer(this.replicator);
   }
 
   /** A player slot, or an `Owner`. */

@@ -1,20 +1,25 @@
 import { RetickError } from '../../bindings/errors.js';
 import { LIVE } from '../../bindings/rollback/state.js';
+import { checkOptionKeys } from '../core/check-options.js';
+import { LocalInputProvider } from '../core/inputs/local-input-provider.js';
 import type { ECSRunner } from '../core/runner/runner.js';
-import type { RelevanceSet } from './relevance-set.js';
+import { Migration, type RestoreReport } from './migration.js';
+import { RelevanceSet } from './relevance-set.js';
 import { Replication } from './replication.js';
 import { checkViewer } from './viewer.js';
 
 export interface CaptureOptions {
   /** Keeps only these entities. */
   readonly relevant?: RelevanceSet;
-  /** Keeps only what replication would show this slot. By default every field is kept. */
+  /** Keeps only the fields that the schema shows this slot. By default every field is kept. */
   readonly viewer?: number;
 }
 
 export interface RestoreOptions {
   /** `replace`, the default, leaves nothing of the world. `merge` replaces only the entities in the snapshot's rows. */
   readonly mode?: 'replace' | 'merge';
+  /** What may lose stored values, as `Record.field` or `Record`. Any other loss is refused. */
+  readonly dropped?: readonly string[];
 }
 
 /** A world with its fields named, so that it still loads after the schema has changed. */
@@ -26,7 +31,11 @@ export class Snapshot {
   }
 
   /** Captures the newest verified tick. */
-  static capture(runner: ECSRunner, { relevant, viewer }: CaptureOptions = {}): Snapshot {
+  static capture(runner: ECSRunner, options: CaptureOptions = {}): Snapshot {
+    checkOptionKeys('Snapshot.capture', options, { relevant: true, viewer: true });
+    const { relevant, viewer } = options;
+    if (relevant !== undefined && !(relevant instanceof RelevanceSet))
+      throw new RetickError('BadValue', '`relevant` is a RelevanceSet: new RelevanceSet(runner, entities).');
     const { replicator, world } = runner.get(Replication);
     if (world.inTick) throw new RetickError('InsideTick', 'A system cannot capture a snapshot.');
     const { tick, verifiedTick } = runner.Simulation;
@@ -39,12 +48,25 @@ export class Snapshot {
     return new Snapshot(bytes.slice());
   }
 
-  /** All or nothing. Online, call it only in `setup`, which every client runs. */
-  restore(runner: ECSRunner, { mode = 'replace' }: RestoreOptions = {}): void {
+  /** All or nothing. A full snapshot that replaces the world brings its tick with it. */
+  restore(runner: ECSRunner, options: RestoreOptions = {}): RestoreReport {
+    checkOptionKeys('Snapshot.restore', options, { mode: true, dropped: true });
+    const { mode = 'replace', dropped = [] } = options;
     if (mode !== 'replace' && mode !== 'merge')
       throw new RetickError('BadValue', `The mode is 'replace' or 'merge', not ${String(mode)}.`);
-    const { replicator } = runner.get(Replication);
-    replicator.restoreSnapshot(this.bytes, mode === 'merge');
-    if (replicator.core.started) runner.Simulation.restart();
+    if (!Array.isArray(dropped))
+      throw new RetickError('BadValue', "`dropped` is a list of names, such as ['Hero.gold'].");
+    const { replicator, restorer } = runner.get(Replication);
+    const { started } = replicator.core;
+    if (started && !(runner.InputProviderInstance instanceof LocalInputProvider))
+      throw new RetickError(
+        'OutsideSetup',
+        'Only a local game can restore a snapshot once it has started. Restore it in `setup`, which everyone in the match runs.',
+      );
+    const entries = restorer.check(this.bytes, mode);
+    const report = new Migration(replicator, entries, mode === 'merge').approve(dropped);
+    restorer.apply();
+    if (started) runner.Simulation.restart();
+    return report;
   }
 }

@@ -33,8 +33,9 @@ signals:
   # These two name an entity, so only those who see it hear them.
   Picked: { gem: entity, x: int16, y: int16 }
   Caught: { shade: entity, x: int16, y: int16 }
-  Banked: { slot: uint8, gems: uint8 }
-  Won: { slot: uint8 }
+  # These two are news for everyone.
+  Banked: { $replicate: true, slot: uint8, gems: uint8 }
+  Won: { $replicate: true, slot: uint8 }
 filters:
   Walls: { include: [Position, Wall] }
   Things: { include: [Position], exclude: [Wall] }

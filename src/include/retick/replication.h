@@ -26,12 +26,20 @@ typedef enum rt_condition {
     RT_MULTICAST,
 } rt_condition;
 
-typedef enum rt_authority { RT_AS_ENTITY, RT_SERVER_WRITES, RT_CLIENT_WRITES, RT_ANYONE_WRITES } rt_authority;
+typedef enum rt_authority { RT_SERVER_WRITES, RT_CLIENT_WRITES, RT_ANYONE_WRITES } rt_authority;
 
 /* All but a fixed value keep how much of them is in use in the next plane. */
 typedef enum rt_extent_kind { RT_WHOLE, RT_LIST, RT_STRING, RT_OPTION } rt_extent_kind;
 
 typedef enum rt_route { RT_TO_OTHERS, RT_TO_CLIENT, RT_TO_SERVER } rt_route;
+
+/* What lets a signal reach a client. Each allows what those before it do. */
+typedef enum rt_reach {
+    RT_NEVER,
+    RT_WHEN_ROUTED,
+    RT_WHEN_ABOUT_ENTITIES, /* It names at least one, and the client knows them all. */
+    RT_UNLESS_ABOUT_HIDDEN,
+} rt_reach;
 
 /* An owner is a player slot, or one of these. */
 enum { RT_OWNER_SERVER = -1, RT_OWNER_SHARED = -2 };
@@ -47,7 +55,7 @@ typedef struct rt_plane_rule {
 typedef struct rt_replication_desc {
     const rt_plane_rule *rules; /* One for each plane. */
     const rt_record_desc *signals;
-    const uint8_t *broadcast; /* For each signal: whether clients get it without its being routed. */
+    const uint8_t *reach; /* An `rt_reach` for each signal. */
     uint32_t signal_count;
     uint32_t owner_plane; /* The component field that holds each entity's owner, or 0 for none. */
 } rt_replication_desc;
@@ -59,7 +67,7 @@ rt_replicator *rt_replicator_create(rt_world *world, const rt_replication_desc *
 
 int32_t rt_entity_owner(const rt_replicator *replicator, int32_t entity);
 
-/* `row` is an entity, a player slot, or 0 for a singleton. Only a field that is sent can be written. */
+/* `row` is an entity, a player slot, or 0 for a singleton. The field's authority must allow it. */
 bool rt_client_may_write(const rt_replicator *replicator, int32_t slot, uint32_t plane, int32_t row);
 
 /* Records an event of an entity in the signal ledger. `slot` is its sender, or with `RT_TO_CLIENT` its

@@ -25,7 +25,7 @@ static const rt_field_desc score[] = {FIELD(RT_UINT32, 1), FIELD(RT_OWNED, 1)};
 static const rt_record_desc records[] = {
     {unit, 4, RT_RECORD_TRACKED}, {kit, 7, 0}, {link, 2, 0}, {score, 2, 0}, {score, 2, 0}};
 static const rt_record_desc signals[] = {{link, 1, 0}};
-static const uint8_t broadcast[] = {1};
+static const uint8_t reach[] = {RT_UNLESS_ABOUT_HIDDEN};
 static const uint32_t shard_rows[] = {20, ROWS - 20};
 
 static const rt_plane_rule field_rules[][7] = {
@@ -65,7 +65,7 @@ void replicated_world_create(replicated_world *sample) {
     *sample = (replicated_world){.memory = calloc(1, (size_t)rt_world_bytes(&description))};
     rt_world *world = sample->world = rt_world_create(&description, sample->memory);
     REQUIRE(rt_plane_count(world) <= REPLICATED_MAX_PLANES && rt_state_alloc(world, 8) != NULL);
-    sample->desc = (rt_replication_desc){sample->rules, signals, broadcast, 1, 0};
+    sample->desc = (rt_replication_desc){sample->rules, signals, reach, 1, 0};
     for (uint32_t plane = 0; plane < rt_plane_count(world); plane++) {
         const rt_plane_info *info = rt_plane_describe(world, plane);
         const uint32_t role = info->role;

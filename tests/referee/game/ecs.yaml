@@ -2,7 +2,7 @@
 components:
   Ownership: { slot: { type: int16, default: -1, replicate: { owner: server } } }
   Body:
-    $replicate: { owner: server }
+    $replicate: true
     x: float32
     y: { type: float32, replicate: { encoding: deltaCompressed } }
     publicTag: uint32[2]
@@ -14,7 +14,7 @@ components:
     onWhisper: { type: Whisper, replicate: { encoding: event, condition: serverToClient } }
   Look:
     $replicate: true
-    paint: uint8
+    paint: { type: uint8, replicate: { owner: client } }
     trail: { type: uint8, maxLength: 4 }
     angle: { type: float32, replicate: { encoding: opaque, maxBytes: 1, owner: server } }
   Critter: { life: uint8 }
@@ -35,10 +35,10 @@ inputs:
   FieldWrite: { entity: entity, field: uint16, element: uint16, value: float64 }
   Fault: { $from: server, kind: uint8 }
 signals:
-  Beat: { count: uint32 }
+  Beat: { $replicate: true, count: uint32 }
   Died: { victim: entity, tag: 'uint32[2]' }
   Whisper: { tag: 'uint32[2]' }
-  Audit: { tag: 'uint32[2]' }
+  Audit: { $replicate: true, tag: 'uint32[2]' }
 filters:
   Bodies: { include: [Body] }
   Critters: { include: [Critter] }
