@@ -63,7 +63,9 @@ export class Snapshot {
         'OutsideSetup',
         'Only a local game can restore a snapshot once it has started. Restore it in `setup`, which everyone in the match runs.',
       );
-    const entries = restorer.check(this.bytes, mode);
+    // A replay says where its match began, and some began on tick 0 whatever `setup` restored.
+    const keepsTick = mode === 'replace' && !started && runner.firstTick === 0;
+    const entries = restorer.check(this.bytes, keepsTick ? 'replaceOnThisTick' : mode);
     const report = new Migration(replicator, entries, mode === 'merge').approve(dropped);
     restorer.apply();
     if (started) runner.Simulation.restart();
