@@ -1,10 +1,12 @@
-import { execFile } from 'node:child_process';
+import spawn from 'cross-spawn';
+import { once } from 'node:events';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
+import type { Readable } from 'node:stream';
 import { type Engine, TIME_LIMIT_MS } from './engine.js';
 
 /** Sets the result apart from whatever the game prints. */
+const KEPT_CHARACTERS = 128 * 1024 * 1024;
 const MARK = 'retick-result:';
 
 /** The parts of the web platform that the engine uses and JavaScriptCore's shell lacks. */
@@ -22,11 +24,21 @@ globalThis.TextDecoder ??= class {
   }
 };`;
 
+/** The end of what a program prints, where its result is. */
+async function read(output: Readable | null): Promise<string> {
+  let text = '';
+  for await (const chunk of output?.setEncoding('utf8') ?? []) {
+    text += chunk as string;
+    if (text.length > 2 * KEPT_CHARACTERS) text = text.slice(-KEPT_CHARACTERS);
+  }
+  return text;
+}
+
 async function runShell(program: string, flags: string[], script: string, workDir: string): Promise<string> {
   const path = join(workDir, 'script.mjs');
   await writeFile(path, script);
-  const limits = { timeout: TIME_LIMIT_MS, maxBuffer: 256 * 1024 * 1024 };
-  const { stdout, stderr } = await promisify(execFile)(program, [...flags, path], limits);
+  const shell = spawn(program, [...flags, path], { signal: AbortSignal.timeout(TIME_LIMIT_MS) });
+  const [stdout, stderr] = await Promise.all([read(shell.stdout), read(shell.stderr), once(shell, 'close')]);
   const line = stdout.split('\n').findLast((text) => text.startsWith(MARK));
   if (line === undefined) throw new Error(`it ended with no result\n${stdout}${stderr}`.trimEnd());
   return line.slice(MARK.length);

@@ -1,6 +1,6 @@
-import { spawnSync } from 'node:child_process';
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
+import spawn from 'cross-spawn';
 import { UserError } from '../../project/user-error.js';
 
 /** A tool that is missing or that failed. Its message says what to do, so it is shown without a stack. */
@@ -35,9 +35,9 @@ function isExecutable(path: string): boolean {
   }
 }
 
-/** Runs a program to its end, without a shell. Gives its standard output if `quiet`. */
+/** Runs a program to its end, a Windows batch file included. Gives its standard output if `quiet`. */
 export function run(program: string, args: readonly string[], options: RunOptions = {}): string {
-  const result = spawnSync(program, args, {
+  const result = spawn.sync(program, args, {
     cwd: options.cwd,
     env: options.env,
     stdio: options.quiet ? ['ignore', 'pipe', 'pipe'] : 'inherit',
