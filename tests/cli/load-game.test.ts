@@ -12,6 +12,7 @@ interface Game {
 }
 
 const SCHEMA = 'export const schema = { hash: "0123456789abcdef" };';
+const GAME = `${SCHEMA} export const systems = [];`;
 const MARKER = 'const ECSSystem = () => () => {};';
 
 const root = tempDir({
@@ -36,6 +37,12 @@ const root = tempDir({
   'no-systems.js': SCHEMA,
   'syntax.ts': `${SCHEMA}\nconst x: = 1;`,
   'primitive.ts': `${MARKER}\n@ECSSystem() class Move { constructor(speed: number) {} }`,
+  'setup.js': `${GAME} export function Setup() {}`,
+  'subsystem.js': `${GAME} export const subsystem = [];`,
+  'system.js': `${SCHEMA} export const system = [];`,
+  'in-default.js': 'export default { schema: { hash: "" }, systems: [], confg: {} };',
+  'beside-default.js': 'export default { schema: { hash: "" }, systems: [] }; export const referree = {};',
+  'other-exports.js': `${GAME} export const config = {}, Config = {}, signal = 3, SIGNALS = []; export class Referee {}`,
   'throws.js': 'throw new Error("no window here");',
 });
 
@@ -57,12 +64,21 @@ test('a game may be the default export', async () => {
   assert.deepEqual((await loadGame<Game>(join(root, 'default.js'))).systems, []);
 });
 
+test('a game may export other things, with names close to those that are read', async () => {
+  assert.deepEqual((await loadGame<Game>(join(root, 'other-exports.js'))).systems, []);
+});
+
 for (const [file, message] of Object.entries({
   'absent.ts': /There is no file .*absent\.ts/,
   'no-schema.js': /does not export the schema/,
   'no-systems.js': /does not export its systems/,
   'syntax.ts': /syntax\.ts:2:10: Unexpected "="/,
   'primitive.ts': /primitive\.ts:2:39: Parameter 1 of this constructor/,
+  'setup.js': /setup\.js exports "Setup", which nothing reads\. Did you mean "setup"\?/,
+  'subsystem.js': /"subsystem".* Did you mean "subsystems"\?/,
+  'system.js': /"system".* Did you mean "systems"\?/,
+  'in-default.js': /"confg".* Did you mean "config"\?/,
+  'beside-default.js': /"referree".* Did you mean "referee"\?/,
   'throws.js': /throws\.js: Error: no window here/,
 })) {
   test(`${file} is refused with the cause`, async () => {

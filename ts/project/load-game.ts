@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Schema } from '../../schema/model.js';
+import { closest } from '../../schema/suggest.js';
 import { registerLoader } from './register-loader.js';
 import { UserError } from './user-error.js';
 
@@ -21,10 +22,42 @@ export async function loadModule(path: string): Promise<Record<string, unknown>>
   }
 }
 
+const isObject = (value: unknown): boolean =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** What is read from a game's module, and how to know a value that would do for it. */
+const GAME_EXPORTS: Readonly<Record<string, (value: unknown) => boolean>> = {
+  schema: isObject,
+  systems: Array.isArray,
+  signals: Array.isArray,
+  subsystems: Array.isArray,
+  setup: (value) => typeof value === 'function',
+  config: isObject,
+  referee: isObject,
+};
+
+/** A module may export anything else, so a slip is a name close to one that is missing, with a value that fits it. */
+function checkExports(path: string, exports: Record<string, unknown>): void {
+  const missing = Object.keys(GAME_EXPORTS).filter((name) => exports[name] === undefined);
+  for (const [name, value] of Object.entries(exports)) {
+    const isConstant = name === name.toUpperCase();
+    if (Object.hasOwn(GAME_EXPORTS, name) || isConstant) continue;
+    const meant = closest(
+      name,
+      missing.filter((wanted) => GAME_EXPORTS[wanted](value)),
+    );
+    if (meant !== undefined)
+      throw new UserError(
+        `${path} exports ${JSON.stringify(name)}, which nothing reads. Did you mean "${meant}"?`,
+      );
+  }
+}
+
 /** Imports a game's module: one that exports `schema` and `systems`, by name or in its default export. */
 export async function loadGame<Game extends { readonly schema: Schema }>(path: string): Promise<Game> {
   const exports = await loadModule(path);
   const game = ('systems' in exports ? exports : (exports.default ?? exports)) as Record<string, unknown>;
+  checkExports(path, { ...exports, ...game });
   if (typeof (game.schema as Partial<Schema> | undefined)?.hash !== 'string') {
     throw new UserError(`${path} does not export the schema. Add: export { schema } from './gen/core.js';`);
   }
