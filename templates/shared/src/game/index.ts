@@ -9,5 +9,4 @@ export { schema } from './gen/core.js';
 /** In the order they run on each tick. */
 export const systems = [RosterSystem, MoveSystem, BumpSystem, GemSystem];
 
-/** Change `gameVersion` with each release, so that the relay turns away pages that run the old rules. */
-export const config = { gameVersion: '1', maxPlayers: 8, maxEntities: 256, fps: 60 };
+export const config = { maxPlayers: 8, maxEntities: 256, fps: 60 };
