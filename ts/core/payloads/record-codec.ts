@@ -7,7 +7,7 @@ import {
   type FieldSchema,
   type RecordSchema,
 } from '../../../schema/model.js';
-import { asList } from '../world/fields.js';
+import { asList, countFor, noSuchField } from '../world/given-values.js';
 
 /** Turns rows into the handles that travel, and back. */
 export interface Handles {
@@ -73,15 +73,17 @@ function blankValue({ type, length }: FieldSchema): unknown {
 export class RecordCodec {
   readonly bytes: number;
   private readonly fields: readonly PlacedField[];
+  private readonly names: ReadonlySet<string>;
 
   constructor(
-    record: RecordSchema,
+    private readonly record: RecordSchema,
     private readonly handles: Handles,
   ) {
     this.bytes = recordBytes(record);
+    this.names = new Set(record.fields.map(({ name }) => name));
     let end = 0;
     this.fields = record.fields.map((field) => {
-      const { name, type, length, min, max } = field;
+      const { name, type, length, min, max, variable } = field;
       end += fieldBytes(field);
       return {
         name,
@@ -89,6 +91,7 @@ export class RecordCodec {
         length,
         min,
         max,
+        variable,
         offset: end - fieldBytes(field),
         label: `${record.name}.${name}`,
       };
@@ -97,11 +100,15 @@ export class RecordCodec {
 
   /** A field that `data` lacks is zero, or no entity. */
   write(view: DataView, data: Readonly<Payload> | undefined): void {
+    if (data !== undefined) this.checkKeys(data);
     for (let index = 0; index < this.fields.length; index++) {
       const field = this.fields[index];
       const value = data?.[field.name];
       if (field.length === undefined) this.writeElement(view, field, 0, value);
       else this.writeList(view, field, field.length, value);
+      if (!field.variable || value === undefined || value === null) continue;
+      const count = this.fields[++index];
+      this.writeElement(view, count, 0, countFor(field, field.label, value, data?.[count.name]));
     }
   }
 
@@ -124,6 +131,17 @@ export class RecordCodec {
       for (let i = 0; i < field.length; i++) list[i] = this.readElement(view, start, field, i);
     }
     return into;
+  }
+
+  /** Inherited keys pass, so that a cursor with more fields can be the payload. */
+  private checkKeys(data: Readonly<Payload>): void {
+    const { fields } = this;
+    let index = 0;
+    for (const key in data) {
+      // Keys mostly come in the schema's order, which saves looking them up.
+      if (index < fields.length && key === fields[index++].name) continue;
+      if (!this.names.has(key) && Object.hasOwn(data, key)) throw noSuchField(this.record, key);
+    }
   }
 
   private writeList(view: DataView, field: PlacedField, length: number, value: unknown): void {

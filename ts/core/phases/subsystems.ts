@@ -1,6 +1,8 @@
 import { isReference, newArray } from '../../../bindings/columns.js';
 import { RetickError } from '../../../bindings/errors.js';
+import { describeUnknownKey } from '../../../schema/known-keys.js';
 import type { FieldSchema, ScalarType } from '../../../schema/model.js';
+import { checkOptionKeys } from '../check-options.js';
 import type { AddRPC } from '../inputs/input.js';
 import { computeStateHash } from '../state/state-hash.js';
 import type { Class } from '../world/injection.js';
@@ -8,6 +10,8 @@ import { placeInSchema, type World } from '../world/world.js';
 import type { ReadingMethod, Subsystem, SubsystemClass, WritingMethod } from './subsystem.js';
 
 export type Method = (...args: unknown[]) => unknown;
+
+type Signature = Partial<ReadingMethod & WritingMethod>;
 
 function refuseArguments(label: string, problem: string): never {
   throw new RetickError('BadArguments', `${label} ${problem}.`);
@@ -30,6 +34,11 @@ function fits(value: unknown, { type, length }: FieldSchema): boolean {
   return (
     typeof list === 'object' && list !== null && list.length <= length && Array.from(list).every(fitsOne)
   );
+}
+
+/** An optional value, or the length or flag that follows from the field before it. */
+function mayBeLeftOut(fields: readonly FieldSchema[], index: number): boolean {
+  return fields[index].variable?.kind === 'option' || fields[index - 1]?.variable !== undefined;
 }
 
 /** A runner's subsystems: one of each class, in the order they were first listed. */
@@ -58,6 +67,8 @@ export class Subsystems implements Iterable<Subsystem> {
         'UnknownMethod',
         `${Kind.name}.methods lists ${missing}, which it does not have.`,
       );
+    for (const [method, signature] of Object.entries(Kind.methods ?? {}))
+      checkOptionKeys<Signature>(`${Kind.name}.methods.${method}`, signature, { args: true, input: true });
     this.byName.set(name, subsystem);
   }
 
@@ -125,9 +136,11 @@ export class Subsystems implements Iterable<Subsystem> {
     if (args.length > 1 || typeof data !== 'object' || data === null) {
       refuseArguments(label, `takes one object, with the fields of ${input.schemaName}`);
     }
-    const extra = Object.keys(data).find((key) => !fields.some(({ name }) => name === key));
-    if (extra !== undefined) refuseArguments(label, `has no argument ${JSON.stringify(extra)}`);
-    const wrong = fields.find((field) => !fits(data[field.name], field));
+    const extra = describeUnknownKey(label, data, Object.fromEntries(fields.map(({ name }) => [name, true])));
+    if (extra !== undefined) throw new RetickError('BadArguments', extra);
+    const wrong = fields.find((field, index) =>
+      data[field.name] === undefined ? !mayBeLeftOut(fields, index) : !fits(data[field.name], field),
+    );
     if (wrong)
       refuseArguments(
         label,

@@ -1,5 +1,6 @@
 import { RetickError } from '../../../bindings/errors.js';
 import { Emitter, type Stream } from '../events/emitter.js';
+import type { Init } from '../world/fields.js';
 import { injectable, type InjectableDecorator } from '../world/injection.js';
 
 export interface SignalEvent<Data> {
@@ -10,6 +11,20 @@ export interface SignalEvent<Data> {
   /** Present on events from catching up, which are too old for a sound or an effect. */
   readonly late?: true;
 }
+
+/** The fields that may be left out: a list's length, and an optional value with its flag. */
+type Implied<Data> = {
+  [Name in keyof Data & string]: `${Name}Present` extends keyof Data
+    ? Name | `${Name}Present`
+    : Data[Name] extends ArrayBufferView
+      ? `${Name}Length`
+      : never;
+}[keyof Data & string];
+
+/** A payload as a system may give it, with any list of numbers for an array. */
+type Emitted<Data> = Data extends object
+  ? Init<Data> & { readonly [Name in Exclude<keyof Data, Implied<Data>>]: unknown }
+  : never;
 
 /** @internal How a signal reaches its runner's ledger. */
 export interface SignalChannel {
@@ -29,7 +44,7 @@ export abstract class Signal<Data = void> {
   channel: SignalChannel | undefined = undefined;
 
   /** For systems. `tick` is the one that `update` was given. */
-  emit(tick: number, data: Data): void {
+  emit(tick: number, data: Data | Emitted<Data>): void {
     this.connected().emit(tick, data);
   }
 

@@ -4,6 +4,7 @@ import type { CoreCursor } from '../../../bindings/world/cursor.js';
 import { cursorsFor } from './cursors.js';
 import { EntityColumn } from './entity-column.js';
 import { fieldsOf, type Field, type Init } from './fields.js';
+import { noSuchField } from './given-values.js';
 import type { Class } from './injection.js';
 import { Tracks } from './tracks.js';
 import { placeInSchema, WorldService, type World } from './world.js';
@@ -60,8 +61,8 @@ export abstract class Component<
     this.world.store.addComponent(entity, this.id);
     for (const name in values) {
       const field = this.fields.get(name);
-      if (!field) throw new RetickError('NoSuchField', `${this.label} has no field named ${name}.`);
-      if (values[name] !== undefined) field.write(entity, values[name]);
+      if (!field) throw noSuchField(this.world.schema.components[this.id], name);
+      if (values[name] !== undefined) field.write(entity, values[name], values);
     }
   }
 

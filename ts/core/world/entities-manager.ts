@@ -1,5 +1,6 @@
 import { RetickError } from '../../../bindings/errors.js';
 import type { EntityStore } from '../../../bindings/world/entity-store.js';
+import { checkOptionKeys } from '../check-options.js';
 import type { AnyComponent, ComponentClass, ValuesOf } from './component.js';
 import type { Init } from './fields.js';
 import type { Filter } from './filter.js';
@@ -149,6 +150,7 @@ export class EntitiesManager extends WorldService {
     include: Refs,
     options: { readonly exclude?: readonly ComponentRef[] } = {},
   ): Query<ComponentsOf<Refs>> {
+    checkOptionKeys('query', options, { exclude: true });
     const included = include.map((component) => this.ownInstance(component));
     const excluded = (options.exclude ?? []).map((component) => this.instance(component));
     const key = [included, excluded].map((components) => components.map(({ id }) => id).join()).join('/');

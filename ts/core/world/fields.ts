@@ -1,6 +1,7 @@
 import { isReference, type NumberArray } from '../../../bindings/columns.js';
-import { RetickError } from '../../../bindings/errors.js';
+import type { FieldSchema } from '../../../schema/model.js';
 import { EntityColumn, EntityList } from './entity-column.js';
+import { asList, countFor } from './given-values.js';
 import type { World } from './world.js';
 
 /** Values to write: every field is optional, and an array may be any list of numbers, or a shorter one. */
@@ -19,17 +20,11 @@ export interface Field {
   readonly column: NumberArray | EntityColumn;
   /** A number, a boolean, or for an array a new view of it. */
   read(row: number): unknown;
-  write(row: number, value: unknown): void;
+  /** A field of varying size also sets its length or flag: to the one among `others`, or else from the value. */
+  write(row: number, value: unknown, others?: Readonly<Record<string, unknown>>): void;
 }
 
 type Access = Pick<Field, 'read' | 'write'>;
-
-/** Checks what a game gave for a `T[N]`. */
-export function asList(value: unknown, length: number, field: string): ArrayLike<number> {
-  const list = (value instanceof EntityList ? [...value] : value) as ArrayLike<number> | null;
-  if (typeof list === 'object' && list !== null && list.length <= length) return list;
-  throw new RetickError('BadValue', `${field} takes a list of at most ${length} numbers.`);
-}
 
 function numberAccess(column: NumberArray, boolean: boolean): Access {
   if (boolean)
@@ -60,9 +55,19 @@ function referenceAccess(column: EntityColumn, length: number | undefined, label
   };
 }
 
+function withCount(field: Field, schema: FieldSchema, label: string, count: Field): Field {
+  return {
+    ...field,
+    write(row, value, others) {
+      field.write(row, value);
+      count.write(row, countFor(schema, label, value, others?.[count.name]));
+    },
+  };
+}
+
 export function fieldsOf(world: World, record: number): Field[] {
-  const { name: recordName, fields } = world.core.records[record];
-  return fields.map(({ name, type, length }, index) => {
+  const { name: recordName, fields: schemas } = world.core.records[record];
+  const fields = schemas.map(({ name, type, length }, index): Field => {
     const label = `${recordName}.${name}`;
     const isArray = length !== undefined;
     if (isReference(type)) {
@@ -77,4 +82,10 @@ export function fieldsOf(world: World, record: number): Field[] {
       ...(isArray ? arrayAccess(column, length, label) : numberAccess(column, type === 'bool')),
     };
   });
+  // A count is the field after the one that it counts.
+  return fields.map((field, index) =>
+    schemas[index].variable
+      ? withCount(field, schemas[index], `${recordName}.${field.name}`, fields[index + 1])
+      : field,
+  );
 }
