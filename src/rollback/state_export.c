@@ -1,3 +1,4 @@
+#include "hash.h"
 #include "history.h"
 #include "state_format.h"
 #include "world/values.h"
@@ -37,5 +38,8 @@ int32_t rt_state_export(rt_world *world, uint32_t tick) {
         }
         rt_values_canonicalise(start, plane->info.type, (size_t)(out - start));
     }
+    const rt_state_checksum checksum =
+        rt_hash_bytes(world->state_buffer, (size_t)(out - world->state_buffer));
+    out = append(out, &checksum, sizeof checksum);
     return (int32_t)(out - world->state_buffer);
 }

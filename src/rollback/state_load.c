@@ -1,3 +1,4 @@
+#include "hash.h"
 #include "history.h"
 #include "state_format.h"
 #include "timeline.h"
@@ -18,12 +19,26 @@ static const uint8_t *take(reader *from, size_t bytes) {
     return from->next - bytes;
 }
 
+/* Takes it from the end of the state that begins at `start`, and says whether it is right. */
+static bool take_checksum(reader *from, const uint8_t *start) {
+    rt_state_checksum stored;
+    if (from->bytes_left < sizeof stored) return false;
+    from->bytes_left -= sizeof stored;
+    const uint8_t *end = from->next + from->bytes_left;
+    memcpy(&stored, end, sizeof stored);
+    return stored == rt_hash_bytes(start, (size_t)(end - start));
+}
+
 static rt_error read_header(const rt_world *world, reader *from, bool any_heap, rt_state_header *header) {
+    /* No state of this world fills its buffer. One that does may have been cut to fit, and its header says
+     * why. */
+    const bool too_long = from->bytes_left >= world->state_buffer_bytes;
     const uint8_t *bytes = take(from, sizeof *header);
     if (bytes == NULL) return RT_ERROR_NOT_A_STATE;
     memcpy(header, bytes, sizeof *header);
     if (header->magic != RT_STATE_MAGIC) return RT_ERROR_NOT_A_STATE;
-    if (header->version != RT_STATE_VERSION) return RT_ERROR_STATE_VERSION;
+    if (header->version == 0 || header->version > RT_STATE_VERSION) return RT_ERROR_STATE_VERSION;
+    if (header->version > 1 && !too_long && !take_checksum(from, bytes)) return RT_ERROR_STATE_DAMAGED;
     if (header->schema_hash != world->desc->schema_hash) return RT_ERROR_STATE_SCHEMA;
     if (header->max_players != world->desc->max_players || header->shard_count != world->shard_count)
         return RT_ERROR_STATE_CONFIG;

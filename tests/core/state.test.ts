@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { computeStateHash, ECSRunner, EntitiesManager, Prefab, RetickError } from 'retick';
@@ -6,6 +8,9 @@ import { StateView } from '../../ts/core/state/state-view.js';
 import { busyGame } from './busy-game.js';
 import { Fire, Health, Mixed, Move, Position, schema } from './gen/core.js';
 import { localGame, manualGame, system } from './harness.js';
+
+/** What `busyAtTick20` exported while states had no checksum. If it does not open, fix the code and not the file. */
+const VERSION_1 = Uint8Array.from(readFileSync(join(import.meta.dirname, 'stored', 'v1.state')));
 
 async function busyAtTick20() {
   const game = await manualGame(busyGame);
@@ -96,15 +101,44 @@ test('a state of another game is refused, with the reason', async () => {
   await assert.rejects(load({ config: { ...busyGame.config, shards: [10, 13, 41] } }), {
     code: 'StateConfig',
   });
+  const larger = await localGame({
+    config: { maxEntities: 50_000 },
+    setup: (game) => game.get(EntitiesManager).spawn(Prefab.create().with(Mixed), 50_000),
+  });
+  await assert.rejects(load({}, larger.simulation.exportState()), { code: 'StateConfig' });
   await assert.rejects(load({ systems: [] }), { code: 'StateSystems' });
-  await assert.rejects(load({}, bytes.with(4, 2)), { code: 'StateVersion' });
+  await assert.rejects(load({}, bytes.with(4, 3)), { code: 'StateVersion' });
   await assert.rejects(load({}, new Uint8Array(10_000_000)), { code: 'NotAState' });
   assert.throws(() => computeStateHash(new ArrayBuffer(8)), { code: 'NotAState' });
 });
 
-test('a truncated or altered state is refused whole, or else is safe to run', async () => {
-  const { runner, simulation } = await busyAtTick20();
+test('every flipped bit, cut and addition is refused, and changes nothing', async () => {
+  const { simulation } = await busyAtTick20();
   const bytes = simulation.exportState();
+  const [magicEnd, versionEnd, headerEnd] = [4, 8, 32];
+  bytes.forEach((byte, at) => {
+    const code = at < magicEnd ? 'NotAState' : at < versionEnd ? 'StateVersion' : 'StateDamaged';
+    for (let bit = 0; bit < 8; bit++)
+      assert.throws(() => simulation.loadState(bytes.with(at, byte ^ (1 << bit))), { code });
+    assert.throws(() => simulation.loadState(bytes.subarray(0, at)), {
+      code: at < headerEnd ? 'NotAState' : 'StateDamaged',
+    });
+  });
+  for (const damaged of [Uint8Array.of(...bytes, 0), bytes.with(magicEnd, 1)])
+    assert.throws(() => simulation.loadState(damaged), { code: 'StateDamaged' });
+  assert.deepEqual(simulation.view().export(), bytes);
+});
+
+test('a state of version 1 still opens, with the hash that it had', async () => {
+  const { simulation } = await manualGame(busyGame);
+  simulation.loadState(VERSION_1);
+  assert.equal(simulation.hashAt(20), 'c3b249a3fd9d00d3');
+  assert.deepEqual(simulation.exportState(), (await busyAtTick20()).simulation.exportState());
+});
+
+test('a state with no checksum that is cut or altered is refused whole, or else is safe to run', async () => {
+  const { runner, simulation } = await busyAtTick20();
+  const bytes = VERSION_1;
   const outcomes = { refused: 0, loaded: 0 };
   const edits = fc.array(fc.tuple(fc.nat(bytes.length - 1), fc.constantFrom(0, 1, 2, 64, 255)), {
     maxLength: 3,

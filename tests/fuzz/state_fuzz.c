@@ -1,5 +1,6 @@
 // Loads altered states. One that is refused must change nothing; one that is taken must be safe to play on.
 #include "check.h"
+#include "rollback/hash.h"
 #include "support/sample_world.h"
 
 #include <retick/references.h>
@@ -38,14 +39,21 @@ static void play_on(sample_world *sample) {
     REQUIRE(rt_state_hash(world, RT_LIVE) == hash);
 }
 
-static void try_state(const uint8_t *bytes, uint32_t count) {
+static bool try_state(const uint8_t *bytes, uint32_t count) {
     sample_world sample = sample_world_create();
     REQUIRE(rt_state_load(sample.world, real_state, real_bytes, false) == RT_OK);
     const uint64_t hash = rt_state_hash(sample.world, RT_LIVE);
-    if (rt_state_load(sample.world, bytes, count, true) != RT_OK)
-        REQUIRE(rt_state_hash(sample.world, RT_LIVE) == hash);
+    const bool taken = rt_state_load(sample.world, bytes, count, true) == RT_OK;
+    if (!taken) REQUIRE(rt_state_hash(sample.world, RT_LIVE) == hash);
     play_on(&sample);
     sample_world_destroy(&sample);
+    return taken;
+}
+
+// Anyone can compute a checksum, so the checks behind it have to hold by themselves.
+static void mend_checksum(uint8_t *state) {
+    const uint64_t checksum = rt_hash_bytes(state, real_bytes - sizeof checksum);
+    memcpy(state + real_bytes - sizeof checksum, &checksum, sizeof checksum);
 }
 
 // The input is tried as a state, and as edits to a real one: two bytes of place and one of value each.
@@ -56,6 +64,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     memcpy(edited, real_state, real_bytes);
     for (size_t at = 0; at + 3 <= size; at += 3)
         edited[(data[at] | (uint32_t)data[at + 1] << 8) % real_bytes] = data[at + 2];
-    try_state(edited, real_bytes);
+    if (memcmp(edited, real_state, real_bytes) != 0) REQUIRE(!try_state(edited, real_bytes));
+    mend_checksum(edited);
+    const bool taken = try_state(edited, real_bytes);
+    if (memcmp(edited, real_state, real_bytes) == 0) REQUIRE(taken);
     return 0;
 }

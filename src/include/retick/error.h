@@ -21,11 +21,11 @@
   X(WINDOW_FULL, "WindowFull", "the simulation is a whole prediction window ahead of the verified tick") \
   X(NOT_IN_HISTORY, "NotInHistory", "history holds only the ticks from the verified one to the newest") \
   X(NOT_A_STATE, "NotAState", "the bytes are not a Retick state") \
-  X(STATE_VERSION, "StateVersion", "the state was written by a newer version of Retick") \
+  X(STATE_VERSION, "StateVersion", "the state was written by a newer version of Retick, or its header is damaged") \
   X(STATE_SCHEMA, "StateSchema", "the state belongs to another schema") \
   X(STATE_CONFIG, "StateConfig", "the state has other shards, capacity or maxPlayers") \
   X(STATE_SYSTEMS, "StateSystems", "the state was made by systems that keep other cursors or grids") \
-  X(STATE_DAMAGED, "StateDamaged", "the state is truncated or contradicts itself") \
+  X(STATE_DAMAGED, "StateDamaged", "the state is truncated or altered") \
   X(COLUMN_TYPES, "ColumnTypes", "swap takes two columns of one type, fix16 mixes with no other type, and length takes no fix16") \
   X(SCRATCH_FULL, "ScratchFull", "the memory for queries and caches is used up; raise config.scratchBytes") \
   X(SYSTEM_FAILED, "SystemFailed", "a system failed") \
