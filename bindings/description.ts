@@ -1,5 +1,14 @@
 // Writes the structs of `retick/description.h`.
-import type { ComponentSchema, FieldSchema, InputSchema, RecordSchema, Schema } from '../schema/model.js';
+import { identityMask } from '../schema/identity-mask.js';
+import {
+  recordBytes,
+  type ComponentSchema,
+  type FieldSchema,
+  type InputSchema,
+  type RecordSchema,
+  type Schema,
+  type SignalSchema,
+} from '../schema/model.js';
 import { SCALAR_TYPES } from './columns.js';
 
 /** What a world needs to know besides its schema. */
@@ -14,7 +23,8 @@ export interface WorldSettings {
   readonly scratchBytes: number;
 }
 
-const WORLD_BYTES = 80;
+const WORLD_BYTES = 88;
+const SIGNAL_BYTES = 8;
 export const RECORD_DESC_BYTES = 12;
 const FIELD_BYTES = 32;
 const [TRACKED, HELD] = [1, 2];
@@ -34,10 +44,19 @@ function recordsBytes(records: readonly RecordSchema[]): number {
   return records.length * RECORD_DESC_BYTES + padding + fields.length * FIELD_BYTES + defaults * 8;
 }
 
+function signalsBytes(signals: readonly SignalSchema[]): number {
+  const padding = 8;
+  return signals.reduce((bytes, signal) => bytes + SIGNAL_BYTES + recordBytes(signal) + padding, 0);
+}
+
 /** Enough room for `writeWorld`, and so for `writeRecords` of the inputs. */
 export function descriptionBytes(schema: Schema, shardCount: number): number {
   const bytes =
-    WORLD_BYTES + recordsBytes(stateRecords(schema)) + recordsBytes(schema.inputs) + shardCount * 4;
+    WORLD_BYTES +
+    recordsBytes(stateRecords(schema)) +
+    recordsBytes(schema.inputs) +
+    signalsBytes(schema.signals) +
+    shardCount * 4;
   return Math.ceil(bytes / 64) * 64;
 }
 
@@ -70,6 +89,8 @@ export class DescriptionWriter {
       settings.signalBytesPerTick,
       settings.stateBytes,
       settings.scratchBytes,
+      this.writeSignals(schema.signals),
+      schema.signals.length,
     ]);
     return address;
   }
@@ -82,6 +103,18 @@ export class DescriptionWriter {
       const flags = (record.tracked ? TRACKED : 0) | (record.held ? HELD : 0);
       this.writeWords(address + index * RECORD_DESC_BYTES, [fields, record.fields.length, flags]);
     });
+    return address;
+  }
+
+  private writeSignals(signals: readonly SignalSchema[]): number {
+    const words = signals.flatMap((signal) => [this.writeMask(identityMask(signal)), recordBytes(signal)]);
+    return this.writeWords(this.reserve(signals.length * SIGNAL_BYTES), words);
+  }
+
+  private writeMask(mask: readonly number[] | undefined): number {
+    if (!mask) return 0;
+    const address = this.reserve(mask.length);
+    new Uint8Array(this.buffer, address).set(mask);
     return address;
   }
 

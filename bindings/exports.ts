@@ -103,7 +103,13 @@ export interface CoreExports {
   rt_inputs_found(world: Pointer): Pointer;
   rt_player_present(world: Pointer, slot: number): Flag;
 
-  rt_signal_emit(world: Pointer, type: number, payload: Pointer, payloadBytes: number): ErrorCode;
+  rt_signal_emit_identified(
+    world: Pointer,
+    type: number,
+    payload: Pointer,
+    payloadBytes: number,
+    identityBytes: number,
+  ): ErrorCode;
   rt_signal_next(world: Pointer): Pointer;
   rt_signals_backlogged(world: Pointer): Flag;
   rt_signals_mute_before(world: Pointer, tick: number): void;

@@ -3,6 +3,9 @@ import { STAGING_BYTES, type Core } from '../core.js';
 /** `rt_stream`. */
 export const StreamKind = { Predicted: 1, Verified: 2, Cancelled: 3 } as const;
 
+/** `RT_EVENT_REACH_TICKS`. */
+export const EVENT_REACH_TICKS = 8;
+
 /** `retick/signals.h`. After `next`, the getters describe the event to deliver. */
 export class Ledger {
   /** Where a payload is written before `emit`. */
@@ -16,8 +19,9 @@ export class Ledger {
     this.view = core.view;
   }
 
-  emit(type: number, payloadBytes: number, name: string): void {
-    const code = this.core.exports.rt_signal_emit(this.core.world, type, this.core.staging, payloadBytes);
+  emit(type: number, payloadBytes: number, identityBytes: number, name: string): void {
+    const { exports, world, staging } = this.core;
+    const code = exports.rt_signal_emit_identified(world, type, staging, payloadBytes, identityBytes);
     if (code !== 0) throw this.core.error(code, `Cannot emit ${name}`);
   }
 
@@ -39,11 +43,11 @@ export class Ledger {
   }
 
   get stream(): number {
-    return this.core.words[this.event + 3];
+    return this.core.words[this.event + 3] & 0xffff;
   }
 
   get late(): boolean {
-    return this.core.words[this.event + 4] !== 0;
+    return this.core.words[this.event + 3] >>> 16 !== 0;
   }
 
   get payload(): number {

@@ -1,5 +1,14 @@
 // The schema as the structs of `retick/description.h`, from which a native program builds its world.
-import type { ComponentSchema, FieldSchema, InputSchema, RecordSchema, Schema } from '../model.js';
+import { identityMask } from '../identity-mask.js';
+import {
+  recordBytes,
+  type ComponentSchema,
+  type FieldSchema,
+  type InputSchema,
+  type RecordSchema,
+  type Schema,
+  type SignalSchema,
+} from '../model.js';
 
 type AnyRecord = ComponentSchema & Partial<InputSchema>;
 
@@ -19,6 +28,24 @@ function table(type: string, name: string, rows: readonly string[]): string[] {
   return rows.length === 0
     ? []
     : [`static const ${type} ${name}[] = {`, ...rows.map((row) => `    ${row},`), '};'];
+}
+
+function signalTables(signals: readonly SignalSchema[]): string[] {
+  const masks: number[][] = [];
+  const rows = signals.map((signal) => {
+    const mask = identityMask(signal) ?? [];
+    const identity = mask.length === 0 ? 'NULL' : `identities + ${masks.flat().length}`;
+    if (mask.length > 0) masks.push(mask);
+    return `{${identity}, ${recordBytes(signal)}}`;
+  });
+  return [
+    ...table(
+      'uint8_t',
+      'identities',
+      masks.map((mask) => mask.join(', ')),
+    ),
+    ...table('rt_signal_desc', 'signals', rows),
+  ];
 }
 
 export function schemaFunction(schema: Schema, stateRecords: readonly RecordSchema[]): string {
@@ -53,6 +80,7 @@ export function schemaFunction(schema: Schema, stateRecords: readonly RecordSche
     ...table('rt_field_desc', 'fields', fields),
     ...table('rt_record_desc', 'records', records),
     ...table('rt_record_desc', 'inputs', inputs),
+    ...signalTables(schema.signals),
     'static const rt_schema schema = {',
     `    .desc.schema_hash = UINT64_C(0x${schema.hash}),`,
     `    .desc.records = ${records.length > 0 ? 'records' : 'NULL'},`,
@@ -61,6 +89,8 @@ export function schemaFunction(schema: Schema, stateRecords: readonly RecordSche
     `    .desc.player_resource_count = ${schema.playerResources.length},`,
     `    .desc.inputs = ${inputs.length > 0 ? 'inputs' : 'NULL'},`,
     `    .desc.input_count = ${inputs.length},`,
+    `    .desc.signals = ${schema.signals.length > 0 ? 'signals' : 'NULL'},`,
+    `    .desc.signal_count = ${schema.signals.length},`,
     '    .game_bytes = sizeof(rt_game),',
     '    .bind = rt_game_bind,',
     '};',

@@ -1,10 +1,11 @@
 #ifndef RETICK_ROLLBACK_EVENT_INDEX_H
 #define RETICK_ROLLBACK_EVENT_INDEX_H
 
-/* The doubted events of one tick, by type and payload. Equal ones are claimed in the order they were emitted.
- */
+/* Events that wait to be emitted again, by tick, type and payload. Equal ones are claimed in their order. */
 
 #include "ledger.h"
+
+typedef enum rt_likeness { RT_SAME_PAYLOAD, RT_SAME_IDENTITY } rt_likeness;
 
 typedef struct rt_indexed_event {
     const rt_event *event;
@@ -15,19 +16,21 @@ typedef struct rt_indexed_event {
 } rt_indexed_event;
 
 typedef struct rt_event_index {
+    const rt_world_desc *desc;
+    rt_likeness likeness;
     rt_indexed_event *events;
     uint32_t *slots;
     uint32_t event_count, slot_count;
-    uint32_t end; /* The offset in the queue after the indexed events. */
 } rt_event_index;
 
-uint64_t rt_event_index_bytes(const rt_world_desc *desc);
-rt_event_index *rt_event_index_create(rt_world *world);
+uint64_t rt_event_index_bytes(uint64_t queue_bytes);
+rt_event_index *rt_event_index_create(rt_world *world, uint32_t queue_bytes);
 
-/* Indexes the events at the head of the queue that are on the tick. */
-void rt_event_index_build(rt_event_index *index, const rt_event_queue *queue, uint32_t tick);
+/* Indexes the events from the head of the queue up to the offset `end`. */
+void rt_event_index_build(rt_event_index *index, const rt_event_queue *queue, uint32_t end,
+                          rt_likeness likeness);
 
-/* The first unclaimed event equal to this one, or NULL. */
-const rt_event *rt_event_index_claim(rt_event_index *index, const rt_event *event);
+/* The earliest unclaimed event like this one and at most `reach_ticks` from it, or NULL. */
+const rt_event *rt_event_index_claim(rt_event_index *index, const rt_event *event, uint32_t reach_ticks);
 
 #endif

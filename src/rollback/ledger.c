@@ -2,29 +2,48 @@
 
 #include "event_index.h"
 
+#include <retick/timeline.h>
 #include <string.h>
 
-/* How many full ticks of verified events may wait for the end of the frame. */
+/* How many full ticks of verified events may wait for the end of the frame, and of missing ones past it. */
 enum { BACKLOG_TICKS = 4 };
+
+static uint32_t backlog_bytes(const rt_world_desc *desc) {
+    return BACKLOG_TICKS * desc->signal_bytes_per_tick;
+}
 
 static uint64_t queue_bytes(const rt_world_desc *desc) {
     return (uint64_t)desc->signal_bytes_per_tick * (desc->window_ticks + 1 + BACKLOG_TICKS);
 }
 
 uint64_t rt_ledger_bytes(const rt_world_desc *desc) {
-    return rt_padded(sizeof(rt_ledger)) + 3 * rt_padded(queue_bytes(desc)) + rt_event_index_bytes(desc);
+    return rt_padded(sizeof(rt_ledger)) + 4 * rt_padded(queue_bytes(desc)) +
+           rt_event_index_bytes(queue_bytes(desc));
 }
 
 void rt_ledger_create(rt_world *world) {
     rt_ledger *ledger = rt_scratch_alloc(world, sizeof *ledger);
-    ledger->current.bytes = rt_scratch_alloc(world, (uint32_t)queue_bytes(world->desc));
-    ledger->doubted.bytes = rt_scratch_alloc(world, (uint32_t)queue_bytes(world->desc));
-    ledger->cancelled.bytes = rt_scratch_alloc(world, (uint32_t)queue_bytes(world->desc));
-    ledger->index = rt_event_index_create(world);
+    const uint32_t bytes = (uint32_t)queue_bytes(world->desc);
+    ledger->current.bytes = rt_scratch_alloc(world, bytes);
+    ledger->doubted.bytes = rt_scratch_alloc(world, bytes);
+    ledger->missing.bytes = rt_scratch_alloc(world, bytes);
+    ledger->cancelled.bytes = rt_scratch_alloc(world, bytes);
+    ledger->index = rt_event_index_create(world, bytes);
     world->ledger = ledger;
 }
 
+static void take_place_of(rt_event *event, const rt_event *earlier) {
+    event->id = earlier->id;
+    event->stream = earlier->stream;
+    event->late = earlier->late;
+}
+
 rt_error rt_signal_emit(rt_world *world, uint32_t type, const void *payload, uint32_t payload_bytes) {
+    return rt_signal_emit_identified(world, type, payload, payload_bytes, payload_bytes);
+}
+
+rt_error rt_signal_emit_identified(rt_world *world, uint32_t type, const void *payload,
+                                   uint32_t payload_bytes, uint32_t identity_bytes) {
     if (world->stage == RT_BETWEEN_TICKS) return RT_ERROR_OUTSIDE_TICK;
     rt_ledger *ledger = world->ledger;
     const uint32_t limit = world->desc->signal_bytes_per_tick;
@@ -33,12 +52,15 @@ rt_error rt_signal_emit(rt_world *world, uint32_t type, const void *payload, uin
     if (end - ledger->tick_at > limit || end > queue_bytes(world->desc)) return RT_ERROR_SIGNAL_LIMIT;
 
     rt_event *event = rt_event_at(&ledger->current, ledger->current.end);
-    *event =
-        (rt_event){.tick = *world->tick, .type = type, .late = ledger->late, .payload_bytes = payload_bytes};
+    *event = (rt_event){.tick = *world->tick,
+                        .type = type,
+                        .late = ledger->late,
+                        .identity_bytes = rt_min(identity_bytes, payload_bytes),
+                        .payload_bytes = payload_bytes};
     if (payload_bytes > 0) memcpy(event->payload, payload, payload_bytes);
-    const rt_event *predicted = rt_event_index_claim(ledger->index, event);
+    const rt_event *predicted = rt_event_index_claim(ledger->index, event, 0);
     if (predicted != NULL) {
-        *event = *predicted;
+        take_place_of(event, predicted);
     } else {
         ledger->next_id = (ledger->next_id + 1) & RT_COUNTER_MASK;
         event->id = ledger->next_id;
@@ -47,25 +69,31 @@ rt_error rt_signal_emit(rt_world *world, uint32_t type, const void *payload, uin
     return RT_OK;
 }
 
-/* An event that nobody heard of needs no cancelling. */
-static void cancel(rt_ledger *ledger, const rt_event *event) {
+/* Adds an event that the view has heard of. One that nobody heard of needs no ending. */
+static void add_if_heard(rt_event_queue *queue, const rt_event *event) {
     if (event->stream != RT_PREDICTED) return;
-    memcpy(ledger->cancelled.bytes + ledger->cancelled.end, event, rt_event_bytes(event->payload_bytes));
-    ledger->cancelled.end += rt_event_bytes(event->payload_bytes);
+    const uint32_t bytes = rt_event_bytes(event->payload_bytes);
+    memmove(queue->bytes + queue->end, event, bytes);
+    queue->end += bytes;
 }
 
 void rt_ledger_begin_tick(rt_ledger *ledger, uint32_t tick, bool late) {
     ledger->tick_at = ledger->current.end;
     ledger->late = late;
-    rt_event_index_build(ledger->index, &ledger->doubted, tick);
+    const rt_event_queue *doubted = &ledger->doubted;
+    uint32_t end = doubted->head;
+    while (end < doubted->end && rt_event_at(doubted, end)->tick == tick) end = rt_event_after(doubted, end);
+    ledger->doubted_tick_end = end;
+    rt_event_index_build(ledger->index, doubted, end, RT_SAME_PAYLOAD);
 }
 
 void rt_ledger_end_tick(rt_ledger *ledger) {
     const rt_event_index *index = ledger->index;
     for (uint32_t i = 0; i < index->event_count; i++) {
-        if (!index->events[i].claimed) cancel(ledger, index->events[i].event);
+        if (!index->events[i].claimed) add_if_heard(&ledger->missing, index->events[i].event);
     }
-    ledger->doubted.head = index->end;
+    ledger->doubted.head = ledger->doubted_tick_end;
+    ledger->unsettled = true;
     /* A muted tick is emitted and then dropped, so that it meets the limit exactly where an audible one
      * would. */
     rt_event_queue *current = &ledger->current;
@@ -73,7 +101,7 @@ void rt_ledger_end_tick(rt_ledger *ledger) {
         rt_event_at(current, ledger->tick_at)->tick >= ledger->first_audible_tick)
         return;
     for (uint32_t at = ledger->tick_at; at < current->end; at = rt_event_after(current, at))
-        cancel(ledger, rt_event_at(current, at));
+        add_if_heard(&ledger->cancelled, rt_event_at(current, at));
     current->end = ledger->tick_at;
 }
 
@@ -108,20 +136,63 @@ void rt_ledger_roll_back(rt_ledger *ledger, uint32_t tick) {
 
 void rt_ledger_verify(rt_ledger *ledger, uint32_t tick) {
     ledger->unverified_at = first_after(ledger, tick);
+    ledger->unsettled = true;
+}
+
+static void pair_new_with_missing(rt_ledger *ledger, uint32_t reach_ticks) {
+    const rt_event_queue *current = &ledger->current;
+    for (uint32_t at = ledger->unpredicted_at; at < current->end; at = rt_event_after(current, at)) {
+        rt_event *event = rt_event_at(current, at);
+        if (event->stream != RT_UNDELIVERED) continue;
+        const rt_event *missing = rt_event_index_claim(ledger->index, event, reach_ticks);
+        if (missing != NULL) take_place_of(event, missing);
+    }
+}
+
+/*
+ * Finds the missing events that have moved or been corrected. This waits for the delivery, when every event
+ * that stayed as it was has its own id back. Of the rest, those from `first_kept_tick` on stay missing while
+ * there is room, and the others are cancelled.
+ */
+static void settle_missing(rt_ledger *ledger, uint32_t first_kept_tick, uint32_t room_bytes) {
+    rt_event_queue *missing = &ledger->missing;
+    ledger->unsettled = false;
+    if (missing->end == 0) return;
+    rt_event_index *index = ledger->index;
+    rt_event_index_build(index, missing, missing->end, RT_SAME_IDENTITY);
+    /* Corrections first, or a row of like events would each take the id of the one before. */
+    pair_new_with_missing(ledger, 0);
+    pair_new_with_missing(ledger, RT_EVENT_REACH_TICKS);
+
+    missing->end = 0;
+    for (uint32_t i = 0; i < index->event_count; i++) {
+        if (index->events[i].claimed) continue;
+        const rt_event *event = index->events[i].event;
+        const bool kept = event->tick >= first_kept_tick &&
+                          missing->end + rt_event_bytes(event->payload_bytes) <= room_bytes;
+        add_if_heard(kept ? missing : &ledger->cancelled, event);
+    }
+}
+
+/* An event may have moved to a tick that has yet to run. But a match may end when every tick is final. */
+static uint32_t first_tick_in_reach(const rt_world *world) {
+    const uint32_t next = *world->tick + 1;
+    return rt_verified_tick(world) == *world->tick ? UINT32_MAX : next - rt_min(next, RT_EVENT_REACH_TICKS);
 }
 
 void rt_ledger_abandon(rt_ledger *ledger) {
+    settle_missing(ledger, UINT32_MAX, 0);
     doubt_from(ledger, ledger->unverified_at);
     rt_event_queue *doubted = &ledger->doubted;
     for (; doubted->head < doubted->end; doubted->head = rt_event_after(doubted, doubted->head)) {
-        cancel(ledger, rt_event_at(doubted, doubted->head));
+        add_if_heard(&ledger->cancelled, rt_event_at(doubted, doubted->head));
     }
 }
 
 static const rt_event *take(const rt_event_queue *queue, uint32_t *offset, rt_stream stream) {
     rt_event *event = rt_event_at(queue, *offset);
     *offset = rt_event_after(queue, *offset);
-    event->stream = stream;
+    event->stream = (uint16_t)stream;
     return event;
 }
 
@@ -140,6 +211,7 @@ const rt_event *rt_signal_next(rt_world *world) {
     if (world->stage != RT_BETWEEN_TICKS) return NULL;
     rt_ledger *ledger = world->ledger;
     rt_event_queue *current = &ledger->current;
+    if (ledger->unsettled) settle_missing(ledger, first_tick_in_reach(world), backlog_bytes(world->desc));
     if (ledger->cancelled.head < ledger->cancelled.end)
         return take(&ledger->cancelled, &ledger->cancelled.head, RT_CANCELLED);
     for (; ledger->unpredicted_at < current->end;
@@ -153,7 +225,7 @@ const rt_event *rt_signal_next(rt_world *world) {
 }
 
 bool rt_signals_backlogged(const rt_world *world) {
-    return world->ledger->unverified_at > BACKLOG_TICKS * world->desc->signal_bytes_per_tick;
+    return world->ledger->unverified_at > backlog_bytes(world->desc);
 }
 
 void rt_signals_mute_before(rt_world *world, uint32_t tick) {

@@ -3,7 +3,9 @@
 
 /*
  * Events live in `current`, in tick order, until they are delivered as verified. A rollback moves those after
- * its tick to `doubted`. Re-simulation brings back each that is emitted again, and cancels the rest.
+ * its tick to `doubted`. Re-simulation brings back each that is emitted again just as it was, and the rest
+ * are `missing`. Before a delivery, a new event takes the place of a missing one with its identity on a tick
+ * nearby. One that no new event can reach any more is `cancelled`.
  */
 
 #include "world/arena.h"
@@ -17,12 +19,14 @@ typedef struct rt_event_queue {
 } rt_event_queue;
 
 typedef struct rt_ledger {
-    rt_event_queue current, doubted, cancelled;
+    rt_event_queue current, doubted, missing, cancelled;
     /* Offsets in `current`: where the unverified start, the possibly unpredicted, and this tick's. */
     uint32_t unverified_at, unpredicted_at, tick_at;
+    uint32_t doubted_tick_end; /* The offset in `doubted` after this tick's events. */
     uint32_t next_id;
     uint32_t first_audible_tick;
     bool late;
+    bool unsettled; /* Whether time has moved since the missing events were looked for. */
     struct rt_event_index *index;
 } rt_ledger;
 

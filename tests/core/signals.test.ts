@@ -25,10 +25,10 @@ const hitter = system((tick, runner) => {
     runner.get(Hit).emit(tick, { victim: -1, damage: NaN });
 });
 
-test('equal events are counted, keep their ids, and are cancelled as soon as re-simulation passes them', async () => {
+test('equal events are counted, keep their ids, and are cancelled as soon as they cannot come back', async () => {
   const { runner, provider, simulation } = await manualGame({ systems: [hitter] });
   const heard = listen(runner.get(Hit));
-  runner.step(4);
+  runner.step(10);
   assert.deepEqual(heard.splice(0), ['Predicted #1 @2', 'Predicted #2 @2', 'Predicted #3 @2']);
   provider.send(2, 0, Push, {});
   runner.step(0);

@@ -30,11 +30,12 @@ int32_t rt_entity_resolve_words(const rt_world *world, uint32_t low, uint32_t hi
 #ifdef __wasm32__
 _Static_assert(sizeof(rt_field_desc) == 32 && offsetof(rt_field_desc, defaults) == 28, "description.ts");
 _Static_assert(sizeof(rt_record_desc) == 12, "description.ts");
-_Static_assert(sizeof(rt_world_desc) == 80 && offsetof(rt_world_desc, records) == 24, "description.ts");
+_Static_assert(sizeof(rt_world_desc) == 88 && offsetof(rt_world_desc, records) == 24, "description.ts");
+_Static_assert(sizeof(rt_signal_desc) == 8, "description.ts");
 _Static_assert(offsetof(rt_rows, row_count) == 8, "filter.ts");
 _Static_assert(offsetof(rt_changes, counts) == 12, "cursor.ts");
 _Static_assert(offsetof(rt_relation, pair_count) == 12, "relation.ts");
 _Static_assert(sizeof(rt_input) == 20, "input-log.ts");
-_Static_assert(offsetof(rt_event, payload) == 24, "ledger.ts");
+_Static_assert(offsetof(rt_event, late) == 14 && offsetof(rt_event, payload) == 24, "ledger.ts");
 _Static_assert(sizeof(rt_plane_info) == 24, "state.ts");
 #endif

@@ -1,5 +1,5 @@
 import { Destroyed, Health, Item, Match, Pad, Pilot, Score, Ship, Transform } from './gen/core.js';
-import { coarse, ItemKind, Phase, ROUND, SHIP } from './rules.js';
+import { ItemKind, Phase, ROUND, SHIP } from './rules.js';
 import { Seats } from './seats.js';
 
 /** Decides what a hit does to a ship. */
@@ -52,6 +52,6 @@ export class Damage {
 
     const killer = this.seats.pilotOf(killerSeat);
     if (killer >= 0) this.score.unsafe.points[killer] += ROUND.pointsPerKill;
-    this.destroyed.emit(tick, { seat, killerSeat, x: coarse(x[ship]), y: coarse(y[ship]) });
+    this.destroyed.emit(tick, { seat, killerSeat, x: x[ship], y: y[ship] });
   }
 }

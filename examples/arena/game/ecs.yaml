@@ -77,13 +77,13 @@ inputs:
   Dash:
 
 signals:
-  # Payloads are an event's identity, so positions are rounded: a slight correction then cancels nothing.
+  # No identity includes a position, so that a corrected one is no second spark.
   Fired: { seat: uint8 }
   Dashed: { seat: uint8 }
-  Impact: { seat: uint8, victimSeat: int8, x: int16, y: int16 }
-  Destroyed: { seat: uint8, killerSeat: uint8, x: int16, y: int16 }
-  PickedUp: { seat: uint8, kind: uint8, x: int16, y: int16 }
-  Warped: { seat: uint8, x: int16, y: int16 }
+  Impact: { $identity: [seat, victimSeat], seat: uint8, victimSeat: int8, x: int16, y: int16 }
+  Destroyed: { $identity: [seat], seat: uint8, killerSeat: uint8, x: int16, y: int16 }
+  PickedUp: { $identity: [seat, kind], seat: uint8, kind: uint8, x: int16, y: int16 }
+  Warped: { $identity: [seat], seat: uint8, x: int16, y: int16 }
   Seated: { seat: uint8, joined: bool }
 
 filters:

@@ -67,6 +67,3 @@ export const PORTAL = { radius: 30, exitDistance: 62, exitSpeed: 11, rewireTicks
 /** `Controls` carries a stick's axis in this many steps to a side, and an angle in this many to a turn. */
 export const STICK_STEPS = 16;
 export const AIM_STEPS = 256;
-
-/** Rounds a position for a signal's payload. */
-export const coarse = (position: number): number => Math.round(position / 8) * 8;

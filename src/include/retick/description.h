@@ -51,6 +51,13 @@ typedef struct rt_record_desc {
     uint32_t flags;
 } rt_record_desc;
 
+typedef struct rt_signal_desc {
+    /* 0xff for each byte of the payload that tells one event from another, and 0 for the rest. NULL for all.
+     */
+    const uint8_t *identity;
+    uint32_t payload_bytes;
+} rt_signal_desc;
+
 typedef struct rt_world_desc {
     uint64_t schema_hash;
     uint8_t seed[16];
@@ -65,8 +72,10 @@ typedef struct rt_world_desc {
     uint32_t window_ticks;
     uint32_t input_capacity; /* Entries that the log holds at once. */
     uint32_t signal_bytes_per_tick;
-    uint32_t state_bytes;   /* For `rt_state_alloc`. */
-    uint32_t scratch_bytes; /* For filters and `rt_scratch_alloc`. */
+    uint32_t state_bytes;          /* For `rt_state_alloc`. */
+    uint32_t scratch_bytes;        /* For filters and `rt_scratch_alloc`. */
+    const rt_signal_desc *signals; /* By type. Types beyond these can be emitted too. */
+    uint32_t signal_count;
 } rt_world_desc;
 
 static inline uint32_t rt_type_bytes(uint32_t type) {

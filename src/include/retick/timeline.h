@@ -25,7 +25,7 @@ void rt_tick_abort(rt_world *world);
 /* The newest tick that the changes to the input log have left right. */
 uint32_t rt_rollback_target(rt_world *world);
 
-/* Goes back to a tick in history. Signals after it are cancelled unless re-simulation emits them again. */
+/* Goes back to a tick in history. Signals after it are cancelled unless they are emitted again nearby. */
 rt_error rt_roll_back(rt_world *world, uint32_t tick);
 
 /* Declares a simulated tick final, and forgets what came before it. */

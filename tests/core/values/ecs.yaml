@@ -10,3 +10,4 @@ inputs:
   Draft: { $from: server, units: { type: uint16, maxLength: 4 }, goal: { type: int32, optional: true } }
 signals:
   Ordered: { units: { type: uint16, maxLength: 4 }, goal: { type: int32, optional: true } }
+  Struck: { $identity: [victim], x: int16, victim: uint8 }

@@ -1,5 +1,7 @@
-// The bytes of a hand-written signal: its primitives in key order, so that equal events have equal bytes.
+// The bytes of a hand-written signal: its primitives in key order, so that equal events have equal bytes. Those
+// that identify the event come first.
 import { RetickError } from '../../../bindings/errors.js';
+import { describeUnknownKey } from '../../../schema/known-keys.js';
 
 const Tag = {
   Undefined: 0,
@@ -13,6 +15,8 @@ const Tag = {
   Object: 8,
 } as const;
 const CONSTANTS: readonly unknown[] = [undefined, null, false, true, NaN];
+/** In place of a key's length. No payload has room for such a key. */
+const END_OF_OBJECT = 0xffff;
 
 function isPlainObject(value: unknown): value is Readonly<Record<string, unknown>> {
   if (typeof value !== 'object' || value === null) return false;
@@ -21,33 +25,61 @@ function isPlainObject(value: unknown): value is Readonly<Record<string, unknown
 }
 
 export class PrimitiveCodec {
+  /** How many of the bytes last written identify the event. */
+  identityBytes = 0;
   private at = 0;
 
-  constructor(private readonly signalName: string) {}
+  constructor(
+    private readonly signalName: string,
+    private readonly identity: readonly string[] | undefined,
+  ) {
+    if (
+      identity === undefined ||
+      (Array.isArray(identity) && identity.every((key) => typeof key === 'string'))
+    )
+      return;
+    throw new RetickError('BadValue', `${signalName}.identity must be a list of the names of fields.`);
+  }
 
   /** Returns how many bytes it wrote. */
   write(view: DataView, data: unknown): number {
-    this.at = 0;
-    if (!isPlainObject(data)) {
-      this.writeValue(view, data, 'data');
-      return this.at;
-    }
-    const keys = Object.keys(data).sort();
-    view.setUint8(this.reserve(view, 1), Tag.Object);
-    view.setUint16(this.reserve(view, 2), keys.length, true);
-    for (const key of keys) {
-      this.writeText(view, key);
-      this.writeValue(view, data[key], key);
-    }
+    this.at = this.identityBytes = 0;
+    if (isPlainObject(data)) this.writeObject(view, data);
+    else if (this.identity?.length) throw this.lacking(this.identity[0], {});
+    else this.writeValue(view, data, 'data');
+    if (!this.identity) this.identityBytes = this.at;
     return this.at;
   }
 
   read(view: DataView, start: number): unknown {
     this.at = start;
     if (view.getUint8(start) !== Tag.Object) return this.readValue(view);
-    this.at += 3;
-    const length = view.getUint16(start + 1, true);
-    return Object.fromEntries(Array.from({ length }, () => [this.readText(view), this.readValue(view)]));
+    const entries: [string, unknown][] = [];
+    for (this.at++; view.getUint16(this.at, true) !== END_OF_OBJECT;)
+      entries.push([this.readText(view), this.readValue(view)]);
+    return Object.fromEntries(entries);
+  }
+
+  private writeObject(view: DataView, data: Readonly<Record<string, unknown>>): void {
+    view.setUint8(this.reserve(view, 1), Tag.Object);
+    for (const key of this.identity ?? []) {
+      if (!Object.hasOwn(data, key)) throw this.lacking(key, data);
+      this.writeEntry(view, key, data[key]);
+      this.identityBytes = this.at;
+    }
+    for (const key of Object.keys(data).sort())
+      if (!this.identity?.includes(key)) this.writeEntry(view, key, data[key]);
+    view.setUint16(this.reserve(view, 2), END_OF_OBJECT, true);
+  }
+
+  private writeEntry(view: DataView, key: string, value: unknown): void {
+    this.writeText(view, key);
+    this.writeValue(view, value, key);
+  }
+
+  private lacking(key: string, data: object): RetickError {
+    const problem = describeUnknownKey('the payload', { [key]: true }, data);
+    return new RetickError('NoSuchField', `${this.signalName}.identity lists a field, but ${problem}`);
   }
 
   private writeValue(view: DataView, value: unknown, key: string): void {

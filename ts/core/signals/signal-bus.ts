@@ -1,6 +1,7 @@
 import { RetickError } from '../../../bindings/errors.js';
 import { Ledger, StreamKind } from '../../../bindings/rollback/ledger.js';
 import { Timeline } from '../../../bindings/rollback/timeline.js';
+import type { Schema } from '../../../schema/model.js';
 import type { Emitter } from '../events/emitter.js';
 import { PrimitiveCodec } from '../payloads/primitive-codec.js';
 import { RecordCodec, type Payload } from '../payloads/record-codec.js';
@@ -11,6 +12,8 @@ import type { Signal, SignalEvent } from './signal.js';
 type Events = Emitter<SignalEvent<unknown>>;
 
 interface Codec {
+  /** How many of the bytes last written identify the event. The core knows the rest from the schema. */
+  readonly identityBytes: number;
   write(view: DataView, data: unknown): number;
   read(view: DataView, start: number): unknown;
 }
@@ -23,6 +26,13 @@ interface Connected {
 function streamOf(signal: Signal<unknown>, kind: number): Events {
   if (kind === StreamKind.Predicted) return signal.Predicted as Events;
   return (kind === StreamKind.Verified ? signal.Verified : signal.Cancelled) as Events;
+}
+
+/** The fields that tell one of a signal's events from another, or undefined if all do. */
+export function identityOf(schema: Schema, { constructor }: Signal<unknown>): readonly string[] | undefined {
+  if ('schemaName' in constructor)
+    return schema.signals[placeInSchema(schema, 'signals', constructor)].identity;
+  return (constructor as { readonly identity?: readonly string[] }).identity;
 }
 
 /** Carries a runner's signals into the core's ledger, and out of it to their subscribers. */
@@ -55,7 +65,7 @@ export class SignalBus {
     const declared = 'schemaName' in signal.constructor;
     const type = declared ? placeInSchema(schema, 'signals', signal.constructor) : this.connected.length;
     const name = declared ? schema.signals[type].name : signal.constructor.name;
-    const codec = declared ? this.declaredCodec(type) : new PrimitiveCodec(name);
+    const codec = declared ? this.declaredCodec(type) : new PrimitiveCodec(name, identityOf(schema, signal));
     this.connected[type] = { signal, codec };
     signal.channel = {
       emit: (tick, data) => {
@@ -71,7 +81,8 @@ export class SignalBus {
             `${name} was emitted in harvest, which re-simulation skips, so a rollback would cancel it. Emit it from a system.`,
           );
         }
-        this.ledger.emit(type, codec.write(this.ledger.outgoing, data), name);
+        const bytes = codec.write(this.ledger.outgoing, data);
+        this.ledger.emit(type, bytes, codec.identityBytes, name);
       },
       announce: (tick, data, late) => {
         const id = --this.lastAnnouncedId;
@@ -126,6 +137,7 @@ export class SignalBus {
   private declaredCodec(type: number): Codec {
     const codec = new RecordCodec(this.world.schema.signals[type], this.world.store);
     return {
+      identityBytes: codec.bytes,
       write(view, data) {
         codec.write(view, data as Payload);
         return codec.bytes;

@@ -6,6 +6,7 @@ import { injectable, type InjectableDecorator } from '../world/injection.js';
 export interface SignalEvent<Data> {
   /** The same on an event's Predicted and on the Verified or Cancelled that ends it. */
   readonly id: number;
+  /** With `data`, as last simulated: a rollback may move an event, or correct what does not identify it. */
   readonly tick: number;
   readonly data: Data;
   /** Present on events from catching up, which are too old for a sound or an effect. */
@@ -38,7 +39,7 @@ export abstract class Signal<Data = void> {
   readonly Predicted: Stream<SignalEvent<Data>> = new Emitter();
   /** When its tick is final. */
   readonly Verified: Stream<SignalEvent<Data>> = new Emitter();
-  /** When a re-simulation has passed its tick without it. */
+  /** When a rollback has undone it, and it has not come back on a tick nearby. */
   readonly Cancelled: Stream<SignalEvent<Data>> = new Emitter();
   /** @internal */
   channel: SignalChannel | undefined = undefined;
@@ -62,7 +63,7 @@ export abstract class Signal<Data = void> {
   }
 }
 
-/** Marks a hand-written signal class. */
+/** Marks a hand-written signal class. Its `static identity` may list the fields that tell one event from another. */
 export function ECSSignal(): InjectableDecorator {
   return injectable();
 }

@@ -1,9 +1,23 @@
-import { DivergenceSignal, type ECSRunner, type SignalEvent } from '../../core/index.js';
+import { EVENT_REACH_TICKS } from '../../../bindings/rollback/ledger.js';
+import { DivergenceSignal, type ECSRunner, type Signal, type SignalEvent } from '../../core/index.js';
+import { identityOf } from '../../core/signals/signal-bus.js';
 
 interface Prediction {
   readonly tick: number;
-  /** The signal's name and payload. */
-  readonly text: string;
+  /** The signal's name, and the part of the payload that identifies the event. */
+  readonly identity: string;
+  /** The latest tick that the rollbacks so far can have moved it to. */
+  latestTick: number;
+}
+
+/** The signal's name and the payload, or some of its fields. */
+function describe(
+  signal: Signal<unknown>,
+  { data }: SignalEvent<unknown>,
+  fields?: readonly string[],
+): string {
+  const shown = fields ? fields.map((field): unknown => Reflect.get(data as object, field)) : data;
+  return `${signal.constructor.name} ${JSON.stringify(shown)}`;
 }
 
 /** Holds one runner to the signal contract: every Predicted ends in exactly one Verified or one Cancelled. */
@@ -18,12 +32,18 @@ export class SignalAudit {
   constructor(private readonly runner: ECSRunner) {
     for (const signal of runner.signals) {
       if (signal instanceof DivergenceSignal) continue;
-      const describe = (event: SignalEvent<unknown>): string =>
-        `${signal.constructor.name} ${JSON.stringify(event.data)}`;
-      signal.Predicted.subscribe((event) => this.onPredicted(event, describe(event)));
-      signal.Verified.subscribe((event) => this.onVerified(event, describe(event)));
-      signal.Cancelled.subscribe((event) => this.onCancelled(event, describe(event)));
+      const fields = identityOf(runner.schema, signal);
+      signal.Predicted.subscribe((event) => this.onPredicted(event, describe(signal, event, fields)));
+      signal.Verified.subscribe((event) => {
+        this.settle(event, describe(signal, event, fields), 'Verified');
+        this.verified.set(event.tick, [...(this.verified.get(event.tick) ?? []), describe(signal, event)]);
+      });
+      signal.Cancelled.subscribe((event) => {
+        this.settle(event, describe(signal, event, fields), 'Cancelled');
+        this.cancelled++;
+      });
     }
+    runner.Simulation.onRollback.subscribe(({ from, to }) => this.onRollback(from, to));
   }
 
   /** The Verified events of a tick, in a form that compares equal between runners. */
@@ -33,35 +53,32 @@ export class SignalAudit {
 
   /** Call between frames, when nothing is waiting to be delivered. */
   checkOpen(): void {
-    for (const { tick, text } of this.open.values()) {
-      if (tick <= this.runner.Simulation.verifiedTick)
-        this.breaches.push(`${text} of tick ${tick} was never settled`);
+    for (const { tick, identity, latestTick } of this.open.values()) {
+      if (latestTick <= this.runner.Simulation.verifiedTick)
+        this.breaches.push(`${identity} of tick ${tick} was never settled`);
     }
   }
 
-  private onPredicted({ id, tick }: SignalEvent<unknown>, text: string): void {
-    if (this.usedIds.has(id)) this.breaches.push(`${text} of tick ${tick} was Predicted under a used id`);
+  private onPredicted({ id, tick }: SignalEvent<unknown>, identity: string): void {
+    if (this.usedIds.has(id)) this.breaches.push(`${identity} of tick ${tick} was Predicted under a used id`);
     this.usedIds.add(id);
-    this.open.set(id, { tick, text });
+    this.open.set(id, { tick, identity, latestTick: tick });
     this.predicted++;
   }
 
-  private onVerified(event: SignalEvent<unknown>, text: string): void {
-    const { tick } = event;
-    this.settle(event, text, 'Verified');
-    this.verified.set(tick, [...(this.verified.get(tick) ?? []), text]);
+  private onRollback(from: number, to: number): void {
+    for (const prediction of this.open.values()) {
+      const { latestTick } = prediction;
+      if (latestTick > to)
+        prediction.latestTick = Math.max(latestTick, Math.min(latestTick, from) + EVENT_REACH_TICKS);
+    }
   }
 
-  private onCancelled(event: SignalEvent<unknown>, text: string): void {
-    this.settle(event, text, 'Cancelled');
-    this.cancelled++;
-  }
-
-  private settle({ id, tick }: SignalEvent<unknown>, text: string, outcome: string): void {
+  private settle({ id, tick }: SignalEvent<unknown>, identity: string, outcome: string): void {
     const prediction = this.open.get(id);
     this.open.delete(id);
-    if (prediction?.tick !== tick || prediction.text !== text) {
-      this.breaches.push(`${text} of tick ${tick} was ${outcome} with no open Predicted to match`);
+    if (prediction?.identity !== identity || tick > prediction.latestTick) {
+      this.breaches.push(`${identity} of tick ${tick} was ${outcome} with no open Predicted to match`);
     }
   }
 }

@@ -2,7 +2,7 @@ import { EntitiesManager, type IECSSystem } from 'retick';
 import { Bodies } from '../bodies.js';
 import { Damage } from '../damage.js';
 import { Bullet, Bullets, Impact, Ship, Transform, Velocity } from '../gen/core.js';
-import { coarse, GUN, Layer, NO_SEAT } from '../rules.js';
+import { GUN, Layer, NO_SEAT } from '../rules.js';
 import { Seats } from '../seats.js';
 
 /** Sweeps each bullet along its path, so that none passes through a thin wall or a ship. */
@@ -70,7 +70,7 @@ export class BulletSystem implements IECSSystem {
       velocity.x[target] += (velocity.x[bullet] / GUN.speed) * GUN.knockback;
       velocity.y[target] += (velocity.y[bullet] / GUN.speed) * GUN.knockback;
     }
-    this.impact.emit(tick, { seat, victimSeat, x: coarse(hit.x), y: coarse(hit.y) });
+    this.impact.emit(tick, { seat, victimSeat, x: hit.x, y: hit.y });
     this.entities.removeEntity(bullet);
   }
 }

@@ -1,7 +1,7 @@
 import { EntitiesManager, Prefab, PRNG, type IECSSystem } from 'retick';
 import { Bodies } from '../bodies.js';
 import { Health, Item, Match, Pad, Pads, PickedUp, Ship, Ships, Transform } from '../gen/core.js';
-import { coarse, ITEM, ItemKind, Layer, SHIP } from '../rules.js';
+import { ITEM, ItemKind, Layer, SHIP } from '../rules.js';
 
 const NEW_ITEM = Prefab.create().with(Item);
 
@@ -73,6 +73,6 @@ export class PickupSystem implements IECSSystem {
     }
     this.pad.refs.item.set(pad, -1);
     this.pad.unsafe.refillTick[pad] = tick + ITEM.refillTicks;
-    this.pickedUp.emit(tick, { seat: this.ship.unsafe.seat[ship], kind, x: coarse(x), y: coarse(y) });
+    this.pickedUp.emit(tick, { seat: this.ship.unsafe.seat[ship], kind, x, y });
   }
 }

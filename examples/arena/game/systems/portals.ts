@@ -2,7 +2,7 @@ import { Relations, type IECSSystem, type RelationIndex } from 'retick';
 import { MathOps } from 'retick/math';
 import { Bodies } from '../bodies.js';
 import { Portal, Portals, Ship, Transform, Velocity, Warped } from '../gen/core.js';
-import { coarse, Layer, PORTAL, SHIP } from '../rules.js';
+import { Layer, PORTAL, SHIP } from '../rules.js';
 
 /** The three ways to pair four portals: `i ^ mask` is the twin of portal `i`. */
 const WIRINGS = [3, 1, 2];
@@ -54,7 +54,7 @@ export class PortalSystem implements IECSSystem {
       y[ship] = y[exit] + inwardY * PORTAL.exitDistance;
       teleports[ship]++;
       this.velocity.set(ship, { x: inwardX * PORTAL.exitSpeed, y: inwardY * PORTAL.exitSpeed });
-      this.warped.emit(tick, { seat: this.ship.unsafe.seat[ship], x: coarse(x[ship]), y: coarse(y[ship]) });
+      this.warped.emit(tick, { seat: this.ship.unsafe.seat[ship], x: x[ship], y: y[ship] });
     }
   }
 }
