@@ -13,7 +13,7 @@ export function sidesOf(Move: SystemClass & typeof CSystem): { inC: Side; rawHas
       const { Simulation: simulation } = await createWorld(Move, size);
       simulation.advance();
       const state = simulation.exportState(1);
-      const { exports, buffer, heapStart } = instantiate(
+      const { exports, buffer, heapStart } = await instantiate(
         await compileModule(Move.module.base64),
         state.length,
       );

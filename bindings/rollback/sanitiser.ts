@@ -31,8 +31,8 @@ export class Sanitiser {
   }
 
   /** One in an instance of its own, with no world. */
-  static alone(module: WebAssembly.Module, schema: Schema): Sanitiser {
-    return new Sanitiser(schema, instantiate(module, roomBytes(schema)));
+  static async alone(module: WebAssembly.Module, schema: Schema): Promise<Sanitiser> {
+    return new Sanitiser(schema, await instantiate(module, roomBytes(schema)));
   }
 
   sanitise(type: number): Uint8Array {

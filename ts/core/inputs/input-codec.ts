@@ -25,7 +25,7 @@ export class InputCodec {
 
   /** One that needs no runner. */
   static async create(schema: Schema): Promise<InputCodec> {
-    return new InputCodec(schema, Sanitiser.alone(await loadCoreModule(), schema), NO_ENTITIES);
+    return new InputCodec(schema, await Sanitiser.alone(await loadCoreModule(), schema), NO_ENTITIES);
   }
 
   typeOf(Kind: InputClass): number {

@@ -48,7 +48,7 @@ export class StateView {
       signalBytesPerTick: 0,
       inputCapacity: 16,
     });
-    const view = new StateView(new Core(await loadCoreModule(), schema, config));
+    const view = new StateView(await Core.create(await loadCoreModule(), schema, config));
     new Timeline(view.core).start();
     if (bytes) view.load(bytes);
     return view;
