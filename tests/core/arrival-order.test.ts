@@ -27,13 +27,13 @@ function toEntry(
   { tick, slot, type, value }: { tick: number; slot: number; type: number; value: number },
   seq: number,
 ): LogEntry {
-  const data = { x: Math.sign(value), running: value > 30, power: value, angle: value % 3, force: value };
+  const facts = { x: Math.sign(value), running: value > 30, power: value, angle: value % 3, force: value };
   return {
     tick,
     slot,
     type,
     seq,
-    payload: type >= Control.Join ? new Uint8Array(0) : codec.encode(type, data),
+    payload: type >= Control.Join ? new Uint8Array(0) : codec.encodeDeclared(type, facts),
   };
 }
 
@@ -46,13 +46,13 @@ function audit(runner: ECSRunner) {
   for (const signal of [runner.get(Hit), runner.get(Shout)] as Signal<unknown>[]) {
     for (const stream of ['Predicted', 'Verified', 'Cancelled'] as const) {
       signal[stream].subscribe(({ id, tick, data }) => {
-        const event = JSON.stringify([tick, data]);
+        const payload = JSON.stringify(data);
         assert.ok(!ended.has(id));
-        assert.equal(open.get(id), stream === 'Predicted' ? undefined : event);
-        if (stream === 'Predicted') return void open.set(id, event);
+        assert.equal(open.get(id), stream === 'Predicted' ? undefined : payload);
+        if (stream === 'Predicted') return void open.set(id, payload);
         open.delete(id);
         ended.add(id);
-        if (stream === 'Verified') verified.push(event);
+        if (stream === 'Verified') verified.push(`${tick} ${payload}`);
         else counts.cancelled++;
       });
     }
@@ -111,6 +111,6 @@ test('any arrival order and delay ends in the bytes and signals of a straight ru
       totals.verified += verified.length;
     },
   );
-  await fc.assert(property, { seed: 1, numRuns: 60 });
+  await fc.assert(property, { seed: 1, numRuns: 85 });
   assert.ok(Math.min(...Object.values(totals)) > 300, JSON.stringify(totals));
 });

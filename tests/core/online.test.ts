@@ -9,7 +9,7 @@ for (const seed of [1, 2, 3]) {
     const { problems, activity } = await simulateMatch({
       game: busyGame,
       seed,
-      seconds: 15,
+      seconds: 40,
       secondsBetweenFaults: 3,
       inputs(_tick, addRPC, { random, runner }) {
         if (random() < 0.05) addRPC(Move, { x: Math.round(random() * 2 - 1), running: random() < 0.5 });
