@@ -34,7 +34,6 @@ export const config = {
   maxPlayers: HUMAN_SEATS,
   maxEntities: SHARD_ROWS.reduce((sum, rows) => sum + rows),
   shards: SHARD_ROWS,
-  gameVersion: '1',
   // A small game needs a fraction of the default reserves.
   stateBytes: 16 * 1024,
   signalBytesPerTick: 16 * 1024,
