@@ -170,6 +170,11 @@ test("hand-written JavaScript has an id, and a compiler's output, which would di
   );
 });
 
+test('code that nests too deeply to be read still loads, with no id', async () => {
+  const sum = `export const systems = [class { n = 'a'${' + Date'.repeat(20_000)}; }];`;
+  assert.equal(await idOf({ 'a.js': sum }, 'a.js'), undefined);
+});
+
 test('C systems are known by their sources and not by their bytes, with no other tool', async () => {
   const compiled = (sourceDigest: string, base64: string): Files => ({
     'systems.ts': `import * as retick from 'retick';

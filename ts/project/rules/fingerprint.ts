@@ -46,7 +46,7 @@ function withoutCompiledBytes(node: Node): Node {
   return { ...node, properties: [node.properties[keys.indexOf('sourceDigest')]] };
 }
 
-export function fingerprintOf(code: readonly Node[], scopes: Scopes): Fingerprint {
+export function fingerprintOf(code: Node, scopes: Scopes): Fingerprint {
   const references: Node[] = [];
 
   function describe(value: unknown): unknown {
@@ -57,7 +57,7 @@ export function fingerprintOf(code: readonly Node[], scopes: Scopes): Fingerprin
     if (node.type === 'CallExpression' && nameOf(node.callee) === 'require') references.push(node);
     const declaration = scopes.bindingOf(node)?.declaration;
     // A parameter has no code, and is known by its name alone.
-    if (declaration && declaration.type !== 'Identifier' && !code.some((own) => contains(own, declaration))) {
+    if (declaration && declaration.type !== 'Identifier' && !contains(code, declaration)) {
       references.push(node);
       return 'reference';
     }

@@ -1,4 +1,5 @@
 import type { SourceMap } from 'magic-string';
+import { isBuiltin } from 'node:module';
 import { withResolver, type Resolver } from '../esbuild-resolver.js';
 import { Marker } from './marker.js';
 import { RULE_NAMES, sitesIn } from './sites.js';
@@ -27,6 +28,20 @@ export async function markRules(
   resolveAlias?: Resolver,
 ): Promise<MarkedFile | undefined> {
   if (!RULE_NAMES.test(code) || INSTALLED.test(path)) return undefined;
+  try {
+    return await markFile(code, path, resolveAlias);
+  } catch (error) {
+    // Code that nests deeper than the stack allows is no reason to fail a build.
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  }
+}
+
+async function markFile(
+  code: string,
+  path: string,
+  resolveAlias?: Resolver,
+): Promise<MarkedFile | undefined> {
   const file = await readSource(path);
   if (!(file instanceof SourceFile)) return undefined;
   // Another plugin has been at it, or the file has changed again.
@@ -35,14 +50,22 @@ export async function markRules(
   if (sites.length === 0) return undefined;
 
   return withResolver(async (resolve) => {
-    const graph = new SourceGraph(
-      async (...request) => (await resolve(...request)) ?? resolveAlias?.(...request),
-    );
+    const graph = new SourceGraph(withAliases(resolve, resolveAlias));
     const text = await new Marker(file, graph).edit(sites);
     if (!text.hasChanged()) return undefined;
     const map = text.generateMap({ source: path, includeContent: true, hires: 'boundary' });
     return { code: text.toString(), map, sources: graph.paths };
   });
+}
+
+/** A bundler's stand-ins for packages and for Node's modules are not what Node would load. */
+function withAliases(resolve: Resolver, resolveAlias: Resolver | undefined): Resolver {
+  return async (specifier, importer) => {
+    const found = await resolve(specifier, importer);
+    if (found !== undefined || isBuiltin(specifier)) return found;
+    const alias = await resolveAlias?.(specifier, importer);
+    return alias === undefined || INSTALLED.test(alias) ? undefined : alias;
+  };
 }
 
 export function withInlineMap({ code, map }: MarkedFile): string {

@@ -81,9 +81,10 @@ export class SourceGraph {
       return { text: names.join(), uses: await Promise.all(names.map((name) => this.exportOf(value, name))) };
     }
     const { file, node, binding } = value;
-    const { text, references } = fingerprintOf(binding ? codeOf(binding) : [node], file.scopes);
+    const prints = (binding ? codeOf(binding) : [node]).map((code) => fingerprintOf(code, file.scopes));
+    const references = prints.flatMap((print) => print.references);
     const uses = await Promise.all(references.map((reference) => this.referredTo(file, reference)));
-    return { text: `${binding?.name ?? ''} ${text}`, uses };
+    return { text: [binding?.name, ...prints.map(({ text }) => text)].join(), uses };
   }
 
   private async referredTo(file: SourceFile, reference: Node): Promise<Value> {
