@@ -91,11 +91,7 @@ async function openRelay(
   }
   metrics?.watch(core);
   if (!options.server) {
-    const { devRoutes = false, requestListener: fallback } = options;
-    server.on(
-      'request',
-      httpRoutes(core, { metrics, publicMetrics: options.metrics === true, devRoutes, fallback }),
-    );
+    server.on('request', httpRoutes(core, metrics, options));
     server.on('error', (error) => log('error', 'server failed', { error: error.message }));
   }
   const endpoint = new WsEndpoint(server, core, rules);

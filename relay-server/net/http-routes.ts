@@ -1,23 +1,19 @@
 import type { RequestListener, ServerResponse } from 'node:http';
 import type { RelayCore } from '../core/relay-core.js';
+import type { RelayOptions } from '../options.js';
 import { isLocalRequest } from './client-address.js';
 import type { Metrics } from './metrics.js';
 
-export interface Routes {
-  readonly metrics: Metrics | undefined;
-  /** Whether other machines may read the metrics. */
-  readonly publicMetrics: boolean;
-  readonly devRoutes: boolean;
-  /** Gets every request that is not the relay's. */
-  readonly fallback: RequestListener | undefined;
-}
-
-export function httpRoutes(core: RelayCore, routes: Routes): RequestListener {
-  const { metrics, publicMetrics, devRoutes, fallback } = routes;
+export function httpRoutes(
+  core: RelayCore,
+  metrics: Metrics | undefined,
+  options: RelayOptions,
+): RequestListener {
+  const { devRoutes, requestListener: fallback } = options;
   return (request, response) => {
     const path =
       request.method === 'GET' || request.method === 'HEAD' ? request.url?.split('?')[0] : undefined;
-    const isPrivate = path === '/metrics' ? metrics && !publicMetrics : path === '/dev/rooms' && devRoutes;
+    const isPrivate = path === '/metrics' ? options.metrics === 'local' : path === '/dev/rooms' && devRoutes;
     if (isPrivate && !isLocalRequest(request)) {
       const fix = path === '/metrics' ? ', unless it is started with --metrics or metrics: true' : '';
       sendJson(response, 403, { error: `The relay shows this to its own machine alone${fix}` });

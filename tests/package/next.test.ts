@@ -56,7 +56,10 @@ test('Next builds routes that sign tickets, for Node and for the edge, and a rel
   const server = spawn(process.execPath, args, { cwd, env: { ...process.env, ...env }, stdio: 'ignore' });
   const exited = once(server, 'exit');
   const relay = await createRelay({ schema, ticketSecret: TICKET_SECRET });
-  t.after(() => Promise.all([server.kill('SIGKILL'), exited, relay.close()]));
+  t.after(async () => {
+    server.kill('SIGKILL');
+    await Promise.all([exited, relay.close()]);
+  });
   await until('Next answers', () => fetch(`http://127.0.0.1:${port}`).catch(() => false));
   for (const [slot, runtime] of RUNTIMES.entries()) {
     const ticket = await (await fetch(`http://127.0.0.1:${port}/${runtime}`, { method: 'POST' })).text();

@@ -1,3 +1,5 @@
+/** Read as the command loads, since the parent may end while the relay is still starting. */
+const FIRST_PARENT = process.ppid;
 const PARENT_POLL_MS = 250;
 /** npm passes on a signal that the relay also had itself, when it was sent to their whole group. */
 const ECHO_MS = 1000;
@@ -21,9 +23,8 @@ export function onStopRequest(stop: (cause: string, drains: boolean) => void): v
   if (!underNpm) return;
 
   // npm signals only the script's shell, and some shells then end without passing the signal on.
-  const parent = process.ppid;
   const poll = setInterval(() => {
-    if (process.ppid === parent) return;
+    if (process.ppid === FIRST_PARENT) return;
     clearInterval(poll);
     if (firstAtMs === undefined) terminate('parent ended');
   }, PARENT_POLL_MS).unref();

@@ -73,10 +73,8 @@ function packThisCopy(): Tarball {
   try {
     const isCheckout = existsSync(join(packageRoot, 'tsconfig.build.json'));
     const source = isCheckout ? packageRoot : copyWithoutScripts(join(folder, 'package'));
-    // npm is a script on Windows, which only a shell can run.
-    const [program, ...args] = process.platform === 'win32' ? ['cmd', '/c', 'npm'] : ['npm'];
     const env = { ...process.env, npm_config_pack_destination: folder };
-    run(program, [...args, 'pack'], { cwd: source, env, quiet: true });
+    run('npm', ['pack'], { cwd: source, env, quiet: true });
     const [name] = readdirSync(folder).filter((entry) => entry.endsWith('.tgz'));
     return { name, bytes: readFileSync(join(folder, name)) };
   } finally {
