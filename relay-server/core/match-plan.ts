@@ -2,17 +2,7 @@ import { type Build, toHex } from '../../ts/protocol/index.js';
 import type { RoomEnvironment } from '../room/environment.js';
 import type { MatchPlan } from '../room/room-record.js';
 
-/** No 0, 1, I or O, which people mistake for each other. Its 32 letters divide a byte evenly. */
-const CODE_LETTERS = '23456789ABCDEFGHJKLMNPQRSTUVWXYZ';
-const CODE_LENGTH = 10;
-
 export type Arrangement = Pick<MatchPlan, 'mode' | 'minPlayers' | 'maxPlayers' | 'lateJoin'>;
-
-export function randomRoomCode(env: RoomEnvironment): string {
-  return Array.from(env.randomBytes(CODE_LENGTH), (byte) => CODE_LETTERS[byte % CODE_LETTERS.length]).join(
-    '',
-  );
-}
 
 export function planMatch(
   env: RoomEnvironment,

@@ -8,7 +8,7 @@ import { spawn, type Task } from '../support/task.js';
 import type { AddressLimits } from './address-limits.js';
 import { type Authenticate, identify } from './authentication.js';
 import type { Connection } from './connection.js';
-import { randomRoomCode } from './match-plan.js';
+import { canonicalRoomCode, isMistypedRoomCode, randomRoomCode } from './room-code.js';
 import { Elsewhere, type RoomRegistry } from './room-registry.js';
 
 /** Takes a new connection from its first message to a room or a queue. */
@@ -42,12 +42,15 @@ export class Reception {
     checkBuild(message.build, { schemaHash: schema.hash, gameVersion, maxEntities, shards }, 'relay');
     if (settings.replicasOnly && roleOf(message) !== 'replica')
       throw new Refusal('Refused', 'This relay admits only replicas. Use a ReplicaInputProvider.');
-    yield* message.type === 'Hello' ? this.enter(connection, message) : this.enqueue(connection, message);
+    if (message.type === 'Enqueue') yield* this.enqueue(connection, message);
+    else yield* this.enter(connection, { ...message, room: canonicalRoomCode(message.room) });
     connection.admitted = true;
   }
 
   private *enter(link: Connection, hello: Hello): Task<void> {
     const { role, ticket } = hello;
+    if (isMistypedRoomCode(hello.room))
+      throw new Refusal('RoomNotFound', 'No room has that code. Check how it was typed.');
     let room = hello.room ? yield* this.registry.find(hello.room, { link, hello }) : undefined;
     // The token is proof enough, since a ticket may well expire during a match.
     if (link.closed || room?.door.resume(link, hello)) return;
@@ -68,7 +71,7 @@ export class Reception {
     if (!hello.mayCreate || hello.role === 'spectator')
       throw new Refusal('RoomNotFound', 'No room has that code.');
     this.addresses.openRoom(link.address, this.env.clock.now());
-    return yield* this.registry.findOrCreate(hello.room || randomRoomCode(this.env), { link, hello });
+    return yield* this.registry.findOrCreate(hello.room || randomRoomCode(this.env.randomBytes), { link, hello });
   }
 
   private *enqueue(link: Connection, message: Enqueue): Task<void> {

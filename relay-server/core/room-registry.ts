@@ -11,7 +11,8 @@ import { newRoomRecord, type RoomRecord } from '../room/room-record.js';
 import { messageOf } from '../support/logger.js';
 import { Refusal } from '../support/refusal.js';
 import { isPromise, type MaybePromise, run, type Task, wait } from '../support/task.js';
-import { type Arrangement, planMatch, randomRoomCode } from './match-plan.js';
+import { type Arrangement, planMatch } from './match-plan.js';
+import { randomRoomCode } from './room-code.js';
 
 /** Thrown when a client should ask another relay. */
 export class Elsewhere extends Refusal {
@@ -62,7 +63,7 @@ export class RoomRegistry implements RoomHost {
     arrangement: Arrangement,
     players: readonly { readonly role: Role; readonly identity?: Identity }[],
   ): Task<{ room: Room; reservations: Reservation[] }> {
-    const code = randomRoomCode(this.env);
+    const code = randomRoomCode(this.env.randomBytes);
     const room = yield* this.obtain(code, undefined, { build, arrangement });
     if (!room) throw this.noRoomForMore();
     const reservations = players.map(({ role, identity }) => ({
