@@ -1,10 +1,14 @@
 import type { Timer } from '../../ts/protocol/index.js';
 import type { RoomEnvironment } from '../room/environment.js';
+import type { Member } from '../room/member.js';
 import type { Room } from '../room/room.js';
+import type { RoomFacts, RoomRecord } from '../room/room-record.js';
 import { messageOf } from '../support/logger.js';
 import { type MaybePromise, run, spawn, type Task, wait } from '../support/task.js';
-import { type Directory, LEASE_MS, type Ownership, type RelayInfo } from './directory.js';
-import { toStoredRoom } from './stored-room.js';
+import { type Directory, LEASE_MS, type Ownership, type RelayInfo, type StoreOutcome } from './directory.js';
+import type { MatchEndings } from './match-endings.js';
+import { buildOf, idOf, type RelayBuild } from './relay-build.js';
+import { sift, toStoredRoom } from './stored-room.js';
 
 const RENEW_INTERVAL_MS = LEASE_MS / 5;
 const STORE_INTERVAL_MS = 2000;
@@ -12,11 +16,16 @@ const STORE_INTERVAL_MS = 2000;
 const STORE_BYTES_PER_MS = 100;
 const MAX_STORE_INTERVAL_MS = 60_000;
 const ADVERTISED_RELAYS = 16;
+const IMMOVABLE = 'It holds something other than data, such as a function or an instance of a class.';
 
 interface Ward {
   dueAtMs: number;
   /** The store under way. It never rejects. */
   storing?: MaybePromise<void>;
+  /** The resume tokens that the directory may know, and that could therefore take the room over. */
+  tokenHashes: Set<string>;
+  /** The keys of `ctx.data` that could not move when it was last stored. */
+  immovable: readonly string[];
 }
 
 /** Keeps this relay's lease alive and its rooms stored, so that another relay can carry them on. */
@@ -24,6 +33,8 @@ export class Custodian {
   /** Whether the last renewal worked. */
   reachable = true;
   draining = false;
+  private readonly build: RelayBuild;
+  private readonly buildId: string;
   private others: readonly RelayInfo[] = [];
   private readonly wards = new Map<Room, Ward>();
   private readonly unremoved = new Set<Ownership>();
@@ -35,12 +46,31 @@ export class Custodian {
     private readonly directory: Directory,
     private readonly relayId: string,
     private readonly url: string,
-  ) {}
+    private readonly endings: MatchEndings,
+  ) {
+    this.build = buildOf(env);
+    this.buildId = idOf(this.build);
+  }
 
   /** The relays that take new rooms, least loaded first. */
-  get peerUrls(): string[] {
-    const open = this.others.filter((relay) => !relay.draining).sort((a, b) => a.rooms - b.rooms);
-    return open.slice(0, ADVERTISED_RELAYS).map((relay) => relay.url);
+  get peers(): RelayInfo[] {
+    return this.others.filter((relay) => !relay.draining).sort((a, b) => a.rooms - b.rooms);
+  }
+
+  /** Where those of them are that may carry this relay's rooms on. */
+  get heirUrls(): string[] {
+    const heirs = this.peers.filter(({ build }) => idOf(build) === this.buildId);
+    return heirs.slice(0, ADVERTISED_RELAYS).map((relay) => relay.url);
+  }
+
+  /** Whether the cluster has gone on to another build, so that this relay's rooms have no future but here. */
+  get superseded(): boolean {
+    return this.peers.length > 0 && this.heirUrls.length === 0;
+  }
+
+  /** Whether the room has to finish here although other relays run. */
+  isStranded(room: Room): boolean {
+    return this.superseded || (this.peers.length > 0 && !!this.wards.get(room)?.immovable.length);
   }
 
   *start(): Task<void> {
@@ -52,11 +82,24 @@ export class Custodian {
   *stop(): Task<void> {
     this.stopped = true;
     this.timer?.cancel();
+    yield* this.endings.stop();
     yield* this.quietly(() => this.directory.retire(this.relayId));
   }
 
   watch(room: Room): void {
-    this.wards.set(room, { dueAtMs: 0 });
+    const tokenHashes = new Set(room.roster.players.map(({ record }) => record.tokenHash));
+    const ward: Ward = { dueAtMs: 0, tokenHashes, immovable: [] };
+    this.wards.set(room, ward);
+    const stayedToClose = new Set<Member>();
+    room.hooks.observers.push({
+      onDisconnected(member) {
+        if (room.closed) stayedToClose.add(member);
+      },
+      onMatchEnd: () => {
+        const linked = room.roster.players.filter((player) => player.link ?? stayedToClose.has(player));
+        this.endings.begin(room, this.ownershipOf(room), this.areAllPlayers(linked, ward));
+      },
+    });
   }
 
   /** Stores the room as soon as the call under way has finished changing it. */
@@ -76,13 +119,27 @@ export class Custodian {
     yield* this.remove(this.ownershipOf(room));
   }
 
+  /** Stores a room that is about to open here. */
+  *adopt(record: RoomRecord): Task<boolean> {
+    const { plan, epoch } = record.facts;
+    const room = toStoredRoom(record, {
+      buildId: this.buildId,
+      handedOver: false,
+      intervalMs: STORE_INTERVAL_MS,
+    });
+    const ownership = { code: plan.code, relayId: this.relayId, epoch };
+    return (yield* this.quietly(() => this.directory.store(ownership, room))) === 'stored';
+  }
+
   *handOver(room: Room, url: string): Task<void> {
+    const ward = this.wards.get(room);
+    if (!ward || this.endings.holds(room) || ward.immovable.length > 0) return;
+    this.siftData(room, ward);
+    if (ward.immovable.length > 0) return;
     const links = room.pause();
-    yield* wait(this.wards.get(room)?.storing);
-    const stored = yield* this.quietly(() =>
-      this.directory.store(this.ownershipOf(room), toStoredRoom(room.toRecord(), true)),
-    );
-    if (stored === undefined) {
+    yield* wait(ward.storing);
+    const outcome = yield* this.send(room, ward, true);
+    if (outcome !== 'stored') {
       room.unpause();
       this.hurry(room);
       for (const link of links) link.close('Unavailable', 'The room could not move, and goes on here.');
@@ -97,14 +154,15 @@ export class Custodian {
   }
 
   *renew(): Task<void> {
-    const { relayId: id, url, draining } = this;
+    const { relayId: id, url, draining, build } = this;
     const lease = yield* this.quietly(() =>
-      this.directory.renew({ id, url, draining, rooms: this.wards.size }),
+      this.directory.renew({ id, url, draining, build, rooms: this.wards.size }),
     );
     if (!lease || this.stopped) return;
     if (!this.reachable) this.env.log('info', 'directory reachable', {});
     this.reachable = true;
     this.others = lease.relays.filter((relay) => relay.id !== id);
+    this.endings.retry();
     for (const ownership of this.unremoved) this.inBackground(this.remove(ownership));
     for (const [room, ward] of this.wards) {
       // Storing is how a relay learns that a room was taken, and how an emptied directory fills again.
@@ -116,24 +174,52 @@ export class Custodian {
   private storeIfDue(room: Room, ward: Ward): void {
     const nowMs = this.env.clock.now();
     if (ward.storing || room.paused || !this.reachable || nowMs < ward.dueAtMs) return;
-    const intervalMs = Math.max(STORE_INTERVAL_MS, room.log.bytes / STORE_BYTES_PER_MS);
-    ward.dueAtMs = nowMs + Math.min(intervalMs, MAX_STORE_INTERVAL_MS);
+    ward.dueAtMs = nowMs + storeIntervalOf(room);
     ward.storing = run(this.store(room, ward));
   }
 
   private *store(room: Room, ward: Ward): Task<void> {
     const { sealedTick } = room.log;
-    const record = room.hooks.guard('ctx.data', () => toStoredRoom(room.toRecord(), false));
-    const stored =
-      record && (yield* this.quietly(() => this.directory.store(this.ownershipOf(room), record)));
+    const outcome = yield* this.send(room, ward, false);
     ward.storing = undefined;
-    if (stored === false) {
-      this.env.log('warn', 'room lost', { match: room.plan.matchId, epoch: room.epoch });
-      room.close('Unavailable', 'Another relay has taken the room over.', true);
-    } else if (stored) {
+    if (outcome === 'stored') {
       room.storedTick = sealedTick;
       if (ward.dueAtMs < 0) this.storeIfDue(room, ward);
+    } else if (outcome) {
+      this.env.log('warn', 'room lost', { match: room.plan.matchId, epoch: room.epoch, outcome });
+      if (outcome === 'taken') room.close('Unavailable', 'Another relay has taken the room over.', true);
+      else room.close('RoomClosed', "The relay was cut off, and the room's code has gone to a new match.");
     }
+  }
+
+  private *send(room: Room, ward: Ward, handedOver: boolean): Task<StoreOutcome | undefined> {
+    const terms = { buildId: this.buildId, handedOver, intervalMs: storeIntervalOf(room) };
+    const record = room.toRecord();
+    const facts = { ...record.facts, data: this.siftData(room, ward) };
+    const stored = toStoredRoom({ ...record, facts }, terms);
+    const { tokenHashes } = stored.label;
+    // A store that fails may still have arrived.
+    for (const hash of tokenHashes) ward.tokenHashes.add(hash);
+    const outcome = yield* this.quietly(() => this.directory.store(this.ownershipOf(room), stored));
+    if (outcome === 'stored') ward.tokenHashes = new Set(tokenHashes);
+    return outcome;
+  }
+
+  /** What of `ctx.data` can be stored. A key that cannot move is logged as it appears. */
+  private siftData(room: Room, ward: Ward): RoomFacts['data'] {
+    const { portable, immovable } = sift(room.context.data);
+    for (const key of immovable.filter((key) => !ward.immovable.includes(key))) {
+      this.env.counters.hookErrors++;
+      this.env.log('error', 'ctx.data cannot move', { match: room.plan.matchId, key, cause: IMMOVABLE });
+    }
+    ward.immovable = immovable;
+    return portable;
+  }
+
+  /** Only a player takes a room over, so one whose players are all here has not been taken. */
+  private areAllPlayers(linked: readonly Member[], ward: Ward): boolean {
+    const present = linked.filter((player) => this.env.clock.now() - player.heardAtMs < LEASE_MS);
+    return [...ward.tokenHashes].every((hash) => present.some(({ record }) => record.tokenHash === hash));
   }
 
   private *remove(ownership: Ownership): Task<void> {
@@ -163,4 +249,8 @@ export class Custodian {
   private ownershipOf({ plan, epoch }: Room): Ownership {
     return { code: plan.code, relayId: this.relayId, epoch };
   }
+}
+
+function storeIntervalOf(room: Room): number {
+  return Math.min(Math.max(STORE_INTERVAL_MS, room.log.bytes / STORE_BYTES_PER_MS), MAX_STORE_INTERVAL_MS);
 }

@@ -1,11 +1,14 @@
 import type { Identity } from '../hooks.js';
 import type { Reservation } from '../room/room.js';
 import type { MaybePromise } from '../support/task.js';
+import type { RelayBuild } from './relay-build.js';
 
 /** A relay that has not renewed its lease for this long counts as dead. */
 export const LEASE_MS = 1500;
 /** A room that nobody stores or takes over for this long is forgotten. */
 export const ROOM_TTL_MS = 300_000;
+/** A relay that comes back from being cut off for less than this learns that a match has ended without it. */
+export const ENDED_TTL_MS = 86_400_000;
 
 export interface RelayInfo {
   readonly id: string;
@@ -13,6 +16,7 @@ export interface RelayInfo {
   readonly url: string;
   readonly draining: boolean;
   readonly rooms: number;
+  readonly build: RelayBuild;
 }
 
 /** The right to seal a room. A higher epoch ends every lower one. */
@@ -22,24 +26,45 @@ export interface Ownership {
   readonly epoch: number;
 }
 
+/** What decides who may carry a stored room on, which a relay reads before it takes the room. */
+export interface RoomLabel {
+  readonly matchId: string;
+  /** Names the build of the relay that opened the room. */
+  readonly buildId: string;
+  readonly ended: boolean;
+  /** The owner has stopped, so this is the whole log and another relay may take the room at once. */
+  readonly handedOver: boolean;
+  /** Those of the players' resume tokens. */
+  readonly tokenHashes: readonly string[];
+  /** How soon a live owner stores the room again. */
+  readonly intervalMs: number;
+}
+
 export interface StoredRoom {
-  readonly facts: string;
+  readonly label: RoomLabel;
+  readonly facts: Uint8Array;
   readonly log: Uint8Array;
   /** Names the checkpoint, so that an unchanged one need not be sent again. Empty if there is none. */
   readonly checkpointKey: string;
   readonly checkpoint: Uint8Array;
-  /** The owner has stopped, so this is the whole log and any relay may claim the room at once. */
-  readonly handedOver: boolean;
 }
 
-/** How much a claim may do: only look, also take a room with no live owner, or also make a new one. */
-export type ClaimMode = 'find' | 'take' | 'create';
+/** A stored room with no live owner. `ageMs` is the time since it was stored. */
+export interface Orphan {
+  readonly kind: 'orphan';
+  readonly epoch: number;
+  readonly label: RoomLabel;
+  readonly ageMs: number;
+}
 
 export type Claim =
   | { readonly kind: 'none' }
-  | { readonly kind: 'elsewhere'; readonly url: string }
+  | { readonly kind: 'elsewhere'; readonly relay: RelayInfo }
   | { readonly kind: 'created'; readonly epoch: number }
-  | { readonly kind: 'taken'; readonly epoch: number; readonly room: StoredRoom };
+  | Orphan;
+
+/** `taken`: the match has gone on, or ended, on another relay. `displaced`: another match has its code. */
+export type StoreOutcome = 'stored' | 'taken' | 'displaced';
 
 export interface Applicant {
   readonly id: string;
@@ -59,9 +84,13 @@ export interface Directory {
   renew(relay: RelayInfo): MaybePromise<{ lapsed: boolean; relays: RelayInfo[] }>;
   retire(relayId: string): MaybePromise<void>;
 
-  claim(code: string, relayId: string, mode: ClaimMode): MaybePromise<Claim>;
-  /** False if the room belongs to another relay now. */
-  store(ownership: Ownership, room: StoredRoom): MaybePromise<boolean>;
+  /** Says what has the code, and with `create` gives a free one to the relay. A finished match has none. */
+  claim(code: string, relayId: string, create: boolean): MaybePromise<Claim>;
+  /** Takes an orphan, whose epoch is one below the ownership's. Undefined if it is no longer that orphan. */
+  take(ownership: Ownership): MaybePromise<StoredRoom | undefined>;
+  store(ownership: Ownership, room: StoredRoom): MaybePromise<StoreOutcome>;
+  /** Records a match's end. True for one relay only, and not for one that the match was taken from. */
+  finish(ownership: Ownership, matchId: string): MaybePromise<boolean>;
   remove(ownership: Ownership): MaybePromise<void>;
 
   /** Adds those of `present` that the queue lacks, drops this relay's others, and lists every live entry. */

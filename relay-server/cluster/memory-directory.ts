@@ -3,19 +3,20 @@ import type { Reservation } from '../room/room.js';
 import {
   type Applicant,
   type Claim,
-  type ClaimMode,
   type Directory,
+  ENDED_TTL_MS,
   LEASE_MS,
   type Ownership,
   type QueueEntry,
   type RelayInfo,
   type StoredRoom,
+  type StoreOutcome,
 } from './directory.js';
 
 interface Listing {
   readonly ownerId: string | undefined;
   readonly epoch: number;
-  readonly room?: StoredRoom;
+  readonly stored?: { readonly room: StoredRoom; readonly atMs: number };
 }
 
 interface Waiting {
@@ -28,6 +29,8 @@ interface Waiting {
 export class MemoryDirectory implements Directory {
   private readonly leases = new Map<string, { relay: RelayInfo; untilMs: number }>();
   private readonly rooms = new Map<string, Listing>();
+  /** Who ended each match, oldest first. */
+  private readonly ended = new Map<string, { relayId: string; atMs: number }>();
   private readonly queues = new Map<string, Map<string, Waiting>>();
 
   constructor(private readonly clock: Clock) {}
@@ -42,21 +45,43 @@ export class MemoryDirectory implements Directory {
     this.leases.delete(relayId);
   }
 
-  claim(code: string, relayId: string, mode: ClaimMode): Claim {
-    const { ownerId, epoch: lastEpoch = 0, room } = this.rooms.get(code) ?? {};
-    const owner = ownerId === relayId ? undefined : this.liveRelay(ownerId);
-    if (owner) return { kind: 'elsewhere', url: owner.url };
-    if (mode === 'find' || (mode === 'take' && !room)) return { kind: 'none' };
-    const epoch = lastEpoch + 1;
-    this.rooms.set(code, { ownerId: relayId, epoch, room });
-    return room ? { kind: 'taken', epoch, room } : { kind: 'created', epoch };
+  claim(code: string, relayId: string, create: boolean): Claim {
+    const { owner, epoch, stored } = this.look(code, relayId);
+    if (owner) return { kind: 'elsewhere', relay: owner };
+    if (stored)
+      return { kind: 'orphan', epoch, label: stored.room.label, ageMs: this.clock.now() - stored.atMs };
+    if (!create) return { kind: 'none' };
+    this.rooms.set(code, { ownerId: relayId, epoch: epoch + 1 });
+    return { kind: 'created', epoch: epoch + 1 };
   }
 
-  store(ownership: Ownership, room: StoredRoom): boolean {
-    if (!this.permits(ownership)) return false;
-    const ownerId = room.handedOver ? undefined : ownership.relayId;
-    this.rooms.set(ownership.code, { ownerId, epoch: ownership.epoch, room });
-    return true;
+  take({ code, relayId, epoch }: Ownership): StoredRoom | undefined {
+    const { owner, epoch: lastEpoch, stored } = this.look(code, relayId);
+    if (owner || !stored || epoch !== lastEpoch + 1) return undefined;
+    this.rooms.set(code, { ownerId: relayId, epoch, stored });
+    return stored.room;
+  }
+
+  store(ownership: Ownership, room: StoredRoom): StoreOutcome {
+    const { code, relayId, epoch } = ownership;
+    const { matchId, ended, handedOver } = room.label;
+    if (!ended && (this.ended.get(matchId)?.relayId ?? relayId) !== relayId) return 'taken';
+    if (!this.permits(ownership)) return this.lists(code, matchId) ? 'taken' : 'displaced';
+    const stored = { room, atMs: this.clock.now() };
+    this.rooms.set(code, { ownerId: handedOver ? undefined : relayId, epoch, stored });
+    return 'stored';
+  }
+
+  finish(ownership: Ownership, matchId: string): boolean {
+    const { code, relayId } = ownership;
+    const nowMs = this.clock.now();
+    for (const [id, { atMs }] of this.ended) {
+      if (nowMs - atMs < ENDED_TTL_MS) break;
+      this.ended.delete(id);
+    }
+    const taken = this.lists(code, matchId) && !this.permits(ownership);
+    if (!taken && !this.ended.has(matchId)) this.ended.set(matchId, { relayId, atMs: nowMs });
+    return this.ended.get(matchId)?.relayId === relayId;
   }
 
   remove(ownership: Ownership): void {
@@ -97,6 +122,17 @@ export class MemoryDirectory implements Directory {
   private liveRelay(id: string | undefined): RelayInfo | undefined {
     const lease = id === undefined ? undefined : this.leases.get(id);
     return lease && lease.untilMs > this.clock.now() ? lease.relay : undefined;
+  }
+
+  private look(code: string, relayId: string): Omit<Listing, 'ownerId'> & { owner?: RelayInfo } {
+    const { ownerId, epoch = 0, stored } = this.rooms.get(code) ?? {};
+    const finished = stored && !stored.room.label.ended && this.ended.has(stored.room.label.matchId);
+    const owner = ownerId === relayId ? undefined : this.liveRelay(ownerId);
+    return { owner, epoch, stored: finished ? undefined : stored };
+  }
+
+  private lists(code: string, matchId: string): boolean {
+    return this.rooms.get(code)?.stored?.room.label.matchId === matchId;
   }
 
   private permits({ code, relayId, epoch }: Ownership): boolean {

@@ -1,160 +1,110 @@
-import type { Redis } from 'ioredis';
-import { PROTOCOL_VERSION } from '../../ts/protocol/index.js';
 import type { Reservation } from '../room/room.js';
-import { SettingsError } from '../settings.js';
-import { messageOf } from '../support/logger.js';
-import {
-  type Applicant,
-  type Claim,
-  type ClaimMode,
-  type Directory,
-  LEASE_MS,
-  type Ownership,
-  type QueueEntry,
-  type RelayInfo,
-  type StoredRoom,
+import type {
+  Applicant,
+  Claim,
+  Directory,
+  Ownership,
+  QueueEntry,
+  RelayInfo,
+  RoomLabel,
+  StoredRoom,
+  StoreOutcome,
 } from './directory.js';
-import { type ScriptName, SCRIPTS } from './redis-scripts.js';
-
-/** Rises when what is stored changes shape. Relays that differ in it, or in schema, share nothing. */
-const STORAGE_VERSION = 1;
-const COMMAND_TIMEOUT_MS = 2000;
-const RECONNECT_DELAY_MS = 200;
-/** After an outage every lease looks dead, and an emptied Redis knows no rooms. Owners get this long to say so. */
-const SETTLE_MS = LEASE_MS + 500;
-
-type Argument = string | number | Buffer;
-type Script = (...args: Argument[]) => Promise<unknown>;
+import { RedisConnection } from './redis-connection.js';
 
 const bufferOf = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+const parse = (json: Buffer): unknown => JSON.parse(json.toString());
+const unsettled = (): Error => new Error('Redis has only just come back.');
 
 export class RedisDirectory implements Directory {
-  /** Infinite from a failure until the next answer. */
-  private settledAtMs = 0;
-
-  private constructor(
-    private readonly redis: Redis,
-    private readonly prefix: string,
-  ) {
-    for (const { name, lua } of SCRIPTS) redis.defineCommand(`retick_${name}`, { lua, numberOfKeys: 0 });
-    redis.on('close', () => (this.settledAtMs = Infinity));
-  }
+  private constructor(private readonly redis: RedisConnection) {}
 
   static async connect(url: string, schemaHash: string): Promise<RedisDirectory> {
-    if (!/^rediss?:\/\//.test(url) || !URL.canParse(url)) {
-      throw new SettingsError('The Redis URL must look like redis://host:port or rediss://host:port.');
-    }
-    const { default: ioredis } = await import('ioredis').catch(() => {
-      throw new SettingsError('Redis needs the ioredis package. Run: npm install ioredis');
-    });
-    const redis = new ioredis.default(url, {
-      lazyConnect: true,
-      // A command that waited out an outage would act on a room's past.
-      enableOfflineQueue: false,
-      autoResendUnfulfilledCommands: false,
-      maxRetriesPerRequest: 0,
-      commandTimeout: COMMAND_TIMEOUT_MS,
-      retryStrategy: () => RECONNECT_DELAY_MS,
-    });
-    let cause: unknown;
-    redis.on('error', (error) => (cause = error));
-    try {
-      await redis.connect();
-      const directory = new RedisDirectory(
-        redis,
-        `retick:${STORAGE_VERSION}.${PROTOCOL_VERSION}:${schemaHash}:`,
-      );
-      const uptimeSeconds = Number(/uptime_in_seconds:(\d+)/.exec(await redis.info('server'))?.[1] ?? 0);
-      // Redis counts whole seconds, so it may be up to one younger than it says.
-      directory.settledAtMs = performance.now() + SETTLE_MS - Math.max(0, uptimeSeconds - 1) * 1000;
-      return directory;
-    } catch (error) {
-      redis.disconnect();
-      throw new SettingsError(`Redis at ${new URL(url).host} cannot be used: ${messageOf(cause ?? error)}`);
-    }
+    return new RedisDirectory(await RedisConnection.open(url, schemaHash));
   }
 
   async renew(relay: RelayInfo): Promise<{ lapsed: boolean; relays: RelayInfo[] }> {
-    const [lapsed, relays] = await this.call<[number, Buffer[]]>('renew', JSON.stringify(relay));
-    if (this.settledAtMs === Infinity) this.settledAtMs = performance.now() + SETTLE_MS;
-    return { lapsed: lapsed === 1, relays: relays.map((json) => JSON.parse(json.toString()) as RelayInfo) };
+    const [lapsed, relays] = await this.redis.call<[number, Buffer[]]>(
+      'renew',
+      relay.id,
+      JSON.stringify(relay),
+    );
+    return { lapsed: lapsed === 1, relays: relays.map(parse) as RelayInfo[] };
   }
 
   async retire(relayId: string): Promise<void> {
-    await this.call('retire', relayId);
+    await this.redis.call('retire', relayId);
   }
 
-  async claim(code: string, relayId: string, mode: ClaimMode): Promise<Claim> {
-    const settled = performance.now() >= this.settledAtMs;
-    const reply = await this.call<[Buffer, Buffer | number, Buffer[]]>(
+  async claim(code: string, relayId: string, create: boolean): Promise<Claim> {
+    const { settled } = this.redis;
+    const [name, epoch, json, ageMs] = await this.redis.call<[Buffer, number, Buffer, number]>(
       'claim',
       code,
       relayId,
-      settled ? mode : 'find',
+      Number(create && settled),
     );
-    const [kind, epoch] = [reply[0].toString(), Number(reply[1])];
-    if (kind === 'elsewhere') return { kind, url: reply[1].toString() };
-    if (!settled) throw new Error('Redis has only just come back.');
-    if (kind === 'created') return { kind, epoch };
-    if (kind !== 'taken') return { kind: 'none' };
-    const [facts, log, checkpointKey, checkpoint, handedOver] = reply[2];
-    const room = {
-      facts: facts.toString(),
+    const kind = name.toString();
+    if (kind === 'elsewhere') return { kind, relay: parse(json) as RelayInfo };
+    if (!settled) throw unsettled();
+    if (kind === 'orphan') return { kind, epoch, label: parse(json) as RoomLabel, ageMs };
+    return kind === 'created' ? { kind, epoch } : { kind: 'none' };
+  }
+
+  async take({ code, relayId, epoch }: Ownership): Promise<StoredRoom | undefined> {
+    const fields = await this.redis.call<Buffer[]>('take', code, relayId, epoch);
+    if (fields.length === 0) return undefined;
+    const [label, facts, log, checkpointKey, checkpoint] = fields;
+    return {
+      label: parse(label) as RoomLabel,
+      facts,
       log,
       checkpointKey: checkpointKey.toString(),
       checkpoint,
-      handedOver: handedOver.toString() === '1',
     };
-    return { kind, epoch, room };
   }
 
-  async store({ code, relayId, epoch }: Ownership, room: StoredRoom): Promise<boolean> {
-    const args = [
-      code,
-      relayId,
-      epoch,
-      room.facts,
-      bufferOf(room.log),
-      Number(room.handedOver),
-      room.checkpointKey,
-    ];
-    let outcome = String(await this.call<Buffer>('store', ...args));
+  async store({ code, relayId, epoch }: Ownership, room: StoredRoom): Promise<StoreOutcome> {
+    const { label, facts, log, checkpointKey, checkpoint } = room;
+    const args = [code, relayId, epoch, JSON.stringify(label), bufferOf(facts), bufferOf(log), checkpointKey];
+    let outcome = String(await this.redis.call<Buffer>('store', ...args));
     if (outcome === 'needs checkpoint') {
-      outcome = String(await this.call<Buffer>('store', ...args, bufferOf(room.checkpoint)));
+      outcome = String(await this.redis.call<Buffer>('store', ...args, bufferOf(checkpoint)));
     }
-    return outcome === 'stored';
+    return outcome as StoreOutcome;
+  }
+
+  async finish({ code, relayId, epoch }: Ownership, matchId: string): Promise<boolean> {
+    // A relay that has taken the match over may not have stored it again yet.
+    if (!this.redis.settled) throw unsettled();
+    return (await this.redis.call<number>('finish', code, relayId, epoch, matchId)) === 1;
   }
 
   async remove({ code, relayId, epoch }: Ownership): Promise<void> {
-    await this.call('remove', code, relayId, epoch);
+    await this.redis.call('remove', code, relayId, epoch);
   }
 
   async syncQueue(queue: string, relayId: string, present: readonly Applicant[]): Promise<QueueEntry[]> {
     const applicants = opaqueById(present.map((applicant) => [applicant.id, applicant]));
-    const entries = await this.call<[Buffer, number, Buffer][]>('syncQueue', queue, relayId, applicants);
+    const entries = await this.redis.call<[Buffer, number, Buffer][]>(
+      'syncQueue',
+      queue,
+      relayId,
+      applicants,
+    );
     return entries.map(([applicant, waitedMs, reservation]) => ({
-      ...(JSON.parse(applicant.toString()) as Applicant),
+      ...(parse(applicant) as Applicant),
       waitedMs,
-      reservation: reservation.length > 0 ? (JSON.parse(reservation.toString()) as Reservation) : undefined,
+      reservation: reservation.length > 0 ? (parse(reservation) as Reservation) : undefined,
     }));
   }
 
   async assign(queue: string, reservations: ReadonlyMap<string, Reservation>): Promise<boolean> {
-    return (await this.call<number>('assign', queue, opaqueById([...reservations]))) === 1;
+    return (await this.redis.call<number>('assign', queue, opaqueById([...reservations]))) === 1;
   }
 
   close(): void {
-    this.redis.disconnect();
-  }
-
-  private async call<Reply>(name: ScriptName, ...args: Argument[]): Promise<Reply> {
-    try {
-      const scripts = this.redis as unknown as Record<string, Script>;
-      return (await scripts[`retick_${name}Buffer`](this.prefix, ...args)) as Reply;
-    } catch (error) {
-      this.settledAtMs = Infinity;
-      throw error;
-    }
+    this.redis.close();
   }
 }
 

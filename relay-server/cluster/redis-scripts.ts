@@ -1,81 +1,120 @@
 /**
- * The directory's operations, each one atomic. `ARGV[1]` is always the prefix of the keys:
+ * The directory's operations, each one atomic. After a prefix, the keys are:
  *
- *   relays        hash of relay id to its JSON, which has `untilMs`, the end of its lease
- *   room:<code>   hash of owner, epoch, facts, log, checkpointKey, checkpoint and handedOver
- *   queue:<name>  hash of entry id to JSON with `relayId`, `sinceMs`, `applicant` and `reservation`
+ *   generation                 hash of its name, and bornMs
+ *   ended:<match id>           the id of the relay that ended the match
+ *   <generation>:relays        hash of relay id to JSON with `info` and `untilMs`, the end of its lease
+ *   <generation>:room:<code>   hash of owner, epoch, storedMs, label, facts, log, checkpointKey and checkpoint
+ *   <generation>:queue:<name>  hash of entry id to JSON with `relayId`, `sinceMs`, `applicant` and `reservation`
  *
- * Leases and waits are measured by Redis's clock, so the relays' clocks need not agree.
+ * All but the first expire. Leases and waits are measured by Redis's clock, so the relays' clocks need not agree.
  */
-import { LEASE_MS, ROOM_TTL_MS } from './directory.js';
+import { ENDED_TTL_MS, LEASE_MS, ROOM_TTL_MS } from './directory.js';
 
 const PRELUDE = `
-local prefix = ARGV[1]
+local root, operation = ARGV[1], ARGV[2]
+local prefix = root .. generation .. ':'
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
+local current = redis.call('HMGET', root .. 'generation', 'name', 'bornMs')
+if operation ~= 'succeed' and current[1] ~= generation then
+  return redis.error_reply('ERR Redis has lost the data that this relay was using')
+end
 local function liveRelay(id)
   local json = id and redis.call('HGET', prefix .. 'relays', id)
-  local relay = json and cjson.decode(json)
-  return relay and relay.untilMs > now and relay
+  local lease = json and cjson.decode(json)
+  return lease and lease.untilMs > now and lease.info
 end
 local function permits(key, relayId, epoch)
   local held = redis.call('HMGET', key, 'owner', 'epoch')
   if not held[2] or tonumber(held[2]) < tonumber(epoch) then return true end
   return held[2] == epoch and (held[1] == relayId or held[1] == '')
 end
-`;
+local function lists(key, matchId)
+  local label = redis.call('HGET', key, 'label')
+  return label and cjson.decode(label).matchId == matchId
+end
+local function enderOf(matchId)
+  return redis.call('GET', root .. 'ended:' .. matchId)
+end
+local function look(key, relayId)
+  local ownerId, epoch, json = unpack(redis.call('HMGET', key, 'owner', 'epoch', 'label'))
+  local label = json and cjson.decode(json)
+  local finished = label and not label.ended and enderOf(label.matchId)
+  return ownerId ~= relayId and liveRelay(ownerId), tonumber(epoch or 0), not finished and json
+end
+local operations = {}`;
 
-const BODIES = {
-  renew: `
-local key, relay = prefix .. 'relays', cjson.decode(ARGV[2])
-local lapsed = liveRelay(relay.id) and 0 or 1
-relay.untilMs = now + ${LEASE_MS}
-redis.call('HSET', key, relay.id, cjson.encode(relay))
+/** Each begins with its parameters. */
+const OPERATIONS = {
+  succeed: `(previous)
+if (current[1] or '') ~= previous then return 0 end
+redis.call('HSET', root .. 'generation', 'name', generation, 'bornMs', now)
+return 1`,
+
+  age: `() return now - current[2]`,
+
+  renew: `(relayId, info)
+local key = prefix .. 'relays'
+local lapsed = liveRelay(relayId) and 0 or 1
+redis.call('HSET', key, relayId, cjson.encode({ info = info, untilMs = now + ${LEASE_MS} }))
 redis.call('PEXPIRE', key, ${ROOM_TTL_MS})
 local live = {}
-for _, json in ipairs(redis.call('HVALS', key)) do
-  local other = cjson.decode(json)
-  if other.untilMs > now then table.insert(live, json) else redis.call('HDEL', key, other.id) end
+for _, id in ipairs(redis.call('HKEYS', key)) do
+  local other = liveRelay(id)
+  if other then table.insert(live, other) else redis.call('HDEL', key, id) end
 end
 return { lapsed, live }`,
 
-  retire: `return redis.call('HDEL', prefix .. 'relays', ARGV[2])`,
+  retire: `(relayId) return redis.call('HDEL', prefix .. 'relays', relayId)`,
 
-  claim: `
-local key, relayId, mode = prefix .. 'room:' .. ARGV[2], ARGV[3], ARGV[4]
-local ownerId = redis.call('HGET', key, 'owner')
-local owner = ownerId ~= relayId and liveRelay(ownerId)
-if owner then return { 'elsewhere', owner.url } end
-local stored = redis.call('HEXISTS', key, 'facts') == 1
-if mode == 'find' or (mode == 'take' and not stored) then return { 'none' } end
-local epoch = redis.call('HINCRBY', key, 'epoch', 1)
-redis.call('HSET', key, 'owner', relayId)
+  claim: `(code, relayId, create)
+local key = prefix .. 'room:' .. code
+local owner, epoch, label = look(key, relayId)
+if owner then return { 'elsewhere', epoch, owner } end
+if label then return { 'orphan', epoch, label, now - redis.call('HGET', key, 'storedMs') } end
+if create ~= '1' then return { 'none' } end
+redis.call('DEL', key)
+redis.call('HSET', key, 'owner', relayId, 'epoch', epoch + 1)
 redis.call('PEXPIRE', key, ${ROOM_TTL_MS})
-if not stored then return { 'created', epoch } end
-return { 'taken', epoch, redis.call('HMGET', key, 'facts', 'log', 'checkpointKey', 'checkpoint', 'handedOver') }`,
+return { 'created', epoch + 1 }`,
 
-  store: `
-local key, relayId, epoch = prefix .. 'room:' .. ARGV[2], ARGV[3], ARGV[4]
-local handedOver, checkpointKey, checkpoint = ARGV[7], ARGV[8], ARGV[9]
-if not permits(key, relayId, epoch) then return 'fenced' end
+  take: `(code, relayId, epoch)
+local key = prefix .. 'room:' .. code
+local owner, lastEpoch, label = look(key, relayId)
+if owner or not label or tonumber(epoch) ~= lastEpoch + 1 then return {} end
+redis.call('HSET', key, 'owner', relayId, 'epoch', epoch)
+redis.call('PEXPIRE', key, ${ROOM_TTL_MS})
+return redis.call('HMGET', key, 'label', 'facts', 'log', 'checkpointKey', 'checkpoint')`,
+
+  store: `(code, relayId, epoch, json, facts, log, checkpointKey, checkpoint)
+local key, label = prefix .. 'room:' .. code, cjson.decode(json)
+if not label.ended and (enderOf(label.matchId) or relayId) ~= relayId then return 'taken' end
+if not permits(key, relayId, epoch) then return lists(key, label.matchId) and 'taken' or 'displaced' end
 if checkpoint then
   redis.call('HSET', key, 'checkpointKey', checkpointKey, 'checkpoint', checkpoint)
 elseif redis.call('HGET', key, 'checkpointKey') ~= checkpointKey then
   return 'needs checkpoint'
 end
-local owner = handedOver == '1' and '' or relayId
-redis.call('HSET', key, 'owner', owner, 'epoch', epoch, 'facts', ARGV[5], 'log', ARGV[6], 'handedOver', handedOver)
+local owner = label.handedOver and '' or relayId
+redis.call('HSET', key, 'owner', owner, 'epoch', epoch, 'storedMs', now, 'label', json, 'facts', facts, 'log', log)
 redis.call('PEXPIRE', key, ${ROOM_TTL_MS})
 return 'stored'`,
 
-  remove: `
-local key = prefix .. 'room:' .. ARGV[2]
-return permits(key, ARGV[3], ARGV[4]) and redis.call('DEL', key) or 0`,
+  finish: `(code, relayId, epoch, matchId)
+local key = prefix .. 'room:' .. code
+if permits(key, relayId, epoch) or not lists(key, matchId) then
+  redis.call('SET', root .. 'ended:' .. matchId, relayId, 'NX', 'PX', ${ENDED_TTL_MS})
+end
+return enderOf(matchId) == relayId and 1 or 0`,
 
-  syncQueue: `
-local key, relayId = prefix .. 'queue:' .. ARGV[2], ARGV[3]
-local present = {}
-for id, applicant in pairs(cjson.decode(ARGV[4])) do
+  remove: `(code, relayId, epoch)
+local key = prefix .. 'room:' .. code
+return permits(key, relayId, epoch) and redis.call('DEL', key) or 0`,
+
+  syncQueue: `(queue, relayId, applicants)
+local key, present = prefix .. 'queue:' .. queue, {}
+for id, applicant in pairs(cjson.decode(applicants)) do
   present[id] = true
   redis.call('HSETNX', key, id, cjson.encode({ relayId = relayId, sinceMs = now, applicant = applicant }))
 end
@@ -94,9 +133,9 @@ end
 redis.call('PEXPIRE', key, ${ROOM_TTL_MS})
 return entries`,
 
-  assign: `
-local key, entries = prefix .. 'queue:' .. ARGV[2], {}
-for id, reservation in pairs(cjson.decode(ARGV[3])) do
+  assign: `(queue, reservations)
+local key, entries = prefix .. 'queue:' .. queue, {}
+for id, reservation in pairs(cjson.decode(reservations)) do
   local json = redis.call('HGET', key, id)
   local entry = json and cjson.decode(json)
   if not entry or entry.reservation then return 0 end
@@ -107,6 +146,14 @@ for id, json in pairs(entries) do redis.call('HSET', key, id, json) end
 return 1`,
 };
 
-export type ScriptName = keyof typeof BODIES;
+export type Operation = keyof typeof OPERATIONS;
 
-export const SCRIPTS = Object.entries(BODIES).map(([name, body]) => ({ name, lua: PRELUDE + body }));
+/** Its arguments are the prefix of the keys, an operation, and that one's own. */
+export function scriptOf(generation: string): string {
+  return [
+    `local generation = ${JSON.stringify(generation)}`,
+    PRELUDE,
+    ...Object.entries(OPERATIONS).map(([name, body]) => `function operations.${name}${body} end`),
+    'return operations[operation](unpack(ARGV, 3))',
+  ].join('\n');
+}

@@ -1,27 +1,39 @@
+import { isDeepStrictEqual } from 'node:util';
+import { deserialize, serialize } from 'node:v8';
 import { decodeRelayMessage, encodeRelayMessage } from '../../ts/protocol/index.js';
 import type { RoomFacts, RoomRecord } from '../room/room-record.js';
-import type { StoredRoom } from './directory.js';
+import type { RoomLabel, StoredRoom } from './directory.js';
 
 interface StoredFacts extends RoomFacts {
   readonly checkpoint?: { readonly tick: number; readonly unpackedBytes: number };
 }
 
-export function toStoredRoom({ facts, entries, checkpoint }: RoomRecord, handedOver: boolean): StoredRoom {
+export function toStoredRoom(
+  { facts, entries, checkpoint }: RoomRecord,
+  terms: Pick<RoomLabel, 'buildId' | 'handedOver' | 'intervalMs'>,
+): StoredRoom {
   const stored: StoredFacts = {
     ...facts,
     checkpoint: checkpoint && { tick: checkpoint.tick, unpackedBytes: checkpoint.unpackedBytes },
   };
+  const players = facts.members.filter(({ role }) => role !== 'spectator');
   return {
-    facts: JSON.stringify(stored),
+    label: {
+      ...terms,
+      matchId: facts.plan.matchId,
+      ended: facts.phase === 'ended',
+      tokenHashes: players.map(({ tokenHash }) => tokenHash),
+    },
+    facts: serialize(stored),
     log: encodeRelayMessage({ type: 'Bundle', sealedTick: facts.sealedTick, entries }),
     checkpointKey: checkpoint ? `${facts.plan.matchId} ${facts.epoch} ${checkpoint.tick}` : '',
     checkpoint: checkpoint?.packed ?? new Uint8Array(0),
-    handedOver,
   };
 }
 
 export function fromStoredRoom(stored: StoredRoom): RoomRecord {
-  const { checkpoint, ...facts } = JSON.parse(stored.facts) as StoredFacts;
+  // Typed arrays come back as views of the bytes that were read, so those must be the room's own.
+  const { checkpoint, ...facts } = deserialize(new Uint8Array(stored.facts)) as StoredFacts;
   const log = decodeRelayMessage(stored.log);
   if (log.type !== 'Bundle') throw new Error('A stored room has no log.');
   return {
@@ -29,4 +41,24 @@ export function fromStoredRoom(stored: StoredRoom): RoomRecord {
     entries: log.entries,
     checkpoint: checkpoint && { kind: 'state', ...checkpoint, packed: stored.checkpoint },
   };
+}
+
+/**
+ * What of `ctx.data` can be stored, and the keys whose values would not arrive as they are. An instance of a
+ * class arrives as a plain object. A value that holds a function is left out, so that the match still has a copy.
+ */
+export function sift(data: RoomFacts['data']): { portable: RoomFacts['data']; immovable: string[] } {
+  const altered: PropertyKey[] = [];
+  const lost: PropertyKey[] = [];
+  for (const key of Reflect.ownKeys(data)) {
+    try {
+      const entry = { [key]: Reflect.get(data, key) as unknown };
+      if (!isDeepStrictEqual(deserialize(serialize(entry)), entry)) altered.push(key);
+    } catch {
+      lost.push(key);
+    }
+  }
+  const kept = Object.keys(data).filter((key) => !lost.includes(key));
+  const portable = lost.length === 0 ? data : Object.fromEntries(kept.map((key) => [key, data[key]]));
+  return { portable, immovable: [...altered, ...lost].map(String) };
 }

@@ -1,4 +1,5 @@
 import { type Enqueue, type Hello, ProtocolError, type Role } from '../../ts/protocol/index.js';
+import { type Client, refusalBy } from '../cluster/relay-build.js';
 import type { Matchmaker } from '../matchmaking/matchmaker.js';
 import { checkBuild } from '../room/build-check.js';
 import type { LinkHandler, RoomEnvironment } from '../room/environment.js';
@@ -37,11 +38,8 @@ export class Reception {
   }
 
   private *receive(connection: Connection, message: Hello | Enqueue): Task<void> {
-    const { schema, settings } = this.env;
-    const { gameVersion, maxEntities, shards } = settings;
-    checkBuild(message.build, { schemaHash: schema.hash, gameVersion, maxEntities, shards }, 'relay');
-    if (settings.replicasOnly && roleOf(message) !== 'replica')
-      throw new Refusal('Refused', 'This relay admits only replicas. Use a ReplicaInputProvider.');
+    // The rest of a build may suit another relay of the cluster, but they all have one schema.
+    checkBuild(message.build, { schemaHash: this.env.schema.hash }, 'relay');
     if (message.type === 'Enqueue') yield* this.enqueue(connection, message);
     else yield* this.enter(connection, { ...message, room: canonicalRoomCode(message.room) });
     connection.admitted = true;
@@ -52,6 +50,7 @@ export class Reception {
     if (isMistypedRoomCode(hello.room))
       throw new Refusal('RoomNotFound', 'No room has that code. Check how it was typed.');
     let room = hello.room ? yield* this.registry.find(hello.room, { link, hello }) : undefined;
+    this.checkClient(hello, room);
     // The token is proof enough, since a ticket may well expire during a match.
     if (link.closed || room?.door.resume(link, hello)) return;
     if (!room && hello.position) throw new Refusal('RoomNotFound', 'That match is over.');
@@ -65,36 +64,38 @@ export class Reception {
     if (room && !link.closed) yield* room.door.admit(link, hello, identity);
   }
 
+  /** A client that this relay cannot serve is sent to one that can, unless the room that it wants is here. */
+  private checkClient(client: Client, room?: Room): void {
+    const refusal = refusalBy(this.registry.build, client);
+    if (refusal) throw room ? refusal : (this.registry.peerFor(client) ?? refusal);
+  }
+
   private *create(link: Connection, hello: Hello): Task<Room> {
     const madeMeanwhile = this.registry.rooms.get(hello.room);
     if (madeMeanwhile) return madeMeanwhile;
     if (!hello.mayCreate || hello.role === 'spectator')
       throw new Refusal('RoomNotFound', 'No room has that code.');
     this.addresses.openRoom(link.address, this.env.clock.now());
-    return yield* this.registry.findOrCreate(hello.room || randomRoomCode(this.env.randomBytes), { link, hello });
+    return yield* this.registry.findOrCreate(hello.room || randomRoomCode(this.env.randomBytes), {
+      link,
+      hello,
+    });
   }
 
   private *enqueue(link: Connection, message: Enqueue): Task<void> {
-    const { mode: queue, ticket } = message;
+    const { mode: queue, ticket, build } = message;
+    const role: Role = message.replica ? 'replica' : 'player';
+    this.checkClient({ build, role });
     if (message.replica && !this.env.referee)
       throw new Refusal('Refused', 'Replicas need a relay with a referee.');
-    const identity = yield* identify(
-      this.authenticate,
-      { ...link.peer, queue, role: roleOf(message), ticket },
-      this.env.log,
-    );
+    const identity = yield* identify(this.authenticate, { ...link.peer, queue, role, ticket }, this.env.log);
     if (link.closed) return;
-    if (this.registry.draining) throw this.registry.noRoomForMore();
+    if (this.registry.draining) throw this.registry.noRoomForMore({ build, role });
     // A queue may turn every wait into a room.
     this.addresses.openRoom(link.address, this.env.clock.now());
     const rating = this.authenticate ? identity?.rating : message.rating;
     this.matchmaker.enqueue(link, message, identity, rating ?? 0);
   }
-}
-
-function roleOf(message: Hello | Enqueue): Role {
-  if (message.type === 'Hello') return message.role;
-  return message.replica ? 'replica' : 'player';
 }
 
 /** Until a room takes over, only pings mean anything. Inputs are safe to drop: `Welcome` says what to resend. */

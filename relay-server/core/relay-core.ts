@@ -1,7 +1,9 @@
 import type { Schema } from '../../schema/model.js';
 import { type Clock, type Socket, type SocketListener, type Timer, toHex } from '../../ts/protocol/index.js';
+import { checkHooks } from '../check-hooks.js';
 import { Custodian } from '../cluster/custodian.js';
 import type { Directory } from '../cluster/directory.js';
+import { MatchEndings } from '../cluster/match-endings.js';
 import { MemoryDirectory } from '../cluster/memory-directory.js';
 import type { RoomHooks } from '../hooks.js';
 import { Matchmaker } from '../matchmaking/matchmaker.js';
@@ -29,6 +31,9 @@ import { digestNow } from './state-digest.js';
 
 const SWEEP_INTERVAL_MS = 250;
 const DRAIN_POLL_MS = 100;
+const DRAIN_MS = 25_000;
+/** A room that cannot move would end with the drain, so it is given time to finish. */
+const STRANDED_DRAIN_MS = 3_600_000;
 
 export interface RelayCoreOptions {
   readonly schema: Schema;
@@ -57,6 +62,7 @@ export class RelayCore {
   private readonly connections = new Set<Connection>();
   private readonly addresses: AddressLimits;
   private readonly custodian: Custodian | undefined;
+  private readonly endings: MatchEndings | undefined;
   private readonly registry: RoomRegistry;
   private readonly matchmaker: Matchmaker;
   private readonly reception: Reception;
@@ -65,6 +71,9 @@ export class RelayCore {
 
   constructor(options: RelayCoreOptions) {
     const { schema, codec, clock, randomBytes, cluster, onSealed, referee } = options;
+    const { log = (): void => undefined } = options;
+    const hooks = checkHooks(options.hooks);
+    const endings = (this.endings = cluster && new MatchEndings(cluster.directory, log));
     const env = (this.env = {
       schema,
       codec,
@@ -72,10 +81,10 @@ export class RelayCore {
       randomBytes,
       onSealed,
       referee,
-      hooks: options.hooks ?? {},
+      hooks: endings?.gate(hooks) ?? hooks,
       settings: resolveRoomSettings(options.room),
       limits: resolveLimits(options.limits),
-      log: options.log ?? ((): void => undefined),
+      log,
       counters: new Counters(),
       observers: [options.observeRoom ?? []].flat(),
       digestOf: options.digestOf ?? digestNow,
@@ -85,7 +94,7 @@ export class RelayCore {
     const relayId = toHex(randomBytes(8));
     const directory = cluster?.directory ?? new MemoryDirectory(clock);
     this.addresses = new AddressLimits(env.limits);
-    this.custodian = cluster && new Custodian(env, directory, relayId, cluster.url);
+    this.custodian = cluster && endings && new Custodian(env, directory, relayId, cluster.url, endings);
     this.registry = new RoomRegistry(env, directory, relayId, this.custodian);
     this.matchmaker = new Matchmaker(env, modes, directory, this.registry, relayId);
     this.reception = new Reception(env, this.registry, this.matchmaker, this.addresses, options.authenticate);
@@ -125,19 +134,21 @@ export class RelayCore {
   }
 
   /** Opens no more rooms. Resolves when every room has ended or moved to another relay, or at the timeout. */
-  async drain(timeoutMs: number): Promise<void> {
+  async drain(timeoutMs?: number): Promise<void> {
     const { clock } = this.env;
-    const deadlineMs = clock.now() + timeoutMs;
+    const startMs = clock.now();
     this.stopAdmitting();
     if (this.custodian) await run(this.custodian.renew());
     for (;;) {
       await this.handOverRooms();
-      if (this.rooms.size === 0 || this.closed || clock.now() >= deadlineMs) return;
+      const stranded = [...this.rooms.values()].some((room) => this.custodian?.isStranded(room));
+      const late = clock.now() - startMs >= (timeoutMs ?? (stranded ? STRANDED_DRAIN_MS : DRAIN_MS));
+      if ((this.rooms.size === 0 && !this.endings?.holding) || this.closed || late) return;
       await new Promise<void>((resolve) => clock.schedule(resolve, DRAIN_POLL_MS));
     }
   }
 
-  /** Rooms in a shared directory stay there, for another relay to take over. Others end. */
+  /** A room stays in a shared directory if a relay of its build may yet take it over. Others end. */
   close(): MaybePromise<void> {
     if (this.closed) return undefined;
     this.closed = true;
@@ -147,7 +158,7 @@ export class RelayCore {
   }
 
   private *shutDown(): Task<void> {
-    const shared = this.custodian !== undefined;
+    const shared = this.custodian?.superseded === false;
     const message = 'The relay is shutting down.';
     const closeRooms = (): void =>
       this.rooms.forEach((room) => room.close(shared ? 'Unavailable' : 'RoomClosed', message, shared));
@@ -167,7 +178,7 @@ export class RelayCore {
 
   private async handOverRooms(): Promise<void> {
     const { custodian } = this;
-    const urls = custodian?.reachable ? custodian.peerUrls : [];
+    const urls = custodian?.reachable ? custodian.heirUrls : [];
     if (!custodian || urls.length === 0) return;
     const movable = [...this.rooms.values()].filter((room) => !room.paused);
     await Promise.all(movable.map(async (room, i) => run(custodian.handOver(room, urls[i % urls.length]))));

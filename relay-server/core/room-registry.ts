@@ -1,7 +1,8 @@
 import type { Build, Hello, Role } from '../../ts/protocol/index.js';
 import type { Custodian } from '../cluster/custodian.js';
-import type { ClaimMode, Directory, StoredRoom } from '../cluster/directory.js';
-import { fromStoredRoom, toStoredRoom } from '../cluster/stored-room.js';
+import type { Directory, Orphan, RelayInfo, StoredRoom } from '../cluster/directory.js';
+import { buildOf, type Client, idOf, refusalBy, type RelayBuild } from '../cluster/relay-build.js';
+import { fromStoredRoom } from '../cluster/stored-room.js';
 import { TailCollection } from '../cluster/tail-collection.js';
 import { type Identity, LeaveReason } from '../hooks.js';
 import type { Link, RoomEnvironment } from '../room/environment.js';
@@ -10,9 +11,13 @@ import { type Reservation, Room, type RoomHost } from '../room/room.js';
 import { newRoomRecord, type RoomRecord } from '../room/room-record.js';
 import { messageOf } from '../support/logger.js';
 import { Refusal } from '../support/refusal.js';
+import { sha256Hex } from '../support/sha256.js';
 import { isPromise, type MaybePromise, run, type Task, wait } from '../support/task.js';
 import { type Arrangement, planMatch } from './match-plan.js';
 import { randomRoomCode } from './room-code.js';
+
+/** How long a dead relay's match waits for a relay of its build to start, before another build ends it. */
+const RESTART_MS = 5000;
 
 /** Thrown when a client should ask another relay. */
 export class Elsewhere extends Refusal {
@@ -36,6 +41,7 @@ interface Errand {
 /** The rooms on this relay, and the ways that one comes to be here: made, handed over or taken over. */
 export class RoomRegistry implements RoomHost {
   readonly rooms = new Map<string, Room>();
+  readonly build: RelayBuild;
   draining = false;
   private readonly errands = new Map<string, Errand>();
 
@@ -44,7 +50,9 @@ export class RoomRegistry implements RoomHost {
     private readonly directory: Directory,
     private readonly relayId: string,
     private readonly custodian: Custodian | undefined,
-  ) {}
+  ) {
+    this.build = buildOf(env);
+  }
 
   /** The room if it is here or can be brought here. Throws `Elsewhere` if another relay has it. */
   *find(code: string, visitor: Visitor): Task<Room | undefined> {
@@ -54,7 +62,7 @@ export class RoomRegistry implements RoomHost {
   *findOrCreate(code: string, visitor: Visitor): Task<Room> {
     const room = yield* this.obtain(code, visitor, { build: visitor.hello.build });
     if (room) return room;
-    throw this.noRoomForMore();
+    throw this.noRoomForMore(visitor.hello);
   }
 
   /** Opens a room behind the ready barrier, with a slot held for each player. */
@@ -95,7 +103,7 @@ export class RoomRegistry implements RoomHost {
   }
 
   relayUrls(): readonly string[] {
-    return this.custodian?.peerUrls ?? [];
+    return this.custodian?.heirUrls ?? [];
   }
 
   onChanged(room: Room): void {
@@ -137,47 +145,78 @@ export class RoomRegistry implements RoomHost {
   }
 
   private *claim(code: string, errand: Errand, order: Order | undefined): Task<Room | undefined> {
-    const mode: ClaimMode = !this.accepting ? 'find' : order ? 'create' : 'take';
-    const claim = yield* this.ask(() => this.directory.claim(code, this.relayId, mode));
-    if (claim.kind === 'elsewhere') throw new Elsewhere(claim.url);
-    if (claim.kind === 'taken') return yield* this.resume(claim.room, claim.epoch, errand);
-    if (claim.kind === 'created' && order) {
-      const plan = planMatch(
-        this.env,
-        { code, build: order.build, signed: !!this.custodian },
-        order.arrangement,
-      );
-      return this.open(newRoomRecord(plan, claim.epoch));
+    const { relayId } = this;
+    const client = errand.visitors.at(0)?.hello;
+    const wanted = this.accepting ? order : undefined;
+    const claim = yield* this.ask(() => this.directory.claim(code, relayId, wanted !== undefined));
+    if (claim.kind === 'none') return undefined;
+    if (claim.kind === 'elsewhere') throw referral(claim.relay, client);
+    if (claim.kind === 'created') return wanted && this.create(code, claim.epoch, wanted);
+
+    const fate = this.fateOf(claim, client);
+    if (fate === 'replace' && !wanted) return undefined;
+    const epoch = claim.epoch + 1;
+    const stored = yield* this.ask(() => this.directory.take({ code, relayId, epoch }));
+    if (!stored) return yield* this.claim(code, errand, order);
+    if (fate === 'replace') return wanted && this.create(code, epoch, wanted);
+    if (fate === 'resume') return yield* this.resume(stored, epoch, errand);
+    this.end(stored, epoch);
+    throw new Refusal(
+      'RoomNotFound',
+      'That match is over: its relay has stopped, and no other runs its build.',
+    );
+  }
+
+  /** What this relay does with a room that has no owner. Throws if that is for another relay, or for later. */
+  private fateOf({ label, ageMs }: Orphan, client: Hello | undefined): 'resume' | 'end' | 'replace' {
+    const overdueMs = ageMs - label.intervalMs;
+    const isPlayer = client?.resumeToken && label.tokenHashes.includes(sha256Hex(client.resumeToken));
+    // The owner may only be cut off from the directory. Its players know better than a newcomer does.
+    if (!isPlayer && !label.handedOver) {
+      if (label.ended || overdueMs > this.env.settings.graceMs) return 'replace';
+      throw new Refusal('Unavailable', 'The room has lost its relay, and is waiting for its players.');
     }
-    // The room may be waiting for an owner, which a relay that takes no more cannot tell.
-    if (mode === 'find' && this.custodian) throw this.noRoomForMore();
-    return undefined;
+    const isOurs = label.buildId === idOf(this.build);
+    if (isOurs && this.accepting) return 'resume';
+    const heir = this.custodian?.peers.find(({ build }) => idOf(build) === label.buildId);
+    if (heir) throw referral(heir, client);
+    if (isOurs) throw this.noRoomForMore();
+    if (label.ended) return 'replace';
+    if (overdueMs > RESTART_MS) return 'end';
+    throw new Refusal('Unavailable', 'The room is waiting for a relay of its own build.');
+  }
+
+  private create(code: string, epoch: number, { build, arrangement }: Order): Room {
+    const plan = planMatch(this.env, { code, build, signed: !!this.custodian }, arrangement);
+    return this.open(newRoomRecord(plan, epoch));
   }
 
   private *resume(stored: StoredRoom, epoch: number, errand: Errand): Task<Room> {
     let record = fromStoredRoom(stored);
-    if (!stored.handedOver) {
+    if (!stored.label.handedOver) {
       const collection = (errand.collection = new TailCollection(this.env, record));
       for (const { link, hello } of errand.visitors) collection.invite(link, hello);
       record = yield* wait(collection.result);
       this.env.counters.takeOvers++;
     }
-    const { facts } = record;
-    record = {
-      ...record,
-      facts: { ...facts, epoch, resumes: [...facts.resumes, { epoch, tick: facts.sealedTick }] },
-    };
+    record = inEpoch(record, epoch);
 
     // Stored before any tick is sealed, so that the relay after this one knows where this epoch began.
-    const ownership = { code: facts.plan.code, relayId: this.relayId, epoch };
-    if (!(yield* this.ask(() => this.directory.store(ownership, toStoredRoom(record, false))))) {
-      throw new Refusal('Unavailable', 'Another relay has taken the room over.');
-    }
+    if (this.custodian && !(yield* this.custodian.adopt(record)))
+      throw new Refusal('Unavailable', 'The room could not be taken over here.');
     const room = this.open(record);
     for (const member of room.members) {
       if (member.record.tokenHash === '') room.door.dismiss(member, LeaveReason.TimedOut, 'Idle', '');
     }
     return room;
+  }
+
+  /** The hooks hear of the end. The room is never opened, so nothing runs its log under this relay's rules. */
+  private end(stored: StoredRoom, epoch: number): void {
+    const room = new Room(this.env, this, inEpoch(fromStoredRoom(stored), epoch));
+    this.custodian?.watch(room);
+    room.hooks.notify('onRoomResumed');
+    room.close('RoomClosed', "No relay runs the room's build.");
   }
 
   private open(record: RoomRecord): Room {
@@ -197,12 +236,33 @@ export class RoomRegistry implements RoomHost {
     }
   }
 
-  noRoomForMore(): Refusal {
+  /** Why no room opens here, or where the client may try instead. */
+  noRoomForMore(client?: Client): Refusal {
     if (!this.draining)
       return new Refusal('Busy', `The relay holds its limit of ${this.env.limits.rooms} rooms.`);
-    const url = this.relayUrls().at(0);
-    return url ? new Elsewhere(url) : new Refusal('Unavailable', 'The relay is shutting down.');
+    return (client && this.peerFor(client)) ?? new Refusal('Unavailable', 'The relay is shutting down.');
   }
+
+  /** Sends a client to a relay that takes new rooms and would let it in, if there is one. */
+  peerFor(client: Client): Elsewhere | undefined {
+    const peer = this.custodian?.peers.find(
+      ({ build }) => !refusalBy(build, client) && (build.refereed || client.role !== 'replica'),
+    );
+    return peer && new Elsewhere(peer.url);
+  }
+}
+
+/** Sends a client on, or tells it now what that relay would. */
+function referral({ url, build }: RelayInfo, client: Client | undefined): Refusal {
+  return (client && refusalBy(build, client)) ?? new Elsewhere(url);
+}
+
+function inEpoch(record: RoomRecord, epoch: number): RoomRecord {
+  const { facts } = record;
+  return {
+    ...record,
+    facts: { ...facts, epoch, resumes: [...facts.resumes, { epoch, tick: facts.sealedTick }] },
+  };
 }
 
 interface Order {

@@ -20,7 +20,7 @@ interface Waiter {
   toldWaiting?: number;
 }
 
-/** This relay's part of a queue. Only clients with the same build share one. */
+/** This relay's part of a queue. Only clients of one build, on relays of one build, share one. */
 interface Queue {
   readonly key: string;
   readonly mode: string;
@@ -61,7 +61,15 @@ export class Matchmaker {
     if (!settings) throw new Refusal('Refused', `The relay has no queue named ${JSON.stringify(mode)}.`);
     if (this.waiting >= limits.queueLength) throw new Refusal('Busy', 'The queues are full.');
     const key = sha256Hex(
-      JSON.stringify([mode, build.gameVersion, build.rulesId, build.maxEntities, build.shards, replica]),
+      JSON.stringify([
+        this.registry.build,
+        mode,
+        build.gameVersion,
+        build.rulesId,
+        build.maxEntities,
+        build.shards,
+        replica,
+      ]),
     );
     const queue = this.queues.get(key) ?? {
       key,

@@ -1,51 +1,13 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import type { Directory } from '../../relay-server/cluster/directory.js';
-import { MemoryDirectory } from '../../relay-server/cluster/memory-directory.js';
 import type { RoomHooks } from '../../relay-server/index.js';
 import { Control } from '../../ts/protocol/index.js';
-import { VirtualClock } from '../../ts/testing/network/virtual-clock.js';
+import { clusterOf, type Node, play } from './support/cluster.js';
 import { assertAgree, type Puppet } from './support/puppet.js';
 import { Type } from './support/schema.js';
 import { Stage } from './support/stage.js';
 
-/** A relay whose way to the directory can be cut. */
-class Node extends Stage {
-  constructor(
-    url: string,
-    shared: Directory,
-    clock: VirtualClock,
-    hooks?: RoomHooks,
-    readonly line = { cut: false },
-  ) {
-    const directory = new Proxy(shared, {
-      get: (target, name) =>
-        line.cut ? () => assert.fail('unreachable') : (Reflect.get(target, name) as unknown),
-    });
-    super({ hooks, cluster: { directory, url }, room: { checkpointIntervalTicks: 180 } }, clock);
-  }
-
-  /** To everyone else, a relay that nothing can reach is dead. */
-  kill(): void {
-    this.line.cut = true;
-    for (const wire of this.wires.values()) wire.severed = true;
-  }
-}
-
-function cluster(hooks?: RoomHooks): Node[] {
-  const clock = new VirtualClock();
-  const directory = new MemoryDirectory(clock);
-  const nodes = ['a', 'b', 'c'].map((name) => new Node(`ws://${name}`, directory, clock, hooks));
-  clock.advance(400);
-  return nodes;
-}
-
-function play(stage: Stage, players: Puppet[], durationMs: number): void {
-  for (let elapsedMs = 0; elapsedMs < durationMs; elapsedMs += 100) {
-    for (const player of players) player.input(player.tick + 3);
-    stage.run(100);
-  }
-}
+const cluster = (hooks?: RoomHooks): Node[] => clusterOf({ hooks }, { hooks }, { hooks });
 
 const causeOf = (puppet: Puppet): string | undefined => puppet.last('Sync')?.cause;
 
@@ -227,4 +189,157 @@ test('a room that has ended is gone from the directory, even if that was down at
   a.line.cut = false;
   a.run(400);
   assert.equal(b.resume(player).closeReason, 'RoomNotFound');
+});
+
+/** Hooks that note each end with its result. */
+function noteEnds(): { ends: unknown[]; hooks: RoomHooks } {
+  const ends: unknown[] = [];
+  return { ends, hooks: { onMatchEnd: (_ctx, result) => ends.push(result) } };
+}
+
+test('a match that ended on its new relay does not come back from the one that was cut off', async () => {
+  const { ends, hooks } = noteEnds();
+  const [a, b] = cluster(hooks);
+  const [mover, stayer] = [a.join(), a.join()];
+  a.run(500);
+  a.line.cut = true;
+  a.run(1600);
+  a.wireOf(mover).severed = true;
+  b.resume(mover);
+  await b.runAsync(2100);
+  b.room.context.close();
+
+  a.line.cut = false;
+  a.run(400);
+  assert.deepEqual([a.core.rooms.size, a.resume(stayer).closeReason, ends], [0, 'RoomNotFound', [undefined]]);
+});
+
+test('a match that ends on both sides of a cut ends once for the hooks', async () => {
+  const heard: unknown[] = [];
+  const [a, b] = cluster({
+    onMatchEnd: (_ctx, result) => heard.push(result),
+    onRoomDisposed: (_ctx, moved) => heard.push({ moved }),
+  });
+  const [mover] = [a.join(), a.join()];
+  a.run(500);
+  a.line.cut = true;
+  a.run(1600);
+  a.wireOf(mover).severed = true;
+  b.resume(mover);
+  await b.runAsync(2100);
+  a.room.context.endMatch('on a');
+  a.run(100);
+  a.room.context.close();
+
+  a.line.cut = false;
+  a.run(400);
+  b.room.context.endMatch('on b');
+  b.run(100);
+  assert.deepEqual(heard, [{ moved: true }, 'on b']);
+});
+
+test('with the directory down, onMatchEnd waits only if a player could have taken the match elsewhere', () => {
+  const { ends, hooks } = noteEnds();
+  const [a] = cluster(hooks);
+  const [, , absentee] = ['whole', 'whole', 'short', 'short'].map((room) => a.join({ room }));
+  a.run(500);
+  a.line.cut = true;
+  a.wireOf(absentee).drop();
+  a.run(3000);
+  for (const { context } of a.core.rooms.values()) context.endMatch(context.code);
+  a.run(1000);
+  assert.deepEqual(ends, ['whole']);
+  a.line.cut = false;
+  a.run(400);
+  assert.deepEqual(ends, ['whole', 'short']);
+});
+
+test('a relay that dies as onMatchEnd runs leaves no match to resume', async () => {
+  let ends = 0;
+  const [a, b] = cluster({
+    onMatchEnd() {
+      if (++ends === 1) a.kill();
+    },
+  });
+  const player = a.join();
+  a.run(500);
+  a.room.context.endMatch();
+  a.run(2000);
+  b.resume(player);
+  await b.runAsync(3000);
+  assert.deepEqual([player.closeReason, ends], ['RoomNotFound', 1]);
+});
+
+test('an ended room moves for its rematch, and does not end again', async () => {
+  const { ends, hooks } = noteEnds();
+  const [a, b, c] = cluster(hooks);
+  const player = a.join();
+  a.room.context.endMatch('won');
+  a.run(100);
+  await a.core.drain(1000);
+  assert.equal(b.resume(player).welcome.epoch, 2);
+  b.kill();
+  c.run(1600);
+  assert.notEqual(c.join().welcome.matchId, player.welcome.matchId);
+  assert.deepEqual(ends, ['won']);
+});
+
+test('a newcomer takes no room over, and gets its code once the players have had their grace', async () => {
+  const { ends, hooks } = noteEnds();
+  const [a, b] = cluster(hooks);
+  const player = a.join();
+  a.run(500);
+  a.line.cut = true;
+  a.run(2000);
+  const early = b.join();
+  await b.runAsync(2500);
+  assert.deepEqual([early.closeReason, b.core.rooms.size], ['Unavailable', 0]);
+  a.run(30_000);
+  assert.notEqual(b.join().welcome.matchId, player.welcome.matchId);
+
+  a.line.cut = false;
+  a.run(400);
+  assert.deepEqual([player.closeReason, ends], ['RoomClosed', [undefined]]);
+});
+
+function richNotes(): Record<string, unknown> {
+  const ring: Record<string, unknown> = { gap: undefined, best: -Infinity };
+  ring.next = ring;
+  const scores = new Map([[1, { at: new Date(5), total: 2n ** 70n }]]);
+  return { banned: new Set(['eve']), scores, grid: Float32Array.of(1.5, NaN), ring };
+}
+
+test('ctx.data keeps its types and cycles through a hand-over and a take-over', async () => {
+  const [a, b, c] = cluster({ onRoomCreated: (ctx) => Object.assign(ctx.data, richNotes()) });
+  const player = a.join();
+  const drained = a.core.drain(1000);
+  await a.runAsync(1100);
+  await drained;
+  b.resume(player);
+  assert.deepEqual(b.room.context.data, richNotes());
+  b.run(500);
+  b.kill();
+  c.run(1600);
+  c.resume(player);
+  await c.runAsync(20);
+  assert.deepEqual(c.room.context.data, richNotes());
+});
+
+test('a room whose ctx.data cannot move says so once and stays, and a take-over saves the rest', async () => {
+  class Purse {
+    coins = 3;
+  }
+  const notes = { round: 2, purses: [new Purse()], onWin: () => 1 };
+  const [a, b] = cluster({ onRoomCreated: (ctx) => Object.assign(ctx.data, notes) });
+  const player = a.join();
+  void a.core.drain(60_000);
+  await a.runAsync(5000);
+  const complaints = a.logs.filter(({ event }) => event === 'ctx.data cannot move');
+  assert.deepEqual([complaints.map(({ key }) => key), player.closeReason], [['purses', 'onWin'], undefined]);
+
+  a.kill();
+  b.run(1600);
+  b.resume(player);
+  await b.runAsync(20);
+  assert.deepEqual(b.room.context.data, { round: 2, purses: [{ coins: 3 }] });
 });

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test, type TestContext } from 'node:test';
-import type { Directory, StoredRoom } from '../../relay-server/cluster/directory.js';
+import type { Directory, Ownership, RelayInfo, StoredRoom } from '../../relay-server/cluster/directory.js';
 import { MemoryDirectory } from '../../relay-server/cluster/memory-directory.js';
 import { RedisDirectory } from '../../relay-server/cluster/redis-directory.js';
 import { VirtualClock } from '../../ts/testing/network/virtual-clock.js';
@@ -8,18 +8,34 @@ import { startRedis } from './support/processes.js';
 import { freePort, until } from './support/sockets.js';
 
 const room: StoredRoom = {
-  facts: '{"é":1}',
+  label: { matchId: 'm', buildId: 'é', ended: false, handedOver: false, tokenHashes: [], intervalMs: 2000 },
+  facts: Buffer.of(255, 15),
   log: Buffer.of(0, 255),
   checkpointKey: 'k1',
   checkpoint: Buffer.of(128, 0, 1),
-  handedOver: false,
 };
 
+const labelled = (label: Partial<StoredRoom['label']>): StoredRoom => ({
+  ...room,
+  label: { ...room.label, ...label },
+});
+const owner = (relayId: string, epoch: number): Ownership => ({ code: 'r', relayId, epoch });
+
+function relay(id: string): RelayInfo {
+  return {
+    id,
+    url: `ws://${id}`,
+    draining: false,
+    rooms: 0,
+    build: { shards: [], replicasOnly: false, refereed: true },
+  };
+}
+
 const renew = (directory: Directory, id: string): ReturnType<Directory['renew']> =>
-  directory.renew({ id, url: `ws://${id}`, draining: false, rooms: 0 });
+  directory.renew(relay(id));
 
 const works = (directory: RedisDirectory, code = 'probe'): Promise<boolean> =>
-  directory.claim(code, 'b', 'take').then(
+  directory.claim(code, 'b', false).then(
     () => true,
     () => false,
   );
@@ -31,34 +47,44 @@ async function connect(t: TestContext, port: number): Promise<RedisDirectory> {
 }
 
 async function checkRooms(directory: Directory): Promise<void> {
-  const owner = (relayId: string, epoch: number): Parameters<Directory['remove']>[0] => ({
-    code: 'r',
-    relayId,
-    epoch,
-  });
   assert.equal((await renew(directory, 'a')).lapsed, true);
-  assert.deepEqual(await directory.claim('r', 'a', 'take'), { kind: 'none' });
-  assert.deepEqual(await directory.claim('r', 'a', 'create'), { kind: 'created', epoch: 1 });
-  assert.equal(await directory.store(owner('a', 1), room), true);
+  assert.deepEqual(await directory.claim('r', 'a', false), { kind: 'none' });
+  assert.deepEqual(await directory.claim('r', 'a', true), { kind: 'created', epoch: 1 });
+  assert.equal(await directory.store(owner('a', 1), room), 'stored');
   await renew(directory, 'a');
-  assert.deepEqual(await directory.claim('r', 'b', 'create'), { kind: 'elsewhere', url: 'ws://a' });
-  assert.equal(await directory.store(owner('b', 1), room), false);
+  assert.deepEqual(await directory.claim('r', 'b', true), { kind: 'elsewhere', relay: relay('a') });
+  assert.equal(await directory.take(owner('b', 2)), undefined);
+  assert.equal(await directory.store(owner('b', 1), room), 'taken');
+  assert.equal(await directory.store(owner('b', 1), labelled({ matchId: 'other' })), 'displaced');
 
   await directory.retire('a');
-  assert.deepEqual(
-    (await renew(directory, 'b')).relays.map(({ id }) => id),
-    ['b'],
-  );
-  assert.deepEqual(await directory.claim('r', 'b', 'find'), { kind: 'none' });
-  assert.deepEqual(await directory.claim('r', 'b', 'take'), { kind: 'taken', epoch: 2, room });
-  assert.equal(await directory.store(owner('a', 1), room), false);
+  assert.deepEqual((await renew(directory, 'b')).relays, [relay('b')]);
+  const orphan = { kind: 'orphan', epoch: 1, label: room.label, ageMs: 0 };
+  assert.deepEqual({ ...(await directory.claim('r', 'b', true)), ageMs: 0 }, orphan);
+  assert.equal(await directory.take(owner('b', 3)), undefined);
+  assert.deepEqual(await directory.take(owner('b', 2)), room);
+  assert.equal(await directory.store(owner('a', 1), room), 'taken');
+  assert.equal(await directory.finish(owner('a', 1), 'm'), false);
   await directory.remove(owner('a', 1));
 
-  const last = { ...room, checkpointKey: 'k2', checkpoint: Buffer.of(9), handedOver: true };
-  assert.equal(await directory.store(owner('b', 2), last), true);
-  assert.deepEqual(await directory.claim('r', 'c', 'take'), { kind: 'taken', epoch: 3, room: last });
+  const last = { ...labelled({ handedOver: true }), checkpointKey: 'k2', checkpoint: Buffer.of(9) };
+  assert.equal(await directory.store(owner('b', 2), last), 'stored');
+  assert.deepEqual(await directory.take(owner('c', 3)), last);
   await directory.remove(owner('c', 3));
-  assert.deepEqual(await directory.claim('r', 'b', 'take'), { kind: 'none' });
+  assert.deepEqual(await directory.claim('r', 'b', false), { kind: 'none' });
+}
+
+async function checkEndings(directory: Directory): Promise<void> {
+  const finish = async (relayId: string): Promise<boolean> => directory.finish(owner(relayId, 1), 'over');
+  await directory.store(owner('a', 1), labelled({ matchId: 'over' }));
+  assert.deepEqual([await finish('a'), await finish('a'), await finish('b')], [true, true, false]);
+  assert.deepEqual(await directory.claim('r', 'b', false), { kind: 'none' });
+  assert.equal(await directory.take(owner('b', 2)), undefined);
+  assert.equal(await directory.store(owner('b', 2), labelled({ matchId: 'over' })), 'taken');
+  assert.equal(await directory.store(owner('a', 1), labelled({ matchId: 'over', ended: true })), 'stored');
+  assert.equal((await directory.claim('r', 'b', false)).kind, 'orphan');
+  await directory.remove(owner('a', 1));
+  assert.equal(await finish('b'), false);
 }
 
 async function checkQueues(directory: Directory): Promise<void> {
@@ -91,6 +117,7 @@ async function checkQueues(directory: Directory): Promise<void> {
 test('the directory in memory keeps its contract', async () => {
   const directory = new MemoryDirectory(new VirtualClock());
   await checkRooms(directory);
+  await checkEndings(directory);
   await checkQueues(directory);
 });
 
@@ -98,8 +125,8 @@ test('the directory in Redis keeps the same contract, and gives out no room just
   const port = await freePort();
   const redis = await startRedis(t, port);
   const directory = await connect(t, port);
-  await until('the directory has settled', () => works(directory));
   await checkRooms(directory);
+  await checkEndings(directory);
   await checkQueues(directory);
 
   await redis.stop('SIGKILL');
@@ -107,7 +134,7 @@ test('the directory in Redis keeps the same contract, and gives out no room just
   await startRedis(t, port);
   await until('it answers again', () => Promise.resolve(renew(directory, 'b')).catch(() => false));
   assert.equal(await works(directory, 'r'), false);
-  assert.equal(await directory.store({ code: 'r', relayId: 'a', epoch: 7 }, room), true);
+  assert.equal(await directory.store(owner('a', 7), room), 'stored');
   await until('the directory has settled', () => works(directory));
-  assert.deepEqual(await directory.claim('r', 'b', 'take'), { kind: 'taken', epoch: 8, room });
+  assert.deepEqual(await directory.take(owner('b', 8)), room);
 });

@@ -34,6 +34,11 @@ export class Service {
     return line;
   }
 
+  /** Its sockets stay open, and nothing answers on them. */
+  freeze(): void {
+    this.child.kill('SIGSTOP');
+  }
+
   stop(signal: NodeJS.Signals): Promise<number | null> {
     this.child.kill(signal);
     return this.exited;
@@ -60,7 +65,7 @@ export async function startRelay(
   return { service, url: `ws://127.0.0.1:${port}`, httpUrl: `http://127.0.0.1:${port}` };
 }
 
-/** It saves nothing, so a restart loses everything. */
+/** It saves nothing by itself, so a restart loses everything. */
 export async function startRedis(t: TestContext, port: number, ...args: string[]): Promise<Service> {
   const service = new Service(t, 'redis-server', [
     '--bind',
