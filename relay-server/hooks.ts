@@ -13,6 +13,8 @@ export const LeaveReason = {
   Kicked: 2,
   /** The client flooded the relay or broke the protocol. */
   Misbehaved: 3,
+  /** The client's state would not stay right, or a system threw on it and no state started it again. */
+  Desynced: 4,
 } as const;
 export type LeaveReason = (typeof LeaveReason)[keyof typeof LeaveReason];
 
@@ -115,7 +117,8 @@ export interface RoomHooks {
   onInput?(ctx: RoomContext, player: Player, input: PlayerInput): boolean | undefined;
   /** After each tick is sealed. */
   onTick?(ctx: RoomContext, tick: number): unknown;
-  onDivergence?(ctx: RoomContext, tick: number, slots: readonly number[]): unknown;
+  /** With `tie`, nobody knows who is wrong, and `slots` are those who will take the others' state. */
+  onDivergence?(ctx: RoomContext, tick: number, slots: readonly number[], tie: boolean): unknown;
   /** Follows a divergence by a few round trips, a few times a room at most. */
   onDesyncReport?(ctx: RoomContext, report: DesyncReportFile): unknown;
   /** A player's client says that a system threw on a verified tick. The text is the client's. */

@@ -21,6 +21,7 @@ const VERDICT = Buffer.from(
     tick: 600,
     hash: '0'.repeat(16),
     agreeing: [0, 1, 2, 3, 4, 5, 6, 7],
+    tie: false,
     differing: [],
   }),
 );

@@ -43,6 +43,7 @@ export class Connection implements Link, SocketListener {
 
   private readonly openedAtMs: number;
   private heardAtMs: number;
+  private nudged = false;
   private readonly messageRate: TokenBucket;
   private readonly byteRate: TokenBucket;
   /** The size of a transfer that may still be in the send buffer. */
@@ -125,6 +126,7 @@ export class Connection implements Link, SocketListener {
     if (this.closed) return;
     const { clock, counters, limits } = this.env;
     const nowMs = (this.heardAtMs = clock.now());
+    this.nudged = false;
     counters.messagesReceived++;
     counters.bytesReceived += bytes.length;
     try {
@@ -163,6 +165,9 @@ export class Connection implements Link, SocketListener {
       this.close('Idle', `The handshake took over ${handshakeMs} ms.`);
     } else if (nowMs - this.heardAtMs >= idleMs) {
       this.close('Idle', `The client sent nothing for ${idleMs} ms.`);
+    } else if (nowMs - this.heardAtMs >= idleMs / 3 && !this.nudged) {
+      this.nudged = true;
+      this.send({ type: 'Nudge' });
     }
   }
 

@@ -39,6 +39,7 @@ export class DesyncCase {
     here: Testimony,
     there: Testimony,
     log: KnownLog,
+    firstTick = 0,
   ): DesyncCase | undefined {
     const bothHave = (tick: number): boolean => !!hashAt(here.trail, tick) && !!hashAt(there.trail, tick);
     const differs = (tick: number): boolean =>
@@ -46,7 +47,7 @@ export class DesyncCase {
     if (!differs(mismatchTick)) return undefined;
     let tick = mismatchTick;
     while (differs(tick - 1)) tick--;
-    return new DesyncCase(here, there, log, tick, tick === 0 || bothHave(tick - 1));
+    return new DesyncCase(here, there, log, tick, tick === firstTick || bothHave(tick - 1));
   }
 
   requestFor(side: 'here' | 'there'): EvidenceRequest {

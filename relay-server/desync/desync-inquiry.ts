@@ -15,6 +15,7 @@ import type { Member } from '../room/member.js';
 import type { RoomObserver, RoomView } from '../room/observer.js';
 import { unpackQuickly } from '../support/pack.js';
 import { DesyncCase, type KnownLog } from './desync-case.js';
+import { forPlayers } from './players-copy.js';
 
 /** A game that desyncs once usually does so again, for the same reason. */
 export const MAX_INQUIRIES_PER_ROOM = 4;
@@ -34,6 +35,7 @@ interface Inquiry {
   readonly log: KnownLog;
   readonly here: Witness;
   readonly there: Witness;
+  readonly tie: boolean;
   narrowed?: DesyncCase;
 }
 
@@ -51,7 +53,7 @@ export class DesyncInquiry implements RoomObserver {
     private readonly onFinished: (report: DesyncReportFile) => void,
   ) {}
 
-  onVerdict({ tick, agreeing, differing }: HashVerdict): void {
+  onVerdict({ tick, agreeing, differing, tie }: HashVerdict): void {
     if (differing.length === 0) return;
     const connected = this.room.members.filter(({ link }) => link);
     const here = connected.find(({ slot }) => agreeing.includes(slot));
@@ -59,14 +61,19 @@ export class DesyncInquiry implements RoomObserver {
       tick,
       here,
       connected.find(({ slot }) => differing.some((other) => other.slot === slot)),
+      tie,
     );
+  }
+
+  onRerun(tick: number, leader: Member | undefined, other: Member | undefined): void {
+    this.begin(tick, leader, other, true);
   }
 
   /** A vote on a checkpoint may find a desync before any hash does. */
   onRepair(member: Member): void {
     const { checkpoint, members } = this.room;
     const here = members.find((other) => other.link && other.seated && other.readsLog && !other.diverged);
-    if (checkpoint) this.begin(checkpoint.tick, here, member);
+    if (checkpoint) this.begin(checkpoint.tick, here, member, false);
   }
 
   onReport(member: Member, transfer: Transfer): void {
@@ -100,7 +107,7 @@ export class DesyncInquiry implements RoomObserver {
     link.sendTransfers([this.download]);
   }
 
-  private begin(tick: number, agreed: Member | undefined, outvoted: Member | undefined): void {
+  private begin(tick: number, agreed: Member | undefined, outvoted: Member | undefined, tie: boolean): void {
     if (!agreed || !outvoted || this.open || tick < this.restUntilTick) return;
     if (this.inquiries === MAX_INQUIRIES_PER_ROOM) return;
     const [here, there] = [agreed, outvoted].map((member) => ({ member, awaited: true }));
@@ -109,7 +116,7 @@ export class DesyncInquiry implements RoomObserver {
     const lastTick = Math.min(context.tick, tick + TRAIL_TICKS);
     const log = { afterTick, lastTick, entries: this.room.sealedAfter(afterTick) };
     const deadlineTick = context.tick + PATIENCE_SECONDS * header.config.fps;
-    this.open = { mismatchTick: tick, deadlineTick, log, here, there };
+    this.open = { mismatchTick: tick, deadlineTick, log, here, there, tie };
     this.inquiries++;
     this.restUntilTick = context.tick + TRAIL_TICKS;
     for (const { member } of [here, there]) ask(member, tick, { type: 'TrailRequest' });
@@ -129,6 +136,7 @@ export class DesyncInquiry implements RoomObserver {
         { slot: here.member.slot, trail: here.trail },
         { slot: there.member.slot, trail: there.trail },
         log,
+        this.room.header.firstTick,
       );
       if (!narrowed) return this.finish(inquiry);
       inquiry.narrowed = narrowed;
@@ -138,16 +146,16 @@ export class DesyncInquiry implements RoomObserver {
     if (!here.awaited && !there.awaited) this.finish(inquiry);
   }
 
-  private finish({ mismatchTick, narrowed, here, there }: Inquiry): void {
+  private finish({ mismatchTick, narrowed, here, there, tie }: Inquiry): void {
     this.open = undefined;
     if (!narrowed) return;
-    const report = narrowed.report(this.room.header, here.evidence, there.evidence);
-    const bytes = encodeDesyncReport(report);
-    this.download = packDesyncMessage(mismatchTick, { type: 'ReportFile', file: bytes });
+    const report = { ...narrowed.report(this.room.header, here.evidence, there.evidence), tie };
+    const file = encodeDesyncReport(forPlayers(report));
+    this.download = packDesyncMessage(mismatchTick, { type: 'ReportFile', file });
     this.served = new WeakSet();
     const notice = packDesyncMessage(mismatchTick, { type: 'ReportNotice', tick: report.tick });
     for (const { link, readsLog } of this.room.members) if (readsLog) link?.sendTransfers([notice]);
-    this.onFinished({ tick: report.tick, bytes });
+    this.onFinished({ tick: report.tick, bytes: encodeDesyncReport(report) });
   }
 }
 

@@ -62,7 +62,7 @@ export interface TickReport {
 
 export type Report =
   | TickReport
-  | { readonly type: 'opened' }
+  | { readonly type: 'opened'; readonly tick: number }
   | { readonly type: 'deltas'; readonly deltas: readonly StreamDelta[] }
   | { readonly type: 'answer'; readonly id: number; readonly answer?: RefereeFigures | Inspection }
   | { readonly type: 'final'; readonly state: FinalState }
@@ -81,6 +81,8 @@ export interface RefereeLine {
 
 /** Where referees run. Neither it nor a line reports before the call returns. */
 export interface RefereeHost {
+  /** If the game has a `setup`, only running it tells on which tick a match begins. */
+  readonly hasSetup: boolean;
   connect(onReport: (report: Report) => void): RefereeLine;
 }
 

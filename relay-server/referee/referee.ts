@@ -31,9 +31,12 @@ export class Referee implements RoomObserver {
   status: RefereeStatus = 'starting';
   /** The newest tick that it has reported. */
   tick: number;
+  /** The tick that the game's `setup` leaves, once that is known. */
+  firstTick: number | undefined;
 
   private line: RefereeLine | undefined;
   private opened = false;
+  private readonly createdAtMs: number;
   private readonly replicas: ReplicaFeed;
   /** Its own last state and the log since, so that a restart never takes a state on the players' word. */
   private checkpoint: Transfer | undefined;
@@ -55,7 +58,9 @@ export class Referee implements RoomObserver {
   ) {
     this.tick = room.log.sealedTick;
     this.checkpoint = room.checkpoint;
-    const startTick = this.checkpoint?.tick ?? 0;
+    this.firstTick = room.phase !== 'lobby' || !host.hasSetup ? room.firstTick : undefined;
+    this.createdAtMs = env.clock.now();
+    const startTick = this.checkpoint?.tick ?? room.firstTick;
     this.checkpointDueTick = startTick + env.settings.checkpointIntervalTicks;
     for (const entry of room.sealedAfter(startTick)) this.log.push(entry);
     this.ended = room.phase === 'ended';
@@ -156,8 +161,7 @@ export class Referee implements RoomObserver {
     if (endsLine(report)) this.hangUp();
     switch (report.type) {
       case 'opened':
-        this.opened = true;
-        return this.judgePace();
+        return this.onOpened(report.tick);
       case 'tick':
         return this.onTick(report);
       case 'deltas':
@@ -176,6 +180,18 @@ export class Referee implements RoomObserver {
         return this.onCrash(report.reason, report.suspected);
     }
   };
+
+  private onOpened(tick: number): void {
+    if (this.firstTick === undefined) {
+      this.firstTick = this.tick = tick;
+      this.checkpointDueTick += tick;
+    }
+    if (tick !== (this.checkpoint?.tick ?? this.firstTick))
+      return this.fail(`Its setup left tick ${tick}, but the match began on tick ${this.firstTick}.`);
+    this.opened = true;
+    this.room.startIfDue();
+    this.judgePace();
+  }
 
   private onTick({ tick, hash, checkpoint, signals, deltas }: TickReport): void {
     this.tick = Math.max(this.tick, tick);
@@ -212,7 +228,8 @@ export class Referee implements RoomObserver {
     const { clock, limits } = this.env;
     const { log, plan } = this.room;
     const lagMs = Math.round(((log.sealedTick - this.tick) * 1000) / plan.fps);
-    const overtimeMs = clock.now() - (this.closing?.sinceMs ?? Infinity);
+    const waitedForSinceMs = this.firstTick === undefined ? this.createdAtMs : this.closing?.sinceMs;
+    const overtimeMs = clock.now() - (waitedForSinceMs ?? Infinity);
     if (Math.max(lagMs, overtimeMs) > limits.refereeGiveUpMs)
       return this.fail(`It fell over ${limits.refereeGiveUpMs} ms behind the room.`);
     if (this.status === 'finished') return;

@@ -23,7 +23,7 @@ export class RefereeService {
   /** What is left unsaid comes from the game, so that no client chooses how large a world the referee builds. */
   settle(room: Partial<RoomSettings> = {}): Partial<RoomSettings> {
     const given = Object.entries(room).filter(([, value]) => value !== undefined);
-    return { ...this.threads.game, ...Object.fromEntries(given) };
+    return { ...this.threads.game.room, ...Object.fromEntries(given) };
   }
 
   async show(rooms: ReadonlyMap<string, Room>): Promise<void> {

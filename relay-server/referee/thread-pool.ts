@@ -39,6 +39,10 @@ export class RefereeThreads implements RefereeHost {
     }
   }
 
+  get hasSetup(): boolean {
+    return this.game.hasSetup;
+  }
+
   connect(onReport: (report: Report) => void): RefereeLine {
     const { threads } = this;
     if (this.closed) return refuse(onReport);

@@ -1,34 +1,35 @@
-import {
-  type HashReport,
-  type HashVerdict,
-  NO_SLOT,
-  type SyncCause,
-  type Transfer,
-  type Vote,
+import type {
+  CloseReason,
+  Failure,
+  HashReport,
+  HashVerdict,
+  SyncCause,
+  Transfer,
+  Vote,
 } from '../../ts/protocol/index.js';
-import type { Ballot } from './ballot.js';
+import type { Ballot, Election } from './ballot.js';
 import { CheckpointVote } from './checkpoint-vote.js';
-import type { RoomEnvironment } from './environment.js';
-import type { Feed } from './feed.js';
 import { HashComparison } from './hash-comparison.js';
-import type { HookRunner } from './hook-runner.js';
 import type { MatchLog } from './match-log.js';
 import type { Member } from './member.js';
-import type { Roster } from './roster.js';
+import { announce, leadingValueOf, type VerdictParts } from './verdicts.js';
 
 const MIN_RELOAD_GAP_MS = 1000;
-const HASH_DIGITS = 16;
+/** A repair has held if its client is not found wrong again for this much of the match. */
+const REPAIR_HOLDS_SECONDS = 10;
+const MAX_FAILED_REPAIRS = 3;
+/** Time for a vote that waits out a silent player, and for the upload after it. */
+const STOPPED_PATIENCE_MS = 20_000;
+/** How much of the match may pass with too few players awake to vouch for a checkpoint. */
+const QUORUM_PATIENCE_SECONDS = 300;
 
-export interface AgreementParts {
-  readonly env: RoomEnvironment;
-  readonly matchId: string;
+export interface AgreementParts extends VerdictParts {
   readonly log: MatchLog;
-  readonly roster: Roster;
-  readonly feed: Feed;
-  readonly hooks: HookRunner;
+  readonly fps: number;
+  readonly expel: (member: Member, reason: CloseReason, message: string) => void;
 }
 
-/** Keeps a room's clients on one state: compares their hashes, holds the agreed checkpoint, repairs from it. */
+/** Keeps a room's clients on one state: compares their hashes, holds the checkpoint, repairs from it. */
 export class Agreement {
   private readonly hashes: HashComparison;
   private readonly votes: CheckpointVote;
@@ -36,38 +37,52 @@ export class Agreement {
   constructor(
     private readonly parts: AgreementParts,
     public checkpoint: Transfer | undefined,
+    /** The newest tick whose state most of the players, or a referee, stood for. Setup's counts as such. */
+    public vouchedTick: number,
   ) {
     this.hashes = new HashComparison({
-      rule: (tick) => this.rule(tick, 'hash'),
-      onVerdict: (verdict, differing, late) => {
-        const announced = this.announce(verdict, differing, late);
-        if (announced) parts.hooks.tell((observer) => observer.onVerdict?.(announced));
-      },
+      ...this.election('hash'),
+      onDecided: (ballot) => this.onHashesDecided(ballot),
+      onLateDissent: (member, ballot) => this.publish(this.accuse(member, ballot), ballot),
     });
     this.votes = new CheckpointVote(
       parts.env,
       parts.roster,
       {
-        rule: (tick) => this.rule(tick, 'digest'),
+        ...this.election('digest'),
         onCalled: (tick) => parts.hooks.tell((observer) => observer.onVoteCalled?.(tick)),
-        onCheckpoint: (state) => this.store(state),
-        onOutvoted: (member, ballot) => this.repairOutvoted(member, ballot),
+        onDecided: (ballot) => this.onVoteDecided(ballot),
+        onCheckpoint: (state, vouched) => this.store(state, vouched),
+        onOutvoted: (member, ballot) => {
+          // The vote may have seen it before any hash report did, and no repair goes unannounced.
+          if (!member.diverged) this.accuse(member, ballot);
+          this.repair(member);
+        },
         onBadUpload: (member) =>
           member.link?.close('Malformed', 'The checkpoint is not the state voted for.'),
       },
-      checkpoint?.tick ?? 0,
+      checkpoint?.tick ?? vouchedTick,
     );
   }
 
+  /** Whether the checkpoint is one that the room went on from for want of a better one. */
+  get unvouched(): boolean {
+    return (this.checkpoint?.tick ?? 0) > this.vouchedTick;
+  }
+
+  beginAt(firstTick: number): void {
+    this.votes.calledTick = this.vouchedTick = firstTick;
+  }
+
   onSealed(tick: number, nowMs: number): void {
-    const { env, roster } = this.parts;
-    if (tick % env.settings.hashIntervalTicks === 0) this.hashes.expect(tick, roster.voters(nowMs), nowMs);
+    if (tick % this.parts.env.settings.hashIntervalTicks === 0) this.hashes.expect(tick, nowMs);
     this.votes.callIfDue(tick, nowMs);
   }
 
   onHashReport(member: Member, { syncId, hashes }: HashReport, nowMs: number): void {
-    if (syncId !== member.syncId || !member.readsLog) return;
-    for (const { tick, hash } of hashes) this.hashes.report(member, tick, hash, nowMs);
+    // One report may set off a rerun, which outdates the rest.
+    for (const { tick, hash } of hashes)
+      if (syncId === member.syncId && member.readsLog) this.hashes.report(member, tick, hash, nowMs);
   }
 
   onVote(member: Member, { syncId, tick, digest }: Vote, nowMs: number): void {
@@ -78,10 +93,18 @@ export class Agreement {
     this.votes.upload(member, state);
   }
 
-  /** Stops waiting for a member that has left or stopped. */
-  excuse(member: Member): void {
-    this.hashes.excuse(member);
-    this.votes.excuse(member);
+  /** A system has thrown on this client. If the others get past that tick, their state starts it again. */
+  onFailure(member: Member, { tick, system, message }: Failure, nowMs: number): void {
+    member.stopped = { sinceMs: nowMs, cause: `${system} threw on tick ${tick}: ${message}` };
+    member.divergedAtTick = Math.min(tick, this.parts.log.sealedTick);
+    this.forget(member);
+    if (member.seated) this.votes.hurry();
+  }
+
+  /** Drops the answers of a member that has left, or whose state is wrong. */
+  forget(member: Member): void {
+    this.hashes.forget(member);
+    this.votes.forget(member);
   }
 
   /** Carries on from `heldTick` if the log still reaches back to it, and otherwise from the checkpoint. */
@@ -89,33 +112,29 @@ export class Agreement {
     const { env, log, feed } = this.parts;
     const carriesOn = heldTick !== undefined && heldTick >= log.baseTick;
     if (!carriesOn) member.divergedAtTick = undefined;
+    // A player shows by its heartbeat that the state has started it again. A spectator sends none.
+    if (cause === 'join' || (!carriesOn && !member.seated)) member.stopped = undefined;
     member.wantsReload = false;
     member.syncedAtMs = env.clock.now();
-    feed.sendSync(member, cause, carriesOn ? heldTick : (this.checkpoint ?? 0));
+    feed.sendSync(member, cause, carriesOn ? heldTick : (this.checkpoint ?? log.baseTick));
     this.votes.remind(member);
     if (member.diverged && member.seated) this.votes.hurry();
   }
 
   supply(state: Transfer, digest: string | undefined): void {
-    if (digest === undefined || !this.votes.settle(state, digest)) this.store(state);
-  }
-
-  private store(state: Transfer): void {
-    const { env, log, roster, hooks } = this.parts;
-    const previousTick = this.checkpoint?.tick ?? 0;
-    if (state.tick <= previousTick || state.tick > log.sealedTick) return;
-    // One more interval of the log lets a client that was briefly away carry on without loading a state.
-    log.forgetUpTo(Math.max(0, Math.min(previousTick, state.tick - env.settings.checkpointIntervalTicks)));
-    this.checkpoint = state;
-    env.counters.checkpoints++;
-    hooks.tell((observer) => observer.onCheckpoint?.(state));
-    for (const member of roster.members) if (!member.seated && member.diverged) this.repair(member);
+    if (digest === undefined || !this.votes.settle(state, digest)) this.store(state, true);
   }
 
   sweep(nowMs: number): void {
+    const { roster, expel } = this.parts;
     this.hashes.sweep(nowMs);
     this.votes.sweep(nowMs);
-    for (const member of this.parts.roster.members) if (member.wantsReload) this.reload(member, nowMs);
+    for (const member of roster.members) {
+      if (member.wantsReload) this.reload(member, nowMs);
+      const { stopped } = member;
+      if (stopped && nowMs - stopped.sinceMs >= STOPPED_PATIENCE_MS)
+        expel(member, 'SystemFailed', stopped.cause);
+    }
   }
 
   /** A request that comes too soon after the last `Sync` waits for a later sweep. */
@@ -125,56 +144,118 @@ export class Agreement {
     if (member.wantsReload && rested && member.link?.congested === false) this.sync(member, 'reload');
   }
 
-  private announce(
-    agreed: Omit<HashVerdict, 'differing'>,
-    answers: Map<Member, string>,
-    late: boolean,
-  ): HashVerdict | undefined {
-    const { env, matchId, feed, hooks, roster } = this.parts;
-    const differing: { slot: number; hash: string }[] = [];
-    for (const [member, hash] of answers) {
-      member.divergedAtTick = agreed.tick;
-      this.hashes.excuse(member);
-      if (member.seated) differing.push({ slot: member.slot, hash });
-      else member.link?.send({ ...agreed, differing: [{ slot: NO_SLOT, hash }] });
-    }
-    if (late && differing.length === 0) return undefined;
-    const verdict = { ...agreed, differing };
-    // A hash would let a replica test its guesses at what is hidden.
-    const readers = roster.members.filter((member) => member.readsLog);
-    feed.broadcast(verdict, readers);
-    if (differing.length === 0) return verdict;
+  private election(kind: 'hash' | 'digest'): Election {
+    const { roster, hooks } = this.parts;
+    return {
+      electorate: (nowMs) => roster.electorate(nowMs),
+      rerun: (ballot, leadingValue) => this.rerun(ballot, leadingValue),
+      rule(tick) {
+        let ruling: string | undefined;
+        hooks.tell((observer) => void (ruling ??= observer.rule?.(tick, kind)));
+        return ruling;
+      },
+    };
+  }
 
-    const slots = differing.map(({ slot }) => slot);
-    this.votes.hurry();
-    env.counters.divergences++;
-    env.log('warn', 'states differ', { match: matchId, tick: agreed.tick, slots: slots.join() });
-    hooks.notify('onDivergence', agreed.tick, slots);
+  /** A write from the view or the console is not in the log, so computing the tick again undoes it. */
+  private rerun({ tick, answers }: Ballot, leadingValue: string): boolean {
+    if (this.unvouched || tick <= this.vouchedTick) return false;
+    const disputants = [...answers.keys()].filter((member) => member.votes && !member.diverged);
+    const sides = [true, false].map((leads) =>
+      disputants.find((member) => member.link && (answers.get(member) === leadingValue) === leads),
+    );
+    this.parts.hooks.tell((observer) => observer.onRerun?.(tick, sides[0], sides[1]));
+    for (const member of disputants) {
+      this.forget(member);
+      if (member.link) this.sync(member, 'rerun');
+    }
+    return true;
+  }
+
+  private onHashesDecided(ballot: Ballot): void {
+    if (ballot.outcome || ballot.firstAnswers) this.publish(this.pronounce(ballot), ballot);
+  }
+
+  /** A recording must not take a hash on the word of too few. */
+  private publish(verdict: HashVerdict, { outcome }: Ballot): void {
+    if (outcome?.kind === 'agreed' || verdict.differing.length > 0)
+      this.parts.hooks.tell((observer) => observer.onVerdict?.(verdict));
+  }
+
+  /** Too few may be wrong, and whoever loaded their state would lose the means to tell. So the room waits if it can. */
+  private onVoteDecided(ballot: Ballot): boolean {
+    const { env, log, fps, roster } = this.parts;
+    const { outcome, firstAnswers, answers, tick } = ballot;
+    if (firstAnswers || outcome?.kind === 'split') this.pronounce(ballot);
+    if (outcome?.kind !== 'unopposed') return outcome !== undefined;
+    const needsIt = (member: Member): boolean => member.diverged && (answers.has(member) || !!member.stopped);
+    const overdue = tick - this.vouchedTick >= QUORUM_PATIENCE_SECONDS * fps;
+    return overdue || log.bytes > env.limits.logBytes / 2 || roster.players.some(needsIt);
+  }
+
+  /** Announces all who differ from the outcome, or did until they ran the log again. */
+  private pronounce(ballot: Ballot): HashVerdict {
+    const { tick, answers, firstAnswers = answers } = ballot;
+    const value = leadingValueOf(ballot);
+    const differs = ([member, answer]: [Member, string]): boolean => answer !== value && !member.diverged;
+    const wrong = [...answers].filter(differs).map(([member]) => member);
+    const dissenters = new Map([...firstAnswers, ...answers].filter(differs));
+    const mended = [...dissenters.keys()].filter((member) => answers.get(member) === value);
+    const verdict = announce(this.parts, ballot, dissenters);
+    for (const member of wrong) this.markWrong(member, tick);
+    for (const member of mended) this.countRepair(member, tick, tick);
     return verdict;
   }
 
-  private repairOutvoted(member: Member, { tick, winner = '', answers }: Ballot): void {
-    if (!member.diverged) {
-      // The vote saw it before any hash report did. Its digests stand in, so that no repair goes unannounced.
-      const agreeing = [...answers].filter(([, digest]) => digest === winner).map(([voter]) => voter.slot);
-      const own = new Map([[member, (answers.get(member) ?? '').slice(0, HASH_DIGITS)]]);
-      this.announce({ type: 'HashVerdict', tick, hash: winner.slice(0, HASH_DIGITS), agreeing }, own, true);
+  private accuse(member: Member, ballot: Ballot): HashVerdict {
+    const verdict = announce(this.parts, ballot, new Map([[member, ballot.answers.get(member) ?? '']]));
+    this.markWrong(member, ballot.tick);
+    return verdict;
+  }
+
+  private markWrong(member: Member, tick: number): void {
+    member.divergedAtTick = tick;
+    this.hashes.forget(member);
+    if (member.seated) this.votes.hurry();
+  }
+
+  private store(state: Transfer, vouched: boolean): void {
+    const { env, log, roster, hooks } = this.parts;
+    const previousTick = this.checkpoint?.tick ?? 0;
+    if (state.tick <= previousTick || state.tick > log.sealedTick) return;
+    // One more interval of the log lets a client that was briefly away carry on without loading a state.
+    log.forgetUpTo(Math.max(0, Math.min(previousTick, state.tick - env.settings.checkpointIntervalTicks)));
+    this.checkpoint = state;
+    if (vouched) this.vouchedTick = state.tick;
+    env.counters.checkpoints++;
+    hooks.tell((observer) => observer.onCheckpoint?.(state));
+    // These cast no vote that could be outvoted.
+    for (const member of roster.members) {
+      const isPast = state.tick >= (member.divergedAtTick ?? Infinity);
+      if (isPast && (!member.seated || member.stopped)) this.repair(member);
     }
-    this.repair(member);
   }
 
   private repair(member: Member): void {
-    if (!member.link) return;
-    this.parts.env.counters.repairs++;
-    this.parts.hooks.tell((observer) => observer.onRepair?.(member));
+    const { env, hooks } = this.parts;
+    const stateTick = this.checkpoint?.tick ?? 0;
+    if (!member.link || !this.countRepair(member, member.divergedAtTick ?? stateTick, stateTick)) return;
+    env.counters.repairs++;
+    hooks.tell((observer) => observer.onRepair?.(member));
     this.sync(member, 'repair');
   }
 
-  private rule(tick: number, kind: 'hash' | 'digest'): string | undefined {
-    let ruling: string | undefined;
-    this.parts.hooks.tell((observer) => {
-      ruling ??= observer.rule?.(tick, kind);
-    });
-    return ruling;
+  /** False if the member is past help, and has been closed. */
+  private countRepair(member: Member, wrongTick: number, rightTick: number): boolean {
+    const { fps, expel } = this.parts;
+    const held = wrongTick - member.repairedTick > REPAIR_HOLDS_SECONDS * fps;
+    member.failedRepairs = held ? 0 : member.failedRepairs + 1;
+    member.repairedTick = rightTick;
+    if (member.failedRepairs < MAX_FAILED_REPAIRS) return true;
+    const cause =
+      `This client's state went its own way again after each of ${MAX_FAILED_REPAIRS} repairs. ` +
+      'It runs another build of the game than the room does, or the rules are not deterministic.';
+    expel(member, member.stopped ? 'SystemFailed' : 'Desynced', member.stopped?.cause ?? cause);
+    return false;
   }
 }

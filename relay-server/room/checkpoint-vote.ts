@@ -1,6 +1,6 @@
 import type { Transfer } from '../../ts/protocol/index.js';
 import { spawn, type Task, wait } from '../support/task.js';
-import { Ballot } from './ballot.js';
+import { Ballot, type Election } from './ballot.js';
 import type { RoomEnvironment } from './environment.js';
 import type { Member } from './member.js';
 import type { Roster } from './roster.js';
@@ -11,11 +11,12 @@ const MIN_CALL_GAP_MS = 1000;
 const UPLOAD_TURN_MS = 2000;
 const UPLOAD_TIMEOUT_MS = 30_000;
 
-export interface CheckpointVoteListener {
-  rule(tick: number): string | undefined;
+export interface CheckpointVoteListener extends Election {
   onCalled(tick: number): void;
-  onCheckpoint(state: Transfer): void;
-  /** The member's state at the newest checkpoint is not the agreed one. */
+  /** Hears each outcome once, and says whether the room takes that state. */
+  onDecided(ballot: Ballot): boolean;
+  onCheckpoint(state: Transfer, vouched: boolean): void;
+  /** The member's state at the newest checkpoint is not the one that won. */
   onOutvoted(member: Member, ballot: Ballot): void;
   onBadUpload(member: Member): void;
 }
@@ -25,26 +26,23 @@ interface Round {
   readonly asked: Set<Member>;
   uploader?: Member;
   askedAtMs: number;
-  stored: boolean;
-  /** The winner is a referee's, and so needs no majority. */
-  ruled?: boolean;
+  stage: 'voting' | 'fetching' | 'stored';
 }
 
-/** Has the players vote on a tick's state, then fetches that state from one of the majority. */
+/** Has the players vote on a tick's state, then fetches that state from one of those who gave it. */
 export class CheckpointVote {
   private round: Round | undefined;
   private urgent = false;
-  private calledTick: number;
+  private calledAtMs = -Infinity;
   private calls = 0;
 
   constructor(
     private readonly env: RoomEnvironment,
     private readonly roster: Roster,
     private readonly listener: CheckpointVoteListener,
-    checkpointTick: number,
-  ) {
-    this.calledTick = checkpointTick;
-  }
+    /** The tick of the last call, or before any, that of the state which the room starts from. */
+    public calledTick: number,
+  ) {}
 
   /** Asks for a vote soon. It is the vote, and not the hash that prompted it, that decides who reloads. */
   hurry(): void {
@@ -53,20 +51,14 @@ export class CheckpointVote {
 
   /** Must run before the bundle that seals `tick` is sent, so that no client has verified it yet. */
   callIfDue(tick: number, nowMs: number): void {
-    const { round } = this;
-    if (round && !round.stored) return;
-    const rested = !round || nowMs - round.ballot.openedAtMs >= MIN_CALL_GAP_MS;
-    if (tick - this.calledTick < this.env.settings.checkpointIntervalTicks && !(this.urgent && rested))
-      return;
-    const voters = this.roster.voters(nowMs);
-    if (voters.length === 0) return;
-    this.round = {
-      ballot: new Ballot(tick, voters, nowMs),
-      asked: new Set(),
-      askedAtMs: nowMs,
-      stored: false,
-    };
+    if (this.unfinished) return;
+    const hurried = this.urgent && nowMs - this.calledAtMs >= MIN_CALL_GAP_MS;
+    if (tick - this.calledTick < this.env.settings.checkpointIntervalTicks && !hurried) return;
+    if (!this.roster.members.some((member) => member.votes && member.isActive(nowMs))) return;
+    const ballot = new Ballot(tick, this.listener, nowMs);
+    this.round = { ballot, asked: new Set(), askedAtMs: nowMs, stage: 'voting' };
     this.calledTick = tick;
+    this.calledAtMs = nowMs;
     this.urgent = false;
     this.calls++;
     this.listener.onCalled(tick);
@@ -75,28 +67,26 @@ export class CheckpointVote {
 
   /** Repeats the call, for a member that has just been synced. */
   remind(member: Member): void {
-    const { round } = this;
-    if (!round || round.stored || member.record.role !== 'player') return;
+    const round = this.unfinished;
+    if (!round || !member.votes) return;
     round.asked.delete(member);
     member.link?.send({ type: 'VoteCall', tick: round.ballot.tick });
   }
 
   vote(member: Member, tick: number, digest: string, nowMs: number): void {
     const { round } = this;
-    if (round?.ballot.tick !== tick || member.record.role !== 'player') return;
-    if (!round.ballot.answer(member, digest)) return;
-    if (!round.stored) this.sweep(nowMs);
-    else if (digest === round.ballot.winner) member.clearUpTo(tick);
-    else if (round.ruled || this.hasRoomMajority(round.ballot))
-      this.listener.onOutvoted(member, round.ballot);
-    else this.hurry();
+    if (round?.ballot.tick !== tick || !member.votes || !round.ballot.answer(member, digest)) return;
+    const { outcome } = round.ballot;
+    if (round.stage !== 'stored') this.sweep(nowMs);
+    else if (digest === outcome?.value) member.clearUpTo(tick);
+    else this.overrule(member, round.ballot);
   }
 
   upload(member: Member, state: Transfer): void {
     const { round } = this;
-    if (round?.ballot.tick !== state.tick || round.stored || round.ballot.winner === undefined) return;
+    if (round?.ballot.tick !== state.tick || round.stage !== 'fetching') return;
     spawn(this.verify(round, state), () => {
-      round.ballot.excuse(member);
+      round.ballot.answers.delete(member);
       if (round.uploader === member) round.uploader = undefined;
       this.listener.onBadUpload(member);
     });
@@ -104,28 +94,38 @@ export class CheckpointVote {
 
   /** Ends the vote on a tick with its true state. False if there is no such vote. */
   settle(state: Transfer, digest: string): boolean {
-    const { round } = this;
-    if (round?.ballot.tick !== state.tick || round.stored) return false;
-    round.ballot.winner = digest;
-    round.ruled = true;
+    const round = this.unfinished;
+    if (round?.ballot.tick !== state.tick) return false;
+    round.ballot.outcome = { kind: 'agreed', value: digest };
     this.conclude(round, state);
     return true;
   }
 
-  excuse(member: Member): void {
-    this.round?.ballot.excuse(member);
+  forget(member: Member): void {
+    this.round?.ballot.answers.delete(member);
   }
 
   sweep(nowMs: number): void {
-    const { round } = this;
-    if (!round || round.stored) return;
+    const round = this.unfinished;
+    if (round?.stage === 'voting') this.count(round, nowMs);
+    if (round?.stage === 'fetching') this.fetch(round, nowMs);
+  }
+
+  private get unfinished(): Round | undefined {
+    return this.round?.stage === 'stored' ? undefined : this.round;
+  }
+
+  private count(round: Round, nowMs: number): void {
     const { ballot } = round;
-    if (!ballot.decide(nowMs, () => this.listener.rule(ballot.tick))) {
-      if (ballot.isOverdue(nowMs)) this.abandon();
-      return;
-    }
+    if (!ballot.decide(nowMs) && !ballot.isOverdue(nowMs)) return;
+    for (const member of ballot.membersWho(true)) member.clearUpTo(ballot.tick);
+    if (this.listener.onDecided(ballot)) round.stage = 'fetching';
+    else this.abandon();
+  }
+
+  private fetch(round: Round, nowMs: number): void {
     if (round.uploader?.link && nowMs - round.askedAtMs < UPLOAD_TURN_MS) return;
-    const holders = ballot.membersWho(true).filter((member) => member.link);
+    const holders = round.ballot.membersWho(true).filter((member) => member.link);
     const unasked = holders.filter((member) => !round.asked.has(member));
     if (unasked.length > 0) {
       // Taking turns spreads the cost of uploading over the players.
@@ -149,21 +149,22 @@ export class CheckpointVote {
   }
 
   private *verify(round: Round, state: Transfer): Task<void> {
-    const { winner } = round.ballot;
-    if ((yield* wait(this.env.digestOf(state))) !== winner) throw new Error('Not the state voted for');
-    if (round === this.round && !round.stored) this.conclude(round, state);
+    const digest = round.ballot.outcome?.value;
+    if ((yield* wait(this.env.digestOf(state))) !== digest) throw new Error('Not the state voted for');
+    if (round === this.unfinished) this.conclude(round, state);
   }
 
   private conclude(round: Round, state: Transfer): void {
     const { ballot } = round;
-    round.stored = true;
-    this.listener.onCheckpoint(state);
+    round.stage = 'stored';
+    this.listener.onCheckpoint(state, ballot.outcome?.kind === 'agreed');
     for (const member of ballot.membersWho(true)) member.clearUpTo(ballot.tick);
-    for (const member of ballot.membersWho(false)) this.listener.onOutvoted(member, ballot);
+    for (const member of ballot.membersWho(false)) this.overrule(member, ballot);
   }
 
-  /** A state that won while others were silent must not be forced on them without a new vote. */
-  private hasRoomMajority(ballot: Ballot): boolean {
-    return ballot.membersWho(true).length * 2 > this.roster.players.length;
+  /** A state that won while most were silent is forced on nobody without a new vote. */
+  private overrule(member: Member, ballot: Ballot): void {
+    if (ballot.outcome?.kind === 'agreed' || member.diverged) this.listener.onOutvoted(member, ballot);
+    else this.hurry();
   }
 }

@@ -32,6 +32,7 @@ export class Door {
     const member = this.room.roster.withToken(hello.resumeToken);
     if (member?.record.role !== hello.role || hello.resumeToken === undefined) return false;
     this.check(hello);
+    if (!hello.hasSetup) member.firstTick = 0;
     this.connect(member, link, hello.resumeToken, hello.position, true);
     return true;
   }
@@ -55,6 +56,7 @@ export class Door {
     const known = room.roster.withIdentity(identity, role);
     const member = known ?? room.roster.add(role, identity);
     const token = room.roster.issueToken(member);
+    if (!hello.hasSetup) member.firstTick = 0;
     if (!known) room.onArrival(member);
     if (room.closure) throw room.closure;
     if (!room.roster.members.includes(member)) throw new Refusal('Kicked', 'The game refused the join.');
@@ -72,7 +74,7 @@ export class Door {
     if (!room.roster.members.includes(member)) return;
     room.roster.remove(member);
     this.detach(member)?.close(closeReason, message);
-    room.agreement.excuse(member);
+    room.agreement.forget(member);
     this.env.log('info', 'left', { match: room.plan.matchId, slot: member.slot, reason });
     if (room.roster.hasJoined(member)) room.roster.logLeave(member, reason);
     room.onRosterChanged();
@@ -182,7 +184,7 @@ export class Door {
   }
 
   private welcome({ link, record, readsLog }: Member, resumeToken: string, resumed: boolean): void {
-    const { plan, epoch, roomTimeMs, host } = this.room;
+    const { plan, epoch, roomTimeMs, host, phase, firstTick, hasBarrier } = this.room;
     link?.send({
       type: 'Welcome',
       room: plan.code,
@@ -197,6 +199,8 @@ export class Door {
       resumed,
       joinTick: record.joinTick,
       lastSeq: record.lastSeq,
+      lobby: phase === 'lobby' && hasBarrier,
+      firstTick: phase === 'lobby' ? undefined : firstTick,
       roomTimeMs,
       hashIntervalTicks: this.env.settings.hashIntervalTicks,
       inputsPerTick: this.env.limits.inputsPerTick,

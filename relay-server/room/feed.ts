@@ -24,6 +24,12 @@ export class Feed {
     for (const member of members) member.link?.sendEncoded(bytes);
   }
 
+  sendStart(firstTick: number, roomTimeMs: number): void {
+    // The log has moved to later ticks, so that all of it is unsent again.
+    if (firstTick > 0) for (const member of this.roster.members) member.entriesAhead = 0;
+    this.broadcast({ type: 'Start', firstTick, roomTimeMs });
+  }
+
   sendBundle(): void {
     const { sealedTick } = this.log;
     const entries = this.log.takeUnsent();

@@ -49,6 +49,7 @@ export class Gathering {
     const { settings, limits } = this.env;
     const { minPlayers, arranged } = room.plan;
     const { players } = room.roster;
+    if (!room.hasBarrier) return room.startIfDue();
     if (this.changed) {
       room.feed.broadcast({
         type: 'Lobby',
@@ -58,10 +59,11 @@ export class Gathering {
     }
     const readyCount = players.filter((member) => member.ready).length;
     const timedOut = waitedMs >= (arranged ? settings.readyTimeoutMs : limits.lobbyMs);
-    if (readyCount >= minPlayers && (readyCount === players.length || timedOut)) {
+    const firstTick = room.offeredFirstTick;
+    if (firstTick !== undefined && readyCount >= minPlayers && (readyCount === players.length || timedOut)) {
       for (const member of players)
         if (!member.link) room.door.dismiss(member, LeaveReason.TimedOut, 'Idle', '');
-      room.start(settings.countdownMs);
+      room.start(firstTick, settings.countdownMs);
     } else if (timedOut) {
       room.close('NoMatch', `Fewer than ${minPlayers} players were ready in time.`);
     }

@@ -1,42 +1,45 @@
-import type { HashVerdict } from '../../ts/protocol/index.js';
-import { Ballot } from './ballot.js';
+import { Ballot, type Election } from './ballot.js';
 import type { Member } from './member.js';
 
 /** How long a verdict with no difference waits for the last reports, so that it lists everyone. */
 const STRAGGLER_MS = 1000;
-/** Agreed hashes kept for late reports. A client that is later still is caught by its next ones. */
-const REMEMBERED_HASHES = 32;
+/** Ballots kept for late reports. A client that is later still is caught by its next ones. */
+const REMEMBERED_BALLOTS = 32;
 
-export interface HashComparisonListener {
-  rule(tick: number): string | undefined;
-  /** `differing` are players and spectators not already known to have diverged. */
-  onVerdict(verdict: Omit<HashVerdict, 'differing'>, differing: Map<Member, string>, late: boolean): void;
+export interface HashComparisonListener extends Election {
+  onDecided(ballot: Ballot): void;
+  /** A report that came after the outcome, and contradicts it. */
+  onLateDissent(member: Member, ballot: Ballot): void;
 }
 
 /** Compares the hashes that clients report. */
 export class HashComparison {
   private readonly open = new Map<number, Ballot>();
-  private readonly agreed = new Map<number, Omit<HashVerdict, 'differing'>>();
+  private readonly decided = new Map<number, Ballot>();
 
   constructor(private readonly listener: HashComparisonListener) {}
 
-  expect(tick: number, voters: readonly Member[], nowMs: number): void {
-    const undisputed = voters.filter((voter) => !voter.diverged);
-    this.open.set(tick, new Ballot(tick, undisputed, nowMs));
+  expect(tick: number, nowMs: number): void {
+    this.open.set(tick, new Ballot(tick, this.listener, nowMs));
   }
 
   report(member: Member, tick: number, hash: string, nowMs: number): void {
-    if (member.diverged) return;
-    const ballot = this.open.get(tick);
-    if (ballot?.answer(member, hash)) this.settle(ballot, nowMs);
-    if (ballot) return;
-    const verdict = this.agreed.get(tick);
-    if (verdict && verdict.hash !== hash) this.listener.onVerdict(verdict, new Map([[member, hash]]), true);
+    const ballot = this.open.get(tick) ?? this.decided.get(tick);
+    if (member.diverged || !ballot?.answer(member, hash)) return;
+    const { outcome } = ballot;
+    if (this.open.has(tick)) return this.settle(ballot, nowMs);
+    if (hash === outcome?.value) return;
+    if (outcome?.kind !== 'unopposed' || !member.seated) return this.listener.onLateDissent(member, ballot);
+    // Those who went unopposed were too few to put a latecomer in the wrong.
+    this.decided.delete(tick);
+    this.open.set(tick, ballot);
+    ballot.reopen(nowMs);
   }
 
-  /** Forgets what a member has reported and stops waiting for it. */
-  excuse(member: Member): void {
-    for (const ballot of this.open.values()) ballot.excuse(member);
+  /** Forgets what a member has reported, since the state behind it is wrong or gone. */
+  forget(member: Member): void {
+    for (const ballots of [this.open, this.decided])
+      for (const ballot of ballots.values()) ballot.answers.delete(member);
   }
 
   sweep(nowMs: number): void {
@@ -44,20 +47,15 @@ export class HashComparison {
   }
 
   private settle(ballot: Ballot, nowMs: number): void {
-    const { tick } = ballot;
-    if (!ballot.decide(nowMs, () => this.listener.rule(tick))) {
-      if (ballot.isOverdue(nowMs)) this.open.delete(tick);
-      return;
-    }
-    const differing = new Map([...ballot.answers].filter(([, hash]) => hash !== ballot.winner));
-    if (differing.size === 0 && !ballot.complete && nowMs - ballot.openedAtMs < STRAGGLER_MS) return;
+    const outcome = ballot.decide(nowMs);
+    if (!outcome && !ballot.isOverdue(nowMs)) return;
+    const calm = outcome && ballot.membersWho(false).length === 0;
+    if (calm && !ballot.isComplete(nowMs) && nowMs - ballot.openedAtMs < STRAGGLER_MS) return;
 
-    const agreeing = ballot.membersWho(true).filter((member) => member.seated);
-    const slots = agreeing.map((member) => member.slot).sort((a, b) => a - b);
-    const verdict = { type: 'HashVerdict', tick, hash: ballot.winner as string, agreeing: slots } as const;
-    this.open.delete(tick);
-    this.agreed.set(tick, verdict);
-    if (this.agreed.size > REMEMBERED_HASHES) this.agreed.delete(this.agreed.keys().next().value as number);
-    this.listener.onVerdict(verdict, differing, false);
+    this.open.delete(ballot.tick);
+    if (outcome) this.decided.set(ballot.tick, ballot);
+    if (this.decided.size > REMEMBERED_BALLOTS)
+      this.decided.delete(this.decided.keys().next().value as number);
+    this.listener.onDecided(ballot);
   }
 }

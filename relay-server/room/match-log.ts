@@ -34,6 +34,16 @@ export class MatchLog {
     return this.sealed.weightBytes;
   }
 
+  /** Puts what hooks have added in the lobby after the tick that the match goes on from. */
+  beginAt(firstTick: number): void {
+    if (firstTick === 0) return;
+    const early = this.allAfter(0);
+    this.open.clear();
+    this.unsent = [];
+    this.baseTick = this.sealedTick = firstTick;
+    for (const entry of early) this.add({ ...entry, tick: entry.tick + firstTick });
+  }
+
   add(entry: LogEntry): void {
     this.addOpen(entry);
     this.unsent.push(entry);

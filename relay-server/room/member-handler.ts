@@ -7,11 +7,11 @@ import type { Room } from './room.js';
 /** Routes one connection's messages to the parts of its room. */
 export function memberHandler(env: RoomEnvironment, room: Room, member: Member): LinkHandler {
   const { agreement, door, gate, hooks } = room;
-  let failed = false;
 
-  function onFailure({ tick, system, message }: Failure): void {
-    if (failed) return;
-    failed = true;
+  function onFailure(failure: Failure, nowMs: number): void {
+    const { tick, system, message } = failure;
+    if (!member.readsLog || (member.stopped && member.diverged)) return;
+    agreement.onFailure(member, failure, nowMs);
     env.log('warn', 'client failed', { match: room.plan.matchId, slot: member.slot, tick, system, message });
     if (member.seated) hooks.notify('onClientFailure', member.player, { tick, system, message });
   }
@@ -20,10 +20,9 @@ export function memberHandler(env: RoomEnvironment, room: Room, member: Member):
     const nowMs = env.clock.now();
     switch (message.type) {
       case 'Heartbeat':
-        member.heardAtMs = nowMs;
-        return;
+        return member.hear(nowMs);
       case 'Inputs':
-        member.heardAtMs = nowMs;
+        member.hear(nowMs);
         for (const input of message.inputs) {
           if (member.link) gate.submit(member, input, member.seated && room.phase === 'running');
         }
@@ -34,6 +33,7 @@ export function memberHandler(env: RoomEnvironment, room: Room, member: Member):
           clientTimeMs: message.clientTimeMs,
           roomTimeMs: room.roomTimeMs,
           checkpointTick: agreement.checkpoint?.tick ?? 0,
+          unvouched: agreement.unvouched || undefined,
         });
       case 'HashReport':
         return agreement.onHashReport(member, message, nowMs);
@@ -42,7 +42,10 @@ export function memberHandler(env: RoomEnvironment, room: Room, member: Member):
       case 'ReloadRequest':
         return agreement.reload(member, nowMs);
       case 'Failure':
-        return onFailure(message);
+        return onFailure(message, nowMs);
+      case 'SetUp':
+        member.firstTick ??= message.firstTick;
+        return room.startIfDue();
       case 'Ready':
         return room.gathering.setReady(member, message.ready);
       case 'Rematch':

@@ -3,6 +3,9 @@ import type { Identity, Player } from '../hooks.js';
 import { sha256Hex } from '../support/sha256.js';
 import type { Link } from './environment.js';
 
+/** No ballot waits for a player whose game loop has been silent for this long. */
+export const ACTIVE_MS = 10_000;
+
 /** What outlives a move to another relay. */
 export interface MemberRecord {
   readonly role: Role;
@@ -33,6 +36,13 @@ export class Member {
   wantsRematch = false;
   /** The tick of a verdict against this member, until a vote clears it or it loads the agreed state. */
   divergedAtTick: number | undefined;
+  /** The tick of the state that it was last put right with, and how many repairs in a row have not held. */
+  repairedTick = -Infinity;
+  failedRepairs = 0;
+  /** Set from when a system throws on its client until that runs again. */
+  stopped: { readonly sinceMs: number; readonly cause: string } | undefined;
+  /** The tick that its `setup` left, once that is known. */
+  firstTick: number | undefined;
   syncId = 0;
   syncedAtMs = -Infinity;
   wantsReload = false;
@@ -62,6 +72,20 @@ export class Member {
 
   get seated(): boolean {
     return this.record.slot !== NO_SLOT;
+  }
+
+  get votes(): boolean {
+    return this.record.role === 'player';
+  }
+
+  isActive(nowMs: number): boolean {
+    return nowMs - this.heardAtMs < ACTIVE_MS;
+  }
+
+  /** Its game loop has just run. */
+  hear(nowMs: number): void {
+    this.heardAtMs = nowMs;
+    if (!this.diverged) this.stopped = undefined;
   }
 
   get diverged(): boolean {

@@ -28,6 +28,7 @@ export interface RoomObserver {
   readonly servesReplicas?: boolean;
   /** Every tick in order, with its entries in order. */
   onSealed?(tick: number, entries: readonly LogEntry[]): void;
+  /** One that most players or a referee stand for, or one that tells of a difference. */
   onVerdict?(verdict: HashVerdict): void;
   onCheckpoint?(state: Transfer): void;
   /** After `Welcome`, on a reconnect too. */
@@ -35,6 +36,8 @@ export interface RoomObserver {
   onDisconnected?(member: Member): void;
   /** Just before a member is sent the agreed state in place of its own. */
   onRepair?(member: Member): void;
+  /** Just before the two sides of a split are told to compute `tick` again. Either may have no connection. */
+  onRerun?(tick: number, leader: Member | undefined, other: Member | undefined): void;
   onExtension?(member: Member, channel: Channel, data: Uint8Array): void;
   /** A `report` transfer, which `member.link.expectTransfer` must have let in. */
   onReport?(member: Member, report: Transfer): void;

@@ -29,6 +29,10 @@ export interface RoomFacts {
   readonly resumes: readonly { readonly epoch: number; readonly tick: number }[];
   readonly phase: Phase;
   readonly ending?: { readonly tick: number; readonly resultJson: string };
+  /** The tick that `setup` left, from the start of the match on. */
+  readonly firstTick: number;
+  /** The newest tick whose state most of the players, or a referee, stood for. */
+  readonly vouchedTick: number;
   readonly baseTick: number;
   readonly sealedTick: number;
   readonly chainHead: string;
@@ -53,6 +57,8 @@ export function newRoomRecord(plan: MatchPlan, epoch: number): RoomRecord {
     epoch,
     resumes: [],
     phase: 'lobby',
+    firstTick: 0,
+    vouchedTick: 0,
     baseTick: 0,
     sealedTick: 0,
     chainHead: plan.matchId,

@@ -10,7 +10,7 @@ import {
 } from '../../ts/protocol/index.js';
 import type { MatchHeader } from '../../ts/replay/match-header.js';
 import { DesyncInquiry } from '../desync/desync-inquiry.js';
-import type { DesyncReportFile, RoomContext } from '../hooks.js';
+import { type DesyncReportFile, LeaveReason, type RoomContext } from '../hooks.js';
 import { Referee } from '../referee/referee.js';
 import { Refusal } from '../support/refusal.js';
 import type { Task } from '../support/task.js';
@@ -59,6 +59,7 @@ export class Room implements RoomView {
   readonly gathering: Gathering;
   referee: Referee | undefined;
   phase: Phase;
+  firstTick: number;
   ending: RoomFacts['ending'];
   /** Why the room closed, for those who were on their way in. */
   closure: Refusal | undefined;
@@ -82,6 +83,7 @@ export class Room implements RoomView {
     this.epoch = facts.epoch;
     this.resumes = facts.resumes;
     this.phase = facts.phase;
+    this.firstTick = facts.firstTick;
     this.ending = facts.ending;
     this.storedTick = facts.sealedTick;
     this.sweptAtMs = this.occupiedAtMs = env.clock.now();
@@ -93,7 +95,10 @@ export class Room implements RoomView {
     this.gate = new InputGate(env, log, hooks, facts.serverSeq);
     const roster = (this.roster = new Roster(env, this.gate, hooks, facts));
     const feed = (this.feed = new Feed(log, roster, () => this.prove()));
-    this.agreement = new Agreement({ env, matchId: plan.matchId, log, roster, feed, hooks }, checkpoint);
+    const expel = (member: Member, reason: CloseReason, message: string): void =>
+      this.door.dismiss(member, LeaveReason.Desynced, reason, message);
+    const parts = { env, matchId: plan.matchId, fps: plan.fps, log, roster, feed, hooks, expel };
+    this.agreement = new Agreement(parts, checkpoint, facts.vouchedTick);
     this.door = new Door(env, this);
     this.gathering = new Gathering(env, this);
   }
@@ -103,6 +108,7 @@ export class Room implements RoomView {
     const { gameVersion, maxEntities, shards } = build;
     return {
       schema: this.env.schema,
+      firstTick: this.firstTick,
       config: { seed: fromHex(seed), fps, maxPlayers, gameVersion, maxEntities, shards },
     };
   }
@@ -148,23 +154,42 @@ export class Room implements RoomView {
     hooks.notify(resumed ? 'onRoomResumed' : 'onRoomCreated');
   }
 
+  /** Whether the match waits for its players to be ready, and not only for a `setup`. */
+  get hasBarrier(): boolean {
+    return this.plan.arranged || this.env.settings.readyBarrier;
+  }
+
+  /** What the first `setup` to finish has left. A player's word counts only if there is no referee to ask. */
+  get offeredFirstTick(): number | undefined {
+    if (this.referee && this.referee.status !== 'failed') return this.referee.firstTick;
+    return this.roster.players.find((member) => member.firstTick !== undefined)?.firstTick;
+  }
+
   /** A member has been given a place, and is about to be welcomed. */
   onArrival(member: Member): void {
-    if (!member.seated) return;
-    if (this.phase === 'running') this.roster.logJoin(member);
-    else if (!this.plan.arranged && !this.env.settings.readyBarrier) this.start(0);
+    if (this.phase !== 'running') this.startIfDue();
+    else if (member.seated) this.roster.logJoin(member);
+  }
+
+  startIfDue(): void {
+    if (this.phase !== 'lobby' || this.paused || this.hasBarrier || this.roster.players.length === 0) return;
+    const firstTick = this.offeredFirstTick;
+    if (firstTick !== undefined) this.start(firstTick, 0);
   }
 
   onRosterChanged(): void {
     this.gathering.noteChange();
   }
 
-  /** Everyone in the room joins on tick 1. */
-  start(countdownMs: number): void {
+  /** Everyone in the room joins on the tick after `firstTick`. */
+  start(firstTick: number, countdownMs: number): void {
     this.phase = 'running';
+    this.firstTick = firstTick;
+    this.log.beginAt(firstTick);
+    this.agreement.beginAt(firstTick);
     this.idleTimer?.cancel();
-    this.metronome.start(0, countdownMs);
-    this.feed.broadcast({ type: 'Start', roomTimeMs: -countdownMs });
+    this.metronome.start(firstTick, countdownMs);
+    this.feed.sendStart(firstTick, (firstTick * 1000) / this.plan.fps - countdownMs);
     for (const member of this.roster.players) {
       member.heardAtMs = this.env.clock.now();
       if (this.roster.members.includes(member)) this.roster.logJoin(member);
@@ -221,6 +246,8 @@ export class Room implements RoomView {
       resumes,
       phase,
       ending,
+      firstTick: this.firstTick,
+      vouchedTick: this.agreement.vouchedTick,
       baseTick: log.baseTick,
       sealedTick: log.sealedTick,
       chainHead: this.chain ? toHex(this.chain.head) : '',

@@ -8,9 +8,6 @@ import type { InputGate } from './input-gate.js';
 import { Member, playerIdOf } from './member.js';
 import type { RoomFacts } from './room-record.js';
 
-/** A player whose game loop has been silent for this long has no say in what the true state is. */
-export const ACTIVE_MS = 10_000;
-
 /** Who is in a room, in which slot, and the entries and hooks that tell the game so. */
 export class Roster {
   /** Longest present first. Replaced and never changed, so a loop over it survives a leave. */
@@ -35,11 +32,14 @@ export class Roster {
     return this.members.filter((member) => member.seated);
   }
 
-  /** Those with a vote. A short disconnect does not cost it, or a liar could win by being the only one left. */
-  voters(nowMs: number): Member[] {
-    return this.members.filter(
-      (member) => member.record.role === 'player' && nowMs - member.heardAtMs < ACTIVE_MS,
-    );
+  /**
+   * The players whose word counts. Silence does not cost one its place, or a liar could win by being the only one
+   * awake. Being found wrong does, while there is anyone else to ask.
+   */
+  electorate(nowMs: number): Member[] {
+    const running = this.members.filter((member) => member.votes && !member.stopped);
+    const undisputed = running.filter((member) => !member.diverged);
+    return undisputed.some((member) => member.isActive(nowMs)) ? undisputed : running;
   }
 
   withToken(token: string | undefined): Member | undefined {

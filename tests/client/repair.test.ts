@@ -218,7 +218,7 @@ test('the hash reporter and the verification system work as a game lists them', 
   });
 });
 
-test('a system that throws on a verified tick stops its client, which tells the relay', async () => {
+test('a system that throws on a verified tick stops its client, which tells the relay and is repaired', async () => {
   const told: unknown[] = [];
   const hooks = {
     onClientFailure: (_room: unknown, { slot }: { slot: number }, failure: object) =>
@@ -227,14 +227,15 @@ test('a system that throws on a verified tick stops its client, which tells the 
   const broken = gameWith((tick) => assert.notEqual(tick, 100, 'out of cheese'));
   const report = await reportOf({ hooks, throwOnFailure: false }, async (match) => {
     const [healthy, failing] = [await match.join(), await match.join({ game: broken, inputs: holdRight })];
-    await match.run(40_000);
-    assert.equal(healthy.runner.get(Walker).heldX[1], 0);
+    await match.runUntil(() => told.length > 0);
     assert.equal(failing.runner.Simulation.tick, 99);
     assert.equal(
       computeStateHash(failing.runner.Simulation.mem.buffer),
       failing.runner.Simulation.hashAt(99),
     );
-    assert.ok(lagOf(healthy.runner, match) < 6);
+    await match.run(40_000);
+    assert.equal(healthy.runner.get(Walker).heldX[1], 1);
+    for (const { runner } of [healthy, failing]) assert.ok(lagOf(runner, match) < 6);
   });
   assert.match(
     JSON.stringify(told),

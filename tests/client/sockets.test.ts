@@ -1,11 +1,15 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 import { test, type TestContext } from 'node:test';
 import { setTimeout as nextFrame } from 'node:timers/promises';
-import { ECSRunner, type GameModule } from 'retick';
+import { ECSRunner, type GameModule, Replay, verifyReplay } from 'retick';
 import { RelayConnection, type RelayConnectionOptions, RelayInputProvider, type Seat } from 'retick/client';
 import { createRelay } from 'retick/server';
+import { outputOf, runTypeScript } from '../support/process.js';
+import { tempDir } from '../support/temp-dir.js';
+import { resumedAt } from './game/resumed.js';
 import { game, Move, schema, Tally, Tap, Walker } from './game/game.js';
 
 interface Player {
@@ -116,4 +120,29 @@ test('a refusal, and a server that hangs up, each reach the game with their caus
   await assert.rejects(refused, { reason: 'GameVersionMismatch', message: /2\.0/ });
   const serverUrl = `ws://127.0.0.1:${(rude.address() as AddressInfo).port}`;
   await assert.rejects(join(t, { serverUrl, connectTimeoutMs: 500 }), { reason: 'Unreachable' });
+});
+
+test("a refused attempt ends at once with Node's own WebSocket, which fires no close after it", async () => {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  const transport = new URL('../../ts/client/link/websocket-transport.ts', import.meta.url).href;
+  const script = `const { webSocketTransport } = await import('${transport}');
+    webSocketTransport.connect('ws://127.0.0.1:${port}', { onClose: (code) => console.log(code) });`;
+  const flags = typeof WebSocket === 'undefined' ? ['--experimental-websocket'] : [];
+  assert.equal(await outputOf(runTypeScript([...flags, '--input-type=module', '--eval', script])), '1006\n');
+});
+
+test("the relay's replay of a match that went on from a snapshot verifies", async (t) => {
+  const replayDirectory = tempDir();
+  const relay = await createRelay({ schema, replayDirectory, room: { hashIntervalTicks: 5 } });
+  t.after(() => relay.close());
+  const resumed = await resumedAt(312);
+  const player = await join(t, { serverUrl: relay.url }, resumed);
+  await playUntil([player], () => player.hashes.has(360));
+  await relay.close();
+  const replay = Replay.parse(readFileSync(`${replayDirectory}/${readdirSync(replayDirectory)[0]}`));
+  const { ok, hashes } = await verifyReplay(replay, resumed);
+  assert.deepEqual([replay.firstTick, ok, hashes > 0], [312, true, true]);
 });

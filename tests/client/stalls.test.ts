@@ -52,14 +52,17 @@ test('a link that stalls for 130 or 300 ticks catches up, and one that stalls fo
 });
 
 test("a hidden tab's inputs count again within 2 s of its return", async () => {
-  for (const [hiddenMs, reloads] of [
-    [8000, 0],
-    [25_000, 0],
-    [90_000, 1],
+  // One other player is too few to vouch for a checkpoint.
+  for (const [hiddenMs, others, reloads] of [
+    [8000, 1, 0],
+    [25_000, 2, 0],
+    [90_000, 2, 1],
+    [90_000, 1, 0],
   ]) {
     await scenario({}, async (match) => {
       const other = await match.join();
       const client = await match.join({ inputs: countingTaps(1).inputs });
+      if (others === 2) await match.join();
       await match.run(1000);
       client.hide(hiddenMs);
       await match.run(hiddenMs);
@@ -80,6 +83,7 @@ test("a hidden tab's backlog stays bounded", () => {
   return scenario({}, async (match) => {
     await match.join({ inputs });
     const client = await match.join({ inputs: idle });
+    await match.join({ inputs: idle });
     client.hide(100_000);
     await match.run(99_000);
     assert.ok(match.log.length > 45_000);
@@ -197,3 +201,11 @@ test('the clock settles within 2 s, and then follows drift and a new route witho
       }
     }),
   ));
+
+test('a tab that stays hidden in a lobby keeps its place when its timers slow to one a minute', () =>
+  scenario({ room: { readyBarrier: true, minPlayers: 2 } }, async (match) => {
+    const hidden = await match.join();
+    hidden.hide(600_000);
+    await match.run(599_000);
+    assert.deepEqual([hidden.connection.state, hidden.connection.stats.reconnects], ['lobby', 0]);
+  }));

@@ -5,6 +5,7 @@ import { ClockSync } from '../../ts/client/timing/clock-sync.js';
 import { InputDelayController } from '../../ts/client/timing/input-delay-controller.js';
 import { Playhead } from '../../ts/client/timing/playhead.js';
 import { SeededRandom } from '../../ts/testing/network/seeded-random.js';
+import { PageClock } from '../../ts/testing/network/page-clock.js';
 import { VirtualClock } from '../../ts/testing/network/virtual-clock.js';
 
 const TIMING = { frameLength: 1000 / 60, predictionWindow: 32 };
@@ -108,8 +109,12 @@ test('catch-up stops at its time budget, but always gains, and a slow pace makes
     });
     return ticks;
   };
-  assert.deepEqual([ticksRun(1, 0), catchUp.reloadIsQuicker(600, 100)], [120, false]);
-  assert.deepEqual([ticksRun(1, 1), catchUp.reloadIsQuicker(600, 100)], [8, true]);
+  assert.deepEqual([ticksRun(1, 0), catchUp.callsForReload(600, 100, false)], [120, false]);
+  assert.deepEqual([ticksRun(1, 1), catchUp.callsForReload(600, 100, false)], [8, true]);
+  assert.deepEqual(
+    [600, 30_000].map((ticks) => catchUp.callsForReload(ticks, 100, true)),
+    [false, true],
+  );
   assert.deepEqual([ticksRun(1, 10), ticksRun(60, 10), ticksRun(500, 10)], [3, 62, 120]);
 });
 
@@ -117,4 +122,16 @@ test('bad bounds are refused', () => {
   for (const bounds of [-1, 1.5, NaN, 61, { min: 3, max: 2 }]) {
     assert.throws(() => new InputDelayController(bounds), /input delay must be whole ticks/);
   }
+});
+
+test("a hidden page's chained timers fire once a second, and after five minutes once a minute", () => {
+  const world = new VirtualClock();
+  const page = new PageClock(world, 0, 1);
+  const firedAtMs: number[] = [];
+  const repeat = (): unknown => page.schedule(() => (firedAtMs.push(world.now()), repeat()), 100);
+  page.hideUntil(450_000);
+  repeat();
+  world.advance(450_100);
+  assert.deepEqual(firedAtMs.slice(0, 2), [1000, 2000]);
+  assert.deepEqual(firedAtMs.slice(-5), [300_000, 360_000, 420_000, 450_000, 450_100]);
 });

@@ -11,12 +11,15 @@ import {
   RetickError,
   verifyReplay,
 } from 'retick';
+import type { RoomHooks } from 'retick/server';
 import { MAX_INQUIRIES_PER_ROOM } from '../../relay-server/desync/desync-inquiry.js';
-import { parseDesyncReport, REPORT_FORMAT } from '../../ts/diagnostics/desync-report.js';
+import { forPlayers } from '../../relay-server/desync/players-copy.js';
+import { encodeDesyncReport, parseDesyncReport, REPORT_FORMAT } from '../../ts/diagnostics/desync-report.js';
 import { explainDesync, type Explanation } from '../../ts/diagnostics/explain.js';
 import { packDesyncMessage, unpackDesyncMessage } from '../../ts/protocol/desync-messages.js';
 import { chunksOf, pack, ProtocolError, type Transfer, unpack } from '../../ts/protocol/index.js';
 import { encodeRecord, type FileRecord, readRecords } from '../../ts/replay/record-file.js';
+import { system } from '../core/harness.js';
 import * as game from '../replay/game.js';
 import { Position, Velocity } from '../replay/gen/core.js';
 import { gameWith, windSystem } from './broken-games.js';
@@ -142,11 +145,15 @@ describe('a desync in a live match', () => {
       assert.match(String(await refusal), /only while the relay is connected/);
     });
     assert.deepEqual(announced, [FAULT_TICK, FAULT_TICK, FAULT_TICK]);
-    assert.deepEqual(fetched, [undefined, reports[0], reports[0]]);
+    const copy = encodeDesyncReport(forPlayers(parseDesyncReport(reports[0])));
+    assert.deepEqual(fetched, [undefined, copy, copy]);
   });
 
   it('is reported only a few times, however often it comes back', async () => {
-    const broken = (speed: number): GameModule => gameWith(windSystem(FAULT_TICK, () => speed));
+    // Often enough to fill the room's inquiries, and seldom enough for each repair to hold.
+    const gust = (speed: number, tick: number, runner: ECSRunner): unknown =>
+      tick % 700 === FAULT_TICK && (runner.get(Velocity).unsafe.x[3] = speed);
+    const broken = (speed: number): GameModule => gameWith(system(gust.bind(null, speed), 'WindSystem'));
     const options = { game: broken(1), inputs: () => undefined, frameRate: 20 };
     const reports = await reportsOf({ game: broken(2) }, options, (match) => match.run(60_000));
     assert.equal(reports.length, MAX_INQUIRIES_PER_ROOM);
@@ -267,5 +274,38 @@ describe('damaged bytes', () => {
       seed: 3,
       numRuns: 1000,
     });
+  });
+});
+
+describe("a player's copy of a report", () => {
+  it('names each engine and no more, while the operator keeps all', async () => {
+    let operators: Uint8Array = new Uint8Array(0);
+    const hooks: RoomHooks = { onDesyncReport: (_ctx, { bytes }) => (operators = bytes) };
+    let fetching: Promise<Uint8Array | undefined> | undefined;
+    await reportsOf({ game: skewedGame }, { hooks }, async (match) => {
+      await match.run(4000);
+      fetching = match.clients[1].provider.fetchDesyncReport();
+      await match.run(500);
+    });
+    const players = parseDesyncReport((await fetching) as Uint8Array);
+    const engine = `Node ${parseInt(process.versions.node)}`;
+    assert.deepEqual([players.here.platform, players.there.platform], [engine, engine]);
+    assert.match(parseDesyncReport(operators).here.platform, new RegExp(process.arch));
+  });
+
+  it('keeps nothing else of a user agent', () => {
+    const webKit = 'AppleWebKit/605.1.15 (KHTML, like Gecko)';
+    const platforms = {
+      'Mozilla/5.0 (Linux; Android 14; Pixel 8) AppleWebKit/537.36 Chrome/156.0.8078.73 Mobile Safari/537.36':
+        'Chromium 156',
+      'Mozilla/5.0 (X11; Linux x86_64; rv:153.0) Gecko/20100101 Firefox/153.0': 'Firefox 153',
+      [`Mozilla/5.0 (Macintosh; Intel Mac OS X 10_15_7) ${webKit} Version/18.2 Safari/605.1.15`]: 'Safari 18',
+      [`Mozilla/5.0 (iPhone; CPU iPhone OS 18_2 like Mac OS X) ${webKit} CriOS/156.0 Mobile/15E148`]:
+        'WebKit 605',
+      'My own client, at 10 High Street': 'an unknown engine',
+    };
+    const report = parseDesyncReport(file);
+    for (const [platform, engine] of Object.entries(platforms))
+      assert.equal(forPlayers({ ...report, there: { ...report.there, platform } }).there.platform, engine);
   });
 });

@@ -63,6 +63,8 @@ export class RefereeLab {
   readonly core: RelayCore;
   /** The referee's whole world, by tick. */
   readonly truth = new Map<number, WorldDescription>();
+  /** Stands in for the game's, on the referee. */
+  setup = game.setup;
   /** Is given each world that a referee builds. */
   onRefereeOpened?: (runner: ECSRunner) => void;
   private readonly relays = new Map<string, { core: RelayCore; clock: PageClock }>();
@@ -81,7 +83,7 @@ export class RefereeLab {
 
   addRelay(url: string, options: Partial<RelayCoreOptions>): RelayCore {
     const clock = new PageClock(this.clock, 0, 1);
-    const host = { connect: (onReport: (report: Report) => void) => this.openLine(onReport) };
+    const host = { hasSetup: true, connect: (onReport: (report: Report) => void) => this.openLine(onReport) };
     const core = new RelayCore({
       schema,
       codec,
@@ -192,7 +194,7 @@ export class RefereeLab {
       return referee.relevance(runner);
     };
     const desk = new Desk(
-      { ...game, referee: { ...referee, relevance } },
+      { ...game, setup: this.setup, referee: { ...referee, relevance } },
       { measures: false, report: (report) => post(report, onReport) },
     );
     const crash = (): void => onReport({ type: 'crashed', reason: 'The test ended it.', suspected: false });

@@ -1,10 +1,13 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { ECSRunner } from 'retick';
 import type { RelayInputProvider } from 'retick/client';
+import { Snapshot } from 'retick/replication';
 import type { RoomContext, VerifiedSignal } from 'retick/server';
 import { game, gameThatSlips } from './game/game.js';
 import { Match } from './game/gen/core.js';
 import { RefereeLab } from './lab.js';
+import { describeWorld } from './views.js';
 
 test('the referee overrules a tie, a majority and a lone player', async () => {
   const wrong = gameThatSlips(100);
@@ -79,4 +82,22 @@ test('a replica that is away when the referee crashes still hears the signals si
     beats.slice(0, 40),
     Array.from({ length: 40 }, (_, index) => index + 1),
   );
+});
+
+test("a match goes on from the tick that the referee's setup restores, for replicas too", async () => {
+  const saved = await ECSRunner.create(game);
+  saved.step(312);
+  const snapshot = Snapshot.capture(saved);
+  const lab = new RefereeLab({ room: { checkpointIntervalTicks: 30 } });
+  lab.setup = (runner) => snapshot.restore(runner);
+  lab.onRefereeOpened = (runner) => lab.truth.set(runner.Simulation.tick, describeWorld(runner));
+  const replica = await lab.join();
+  const player = await lab.join({ lockstep: { ...game, setup: lab.setup } });
+  await lab.run(300);
+  lab.crashReferees();
+  await lab.run(1500);
+  assert.ok(replica.checkedTicks > 60 && replica.runner.Simulation.tick > 400);
+  const { rows } = (player.runner.InputProviderInstance as RelayInputProvider).hashes;
+  assert.deepEqual([rows[0].tick, rows[0].hash], [360, rows[0].agreedHash]);
+  assert.equal(player.connection.refereeStatus, 'running');
 });

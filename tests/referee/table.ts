@@ -59,6 +59,7 @@ export async function openTable(t: TestContext, options: Partial<RelayOptions> =
     referee: REFEREE_MODULE,
     log: () => undefined,
     ...options,
+    room: { replicasOnly: false, ...options.room },
     // A busy machine must not be taken for a lag.
     limits: { refereeLagMs: 30_000, ...options.limits },
     hooks: {

@@ -40,7 +40,7 @@ test('a late joiner gets the checkpoint and a log that does not grow with the ma
 
 test('a client that was away longer than the log reaches back resumes from the checkpoint', () => {
   const stage = new Stage({ room: { checkpointIntervalTicks: 60 } });
-  const [other, away] = seat(stage, 2);
+  const [other, away] = seat(stage, 3);
   stage.wireOf(away).drop();
   play(stage, [other], 20);
   assert.equal(stage.resume(away).last('Sync')?.hasState, true);
@@ -61,14 +61,16 @@ test('repairs the minority, even the longest-present player, with one alarm that
   assertAgree(spectator, ...players);
 });
 
-test('a tie goes to the longest-present player, whatever the spectators say', () => {
+test('a tie that a rerun does not end goes to the longest-present player, whatever the spectators say', () => {
   const stage = new Stage();
   const players = seat(stage, 2);
   const spectators = [stage.join({ role: 'spectator' }), stage.join({ role: 'spectator' })];
   for (const puppet of [players[1], ...spectators]) puppet.corrupt();
+  players[1].stubborn = true;
   play(stage, players, 3);
   assert.deepEqual([...players, ...spectators].map(repairsOf), [0, 1, 1, 1]);
   assert.deepEqual([alarmsOf(players[0]), alarmsOf(spectators[0])], [[[1]], [[1], [NO_SLOT]]]);
+  assert.equal(players[0].all('HashVerdict')[0].tie, true);
   assertAgree(...players, ...spectators);
 });
 
@@ -110,13 +112,13 @@ test('a liar cannot win while the honest majority is disconnected for a few seco
   assertAgree(witness, liar, ...honest);
 });
 
-test('a liar that won a vote alone is outvoted when the honest majority wakes', () => {
+test('a liar wins no vote alone, and is outvoted when the honest majority wakes', () => {
   const stage = new Stage();
   const [liar, ...honest] = seat(stage, 3);
   liar.corrupt();
   for (const player of honest) player.awake = false;
   stage.run(21_000);
-  assert.ok(stage.room.checkpoint);
+  assert.equal(stage.room.checkpoint, undefined);
   for (const player of honest) player.awake = true;
   stage.run(5000);
   assert.deepEqual([liar, ...honest].map(repairsOf), [1, 0, 0]);
@@ -134,12 +136,22 @@ test('an upload that is not the state voted for is thrown out with its sender', 
   assertAgree(joiner, ...honest);
 });
 
-test('checkpoints go on when one of two players stays hidden', () => {
-  const stage = new Stage({ limits: { idleMs: 600_000 } });
-  const [hidden, active] = seat(stage, 2);
-  hidden.awake = false;
-  play(stage, [active], 45);
-  assert.equal(stage.room.checkpoint?.tick, 2400);
+test('checkpoints go on when one of two players stays hidden for five minutes, or the log grows long', () => {
+  for (const [logBytes, waitSeconds] of [
+    [2 ** 24, 300],
+    [20_000, 40],
+  ]) {
+    const stage = new Stage({ limits: { idleMs: 600_000, logBytes } });
+    const [hidden, active] = seat(stage, 2);
+    hidden.awake = false;
+    play(stage, [active], waitSeconds - 5);
+    assert.equal(stage.room.checkpoint, undefined);
+    play(stage, [active], 20);
+    assert.equal(stage.room.checkpoint?.tick, (waitSeconds + 10) * 60);
+    hidden.send({ type: 'Ping', clientTimeMs: 0 });
+    stage.run(10);
+    assert.equal(hidden.last('Pong')?.unvouched, true);
+  }
 });
 
 test('with hash reports off, a vote still finds, announces and repairs a divergence', () => {
@@ -155,10 +167,10 @@ test('ignores reports about the state that a repair replaced', () => {
   const players = seat(stage, 3);
   players[2].corrupt();
   stage.run(2500);
-  players[2].send({ type: 'HashReport', syncId: 1, hashes: [{ tick: 120, hash: 'f'.repeat(16) }] });
+  players[2].send({ type: 'HashReport', syncId: 1, hashes: [{ tick: 60, hash: 'f'.repeat(16) }] });
   stage.run(100);
   assert.equal(alarmsOf(players[0]).length, 1);
-  players[2].send({ type: 'HashReport', syncId: 2, hashes: [{ tick: 120, hash: 'f'.repeat(16) }] });
+  players[2].send({ type: 'HashReport', syncId: 2, hashes: [{ tick: 60, hash: 'f'.repeat(16) }] });
   stage.run(100);
   assert.equal(alarmsOf(players[0]).length, 2);
 });

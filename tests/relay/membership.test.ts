@@ -122,7 +122,7 @@ test('refuses another build, and says what differs', () => {
   future.socket?.send(Uint8Array.of(...hello.subarray(0, 5), 9, 0xff));
   stage.run(3);
   assert.equal(future.closeReason, 'ProtocolMismatch');
-  assert.match(future.last('Closing')?.message ?? '', /version 9, and the relay version 1/);
+  assert.match(future.last('Closing')?.message ?? '', /version 9, and the relay version 2/);
 });
 
 test('a private room gets a code, and a mistyped code opens nothing', () => {

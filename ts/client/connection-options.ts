@@ -1,4 +1,6 @@
 import { RetickError } from '../../bindings/errors.js';
+import type { KeysOf } from '../../schema/known-keys.js';
+import { checkOptionKeys } from '../core/check-options.js';
 import { type Clock, MAX_NAME_BYTES, type Transport } from '../protocol/index.js';
 import type { TicketSource } from './link/relay-link.js';
 import type { NetworkConditions } from './link/relay-socket.js';
@@ -31,6 +33,23 @@ export interface RelayConnectionOptions {
   readonly random?: () => number;
 }
 
+const CONNECTION_KEYS: KeysOf<RelayConnectionOptions> = {
+  serverUrl: true,
+  room: true,
+  quickPlay: true,
+  spectator: true,
+  create: true,
+  ticket: true,
+  autoReady: true,
+  resume: true,
+  conditions: true,
+  connectTimeoutMs: true,
+  reconnectTimeoutMs: true,
+  clock: true,
+  transport: true,
+  random: true,
+};
+
 const MAX_ADDED_DELAY_MS = 5000;
 /** Beyond this, `setTimeout` fires at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
@@ -49,6 +68,7 @@ export function checkDuration(what: string, durationMs: number, maxMs = MAX_TIME
 }
 
 export function checkConditions(conditions: NetworkConditions): NetworkConditions {
+  checkOptionKeys('conditions', conditions, { latencyMs: true, jitterMs: true });
   checkDuration('latencyMs', conditions.latencyMs, MAX_ADDED_DELAY_MS);
   checkDuration('jitterMs', conditions.jitterMs, MAX_ADDED_DELAY_MS);
   return conditions;
@@ -56,6 +76,8 @@ export function checkConditions(conditions: NetworkConditions): NetworkCondition
 
 export function checkOptions(options: RelayConnectionOptions): void {
   const { room, quickPlay, spectator } = options;
+  checkOptionKeys('A RelayConnection', options, CONNECTION_KEYS);
+  if (quickPlay) checkOptionKeys('quickPlay', quickPlay, { mode: true, rating: true });
   checkName('room', room);
   checkName('quickPlay.mode', quickPlay?.mode);
   check(!(room && quickPlay), 'Give either room or quickPlay, not both.');

@@ -1,3 +1,4 @@
+import { checkOptionKeys } from '../core/check-options.js';
 import type { Stream } from '../core/events/emitter.js';
 import { HashChannel, type HashRow } from '../core/hashing/hash-channel.js';
 import {
@@ -24,6 +25,8 @@ export interface RelayInputProviderOptions {
   readonly desyncEvidence?: boolean;
 }
 
+export const PROVIDER_KEYS = { inputDelay: true, catchUp: true, desyncEvidence: true };
+
 export interface ProviderStats {
   /** How far ahead of the relay's clock the client aims to run. */
   readonly leadTicks: number;
@@ -35,6 +38,8 @@ export interface ProviderStats {
   /** Checkpoints loaded since the join to skip ticks, and to replace a wrong state. */
   readonly reloads: number;
   readonly repairs: number;
+  /** Times that it ran the log again from the last agreed state, to settle a tie. */
+  readonly reruns: number;
 }
 
 /** Runs a game online: predicts ahead of the relay, and rolls back when its log says otherwise. */
@@ -57,9 +62,11 @@ export class RelayInputProvider extends AbstractInputProvider {
 
   constructor(
     readonly connection: RelayConnection,
-    { inputDelay, catchUp, desyncEvidence = true }: RelayInputProviderOptions = {},
+    options: RelayInputProviderOptions = {},
   ) {
     super();
+    checkOptionKeys('A RelayInputProvider', options, PROVIDER_KEYS);
+    const { inputDelay, catchUp, desyncEvidence = true } = options;
     this.delay =
       inputDelay instanceof InputDelayController ? inputDelay : new InputDelayController(inputDelay);
     this.catchUp = new CatchUp(connection.session.context.clock, catchUp);
@@ -87,10 +94,10 @@ export class RelayInputProvider extends AbstractInputProvider {
   }
 
   get stats(): ProviderStats {
-    const { behindTicks = 0, reloads = 0, repairs = 0 } = this.driver ?? {};
+    const { behindTicks = 0, reloads = 0, repairs = 0, reruns = 0 } = this.driver ?? {};
     const { refusedInputs, delay, client } = this;
     const movedInputs = client.follower.own.movedCount;
-    return { leadTicks: delay.leadTicks, behindTicks, movedInputs, refusedInputs, reloads, repairs };
+    return { leadTicks: delay.leadTicks, behindTicks, movedInputs, refusedInputs, reloads, repairs, reruns };
   }
 
   /** The room's newest desync report, as a file for `retick explain`, if it has one. */
@@ -98,11 +105,11 @@ export class RelayInputProvider extends AbstractInputProvider {
     return this.witness.fetchReport();
   }
 
-  override async open({ schema, config, rulesId }: GameBuild): Promise<MatchStart> {
+  override async open({ schema, config, rulesId, hasSetup }: GameBuild): Promise<MatchStart> {
     const { gameVersion, maxEntities, shards } = config;
     this.client.follower.inputs = schema.inputs;
     const build = { schemaHash: schema.hash, gameVersion, rulesId, maxEntities, shards };
-    this.connection.session.open(build, this.client);
+    this.connection.session.open(build, this.client, { hasSetup });
     const { seed, fps, maxPlayers } = await this.client.joined;
     return { config: { seed, fps, maxPlayers } };
   }
@@ -110,6 +117,8 @@ export class RelayInputProvider extends AbstractInputProvider {
   override attach(simulation: Simulation, runner: ECSRunner): void {
     super.attach(simulation, runner);
     const { client, delay, catchUp } = this;
+    client.onSetUp(runner.firstTick as number);
+    if (this.connection.error?.reason === 'ConfigMismatch') throw this.connection.error;
     HashChannel.of(this).signal = runner.get(DivergenceSignal);
     if (this.desyncEvidence) this.witness.watch(runner);
     simulation.onVerified.subscribe((tick) => client.onVerified(simulation, tick));

@@ -20,7 +20,7 @@ import { ConnectionError } from './link/connection-error.js';
 import { RelayAddresses } from './link/relay-addresses.js';
 import { RelayLink } from './link/relay-link.js';
 import type { SocketContext } from './link/relay-socket.js';
-import { type ResumeStore, type Seat, tabResumeStore } from './link/resume-store.js';
+import { type ResumeStore, type Seat, TabResumeStore } from './link/resume-store.js';
 import { webSocketTransport } from './link/websocket-transport.js';
 import { RoomClock } from './timing/room-clock.js';
 
@@ -68,6 +68,7 @@ export class RoomSession {
   private reader?: SessionReader;
   private build?: Build;
   private role: Role;
+  private hasSetup = false;
   private openedAtMs = 0;
   private ready = false;
   private wantsRematch = false;
@@ -80,7 +81,7 @@ export class RoomSession {
     this.context = { clock, transport, random, conditions, traffic };
     this.roomClock = new RoomClock(clock);
     this.role = options.spectator ? 'spectator' : 'player';
-    this.store = options.resume === false ? undefined : (options.resume ?? tabResumeStore);
+    this.store = options.resume === false ? undefined : (options.resume ?? new TabResumeStore());
     this.addresses = new RelayAddresses(options.serverUrl);
     this.link = new RelayLink(
       this.context,
@@ -94,7 +95,7 @@ export class RoomSession {
     );
   }
 
-  open(build: Build, reader: SessionReader, role = this.role): void {
+  open(build: Build, reader: SessionReader, { role = this.role, hasSetup = false } = {}): void {
     if (this.error) throw this.error;
     if (this.state !== 'idle') {
       throw new RetickError('BadValue', 'A RelayConnection serves one runner. Make a new one for the next.');
@@ -103,6 +104,7 @@ export class RoomSession {
     this.build = build;
     this.reader = reader;
     this.role = role;
+    this.hasSetup = hasSetup;
     this.seat ??= this.inheritedSeat = this.store?.take(this.storeKey(this.options.room));
     this.link.dial();
     this.enter('connecting');
@@ -147,7 +149,8 @@ export class RoomSession {
     const mayCreate = create && !this.seat;
     const resumeToken = this.seat?.resumeToken;
     const position = this.reader?.position();
-    return { type: 'Hello', build, room, mayCreate, role: this.role, ticket, resumeToken, position };
+    const { role, hasSetup } = this;
+    return { type: 'Hello', build, room, mayCreate, role, ticket, resumeToken, position, hasSetup };
   }
 
   private receive(message: RelayMessage): void {
@@ -202,14 +205,14 @@ export class RoomSession {
     return true;
   }
 
-  private welcomed({ room, resumeToken, relayUrls, roomTimeMs }: Welcome): void {
+  private welcomed({ room, resumeToken, relayUrls, lobby }: Welcome): void {
     this.link.markAdmitted();
     this.addresses.learn(relayUrls);
     this.takeSeat({ room, resumeToken });
     if (this.state === 'ended') return;
-    if (roomTimeMs !== undefined) this.lobby = undefined;
+    if (!lobby) this.lobby = undefined;
     else if (this.ready) this.link.send({ type: 'Ready', ready: true });
-    this.enter(roomTimeMs === undefined ? 'lobby' : 'connected');
+    this.enter(lobby ? 'lobby' : 'connected');
   }
 
   private takeSeat(seat: Seat): void {

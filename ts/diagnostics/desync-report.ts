@@ -11,6 +11,7 @@ import {
   isTick,
   listOf,
   objectWith,
+  optional,
 } from '../replay/json-record.js';
 import { LogSpanCodec } from '../replay/log-span.js';
 import { decodeMatchHeader, encodeMatchHeader, type MatchHeader } from '../replay/match-header.js';
@@ -45,7 +46,7 @@ export interface SystemHash {
 export interface DesyncSide {
   /** -1 for a spectator. */
   readonly slot: number;
-  /** The client's own words, such as a user agent string. */
+  /** The client's own words, such as a user agent string. A player's copy has only the engine and its version. */
   readonly platform: string;
   /** Its hash of the first differing tick, in the match. */
   readonly hash: string;
@@ -67,13 +68,15 @@ export interface DesyncReport extends MatchHeader {
   readonly agreedState?: StoredState;
   /** The inputs from the agreed state to the last result. */
   readonly inputs: readonly LogEntry[];
+  /** Neither side had a majority, so `here` and `there` say nothing of who was right. */
+  readonly tie?: boolean;
   /** The client whose state the match kept. */
   readonly here: DesyncSide;
   /** The client that was repaired. */
   readonly there: DesyncSide;
 }
 
-interface Summary extends Pick<DesyncReport, 'tick' | 'narrowed'> {
+interface Summary extends Pick<DesyncReport, 'tick' | 'narrowed' | 'tie'> {
   readonly here: Omit<DesyncSide, 'results'>;
   readonly there: Omit<DesyncSide, 'results'>;
 }
@@ -87,13 +90,19 @@ const isSide = objectWith({
   rerun: isRerun,
   reproduced: isBoolean,
 });
-const isSummary = objectWith({ tick: isTick, narrowed: isBoolean, here: isSide, there: isSide });
+const isSummary = objectWith({
+  tick: isTick,
+  narrowed: isBoolean,
+  tie: optional(isBoolean),
+  here: isSide,
+  there: isSide,
+});
 
 export function encodeDesyncReport(report: DesyncReport): Uint8Array {
-  const { tick, narrowed, agreedState, inputs } = report;
+  const { tick, narrowed, tie, agreedState, inputs } = report;
   const { results: resultsHere, ...here } = report.here;
   const { results: resultsThere, ...there } = report.there;
-  const summary: Summary = { tick, narrowed, here, there };
+  const summary: Summary = { tick, narrowed, tie: tie || undefined, here, there };
   const parts = [
     encodePreamble(REPORT_FORMAT, report.schema.hash),
     encodeRecord(ReportRecord.Header, encodeMatchHeader(report)),
@@ -163,6 +172,7 @@ export function parseDesyncReport(file: Uint8Array | ArrayBuffer): DesyncReport 
     ...header,
     tick: summary.tick,
     narrowed: summary.narrowed,
+    tie: summary.tie,
     agreedState,
     inputs: inputs ?? [],
     here: { ...summary.here, results: here },

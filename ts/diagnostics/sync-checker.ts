@@ -1,5 +1,6 @@
 import { RetickError } from '../../bindings/errors.js';
 import type { Schema } from '../../schema/model.js';
+import { checkOptionKeys } from '../core/check-options.js';
 import type { RPCReader } from '../core/inputs/rpc-reader.js';
 import type { PhaseName } from '../core/phases/phases.js';
 import { isSimulating, type TickObserver } from '../core/phases/schedule.js';
@@ -58,6 +59,7 @@ export class SyncChecker implements TickObserver {
     settings: SyncTestSettings,
   ): Promise<void> {
     const { config, schema } = world;
+    checkOptionKeys('syncTest', settings, { depth: true });
     const { depth = Math.min(DEFAULT_DEPTH, config.predictionWindow) } = settings;
     if (!Number.isInteger(depth) || depth < 1 || depth > config.predictionWindow) {
       const range = `from 1 to the prediction window, ${config.predictionWindow}`;

@@ -33,6 +33,8 @@ export interface Hello {
   readonly resumeToken?: string;
   /** Present while the client has a simulation to carry on with; absent after a page refresh. */
   readonly position?: LogPosition;
+  /** The client has a `setup`, and will send `SetUp`. Without one, its match begins on tick 0. */
+  readonly hasSetup?: boolean;
 }
 
 /** Opens a connection that waits for a match. Closing it leaves the queue. */
@@ -93,12 +95,18 @@ export interface ReloadRequest {
   readonly type: 'ReloadRequest';
 }
 
-/** A system threw on a verified tick, and this client has stopped. */
+/** A system threw on a verified tick, and this client has stopped until a `Sync` brings a state. */
 export interface Failure {
   readonly type: 'Failure';
   readonly tick: number;
   readonly system: string;
   readonly message: string;
+}
+
+/** The tick that `setup` has left. A room's clock starts only once that is known. */
+export interface SetUp {
+  readonly type: 'SetUp';
+  readonly firstTick: number;
 }
 
 /** Lifts, or with false lowers again, this player's part of the ready barrier. Ignored in a running match. */
@@ -146,6 +154,7 @@ export type ClientMessage =
   | Vote
   | ReloadRequest
   | Failure
+  | SetUp
   | Ready
   | Rematch
   | Leave

@@ -108,6 +108,7 @@ const clientTable: Table<ClientMessage> = {
       ticket,
       resumeToken: optional(name),
       position: optional(struct<LogPosition>({ matchId: id, epoch: uint, sealedTick: uint })),
+      hasSetup: optional(bool),
     }),
   ),
   Enqueue: opening(struct({ build, mode: name, rating: optional(finite), ticket, replica: optional(bool) })),
@@ -122,6 +123,7 @@ const clientTable: Table<ClientMessage> = {
   Ready: struct({ ready: bool }),
   Rematch: struct({}),
   Leave: struct({}),
+  SetUp: struct({ firstTick: uint }),
 };
 
 const relayTable: Table<RelayMessage> = {
@@ -139,6 +141,8 @@ const relayTable: Table<RelayMessage> = {
     resumed: bool,
     joinTick: uint,
     lastSeq: uint,
+    lobby: bool,
+    firstTick: optional(uint),
     roomTimeMs: optional(finite),
     hashIntervalTicks: uint,
     inputsPerTick: uint,
@@ -149,11 +153,17 @@ const relayTable: Table<RelayMessage> = {
   Sync: struct({ id: uint, cause: oneOf(SYNC_CAUSES), tick: uint, hasState: bool }),
   Bundle: bundleField,
   InputRefused: struct({ seq: uint, reason: oneOf(INPUT_REFUSALS) }),
-  Pong: struct({ clientTimeMs: finite, roomTimeMs: optional(finite), checkpointTick: uint }),
+  Pong: struct({
+    clientTimeMs: finite,
+    roomTimeMs: optional(finite),
+    checkpointTick: uint,
+    unvouched: optional(bool),
+  }),
   HashVerdict: struct({
     tick: uint,
     hash,
     agreeing: slots,
+    tie: bool,
     differing: list(struct({ slot: int, hash }), MAX_SLOTS),
   }),
   VoteCall: struct({ tick: uint }),
@@ -161,11 +171,12 @@ const relayTable: Table<RelayMessage> = {
   TailRequest: struct({ afterTick: uint }),
   Redirect: struct({ url }),
   Lobby: struct({ minPlayers: uint, players: list(struct({ slot: int, ready: bool }), MAX_SLOTS) }),
-  Start: struct({ roomTimeMs: finite }),
+  Start: struct({ firstTick: uint, roomTimeMs: finite }),
   MatchEnded: struct({ tick: uint, resultJson: text(MAX_RESULT_BYTES) }),
   RematchStatus: struct({ slots, needed: uint }),
   Queued: struct({ waiting: uint, minPlayers: uint, maxPlayers: uint }),
   Matched: struct({ room: name, resumeToken: name }),
+  Nudge: struct({}),
 };
 
 class MessageCodec<M extends { type: string }> {

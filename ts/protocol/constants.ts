@@ -32,7 +32,7 @@ export type TransferKind = (typeof TRANSFER_KINDS)[number];
 export const CHANNELS = ['desync', 'replica', 'referee'] as const;
 export type Channel = (typeof CHANNELS)[number];
 
-export const SYNC_CAUSES = ['join', 'resume', 'reload', 'repair', 'forked'] as const;
+export const SYNC_CAUSES = ['join', 'resume', 'reload', 'repair', 'forked', 'rerun'] as const;
 export type SyncCause = (typeof SYNC_CAUSES)[number];
 
 export const INPUT_REFUSALS = [
@@ -69,6 +69,8 @@ export const CLOSE_REASONS = [
   'Matched',
   'NoMatch',
   'RulesMismatch',
+  'Desynced',
+  'SystemFailed',
 ] as const;
 export type CloseReason = (typeof CLOSE_REASONS)[number];
 

@@ -32,7 +32,11 @@ export interface Welcome {
   readonly joinTick: number;
   /** The last input that the relay has dealt with. Those up to it that the log lacks were refused. */
   readonly lastSeq: number;
-  /** As in `Pong`. Absent behind the ready barrier, until `Start`. */
+  /** Whether the room is behind its ready barrier. */
+  readonly lobby: boolean;
+  /** As in `Start`, and absent until then. */
+  readonly firstTick?: number;
+  /** As in `Pong`. */
   readonly roomTimeMs?: number;
   /** 0 for no reports. */
   readonly hashIntervalTicks: number;
@@ -49,9 +53,9 @@ export interface Welcome {
  * `Bundle` with every entry accepted so far for later ticks, open ones included. The client forgets the
  * entries it held for those ticks. Later bundles repeat nothing.
  *
- * With no state, `tick` is the client's own `position.sealedTick`, or 0 for the result of `setup`. The cause
- * `forked` tells a client that it saw ticks which the room lost with its last relay: it must start afresh from
- * the state, or from the result of `setup` if there is none.
+ * With no state, `tick` is the client's own `position.sealedTick`, or that of the result of `setup`. The causes
+ * `repair`, `rerun` and `forked` make the client start afresh from the state, or from the result of `setup` if there
+ * is none: its own state was wrong, or in dispute, or from ticks that the room lost with its last relay.
  */
 export interface Sync {
   readonly type: 'Sync';
@@ -91,6 +95,8 @@ export interface Pong {
   readonly roomTimeMs?: number;
   /** Where a `ReloadRequest` would start; 0 before the first checkpoint. */
   readonly checkpointTick: number;
+  /** Too few players stood for that checkpoint, so a client that can compute the state itself should. */
+  readonly unvouched?: boolean;
 }
 
 /** The outcome of one tick's reports. A late report that differs gets a further verdict. */
@@ -99,6 +105,8 @@ export interface HashVerdict {
   readonly tick: number;
   readonly hash: string;
   readonly agreeing: readonly number[];
+  /** No side has a majority, so `differing` are only those who will yield. */
+  readonly tie: boolean;
   /** Any entry here is a divergence. A spectator alone hears of its own, under `NO_SLOT`. */
   readonly differing: readonly { readonly slot: number; readonly hash: string }[];
 }
@@ -142,9 +150,11 @@ export interface Lobby {
   readonly players: readonly { readonly slot: number; readonly ready: boolean }[];
 }
 
-/** The barrier has lifted. `roomTimeMs` is negative during the countdown. */
+/** The clock is running. During a countdown, `roomTimeMs` is before the time of `firstTick`. */
 export interface Start {
   readonly type: 'Start';
+  /** The tick that `setup` left. If it is not 0, the log starts afresh after it. */
+  readonly firstTick: number;
   readonly roomTimeMs: number;
 }
 
@@ -176,6 +186,11 @@ export interface Matched {
   readonly resumeToken: string;
 }
 
+/** Asks a quiet client for a `Ping`. A hidden tab's timers may sleep for a minute, but its messages arrive. */
+export interface Nudge {
+  readonly type: 'Nudge';
+}
+
 export type RelayMessage =
   | Closing
   | Welcome
@@ -194,5 +209,6 @@ export type RelayMessage =
   | RematchStatus
   | Queued
   | Matched
+  | Nudge
   | Chunk
   | Extension;

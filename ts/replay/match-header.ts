@@ -9,6 +9,7 @@ import {
   isHash,
   isNumber,
   isText,
+  isTick,
   listOf,
   matches,
   objectWith,
@@ -31,10 +32,11 @@ export interface MatchConfig {
 export interface MatchHeader {
   readonly schema: Schema;
   readonly config: MatchConfig;
+  /** The tick that `setup` left, if not 0. */
+  readonly firstTick?: number;
 }
 
-interface StoredHeader {
-  readonly schema: Schema;
+interface StoredHeader extends Omit<MatchHeader, 'config'> {
   readonly config: Omit<MatchConfig, 'seed'> & { readonly seed: string };
 }
 
@@ -75,16 +77,17 @@ const isStoredHeader = objectWith({
     shards: listOf(isCount),
     gameVersion: isText,
   }),
+  firstTick: optional(isTick),
 });
 
-export function encodeMatchHeader({ schema, config }: MatchHeader): Uint8Array {
-  const stored: StoredHeader = { schema, config: { ...settingsOf(config), seed: bytesToHex(config.seed) } };
-  return encodeJson(stored);
+export function encodeMatchHeader({ schema, config, firstTick }: MatchHeader): Uint8Array {
+  const settings = { ...settingsOf(config), seed: bytesToHex(config.seed) };
+  return encodeJson({ schema, config: settings, firstTick: firstTick || undefined } satisfies StoredHeader);
 }
 
 export function decodeMatchHeader(body: Uint8Array): MatchHeader {
-  const { schema, config } = decodeJson(body, isStoredHeader, 'header') as StoredHeader;
-  return { schema, config: { ...settingsOf(config), seed: hexToBytes(config.seed) } };
+  const { schema, config, firstTick } = decodeJson(body, isStoredHeader, 'header') as StoredHeader;
+  return { schema, config: { ...settingsOf(config), seed: hexToBytes(config.seed) }, firstTick };
 }
 
 /** Leaves out whatever else the object holds, which is no business of the file's. */

@@ -1,5 +1,6 @@
 import { RetickError } from '../../bindings/errors.js';
 import type { Schema } from '../../schema/model.js';
+import { checkOptionKeys } from '../core/check-options.js';
 import type { ECSConfig } from '../core/config.js';
 import { Emitter, type Stream } from '../core/events/emitter.js';
 import { AbstractInputProvider, type MatchStart } from '../core/inputs/input-provider.js';
@@ -43,6 +44,7 @@ export class ReplayInputProvider extends AbstractInputProvider {
 
   constructor(source: Replay | Uint8Array | ArrayBuffer, options: ReplayOptions = {}) {
     super();
+    checkOptionKeys('A ReplayInputProvider', options, { playerSlot: true, anyGameVersion: true });
     this.replay = source instanceof Replay ? source : Replay.parse(source);
     this.playerSlot = options.playerSlot ?? -1;
     this.anyGameVersion = options.anyGameVersion ?? false;
@@ -71,6 +73,7 @@ export class ReplayInputProvider extends AbstractInputProvider {
     expectSameGame(replay, schema, this.anyGameVersion ? '' : config.gameVersion);
     return Promise.resolve({
       config: replay.config,
+      firstTick: replay.setupTick,
       state: replay.checkpointFor(replay.firstTick)?.unpack(),
     });
   }
@@ -78,7 +81,7 @@ export class ReplayInputProvider extends AbstractInputProvider {
   override attach(simulation: Simulation, runner: ECSRunner): void {
     super.attach(simulation, runner);
     expectLoadedTick(this.replay.firstTick, simulation);
-    if (simulation.tick === 0) this.setupState = simulation.exportState();
+    if (simulation.tick === this.replay.setupTick) this.setupState = simulation.exportState();
   }
 
   update(elapsedMs: number): void {
@@ -102,10 +105,10 @@ export class ReplayInputProvider extends AbstractInputProvider {
     const gap = replay.gaps.find(({ afterTick, resumeTick }) => wanted >= afterTick && wanted < resumeTick);
     const target = gap?.resumeTick ?? wanted;
     const checkpoint = replay.checkpointFor(target);
-    const onTheWay = simulation.tick >= (checkpoint?.tick ?? 0) && simulation.tick <= target;
+    const onTheWay = simulation.tick >= (checkpoint?.tick ?? replay.setupTick) && simulation.tick <= target;
     const start = onTheWay ? simulation.exportState(simulation.tick) : checkpoint?.unpack();
     simulation.loadState(start ?? this.setupState, { quietUntil: target });
-    if (!onTheWay) expectLoadedTick(checkpoint?.tick ?? 0, simulation);
+    if (!onTheWay) expectLoadedTick(checkpoint?.tick ?? replay.setupTick, simulation);
     if (simulation.tick < target) {
       this.step(target - simulation.tick);
       if (!simulation.failure) simulation.loadState(simulation.exportState(simulation.tick));

@@ -1,4 +1,5 @@
 import { RetickError } from '../../bindings/errors.js';
+import { checkOptionKeys } from '../core/check-options.js';
 import type { Subscription } from '../core/events/emitter.js';
 import type { ECSRunner } from '../core/runner/runner.js';
 import type { Simulation } from '../core/runner/simulation.js';
@@ -17,6 +18,8 @@ export interface RecorderOptions {
   readonly sink?: ReplaySink;
 }
 
+const RECORDER_KEYS = { hashIntervalTicks: true, checkpointIntervalTicks: true, maxBytes: true, sink: true };
+
 /** Records the verified ticks of any runner, local or online, from the moment it is made. */
 export class ReplayRecorder {
   private readonly simulation: Simulation;
@@ -30,7 +33,9 @@ export class ReplayRecorder {
   /** Whether the newest recorded tick was simulated, and its hash is not in the file yet. */
   private unhashed = false;
 
-  constructor({ Simulation: simulation, schema, config }: ECSRunner, options: RecorderOptions = {}) {
+  constructor(runner: ECSRunner, options: RecorderOptions = {}) {
+    checkOptionKeys('A ReplayRecorder', options, RECORDER_KEYS);
+    const { Simulation: simulation, schema, config, firstTick = simulation.tick } = runner;
     const second = Math.round(config.fps);
     this.simulation = simulation;
     this.limits = {
@@ -42,13 +47,13 @@ export class ReplayRecorder {
       maxBytes: positive('maxBytes', options.maxBytes ?? 256 * 2 ** 20),
     };
     this.chunks = options.sink ? undefined : [];
-    this.writer = new ReplayWriter({ schema, config }, (bytes) => {
+    this.writer = new ReplayWriter({ schema, config, firstTick }, (bytes) => {
       this.writtenBytes += bytes.length;
       this.chunks?.push(bytes);
       options.sink?.(bytes);
     });
-    if (simulation.verifiedTick > 0) this.resume(simulation.verifiedTick);
-    else this.writer.hash(0, simulation.hashAt(0));
+    if (simulation.verifiedTick > firstTick) this.resume(simulation.verifiedTick);
+    else this.writer.hash(firstTick, simulation.hashAt(firstTick));
     this.subscriptions = [
       simulation.onVerified.subscribe((tick) => this.record(tick)),
       simulation.onStateLoaded.subscribe((tick) => this.resume(tick)),

@@ -19,14 +19,15 @@ export class ReplayWriter {
   private readonly ticksPerRecord: number;
   private entries: LogEntry[] = [];
   private readonly hashes: Uint8Array[] = [];
-  private writtenTick = 0;
-  private sealed = 0;
+  private writtenTick: number;
+  private sealed: number;
   private ended = false;
 
   constructor(
     header: MatchHeader,
     private readonly sink: ReplaySink,
   ) {
+    this.writtenTick = this.sealed = header.firstTick ?? 0;
     this.codec = new LogSpanCodec(header);
     this.ticksPerRecord = Math.min(Math.ceil(header.config.fps), MAX_SPAN_TICKS);
     const preamble = encodePreamble(REPLAY_FORMAT, header.schema.hash);

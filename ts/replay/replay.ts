@@ -19,7 +19,7 @@ interface StoredSpan {
 export class Replay implements MatchHeader {
   readonly schema: Schema;
   readonly config: MatchConfig;
-  /** The tick of the state that the recording starts from: 0, unless its recorder joined late. */
+  /** The tick of the state that the recording starts from: that of `setup`, unless its recorder joined late. */
   readonly firstTick: number;
   readonly lastTick: number;
   /** False if the recording was cut off, or is still being written. It plays up to `lastTick` all the same. */
@@ -33,6 +33,9 @@ export class Replay implements MatchHeader {
   /** Where the recorder's state was replaced: playback jumps from `afterTick` to the checkpoint of `resumeTick`. */
   readonly gaps: readonly { readonly afterTick: number; readonly resumeTick: number }[];
 
+  /** @internal The tick that `setup` left when the match was played. */
+  readonly setupTick: number;
+
   private readonly codec: LogSpanCodec;
   private readonly spans: readonly StoredSpan[];
   private decoded: LogSpan | undefined;
@@ -40,6 +43,7 @@ export class Replay implements MatchHeader {
   private constructor(index: ReplayIndex) {
     this.schema = index.header.schema;
     this.config = index.header.config;
+    this.setupTick = index.header.firstTick ?? 0;
     this.firstTick = index.firstTick;
     this.lastTick = index.lastTick;
     this.complete = index.complete;
@@ -94,13 +98,14 @@ class ReplayIndex {
   readonly hashes = new Map<number, string>();
   readonly checkpoints = new Map<number, StoredState>();
   readonly gaps: { afterTick: number; resumeTick: number }[] = [];
-  firstTick = 0;
-  lastTick = 0;
+  firstTick: number;
+  lastTick: number;
   inputCount = 0;
   complete = false;
 
   constructor(readonly header: MatchHeader) {
     this.codec = new LogSpanCodec(header);
+    this.firstTick = this.lastTick = header.firstTick ?? 0;
   }
 
   add({ kind, body }: FileRecord): void {

@@ -1,3 +1,4 @@
+import { checkOptionKeys } from '../core/check-options.js';
 import type { GameModule } from '../core/runner/options.js';
 import { ECSRunner } from '../core/runner/runner.js';
 import type { SystemFailure } from '../core/runner/simulation.js';
@@ -31,8 +32,10 @@ export interface ReplayVerdict {
 export async function verifyReplay(
   source: Replay | Uint8Array | ArrayBuffer,
   game: GameModule,
-  { onHash, anyGameVersion }: VerifyOptions = {},
+  options: VerifyOptions = {},
 ): Promise<ReplayVerdict> {
+  checkOptionKeys('verifyReplay', options, { onHash: true, anyGameVersion: true });
+  const { onHash, anyGameVersion } = options;
   const inputProvider = new ReplayInputProvider(source, { anyGameVersion });
   const { replay } = inputProvider;
   const { schema, systems, signals, subsystems, setup, config } = game;

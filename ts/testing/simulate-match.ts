@@ -1,9 +1,10 @@
 import { RetickError } from '../../bindings/errors.js';
+import { checkOptionKeys } from '../core/check-options.js';
 import { InputCodec } from '../core/inputs/input-codec.js';
 import type { FaultCounts, Findings } from './checks/findings.js';
 import { judge } from './checks/verdict.js';
 import { FAULTS, type IncidentKind, playWithFaults } from './match/fault-plan.js';
-import { type MatchOptions, seatsOf } from './match/match-options.js';
+import { MATCH_KEYS, type MatchOptions, seatsOf } from './match/match-options.js';
 import { VirtualMatch } from './match/virtual-match.js';
 import type { VirtualPage } from './match/virtual-page.js';
 import { SeededRandom } from './network/seeded-random.js';
@@ -100,6 +101,7 @@ function sumActivity(pages: readonly VirtualPage[]): Activity {
 }
 
 function checkOptions(options: MatchOptions): void {
+  checkOptionKeys('simulateMatch', options, MATCH_KEYS);
   const { seed = 1, spectators = 0, seconds = 30, secondsBetweenFaults = 6, faults = [] } = options;
   const { players, maxPlayers } = seatsOf(options);
   const whole = (value: number, min: number, max: number): boolean =>

@@ -1,4 +1,6 @@
 import { RetickError } from '../../bindings/errors.js';
+import type { KeysOf } from '../../schema/known-keys.js';
+import { checkOptionKeys } from '../core/check-options.js';
 import {
   AbstractInputProvider,
   Control,
@@ -32,6 +34,17 @@ export interface SyncTestOptions {
   readonly view?: (runner: ECSRunner) => void;
 }
 
+const SYNC_TEST_KEYS: KeysOf<SyncTestOptions> = {
+  game: true,
+  ticks: true,
+  depth: true,
+  players: true,
+  seed: true,
+  inputs: true,
+  replay: true,
+  view: true,
+};
+
 export interface SyncTestResult {
   readonly ticks: number;
   readonly resimulatedTicks: number;
@@ -44,6 +57,7 @@ export interface SyncTestResult {
  * names the first tick, system, entity and field to come out differently.
  */
 export async function syncTest(options: SyncTestOptions): Promise<SyncTestResult> {
+  checkOptionKeys('syncTest', options, SYNC_TEST_KEYS);
   const { game, replay, depth, view, seed = 1, ticks = replay ? Number.MAX_SAFE_INTEGER : 600 } = options;
   if (!Array.isArray((game as GameModule | undefined)?.systems))
     refuse('`game` must have `schema` and `systems`');

@@ -38,7 +38,7 @@ export class Desk {
     const { measures, report } = this.options;
     const match = (this.match = await RefereedMatch.open(this.game, order, measures, report));
     if (this.closed) return match.dispose();
-    report({ type: 'opened' });
+    report({ type: 'opened', tick: match.tick });
     for (const waiting of this.waiting.splice(0)) if (!this.closed) this.obey(match, waiting);
   }
 

@@ -14,8 +14,16 @@ export interface ThreadData {
   readonly busyWith: Int32Array;
 }
 
+/** What the relay needs to know of the game's module. */
+export interface GameFacts {
+  readonly hasSetup: boolean;
+  readonly room: RoomDefaults;
+}
+
 /** The settings that the game's module gives its rooms. */
-export interface GameFacts extends Pick<ConfigOptions, 'fps' | 'maxPlayers'> {
+interface RoomDefaults extends Pick<ConfigOptions, 'fps' | 'maxPlayers'> {
+  readonly rulesId: string | undefined;
+  readonly replicasOnly: boolean;
   readonly gameVersion: string;
   readonly maxEntities: number;
   readonly shards: readonly number[];

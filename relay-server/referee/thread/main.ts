@@ -1,19 +1,28 @@
 // A referee's worker thread: loads the game's module, and plays a match for each line that is opened.
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { ECSConfig } from '../../../ts/core/index.js';
+import { rulesIdOf } from '../../../ts/core/runner/rules-id.js';
 import { loadGame } from '../../../ts/project/load-game.js';
 import { messageOf } from '../../support/logger.js';
 import { Desk } from './desk.js';
 import { type FromThread, type GameFacts, NO_LINE, type ThreadData, type ToThread } from './mail.js';
 import { checkGame, type RefereedGame } from './match.js';
+import { hasSecrets } from './secrets.js';
 
 const { path, schemaHash, measures, busyWith } = workerData as ThreadData;
 const port = parentPort as MessagePort;
 const post = (mail: FromThread): void => port.postMessage(mail);
 
-function factsOf({ config = {} }: RefereedGame): GameFacts {
+function factsOf(game: RefereedGame): GameFacts {
+  const { config = {}, schema, referee } = game;
   const { gameVersion, maxEntities, shards } = new ECSConfig(config);
-  return { gameVersion, maxEntities, shards, fps: config.fps, maxPlayers: config.maxPlayers };
+  const { fps, maxPlayers } = config;
+  const rulesId = rulesIdOf(game);
+  const replicasOnly = hasSecrets(schema, referee);
+  return {
+    hasSetup: game.setup !== undefined,
+    room: { gameVersion, rulesId, maxEntities, shards, fps, maxPlayers, replicasOnly },
+  };
 }
 
 function openDesk(game: RefereedGame, line: number): Desk {

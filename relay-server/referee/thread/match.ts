@@ -70,6 +70,10 @@ export class RefereedMatch {
     return new RefereedMatch(await ECSRunner.create(options), referee, order, entries, report, measures);
   }
 
+  get tick(): number {
+    return this.runner.Simulation.tick;
+  }
+
   play({ bundle, checkpoint }: TicksOrder): void {
     const { sealedTick, entries } = decodeRelayMessage(bundle) as Bundle;
     let next = 0;

@@ -23,6 +23,8 @@ export class Puppet implements wire.SocketListener {
   /** A puppet that is not awake sends nothing of its own accord. */
   awake = true;
   closeCode: number | undefined;
+  /** Whether a planted desync comes back when the log is run again. */
+  stubborn = false;
   tamperWithUpload: ((state: Uint8Array) => Uint8Array) | undefined;
   tamperWithTail: ((tail: wire.Bundle) => wire.Bundle) | undefined;
 
@@ -102,9 +104,10 @@ export class Puppet implements wire.SocketListener {
     this.socket = undefined;
   }
 
-  private onSync({ id, tick, hasState }: wire.Sync): void {
+  private onSync({ id, tick, hasState, cause }: wire.Sync): void {
     if (!hasState && tick === 0) this.state = new Uint8Array(STATE_BYTES);
     else if (!hasState) assert.equal(tick, this.tick);
+    if (cause === 'rerun' && this.stubborn) this.corrupt();
     this.syncId = id;
     this.tick = tick;
     this.entries = this.entries.filter((entry) => entry.tick <= tick);

@@ -14,43 +14,52 @@ export interface ResumeStore {
 
 interface StoredSeat extends Seat {
   readonly keys: readonly string[];
+  /** Which of its page's connections held it, so that the next page's get the same seats in the same order. */
+  readonly order: number;
 }
 
-/** Frames of one page share its storage, so each goes by its name. */
-const storageKey = (key: string): string => `retick.seat.v1 ${window.frameElement ? window.name : ''} ${key}`;
+/** Far more than a page has connections. The rest are those that earlier pages left and nobody came back for. */
+const MAX_STORED_SEATS = 64;
+
+let connectionsOpened = 0;
 
 /** Storage throws in sandboxed frames, with cookies blocked and when full. Then a refresh joins anew. */
-function withStorage<T>(action: (storage: Storage) => T): T | undefined {
+function editSeats(edit: (seats: StoredSeat[]) => StoredSeat[]): void {
   try {
-    return action(sessionStorage);
+    // Frames of one page share its storage, so each goes by its name.
+    const item = `retick.seats ${window.frameElement ? window.name : ''}`;
+    const seats = edit(JSON.parse(sessionStorage.getItem(item) ?? '[]') as StoredSeat[]);
+    if (seats.length === 0) sessionStorage.removeItem(item);
+    else sessionStorage.setItem(item, JSON.stringify(seats.slice(0, MAX_STORED_SEATS)));
   } catch {
-    return undefined;
+    return;
   }
 }
 
-function erase(keys: readonly string[]): void {
-  withStorage((storage) => keys.forEach((key) => storage.removeItem(storageKey(key))));
-}
-
 /**
- * Uses `sessionStorage`, but only between pages: a duplicated tab gets a copy of that storage,
- * and would take the seat from a page that is still playing.
+ * One connection's use of `sessionStorage`. A seat is there only between pages: a duplicated tab gets a copy of that
+ * storage, and would take the seat from a page that is still playing.
  */
-export const tabResumeStore: ResumeStore = {
-  take: (key) =>
-    withStorage((storage) => {
-      const stored = JSON.parse(storage.getItem(storageKey(key)) ?? '{}') as Partial<StoredSeat>;
-      const { room, resumeToken, keys = [] } = stored;
-      erase([key, ...keys]);
-      return typeof room === 'string' && typeof resumeToken === 'string' ? { room, resumeToken } : undefined;
-    }),
+export class TabResumeStore implements ResumeStore {
+  private order: number | undefined;
 
-  hold(keys, seat) {
+  take(key: string): Seat | undefined {
+    this.order = connectionsOpened++;
+    let taken: StoredSeat | undefined;
+    editSeats((seats) => {
+      [taken] = seats.filter(({ keys }) => keys.includes(key)).sort((a, b) => a.order - b.order);
+      return seats.filter((seat) => seat !== taken);
+    });
+    return taken && { room: taken.room, resumeToken: taken.resumeToken };
+  }
+
+  hold(keys: readonly string[], seat: Seat): () => void {
     if (typeof document === 'undefined') return () => undefined;
-    const json = JSON.stringify({ ...seat, keys } satisfies StoredSeat);
-    const save = (): void =>
-      withStorage((storage) => keys.forEach((key) => storage.setItem(storageKey(key), json)));
-    const unsave = (): void => erase(keys);
+    const stored = { ...seat, keys, order: (this.order ??= connectionsOpened++) };
+    const others = (seats: StoredSeat[]): StoredSeat[] =>
+      seats.filter(({ resumeToken }) => resumeToken !== seat.resumeToken);
+    const save = (): void => editSeats((seats) => [stored, ...others(seats)]);
+    const unsave = (): void => editSeats(others);
     const listeners = new AbortController();
     const { signal } = listeners;
     window.addEventListener('pagehide', save, { signal });
@@ -62,5 +71,5 @@ export const tabResumeStore: ResumeStore = {
       listeners.abort();
       unsave();
     };
-  },
-};
+  }
+}

@@ -40,14 +40,18 @@ class WebSocketEnd implements Socket {
 }
 
 function listenTo(socket: WebSocket, listener: Listener): WebSocket {
-  // Node says why a socket failed; browsers keep that from the page.
-  let failure = '';
+  const end = (code: number, reason: string): void => {
+    socket.onclose = null;
+    socket.onerror = () => undefined;
+    listener.onClose(code, reason);
+  };
   socket.binaryType = 'arraybuffer';
   socket.onopen = () => listener.onOpen();
   socket.onmessage = ({ data }: MessageEvent<ArrayBuffer | string>) =>
     listener.onMessage(typeof data === 'string' ? new TextEncoder().encode(data) : new Uint8Array(data));
-  socket.onerror = (event) => (failure = (event as Partial<ErrorEvent>).message ?? '');
-  socket.onclose = ({ code, reason }) => listener.onClose(code, reason || failure);
+  // Every error is fatal, and Node 22 follows a failed attempt's with no `close`. Browsers keep the cause from the page.
+  socket.onerror = (event) => end(ABNORMAL_CLOSE, (event as Partial<ErrorEvent>).message ?? '');
+  socket.onclose = ({ code, reason }) => end(code, reason);
   return socket;
 }
 

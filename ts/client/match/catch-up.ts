@@ -1,4 +1,5 @@
 import { RetickError } from '../../../bindings/errors.js';
+import { checkOptionKeys } from '../../core/check-options.js';
 import type { Clock } from '../../protocol/index.js';
 
 /** Bounds on the work that one frame spends on ticks which the client has missed. */
@@ -13,6 +14,8 @@ export interface CatchUpOptions {
 const MIN_GAIN_TICKS = 2;
 /** About what a reload costs besides the round trip: the transfer, unpacking and checking it. */
 const RELOAD_COST_MS = 100;
+/** No player would sit through a longer catch-up. */
+const OUT_OF_REACH_MS = 60_000;
 const NOMINAL_FRAME_MS = 1000 / 60;
 
 /** Rations catch-up, and measures it, to tell when a checkpoint would be quicker. */
@@ -23,8 +26,10 @@ export class CatchUp {
 
   constructor(
     private readonly clock: Clock,
-    { maxTicksPerFrame = 120, maxMsPerFrame = 8 }: CatchUpOptions = {},
+    options: CatchUpOptions = {},
   ) {
+    checkOptionKeys('catchUp', options, { maxTicksPerFrame: true, maxMsPerFrame: true });
+    const { maxTicksPerFrame = 120, maxMsPerFrame = 8 } = options;
     if (!(maxTicksPerFrame >= 1 && maxMsPerFrame >= 0)) {
       throw new RetickError('BadValue', 'catchUp needs maxTicksPerFrame >= 1 and maxMsPerFrame >= 0.');
     }
@@ -43,8 +48,9 @@ export class CatchUp {
     this.ticksPerFrame = ticks;
   }
 
-  /** Whether fetching a checkpoint `skippedTicks` ahead beats simulating up to it. */
-  reloadIsQuicker(skippedTicks: number, roundTripMs: number): boolean {
-    return (skippedTicks / this.ticksPerFrame) * NOMINAL_FRAME_MS > roundTripMs + RELOAD_COST_MS;
+  /** Whether to fetch a checkpoint `skippedTicks` ahead. One that may be wrong is only for ticks that are out of reach. */
+  callsForReload(skippedTicks: number, roundTripMs: number, unvouched: boolean): boolean {
+    const catchUpMs = (skippedTicks / this.ticksPerFrame) * NOMINAL_FRAME_MS;
+    return catchUpMs > (unvouched ? OUT_OF_REACH_MS : roundTripMs + RELOAD_COST_MS);
   }
 }

@@ -18,13 +18,18 @@ import { MatchLog } from './match-log.js';
 import { OwnInputs } from './own-inputs.js';
 import { type CompleteSync, SyncReceiver } from './sync-receiver.js';
 
+/**
+ * Why a state is replaced, from the slightest reason to the gravest. `reload` only saves time. After `rerun` our state
+ * is in dispute, after `repair` it was wrong, and after `forked` our ticks never happened.
+ */
+const PURPOSES = ['reload', 'rerun', 'repair', 'forked'] as const;
+
 /** A state that the log now continues from, waiting for the next frame. */
 export interface Restart {
   readonly tick: number;
   /** Absent for the result of `setup`. */
   readonly state?: Uint8Array;
-  /** `skip` only saves time. After `repair` our state was wrong; after `fork`, our ticks never happened. */
-  readonly purpose: 'skip' | 'repair' | 'fork';
+  readonly purpose: (typeof PURPOSES)[number];
 }
 
 /** Keeps the client's copy of the log, and its own inputs, in step with the relay's messages across sockets. */
@@ -63,6 +68,13 @@ export class LogFollower {
   onSync(sync: Sync): void {
     if (!this.live && !this.nextWelcome) throw new ProtocolError('A sync came before the welcome');
     this.receiver.begin(sync);
+  }
+
+  onStart(firstTick: number): void {
+    if (firstTick === 0) return;
+    this.log.restartAfter(0);
+    this.log.sealedTick = firstTick;
+    this.tail.restart(firstTick, false);
   }
 
   /** Returns true if the chunk completed a sync. */
@@ -105,21 +117,20 @@ export class LogFollower {
 
   private apply({ sync, state, log }: CompleteSync): void {
     const { tick, cause } = sync;
-    const replacesState = state !== undefined || cause === 'forked' || cause === 'repair';
-    if (!replacesState && tick > this.log.sealedTick)
+    const welcome = this.nextWelcome;
+    const gravity = PURPOSES.findIndex((purpose) => purpose === cause);
+    const replacesState = state !== undefined || gravity > 0;
+    if (!replacesState && tick > Math.max(this.log.sealedTick, welcome?.firstTick ?? 0))
       throw new ProtocolError(`The log skips to tick ${tick}`);
     if (replacesState) {
-      const pending = this.restart?.purpose;
-      const fork = cause === 'forked' || pending === 'fork';
-      const purpose = fork ? 'fork' : cause === 'repair' || pending === 'repair' ? 'repair' : 'skip';
-      this.restart = { tick, state, purpose };
+      const pending = PURPOSES.indexOf(this.restart?.purpose ?? 'reload');
+      this.restart = { tick, state, purpose: PURPOSES[Math.max(gravity, pending)] };
     }
     this.log.restartAfter(tick);
     if (replacesState) this.log.discardThrough(tick);
-    this.tail.restart(sync);
+    this.tail.restart(tick, !replacesState);
     this.syncId = sync.id;
 
-    const welcome = this.nextWelcome;
     this.nextWelcome = undefined;
     if (welcome) {
       this.welcome = welcome;

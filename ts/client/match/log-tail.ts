@@ -4,7 +4,6 @@ import {
   type LogEntry,
   type LogProof,
   pack,
-  type Sync,
   type Transfer,
 } from '../../protocol/index.js';
 
@@ -19,8 +18,8 @@ export class LogTail {
   private provenTick = 0;
   private proof?: LogProof;
 
-  restart({ tick, hasState, cause }: Sync): void {
-    const continues = !hasState && cause !== 'forked';
+  /** The log is about to be sent again after `tick`. Unless it `continues`, what came before is not ours. */
+  restart(tick: number, continues: boolean): void {
     this.entries = continues ? this.entries.filter((entry) => entry.tick <= tick) : [];
     if (continues) return;
     this.completeAfterTick = this.provenTick = tick;

@@ -41,12 +41,17 @@ export class MatchClient implements SessionReader {
   finalTick = Infinity;
   /** The relay's newest checkpoint. */
   checkpointTick = 0;
+  /** Whether too few players stood for it. */
+  unvouched = false;
 
   private readonly voter = new CheckpointVoter((message) => this.send(message));
   private readonly sender: InputSender;
   private settleJoin?: { resolve(welcome: Welcome): void; reject(error: ConnectionError): void };
   private unreported?: Failure;
   private requestedCheckpointTick = 0;
+  /** The tick that `setup` left here, and the one that the room began on. */
+  private ownFirstTick?: number;
+  private roomFirstTick?: number;
 
   constructor(
     private readonly session: RoomSession,
@@ -91,6 +96,11 @@ export class MatchClient implements SessionReader {
     return this.follower.live;
   }
 
+  onSetUp(firstTick: number): void {
+    this.ownFirstTick = firstTick;
+    this.compareFirstTicks();
+  }
+
   /** Tells the relay now, or once there is a socket again. */
   report(failure: Failure): void {
     this.unreported = this.send(failure) ? undefined : failure;
@@ -116,6 +126,7 @@ export class MatchClient implements SessionReader {
 
   /** Nothing computed from the state that was just replaced may reach the relay. */
   onStateReplaced(): void {
+    this.unreported = undefined;
     this.hashes.discardUnsent();
     this.voter.retract();
   }
@@ -134,19 +145,26 @@ export class MatchClient implements SessionReader {
       case 'Bundle':
         return follower.onBundle(message);
       case 'Welcome':
+        this.roomFirstTick = message.firstTick;
         return follower.onWelcome(message);
+      case 'Start':
+        this.roomFirstTick = message.firstTick;
+        follower.onStart(message.firstTick);
+        return this.compareFirstTicks();
       case 'Sync':
         return follower.onSync(message);
       case 'Chunk':
         if (message.kind !== 'report' && follower.onChunk(message) && follower.welcome) {
           this.settleJoin?.resolve(follower.welcome);
           if (this.unreported) this.report(this.unreported);
+          this.compareFirstTicks();
         }
         return;
       case 'InputRefused':
         return this.refused(message);
       case 'Pong':
         this.checkpointTick = message.checkpointTick;
+        this.unvouched = message.unvouched ?? false;
         if (follower.log.size > MAX_BACKLOG_ENTRIES) this.requestReload();
         return;
       case 'HashVerdict':
@@ -160,6 +178,15 @@ export class MatchClient implements SessionReader {
       case 'MatchEnded':
         this.finalTick = message.tick;
     }
+  }
+
+  /** A room that has not begun is waiting to hear ours. */
+  private compareFirstTicks(): void {
+    const { ownFirstTick: own, roomFirstTick: room } = this;
+    if (own === undefined || own === room) return;
+    if (room === undefined) return void this.send({ type: 'SetUp', firstTick: own });
+    const message = `This client's setup leaves tick ${own}, but the match began on tick ${room}. Every client must restore the same snapshot.`;
+    this.session.close(new ConnectionError('ConfigMismatch', message));
   }
 
   private refused({ seq, reason }: InputRefused): void {

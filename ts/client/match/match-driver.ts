@@ -22,6 +22,7 @@ export class MatchDriver {
   catchingUp = false;
   behindTicks = 0;
   reloads = 0;
+  reruns = 0;
   repairs = 0;
 
   private readonly simulation: Simulation;
@@ -51,9 +52,9 @@ export class MatchDriver {
   runFrame(elapsedMs: number, maxTicks: number): void {
     const { simulation, follower, parts } = this;
     const { frameLength } = this.runner.config;
-    // With no heartbeat, the relay lets go of what the player held and stops waiting for its votes.
+    // A system that threw has stopped us, until the relay sends a state to go on from.
+    if (follower.restart || !simulation.failure) this.absorbMessages();
     if (simulation.failure) return;
-    this.absorbMessages();
     const dueTick = this.dueTick(elapsedMs);
     const lastTick = Math.min(dueTick, simulation.tick + maxTicks);
 
@@ -70,7 +71,8 @@ export class MatchDriver {
     this.stopAtFinalTick();
     this.behindTicks = Math.max(0, dueTick - simulation.tick);
     simulation.interpolationFactor = Math.min(Math.max(this.playhead.position - simulation.tick, 0), 1);
-    parts.client.endFrame(simulation);
+    // With no heartbeat, the relay lets go of what the player held.
+    if (!simulation.failure) parts.client.endFrame(simulation);
   }
 
   /** Brings the simulation's inputs in line with what has arrived since the last frame. */
@@ -84,25 +86,26 @@ export class MatchDriver {
     own.predict(simulation, log.sealedTick, simulation.tick);
   }
 
-  private restartFrom({ tick, state = this.initialState, purpose }: Restart): void {
+  private restartFrom({ tick, state, purpose }: Restart): void {
     const { simulation, follower } = this;
-    if (purpose === 'skip' && tick <= simulation.verifiedTick) {
+    if (purpose === 'reload' && tick <= simulation.verifiedTick) {
       return follower.log.discardThrough(simulation.sealedTick);
     }
     follower.own.dropGuesses();
     this.parts.client.onStateReplaced();
     if (purpose === 'repair') this.repairs++;
+    else if (purpose === 'rerun') this.reruns++;
     else this.reloads++;
-    if (purpose === 'fork') {
+    if (purpose === 'forked') {
       this.newestTick = tick;
       this.playhead.reset();
     }
     this.deliveredTick = Math.max(this.deliveredTick, simulation.verifiedTick);
     try {
-      simulation.loadState(state, { quietUntil: this.deliveredTick });
+      simulation.loadState(state ?? this.initialState, { quietUntil: this.deliveredTick });
     } finally {
       // The log has moved on, and cannot be applied to the state that we still have.
-      if (simulation.tick !== tick || simulation.sealedTick !== tick)
+      if (state && (simulation.tick !== tick || simulation.sealedTick !== tick))
         this.parts.client.abandon(simulation.sealedTick);
     }
   }
@@ -128,7 +131,7 @@ export class MatchDriver {
     const { catchUp, client, roomClock } = this.parts;
     catchUp.run(paceTicks, () => simulation.tick < lastTick && this.runTick(true));
     const skippedTicks = client.checkpointTick - simulation.tick;
-    if (catchUp.reloadIsQuicker(skippedTicks, roomClock.roundTripMs)) client.requestReload();
+    if (catchUp.callsForReload(skippedTicks, roomClock.roundTripMs, client.unvouched)) client.requestReload();
   }
 
   private runTick(missed: boolean): boolean {

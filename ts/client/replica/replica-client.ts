@@ -94,7 +94,9 @@ export class ReplicaClient implements SessionReader {
     this.inputs.takeSeat(welcome);
     if (!welcome.resumed) this.queue.clear(welcome.joinTick - 1);
     this.requestSnapshot();
-    if ((welcome.roomTimeMs ?? -1) < 0) this.settleJoin.resolve(welcome);
+    const { lobby, firstTick, roomTimeMs = -1, fps } = welcome;
+    if (lobby || (firstTick !== undefined && roomTimeMs < (firstTick * 1000) / fps))
+      this.settleJoin.resolve(welcome);
   }
 
   private requestSnapshot(): void {

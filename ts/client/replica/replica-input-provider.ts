@@ -1,4 +1,5 @@
 import { RetickError } from '../../../bindings/errors.js';
+import { checkOptionKeys } from '../../core/check-options.js';
 import { Emitter, type Stream } from '../../core/events/emitter.js';
 import {
   AbstractInputProvider,
@@ -54,6 +55,7 @@ export class ReplicaInputProvider extends AbstractInputProvider {
     private readonly options: ReplicaInputProviderOptions = {},
   ) {
     super();
+    checkOptionKeys('A ReplicaInputProvider', options, { bufferTicks: true, codecs: true });
     const { bufferTicks = 0 } = options;
     if (!(bufferTicks >= 0 && bufferTicks <= MAX_BUFFER_TICKS))
       throw new RetickError(
@@ -78,7 +80,9 @@ export class ReplicaInputProvider extends AbstractInputProvider {
     const { session } = this.connection;
     const refusals = this.onInputRefused as Emitter<RefusedInput>;
     this.client = new ReplicaClient(session, schema.inputs, this.options.bufferTicks, refusals);
-    session.open({ schemaHash: schema.hash, gameVersion, maxEntities, shards }, this.client, 'replica');
+    session.open({ schemaHash: schema.hash, gameVersion, maxEntities, shards }, this.client, {
+      role: 'replica',
+    });
     const { fps, maxPlayers } = await this.client.joined;
     return { config: { fps, maxPlayers } };
   }

@@ -1,4 +1,5 @@
 import { RetickError } from '../../../bindings/errors.js';
+import { checkOptionKeys } from '../../core/check-options.js';
 import type { LinkEstimate } from './clock-sync.js';
 
 /** Bounds on the input delay, in ticks. Equal bounds fix it. */
@@ -42,6 +43,7 @@ export class InputDelayController {
   /** A number fixes the delay at that many ticks. */
   constructor(options: InputDelayOptions | number = {}) {
     const bounds = typeof options === 'number' ? { min: options, max: options } : options;
+    checkOptionKeys('inputDelay', bounds, { min: true, max: true });
     this.min = bounds.min ?? Math.min(1, bounds.max ?? 1);
     this.max = bounds.max ?? Math.max(4, this.min);
     const whole = Number.isInteger(this.min) && Number.isInteger(this.max);

@@ -8,6 +8,8 @@ export type Divergence = {
   readonly agreedHash: string;
   /** Whether it is this client, which then reloads the agreed state. */
   readonly local: boolean;
+  /** No side has a majority, even after running the log again. `slot` is then not to blame, but only the one to yield. */
+  readonly tie: boolean;
 };
 
 /** Fires on every client when hashes differ: Predicted and Verified together, never Cancelled. */

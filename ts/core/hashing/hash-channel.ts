@@ -10,6 +10,8 @@ export interface HashRow {
   readonly agreedHash?: string;
   readonly agreeing: readonly number[];
   readonly differing: readonly { readonly slot: number; readonly hash: string }[];
+  /** Whether no side had a majority. */
+  readonly tie?: boolean;
 }
 
 export interface TickHash {
@@ -50,12 +52,12 @@ export class HashChannel {
     this.unsent = [];
   }
 
-  settle({ tick, hash: agreedHash, agreeing, differing }: HashVerdict, localSlot: number): void {
+  settle({ tick, hash: agreedHash, agreeing, differing, tie }: HashVerdict, localSlot: number): void {
     const row = this.rowAt(tick);
     const news = differing.filter(({ slot }) => !row.differing.some((known) => known.slot === slot));
-    this.put({ ...row, agreedHash, agreeing, differing: [...row.differing, ...news] });
+    this.put({ ...row, agreedHash, agreeing, differing: [...row.differing, ...news], tie });
     for (const { slot, hash } of news) {
-      this.signal?.announce(tick, { slot, hash, agreedHash, local: slot === localSlot });
+      this.signal?.announce(tick, { slot, hash, agreedHash, local: slot === localSlot, tie });
     }
   }
 

@@ -1,3 +1,4 @@
+import { checkOptionKeys } from '../check-options.js';
 import type { AbstractInputProvider, ECSRunner } from '../index.js';
 import { HashChannel, type HashRow } from './hash-channel.js';
 
@@ -17,6 +18,7 @@ export interface HashReporter {
 
 /** A handle on the hash reports, which an online runner makes whether or not the game asks for one. */
 export function createHashReporter(runner: ECSRunner, options: HashReporterOptions = {}): HashReporter {
+  checkOptionKeys('createHashReporter', options, { inputProvider: true, ReportHashInput: true });
   const channel = HashChannel.of(options.inputProvider ?? runner.InputProviderInstance);
   return {
     get rows() {

@@ -1,6 +1,7 @@
 import { RetickError } from '../../../bindings/errors.js';
 import { formatHash } from '../../../bindings/rollback/state.js';
 import { Control, type LogEntry } from '../../protocol/log-entry.js';
+import { checkOptionKeys } from '../check-options.js';
 import type { ECSConfig } from '../config.js';
 import { Emitter, type Stream, type Subscription } from '../events/emitter.js';
 import type { InputCodec } from '../inputs/input-codec.js';
@@ -148,7 +149,9 @@ export class Simulation {
   }
 
   /** Replaces the state, or throws and leaves it. It empties the input log and cancels open predictions. */
-  loadState(bytes: Uint8Array, { quietUntil }: LoadOptions = {}): void {
+  loadState(bytes: Uint8Array, options: LoadOptions = {}): void {
+    checkOptionKeys('loadState', options, { quietUntil: true });
+    const { quietUntil } = options;
     const { state, signals } = this.parts;
     state.load(bytes, false);
     if (quietUntil !== undefined) signals.ledger.muteBefore(quietUntil + 1);

@@ -76,7 +76,7 @@ function entriesOf(stint: Stint, { log, stints }: InputEvidence): LogEntry[] {
   const finalSeq = next?.welcome.lastSeq ?? Infinity;
   const entries: LogEntry[] = [];
   for (let tick = joinTick; tick < log.length; tick++) {
-    for (const entry of log[tick]) {
+    for (const entry of log[tick] ?? []) {
       if (entry.slot !== slot) continue;
       if (entry.type === Control.Leave) return entries;
       if (entry.type === Control.Release || (entry.seq > lastSeq && entry.seq <= finalSeq))

@@ -19,11 +19,12 @@ export async function runReference(
   const inputProvider = new SealedInputProvider({ config }, (tick) => log[tick]);
   const runner = await ECSRunner.create({ ...game, inputProvider, onError: () => undefined });
   const simulation = runner.Simulation;
-  const hashes = [simulation.hashAt(0)];
+  const hashes: string[] = [];
+  hashes[simulation.tick] = simulation.hashAt(simulation.tick);
   const signals = new SignalAudit(runner);
   simulation.onVerified.subscribe((tick) => (hashes[tick] = simulation.hashAt(tick)));
   runner.start();
-  for (let tick = 1; tick < log.length && hashes.length === tick; tick++) runner.step(1);
+  for (let tick = simulation.tick + 1; tick < log.length && hashes.length === tick; tick++) runner.step(1);
   runner.dispose();
   return { hashes, signals };
 }

@@ -1,6 +1,7 @@
 import type { RoomHooks } from '../../../relay-server/hooks.js';
 import type { Limits, RoomSettings } from '../../../relay-server/settings.js';
-import type { RelayInputProviderOptions } from '../../client/index.js';
+import type { KeysOf } from '../../../schema/known-keys.js';
+import { PROVIDER_KEYS, type RelayInputProviderOptions } from '../../client/relay-input-provider.js';
 import type { AddRPC, ECSRunner, GameModule } from '../../core/index.js';
 import type { Range } from '../network/seeded-random.js';
 import type { Fault } from './fault-plan.js';
@@ -62,6 +63,33 @@ export interface MatchOptions extends ClientOptions {
   /** With false, a match that fails its checks gives its report and does not throw. */
   readonly throwOnFailure?: boolean;
 }
+
+const CLIENT_KEYS: KeysOf<ClientOptions> = {
+  ...PROVIDER_KEYS,
+  roundTripMs: true,
+  jitterMs: true,
+  clockDrift: true,
+  frameRate: true,
+  inputs: true,
+};
+
+export const JOIN_KEYS: KeysOf<JoinOptions> = { ...CLIENT_KEYS, spectator: true, game: true, onRunner: true };
+
+export const MATCH_KEYS: KeysOf<MatchOptions> = {
+  ...CLIENT_KEYS,
+  game: true,
+  seed: true,
+  players: true,
+  spectators: true,
+  seconds: true,
+  faults: true,
+  secondsBetweenFaults: true,
+  script: true,
+  hooks: true,
+  room: true,
+  limits: true,
+  throwOnFailure: true,
+};
 
 export function seatsOf({ players, room, game }: MatchOptions): { players: number; maxPlayers: number } {
   const maxPlayers = room?.maxPlayers ?? game.config?.maxPlayers ?? 8;

@@ -1,4 +1,5 @@
 import type { RelayConnection, RelayInputProvider, ResumeStore, Seat } from '../../client/index.js';
+import { checkOptionKeys } from '../../core/check-options.js';
 import type { ECSRunner } from '../../core/index.js';
 import type { Clock } from '../../protocol/index.js';
 import { PageClock } from '../network/page-clock.js';
@@ -105,19 +106,22 @@ export class VirtualClient {
   }
 
   /** Cuts the socket, and refuses new ones for a while. If `silent`, it still looks open at both ends. */
-  drop(offlineMs = 0, { silent = false } = {}): void {
+  drop(offlineMs = 0, options: { silent?: boolean } = {}): void {
+    checkOptionKeys('drop', options, { silent: true });
+    const { silent = false } = options;
     this.note('drops', silent ? 'drops silently' : 'drops', offlineMs);
     this.link.drop(offlineMs, silent);
   }
 
   /** No frames run and timers are throttled, but messages arrive. */
   hide(durationMs: number): void {
-    const { clock } = this.page.parts;
-    clock.hiddenUntilMs = Math.max(clock.hiddenUntilMs, this.note('hiddenTabs', 'is hidden', durationMs));
+    this.page.parts.clock.hideUntil(this.note('hiddenTabs', 'is hidden', durationMs));
   }
 
   /** Nothing runs, and the socket is not read. With `clockStops`, the page's clock misses the time too. */
-  freeze(durationMs: number, { clockStops = false } = {}): void {
+  freeze(durationMs: number, options: { clockStops?: boolean } = {}): void {
+    checkOptionKeys('freeze', options, { clockStops: true });
+    const { clockStops = false } = options;
     const { clock } = this.page.parts;
     const untilMs = this.note(durationMs < SLOW_FRAME_MS ? 'slowFrames' : 'freezes', 'freezes', durationMs);
     const addedMs = Math.max(0, untilMs - Math.max(clock.frozenUntilMs, this.parts.clock.now()));
@@ -184,8 +188,7 @@ export class VirtualClient {
   private readonly frame = (): void => {
     if (this.gone) return;
     const { clock } = this.parts;
-    const { hiddenUntilMs, frozenUntilMs } = this.page.parts.clock;
     clock.schedule(this.frame, this.frameMs);
-    if (clock.now() >= Math.max(hiddenUntilMs, frozenUntilMs)) this.page.frame();
+    if (this.page.parts.clock.runsFrames) this.page.frame();
   };
 }

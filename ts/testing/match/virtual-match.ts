@@ -1,10 +1,11 @@
+import { checkOptionKeys } from '../../core/check-options.js';
 import type { InputCodec } from '../../core/inputs/input-codec.js';
 import type { LogEntry } from '../../protocol/index.js';
 import type { SeededRandom } from '../network/seeded-random.js';
 import { VirtualClock } from '../network/virtual-clock.js';
 import { checkDuration } from './bounds.js';
 import type { IncidentKind } from './fault-plan.js';
-import type { JoinOptions, MatchOptions } from './match-options.js';
+import { JOIN_KEYS, type JoinOptions, type MatchOptions } from './match-options.js';
 import { VirtualClient } from './virtual-client.js';
 import type { Stage } from './virtual-page.js';
 import { VirtualRelay } from './virtual-relay.js';
@@ -54,6 +55,7 @@ export class VirtualMatch {
 
   /** Opens a tab, which joins as time runs. What `options` leaves out comes from the match's. */
   addClient(options: JoinOptions = {}): VirtualClient {
+    checkOptionKeys('A simulated client', options, JOIN_KEYS);
     const { stage, clock, relay, clients } = this;
     const onFault = (kind: IncidentKind, description: string): void => {
       this.faults[kind] = (this.faults[kind] ?? 0) + 1;

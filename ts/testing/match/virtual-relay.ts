@@ -10,7 +10,7 @@ import type { MatchOptions } from './match-options.js';
 
 /** The real room logic on virtual time, with a tap on its first room's log. */
 export class VirtualRelay {
-  /** Each sealed tick's entries, at the index of the tick. */
+  /** Each sealed tick's entries, at the index of the tick. Those before a restored snapshot's are missing. */
   readonly log: (readonly LogEntry[])[] = [[]];
   readonly hookRefusals = new Map<string, number>();
   room?: RoomView;
