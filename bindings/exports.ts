@@ -19,6 +19,7 @@ export interface CoreExports {
   rt_world_epoch(world: Pointer): Pointer;
   rt_column(world: Pointer, record: number, field: number): Pointer;
   rt_column_declare(world: Pointer, record: number, field: number, written: Flag): void;
+  rt_record_lend(world: Pointer, record: number, lent: Flag): void;
   rt_scratch_alloc(world: Pointer, bytes: number): Pointer;
   rt_state_alloc(world: Pointer, bytes: number): Pointer;
   rt_rows_list(rows: Pointer, out: Pointer): void;

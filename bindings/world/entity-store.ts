@@ -24,6 +24,11 @@ export class EntityStore {
     this.versions = new Uint32Array(core.buffer, core.exports.rt_entity_versions(core.world), core.rowCount);
   }
 
+  /** Tells history whether game code has been given the means to write a component's columns. */
+  lend(component: number, lent: boolean): void {
+    this.exports.rt_record_lend(this.world, component, Number(lent));
+  }
+
   create(shard: number): number {
     const row = this.exports.rt_entity_create(this.world, asRow(shard));
     if (row < 0) throw this.core.error(-row, `Cannot create an entity in ${this.describeShard(shard)}`);

@@ -92,6 +92,15 @@ static uint8_t *save_plane(rt_world *world, uint32_t index) {
     return copy;
 }
 
+/* For a plane whose extents have not changed since the copy was made. */
+static bool plane_differs(const rt_world *world, uint32_t index, const uint8_t *copy) {
+    const uint8_t *live = world->live[index];
+    for (rt_spans span = rt_plane_spans(world, world->live, index); rt_spans_next(&span);) {
+        if (!rt_bytes_equal(copy + span.offset, live + span.offset, span.bytes)) return true;
+    }
+    return false;
+}
+
 static void mark_groups_saved(rt_world *world) {
     const rt_group *end = world->groups + world->group_count;
     for (rt_group *group = world->groups; group < end; group++) group->touched = false;
@@ -106,8 +115,11 @@ static void save_frame(rt_world *world, bool first) {
     if (!first) memcpy(frame, frame_at(world, world->history->newest_tick), plane_count * sizeof *frame);
     for (uint32_t index = 0; index < plane_count; index++) {
         rt_plane *plane = &planes[index];
-        if (!(plane->exposed | plane->written | structural)) continue;
-        if (first || rt_plane_unsaved(world, plane)) frame[index] = save_plane(world, index);
+        if (!(plane->exposed | plane->lent | plane->written | structural)) continue;
+        /* Only a look on every tick sees an undeclared write that a later tick undoes. */
+        if (first || rt_plane_unsaved(world, plane) ||
+            (plane->lent && plane_differs(world, index, frame[index])))
+            frame[index] = save_plane(world, index);
         plane->written = false;
     }
     world->history->newest_tick = *world->tick;

@@ -48,6 +48,13 @@ void rt_column_declare(rt_world *world, uint32_t record, uint32_t field, bool wr
     plane->written = true;
 }
 
+void rt_record_lend(rt_world *world, uint32_t record, bool lent) {
+    for (uint32_t field = 0; has_field(world, record, field); field++) {
+        rt_plane *plane = &world->planes[world->first_field_plane[record] + field];
+        plane->lent = lent && !rt_type_is_reference(plane->info.type);
+    }
+}
+
 rt_prng *rt_world_prng(rt_world *world) {
     return (rt_prng *)world->live[RT_PRNG_PLANE];
 }

@@ -34,8 +34,9 @@ typedef struct rt_plane {
     uint32_t row_bytes;
     uint32_t group;
     uint8_t domain;
-    bool exposed;            /* Systems write it directly, so it is saved on every tick. */
-    bool written;            /* The engine has changed it since the last save. */
+    bool exposed; /* Systems write it directly, so it is saved on every tick. */
+    bool lent;    /* Game code can write it directly. Unless it is exposed, it is compared on every tick. */
+    bool written; /* The engine has changed it since the last save. */
     const uint8_t *defaults; /* One row, or NULL for zeros. */
 } rt_plane;
 
@@ -181,7 +182,7 @@ static inline bool rt_spans_next(rt_spans *spans) {
     return spans->bytes > 0;
 }
 
-/* Whether the plane may differ from the newest saved tick. */
+/* Whether the plane is expected to differ from the newest saved tick. */
 static inline bool rt_plane_unsaved(const rt_world *world, const rt_plane *plane) {
     return plane->exposed || plane->written ||
            (plane->domain != RT_FIXED && world->groups[plane->group].touched);

@@ -82,6 +82,7 @@ static void add_record(walk *at, uint32_t record) {
         if (field->defaults != NULL) set_defaults(at->world, plane, field);
         if (component && field->type == RT_OWNED) at->world->groups[group].owns = true;
     }
+    if (at->world != NULL) rt_record_lend(at->world, record, true);
 }
 
 static void add_tracker(walk *at, uint32_t component) {

@@ -48,16 +48,22 @@ typedef uint64_t u64x2 __attribute__((vector_size(16), aligned(1), may_alias));
 typedef float f32x4 __attribute__((vector_size(16), aligned(1), may_alias));
 typedef double f64x2 __attribute__((vector_size(16), aligned(1), may_alias));
 
-enum { BLOCK_BYTES = 64 };
+enum { BLOCK_BYTES = 64, STRETCH_BYTES = 1024 };
 
-bool rt_bytes_equal(const void *a, const void *b, size_t bytes) {
+/* Inlined at each of its callers, it would only make the module larger. */
+__attribute__((noinline)) bool rt_bytes_equal(const void *a, const void *b, size_t bytes) {
     const uint8_t *left = a;
     const uint8_t *right = b;
     size_t at = 0;
-    for (; at + BLOCK_BYTES <= bytes; at += BLOCK_BYTES) {
-        const u64x2 *x = (const u64x2 *)(left + at);
-        const u64x2 *y = (const u64x2 *)(right + at);
-        const u64x2 different = (x[0] ^ y[0]) | (x[1] ^ y[1]) | (x[2] ^ y[2]) | (x[3] ^ y[3]);
+    /* Testing a vector costs more than comparing a block, so it is done once for a stretch of them. */
+    while (at + BLOCK_BYTES <= bytes) {
+        const size_t end = bytes - at < STRETCH_BYTES ? bytes : at + STRETCH_BYTES;
+        u64x2 different = {0, 0};
+        for (; at + BLOCK_BYTES <= end; at += BLOCK_BYTES) {
+            const u64x2 *x = (const u64x2 *)(left + at);
+            const u64x2 *y = (const u64x2 *)(right + at);
+            different |= (x[0] ^ y[0]) | (x[1] ^ y[1]) | (x[2] ^ y[2]) | (x[3] ^ y[3]);
+        }
         if ((different[0] | different[1]) != 0) return false;
     }
     for (; at < bytes; at++) {

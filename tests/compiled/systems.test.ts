@@ -112,6 +112,20 @@ test('development mode catches a C system that writes what it did not declare', 
   });
 });
 
+test('without development mode, what a C system did not declare is saved and rolled back', async () => {
+  const hashesWith = async (Liar: SystemClass): Promise<string[]> => {
+    const { Simulation: simulation } = await start(inC, [Liar]);
+    for (let tick = 1; tick <= 6; tick++) simulation.advance();
+    simulation.rollBackTo(2);
+    simulation.reconcile();
+    return [1, 2, 3, 4, 5, 6].map((tick) => simulation.hashAt(tick));
+  };
+  const Silent = class extends (inC.Liar as unknown as typeof CSystem) {
+    static readonly writes = undefined;
+  };
+  assert.deepEqual(await hashesWith(inC.Liar), await hashesWith(Silent));
+});
+
 test('a module that does not fit the game is refused', async () => {
   const Move = inC.Move as unknown as typeof CSystem;
   const withModule = (changes: object): SystemClass =>

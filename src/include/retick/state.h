@@ -69,7 +69,7 @@ typedef struct rt_place {
 const rt_place *rt_find_non_finite(rt_world *world);
 /* A value in a dead row, or in a component that its entity does not have. */
 const rt_place *rt_find_stray_write(rt_world *world);
-/* A value that differs from the newest saved tick; with `undeclared`, one that history would miss. */
+/* A value that differs from the newest saved tick; with `undeclared`, one that no system declares. */
 const rt_place *rt_find_unsaved_write(rt_world *world, bool undeclared);
 
 #endif

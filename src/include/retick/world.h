@@ -54,9 +54,15 @@ void *rt_scratch_alloc(rt_world *world, uint32_t bytes);
 void *rt_state_alloc(rt_world *world, uint32_t bytes);
 
 /*
- * Tells history whether systems write a column directly. All are assumed to; one that none does is saved
- * only on ticks when the engine itself changed it.
+ * Tells history whether systems write a column directly. All are assumed to, and are saved on every tick. One
+ * that none does is compared instead, and saved if it has changed all the same.
  */
 void rt_column_declare(rt_world *world, uint32_t record, uint32_t field, bool written);
+
+/*
+ * Tells history whether game code has been given a record's columns. All are assumed to be lent. One that is
+ * not cannot have been written directly, and needs no comparing.
+ */
+void rt_record_lend(rt_world *world, uint32_t record, bool lent);
 
 #endif

@@ -21,7 +21,7 @@ function declaredFields(world: World, writer: Writer, declaration: WriteDeclarat
   });
 }
 
-/** Tells history which columns it can skip. One writer that declares nothing may write anything. */
+/** Tells history which columns to copy without looking. One writer that declares nothing may write anything. */
 export function declareWrites(world: World, writers: readonly Writer[]): void {
   const written = writers.flatMap((writer) =>
     (writer.writes ?? []).flatMap((entry) => declaredFields(world, writer, entry)),

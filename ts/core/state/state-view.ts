@@ -115,7 +115,7 @@ export class StateView {
     return this.locate(this.state.findUnsavedWrite(false));
   }
 
-  /** The same, in a column that no system says it writes, and which history would therefore miss. */
+  /** The same, in a column that no system says it writes. */
   findUndeclaredWrite(): PlacedValue | undefined {
     return this.locate(this.state.findUnsavedWrite(true));
   }

@@ -18,6 +18,11 @@ export type ComponentClass<C extends AnyComponent = AnyComponent> = Class<C>;
 /** The fields of a component, as a cursor shows them. */
 export type ValuesOf<C extends AnyComponent> = ReturnType<C['getCursor']>;
 
+function columnsOf(fields: Iterable<Field>, references: boolean): object {
+  const wanted = [...fields].filter(({ column }) => column instanceof EntityColumn === references);
+  return Object.freeze(Object.fromEntries(wanted.map(({ name, column }) => [name, column])));
+}
+
 /** The base of each generated component: one column for each field, indexed by entity. */
 export abstract class Component<
   Values extends object = NoFields,
@@ -26,30 +31,31 @@ export abstract class Component<
 > extends WorldService {
   /** The component's place in the schema. */
   readonly id: number;
-  /** The columns themselves. Nothing checks that an entity has the component. */
-  declare readonly unsafe: Readonly<Columns>;
   /** The `entity` and `owned` fields. */
   readonly refs: Readonly<References>;
   private readonly fields: ReadonlyMap<string, Field>;
   private readonly cursorAt: (row: number) => object;
   private readonly spareViewCursors: CoreCursor[] = [];
+  private readonly constants: object;
+  private lent = false;
 
   constructor(world: World) {
     super(world);
     this.id = placeInSchema(world.schema, 'components', new.target);
     const fields = fieldsOf(world, this.id);
-    const columns = (references: boolean): object =>
-      Object.freeze(
-        Object.fromEntries(
-          fields
-            .filter(({ column }) => column instanceof EntityColumn === references)
-            .map(({ name, column }) => [name, column]),
-        ),
-      );
-    constantsOf<{ unsafe: object }>(this, new.target).unsafe = columns(false);
-    this.refs = columns(true) as References;
+    this.constants = constantsOf(this, new.target);
+    this.refs = columnsOf(fields, true) as References;
     this.fields = new Map(fields.map((field) => [field.name, field]));
     this.cursorAt = cursorsFor(fields);
+  }
+
+  /** The columns themselves. Nothing checks that an entity has the component. */
+  get unsafe(): Readonly<Columns> {
+    this.lend();
+    // This runs once: the property that it defines hides it.
+    const value = columnsOf(this.fields.values(), false) as Columns;
+    Object.defineProperty(this.constants, 'unsafe', { value });
+    return value;
   }
 
   has(entity: number): boolean {
@@ -58,6 +64,8 @@ export abstract class Component<
 
   /** Writes some fields. An entity that lacks the component gets it first, with its defaults. */
   set(entity: number, values: Init<Values>): void {
+    // History sees for itself that a component was added.
+    if (!this.lent && this.has(entity)) this.lend();
     this.world.store.addComponent(entity, this.id);
     for (const name in values) {
       const field = this.fields.get(name);
@@ -68,6 +76,7 @@ export abstract class Component<
 
   /** The entity's fields as properties that read and write the columns. */
   getCursor(entity: number): Values {
+    if (!this.lent) this.lend();
     if (this.has(entity)) return this.cursorAt(entity) as Values;
     throw this.world.store.isAlive(entity)
       ? new RetickError('MissingComponent', `Entity ${entity} has no ${this.label}.`)
@@ -82,6 +91,12 @@ export abstract class Component<
   /** The same, reporting only what changes from now on. */
   tracksNow(): Tracks {
     return new Tracks(this.world, this.id, true, this.spareViewCursors);
+  }
+
+  /** From now on history checks the columns that no system says it writes. */
+  private lend(): void {
+    this.lent = true;
+    this.world.store.lend(this.id, true);
   }
 
   private get label(): string {

@@ -186,7 +186,7 @@ export class EntitiesManager extends WorldService {
 
   private instance<C extends AnyComponent>(component: ComponentRef<C>): C {
     const found = typeof component === 'object' ? component : this.world.get(component);
-    if (found?.unsafe === undefined)
+    if (found?.refs === undefined)
       throw new RetickError('NotInSchema', `${found?.constructor.name} is not a component.`);
     return found;
   }

@@ -1,5 +1,6 @@
 import type { Core } from '../../../bindings/core.js';
 import { RetickError } from '../../../bindings/errors.js';
+import { cMayWrite } from '../../../bindings/world/c-writes.js';
 import { EntityStore } from '../../../bindings/world/entity-store.js';
 import type { CoreFilter } from '../../../bindings/world/filter.js';
 import type { Schema } from '../../../schema/model.js';
@@ -64,6 +65,10 @@ export class World {
     this.config = config;
     this.schema = core.schema;
     this.store = new EntityStore(core);
+    // TypeScript gets a component's columns from its instance, which says when it first gives them out.
+    core.schema.components.forEach(({ name }, component) =>
+      this.store.lend(component, cMayWrite(core, name)),
+    );
   }
 
   /** @internal For each moment that clients reach by different ways: a tick's start, boundary and end, a restore or a load. */
