@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { type Engine, TIME_LIMIT_MS } from './engine.js';
 
-/** Sets the result apart from whatever the game prints. */
 const KEPT_CHARACTERS = 128 * 1024 * 1024;
+/** Sets the result apart from whatever the game prints. */
 const MARK = 'retick-result:';
 
 /** The parts of the web platform that the engine uses and JavaScriptCore's shell lacks. */
@@ -40,7 +40,10 @@ async function runShell(program: string, flags: string[], script: string, workDi
   const shell = spawn(program, [...flags, path], { signal: AbortSignal.timeout(TIME_LIMIT_MS) });
   const [stdout, stderr] = await Promise.all([read(shell.stdout), read(shell.stderr), once(shell, 'close')]);
   const line = stdout.split('\n').findLast((text) => text.startsWith(MARK));
-  if (line === undefined) throw new Error(`it ended with no result\n${stdout}${stderr}`.trimEnd());
+  if (line === undefined)
+    throw new Error(
+      `it ended with no result (${shell.signalCode ?? shell.exitCode})\n${stdout}${stderr}`.trimEnd(),
+    );
   return line.slice(MARK.length);
 }
 
