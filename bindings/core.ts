@@ -12,11 +12,15 @@ const cores = new WeakMap<ArrayBufferLike, Core>();
 /** A small instance of each module, kept to ask it how large a world's memory must be. */
 const surveyors = new WeakMap<WebAssembly.Module, Instance>();
 
-function measureWorld(module: WebAssembly.Module, schema: Schema, settings: WorldSettings): number {
+async function measureWorld(
+  module: WebAssembly.Module,
+  schema: Schema,
+  settings: WorldSettings,
+): Promise<number> {
   const needed = descriptionBytes(schema, settings.shards.length);
   let surveyor = surveyors.get(module);
   if (!surveyor || surveyor.heapStart + needed > surveyor.buffer.byteLength) {
-    surveyor = instantiate(module, needed);
+    surveyor = await instantiate(module, needed);
     surveyors.set(module, surveyor);
   }
   const desc = new DescriptionWriter(surveyor.buffer, surveyor.heapStart).writeWorld(schema, settings);
@@ -53,27 +57,12 @@ export class Core {
   readonly records: readonly RecordSchema[];
   private readonly stackTop: number;
 
-  constructor(
-    module: WebAssembly.Module,
+  private constructor(
+    { exports, buffer, heapStart }: Instance,
+    headerBytes: number,
     readonly schema: Schema,
     readonly settings: WorldSettings,
   ) {
-    const worldBytes = measureWorld(module, schema, settings);
-    if (worldBytes === 0) {
-      throw new RetickError(
-        'BadDescription',
-        "The schema or the configuration is outside the engine's limits.",
-      );
-    }
-    const headerBytes = STAGING_BYTES + descriptionBytes(schema, settings.shards.length);
-    if (headerBytes + worldBytes > MAX_HEAP_BYTES) {
-      const size = `${Math.ceil(worldBytes / 2 ** 20)} MiB`;
-      throw new RetickError(
-        'WorldTooLarge',
-        `This world and its history need ${size}, and the limit is 2 GiB. Lower config.maxEntities or config.predictionWindow.`,
-      );
-    }
-    const { exports, buffer, heapStart } = instantiate(module, headerBytes + worldBytes);
     this.exports = exports;
     this.buffer = buffer;
     this.bytes = new Uint8Array(buffer);
@@ -88,8 +77,23 @@ export class Core {
     cores.set(buffer, this);
   }
 
-  static create(module: WebAssembly.Module, schema: Schema, settings: WorldSettings): Promise<Core> {
-    return Promise.resolve(new Core(module, schema, settings));
+  static async create(module: WebAssembly.Module, schema: Schema, settings: WorldSettings): Promise<Core> {
+    const worldBytes = await measureWorld(module, schema, settings);
+    if (worldBytes === 0) {
+      throw new RetickError(
+        'BadDescription',
+        "The schema or the configuration is outside the engine's limits.",
+      );
+    }
+    const headerBytes = STAGING_BYTES + descriptionBytes(schema, settings.shards.length);
+    if (headerBytes + worldBytes > MAX_HEAP_BYTES) {
+      const size = `${Math.ceil(worldBytes / 2 ** 20)} MiB`;
+      throw new RetickError(
+        'WorldTooLarge',
+        `This world and its history need ${size}, and the limit is 2 GiB. Lower config.maxEntities or config.predictionWindow.`,
+      );
+    }
+    return new Core(await instantiate(module, headerBytes + worldBytes), headerBytes, schema, settings);
   }
 
   /** The world that lives in a buffer, if one does. */

@@ -37,10 +37,12 @@ export function loadCoreModule(): Promise<WebAssembly.Module> {
 }
 
 /** Gives the module a memory of its own, with at least `heapBytes` of zeros from `heapStart`. It never grows. */
-export function instantiate(module: WebAssembly.Module, heapBytes: number): Instance {
+export async function instantiate(module: WebAssembly.Module, heapBytes: number): Promise<Instance> {
   const pages = Math.ceil((MODULE_BYTES + heapBytes) / PAGE_BYTES);
   const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
-  const exports = new WebAssembly.Instance(module, { env: { memory } }).exports as unknown as CoreExports;
+  // Chrome before 115 refuses `new WebAssembly.Instance` on a page's main thread.
+  const instance = await WebAssembly.instantiate(module, { env: { memory } });
+  const exports = instance.exports as unknown as CoreExports;
   exports._initialize();
   const heapStart = Math.ceil((exports.__heap_base.value as number) / 64) * 64;
   return { exports, buffer: memory.buffer, heapStart };

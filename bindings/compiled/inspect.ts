@@ -12,13 +12,13 @@ export interface SystemDeclaration {
 const [WRITES_WORD, PHASE_WORD] = [4, 5];
 
 /** The systems in a game's module, by name. */
-export function declaredSystems(module: WebAssembly.Module): SystemDeclaration[] {
+export async function declaredSystems(module: WebAssembly.Module): Promise<SystemDeclaration[]> {
   const names = WebAssembly.Module.exports(module)
     .filter(({ name }) => name.startsWith(SYSTEM_EXPORT_PREFIX))
     .map(({ name }) => name.slice(SYSTEM_EXPORT_PREFIX.length))
     .sort();
   if (names.length === 0) return [];
-  const { exports, buffer } = instantiate(module, 0);
+  const { exports, buffer } = await instantiate(module, 0);
   const host = exports as unknown as HostExports;
   return names.map((name) => {
     const system = host[`${SYSTEM_EXPORT_PREFIX}${name}`]();

@@ -18,6 +18,9 @@ const CHUNK_BYTES = 4 << 20;
 const SLACK_BYTES = 64 << 10;
 
 let newest: ViewMemory | undefined;
+/** Objects that are asked for together take turns, or each would open a memory of its own. */
+let latestTurn: Promise<void> = Promise.resolve();
+const ignore = (): void => undefined;
 
 /**
  * A linear memory with no world in it, so what lives here cannot reach any state. Objects share one until it is
@@ -29,17 +32,20 @@ export class ViewMemory implements SceneMemory {
   private used: number;
 
   /** Calls `build` with a memory that has room for what `measure` asks for. */
-  static async host<T>(
-    measure: (memory: SceneMemory) => number,
-    build: (memory: SceneMemory) => T,
-  ): Promise<T> {
+  static host<T>(measure: (memory: SceneMemory) => number, build: (memory: SceneMemory) => T): Promise<T> {
+    const built = latestTurn.then(async () => build(await ViewMemory.withRoom(measure)));
+    latestTurn = built.then(ignore, ignore);
+    return built;
+  }
+
+  private static async withRoom(measure: (memory: SceneMemory) => number): Promise<ViewMemory> {
     const module = await loadCoreModule();
-    newest ??= new ViewMemory(instantiate(module, CHUNK_BYTES));
+    newest ??= new ViewMemory(await instantiate(module, CHUNK_BYTES));
     const bytes = measure(newest) + SLACK_BYTES;
     if (newest.used + bytes > newest.buffer.byteLength) {
-      newest = new ViewMemory(instantiate(module, Math.max(STAGING_BYTES + bytes, CHUNK_BYTES)));
+      newest = new ViewMemory(await instantiate(module, Math.max(STAGING_BYTES + bytes, CHUNK_BYTES)));
     }
-    return build(newest);
+    return newest;
   }
 
   private constructor(private readonly instance: Instance) {

@@ -22,18 +22,18 @@ export async function generateCompiled(
 ): Promise<string[]> {
   const file = {
     path: join(outDirectory, 'systems.ts'),
-    text: emitCompiledSystems(schema, module, coreDigest, sourceDigest),
+    text: await emitCompiledSystems(schema, module, coreDigest, sourceDigest),
   };
   return writeGenerated(await staleAmong([file], COMPILED_HEADER), outDirectory);
 }
 
-function emitCompiledSystems(
+async function emitCompiledSystems(
   schema: Schema,
   bytes: Uint8Array,
   coreDigest: string,
   sourceDigest: string,
-): string {
-  const systems = declaredSystems(compile(bytes));
+): Promise<string> {
+  const systems = await declaredSystems(compile(bytes));
   if (systems.length === 0) throw new UserError('The module has no systems. Define one with RT_SYSTEM.');
   const classes = systems.map((system) => systemClass(schema, system));
   const imports = ["import * as retick from 'retick';"];
