@@ -15,6 +15,8 @@ import { freePort, until, WsPuppet } from './support/sockets.js';
 
 const FORWARD_ADDRESS = 'proxy_set_header X-Forwarded-For $remote_addr;';
 const FORGED = { 'x-forwarded-for': '192.0.2.66' };
+/** For many silent puppets, which cost little at this rate. */
+const CROWD = { room: { maxPlayers: 255, fps: 2 }, limits: { idleMs: 600_000 } };
 
 const certificates = tempDir();
 const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem';
@@ -75,12 +77,21 @@ test("plays over TLS through the docs' nginx configuration, which hides the metr
   await assert.rejects(enter({ origin: 'https://other.example' }), /403/);
 });
 
+test("through the docs' configuration, only a page of the relay's own host may use the player's cookie", async (t) => {
+  const { enter } = await behindNginx(t, { authenticate: ({ headers }) => headers?.cookie === 'user=ada' });
+  const headers = { host: 'relay.example', cookie: 'user=ada' };
+  const reasons: unknown[] = [];
+  for (const origin of ['https://relay.example', 'http://relay.example', 'https://other.example'])
+    reasons.push((await enter({ origin, headers })).closeReason);
+  assert.deepEqual(reasons, [undefined, 'Unauthorized', 'Unauthorized']);
+});
+
 for (const [manner, forwarding] of [
   ['sets', FORWARD_ADDRESS],
   ['adds to', 'proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;'],
 ]) {
   test(`with no setting, the limits count each client of a proxy that ${manner} X-Forwarded-For`, async (t) => {
-    const { relay, addresses, enter } = await behindNginx(t, { room: { maxPlayers: 255 } }, forwarding);
+    const { relay, addresses, enter } = await behindNginx(t, CROWD, forwarding);
     const clients = Array.from({ length: 70 }, (_, i) => `127.0.0.${i + 1}`);
     for (const localAddress of clients) await enter({ localAddress, headers: FORGED });
     assert.deepEqual(addresses, clients);
@@ -96,7 +107,7 @@ for (const [manner, forwarding] of [
 }
 
 test('a proxy that names no client does not cap the game at one address, and the log says what it lacks', async (t) => {
-  const { warnings, enter } = await behindNginx(t, {}, '');
+  const { warnings, enter } = await behindNginx(t, CROWD, '');
   for (let i = 0; i < 70; i++)
     assert.equal((await enter({ localAddress: `127.0.0.${i + 1}` }, `room ${i}`)).slot, 0);
   assert.equal(warnings.length, 1);

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { EventEmitter } from 'node:events';
 import { test } from 'node:test';
 import { createRelay, type RoomContext, type RoomHooks } from '../../relay-server/index.js';
+import { simulateMatch } from '../../ts/testing/index.js';
 import { schema } from './support/schema.js';
 import { WsPuppet } from './support/sockets.js';
 
@@ -87,6 +88,12 @@ test('a hook that nothing would call stops the start, in a class too', () => {
     [{ hooks: { validateInput: () => false } }, /Did you mean "onInput"\?/],
     [{ hooks: { inspectState: () => 1 } }, /It has onRoomCreated, /],
   ]);
+});
+
+test("simulateMatch's relay refuses such a hook too", async () => {
+  const hooks = { onInput: () => true, shouldAcceptLateJoin: () => false };
+  const match = simulateMatch({ game: { schema, systems: [] }, players: 1, seconds: 1, hooks });
+  await assert.rejects(match, /Did you mean "onJoinRequest"\?/);
 });
 
 test('hooks may keep state, and a class may have helpers', async (t) => {
