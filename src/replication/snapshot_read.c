@@ -100,6 +100,20 @@ __attribute__((noinline)) static bool differs(const uint8_t *bytes, const uint8_
     return false;
 }
 
+static bool has_shape(const rt_plane *plane, const source *from) {
+    return plane->info.type == from->type && plane->info.length == from->length;
+}
+
+static bool is_length(const restore *at, uint32_t index) {
+    const uint32_t extent = at->replicator->rules[index - 1].extent;
+    return extent == RT_LIST || extent == RT_STRING;
+}
+
+/* Such values are copied as they are, and none can be lost. */
+static bool is_verbatim(const restore *at, uint32_t index, const source *from) {
+    return has_shape(&at->replicator->world->planes[index], from) && !is_length(at, index);
+}
+
 /* Puts a stored row into `cell`, and notes what that loses. An array keeps the elements that fit. */
 __attribute__((noinline)) static void convert_row(restore *at, uint32_t index, uint8_t *cell,
                                                   const source *from) {
@@ -107,8 +121,7 @@ __attribute__((noinline)) static void convert_row(restore *at, uint32_t index, u
     const uint32_t type = plane->info.type;
     const uint32_t length = rt_min(from->length, plane->info.length);
     const uint32_t kept_bytes = length * rt_type_bytes(from->type);
-    at->effects |= RT_PLACED;
-    if (type != from->type || plane->info.length != from->length) at->effects |= RT_CONVERTED;
+    if (!has_shape(plane, from)) at->effects |= RT_CONVERTED;
     if (differs(from->values + kept_bytes, NULL, from->row_bytes - kept_bytes))
         at->effects |= RT_ELEMENTS_CUT;
     if (type == from->type || rt_type_is_reference(type)) {
@@ -120,8 +133,7 @@ __attribute__((noinline)) static void convert_row(restore *at, uint32_t index, u
                 at->effects |= RT_ALTERED;
         }
     }
-    const uint32_t extent = at->replicator->rules[index - 1].extent;
-    if ((extent == RT_LIST || extent == RT_STRING) && rt_value_read(cell, type) > plane[-1].info.length) {
+    if (is_length(at, index) && rt_value_read(cell, type) > plane[-1].info.length) {
         rt_value_write(cell, type, plane[-1].info.length);
         at->effects |= RT_ALTERED;
     }
@@ -130,7 +142,13 @@ __attribute__((noinline)) static void convert_row(restore *at, uint32_t index, u
 __attribute__((noinline)) static void place_row(restore *at, uint32_t index, uint32_t row,
                                                 const source *from) {
     rt_world *world = at->replicator->world;
-    convert_row(at, index, at->apply ? rt_cell(world, index, row) : at->replicator->cell, from);
+    uint8_t *cell = at->apply ? rt_cell(world, index, row) : at->replicator->cell;
+    at->effects |= RT_PLACED;
+    if (is_verbatim(at, index, from)) {
+        rt_bytes_copy(cell, from->values, from->row_bytes);
+    } else {
+        convert_row(at, index, cell, from);
+    }
     if (!at->apply) return;
     rt_plane *plane = &world->planes[index];
     plane->written = true;
@@ -181,11 +199,12 @@ static void read_column(restore *at, uint32_t index, source *from) {
     for (uint32_t i = 0; i < list->count && !at->from.failed; i++, from->values += from->row_bytes) {
         if (versions) check_version(at, list->rows[i], from);
         if (!rt_bit(at->members, list->rows[i])) continue;
-        if (wanted) {
-            place_row(at, index, list->rows[i], from);
-        } else {
+        if (!wanted) {
             at->effects = RT_UNPLACED;
+            return;
         }
+        place_row(at, index, list->rows[i], from);
+        if (!at->apply && !versions && is_verbatim(at, index, from)) return;
     }
 }
 
