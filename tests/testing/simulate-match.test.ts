@@ -111,11 +111,12 @@ test('it notices a held input that is not sent again', async () => {
 
 test('it notices a false alarm', async () => {
   const report = await sabotaged(({ provider: { client } }) => {
-    client.send({
-      type: 'HashReport',
-      syncId: client.follower.syncId,
-      hashes: [{ tick: 60, hash: '0'.repeat(16) }],
-    });
+    const send = client.send.bind(client);
+    client.send = (message) => {
+      if (message.type !== 'HashReport') return send(message);
+      client.send = send;
+      return send({ ...message, hashes: [{ ...message.hashes[0], hash: '0'.repeat(16) }] });
+    };
   });
   assert.deepEqual([report.falseAlarms, report.desyncs], [1, 0]);
 });

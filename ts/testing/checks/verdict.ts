@@ -1,3 +1,4 @@
+import type { RoomView } from '../../../relay-server/room/observer.js';
 import type { VirtualClient } from '../match/virtual-client.js';
 import type { VirtualMatch } from '../match/virtual-match.js';
 import type { VirtualPage } from '../match/virtual-page.js';
@@ -16,13 +17,23 @@ const ORDERLY_ENDS = ['Left', 'Kicked', 'Refused', 'RoomClosed', 'Matched'];
 /** Lets the faults pass, then holds every client against an offline replay of the relay's log. */
 export async function judge(match: VirtualMatch): Promise<Findings> {
   const findings = new Findings();
-  await settle(match, findings);
-  const { relay, stage } = match;
+  const stuck = await settle(match);
+  const { relay } = match;
   const pages = match.clients.flatMap((client) => client.pages);
   match.close();
-  if (!relay.room) return findings;
+  if (relay.room) await audit(match, relay.room, pages, findings);
+  // Last, since a client is often stuck for one of the causes above.
+  for (const description of stuck) findings.add('stuckClients', description);
+  return findings;
+}
 
-  const reference = await runReference(stage.game, relay.room.header.config, relay.log);
+async function audit(
+  { relay, stage }: VirtualMatch,
+  room: RoomView,
+  pages: readonly VirtualPage[],
+  findings: Findings,
+): Promise<void> {
+  const reference = await runReference(stage.game, room.header.config, relay.log);
   const firstWrongTick = Math.min(...pages.map((page) => checkPage(page, reference, findings)));
   const falseAlarms = pages
     .flatMap((page) => page.alarms.filter(({ tick }) => tick < firstWrongTick))
@@ -30,10 +41,10 @@ export async function judge(match: VirtualMatch): Promise<Findings> {
   for (const alarm of new Set(falseAlarms)) findings.add('falseAlarms', alarm);
   const { log, hookRefusals } = relay;
   auditInputs({ schema: stage.game.schema, log, stints: stage.stints, hookRefusals }, findings);
-  return findings;
 }
 
-async function settle(match: VirtualMatch, findings: Findings): Promise<void> {
+/** Describes the clients that did not come back. */
+async function settle(match: VirtualMatch): Promise<string[]> {
   match.stage.calm = true;
   const calmAtMs = Math.max(match.timeMs, ...match.clients.map((client) => client.troubledUntilMs));
   await match.run(calmAtMs - match.timeMs);
@@ -43,6 +54,7 @@ async function settle(match: VirtualMatch, findings: Findings): Promise<void> {
       ? steadyMs + STEP_MS
       : 0;
   }
+  const stuck: string[] = [];
   for (const client of match.clients) {
     const { page, connection } = client;
     if (isPlaying(client, match)) {
@@ -54,9 +66,10 @@ async function settle(match: VirtualMatch, findings: Findings): Promise<void> {
     ) {
       const where = `at tick ${page.runner?.Simulation.verifiedTick ?? 0} of ${match.sealedTick}`;
       const why = connection.error?.message ?? connection.state;
-      findings.add('stuckClients', `${page.parts.name} is stuck ${where}: ${why}`);
+      stuck.push(`${page.parts.name} is stuck ${where}: ${why}`);
     }
   }
+  return stuck;
 }
 
 function isDone({ gone, page }: VirtualClient): boolean {
