@@ -170,7 +170,8 @@ export class RoomRegistry implements RoomHost {
   /** What this relay does with a room that has no owner. Throws if that is for another relay, or for later. */
   private fateOf({ label, ageMs }: Orphan, client: Hello | undefined): 'resume' | 'end' | 'replace' {
     const overdueMs = ageMs - label.intervalMs;
-    const isPlayer = client?.resumeToken && label.tokenHashes.includes(sha256Hex(client.resumeToken));
+    const token = client?.sawEnd && !label.ended ? undefined : client?.resumeToken;
+    const isPlayer = token !== undefined && label.tokenHashes.includes(sha256Hex(token));
     // The owner may only be cut off from the directory. Its players know better than a newcomer does.
     if (!isPlayer && !label.handedOver) {
       if (label.ended || overdueMs > this.env.settings.graceMs) return 'replace';

@@ -46,7 +46,7 @@ test('the layout is that of protocol version 2', () => {
     ...RELAY_SAMPLES.map(wire.encodeRelayMessage),
   ];
   assert.equal(wire.PROTOCOL_VERSION, 2);
-  assert.equal(wire.checkpointDigest(Buffer.concat(all)).slice(0, 16), '93f89f85b1f8ec1a');
+  assert.equal(wire.checkpointDigest(Buffer.concat(all)).slice(0, 16), 'ba6fc488f7f95de9');
   const entry = { tick: 302, slot: 1, type: 3, seq: 7, payload: Uint8Array.of(0xaa) };
   const bundle = wire.encodeRelayMessage({ type: 'Bundle', sealedTick: 300, entries: [entry] });
   assert.equal(wire.toHex(bundle), '05ac02020401030701aa');

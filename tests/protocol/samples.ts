@@ -30,6 +30,7 @@ export const CLIENT_SAMPLES = listed<ClientMessage>({
     ticket: 'a.b.c',
     resumeToken: id,
     position: { matchId: id, epoch: 2, sealedTick: 70_000 },
+    sawEnd: false,
     hasSetup: true,
   },
   Enqueue: { build, mode: 'duel', rating: 1500.5 },

@@ -150,7 +150,8 @@ export class RoomSession {
     const resumeToken = this.seat?.resumeToken;
     const position = this.reader?.position();
     const { role, hasSetup } = this;
-    return { type: 'Hello', build, room, mayCreate, role, ticket, resumeToken, position, hasSetup };
+    const sawEnd = this.state === 'ended';
+    return { type: 'Hello', build, room, mayCreate, role, ticket, resumeToken, position, sawEnd, hasSetup };
   }
 
   private receive(message: RelayMessage): void {
@@ -234,7 +235,9 @@ export class RoomSession {
 
   private interrupted(): void {
     this.reader?.onInterrupted();
-    if (this.state !== 'ended') this.enter(this.welcome ? 'reconnecting' : 'connecting');
+    // A reloaded page would not know of the end. The next `Welcome` gives the seat back.
+    if (this.state === 'ended') this.releaseSeat?.();
+    else this.enter(this.welcome ? 'reconnecting' : 'connecting');
   }
 
   private failed(error: ConnectionError): void {

@@ -33,6 +33,8 @@ export interface Hello {
   readonly resumeToken?: string;
   /** Present while the client has a simulation to carry on with; absent after a page refresh. */
   readonly position?: LogPosition;
+  /** The client has had `MatchEnded`, so a stored copy of the match that is still running is out of date. */
+  readonly sawEnd?: boolean;
   /** The client has a `setup`, and will send `SetUp`. Without one, its match begins on tick 0. */
   readonly hasSetup?: boolean;
 }

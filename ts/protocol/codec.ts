@@ -108,6 +108,7 @@ const clientTable: Table<ClientMessage> = {
       ticket,
       resumeToken: optional(name),
       position: optional(struct<LogPosition>({ matchId: id, epoch: uint, sealedTick: uint })),
+      sawEnd: optional(bool),
       hasSetup: optional(bool),
     }),
   ),
