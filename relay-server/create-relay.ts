@@ -22,7 +22,6 @@ import type { RelayOptions } from './options.js';
 import { RefereeService } from './referee/service.js';
 import { harmless, jsonLogger, type Logger } from './support/logger.js';
 
-const DEFAULT_DRAIN_MS = 25_000;
 const HTTP_REQUEST_TIMEOUT_MS = 10_000;
 
 export interface Relay {
@@ -31,7 +30,10 @@ export interface Relay {
   readonly url: string;
   /** Where telemetry is served, if it is on. */
   readonly telemetryUrl?: string;
-  /** Opens no more rooms, waits for those it has to end or move to another relay, and then closes. */
+  /**
+   * Opens no more rooms, waits for those it has to end or move to another relay, and then closes.
+   * By default it waits 25 s, or an hour for a room that none of the other relays can take.
+   */
   drain(timeoutMs?: number): Promise<void>;
   close(): Promise<void>;
 }
@@ -116,7 +118,7 @@ async function openRelay(
       return url();
     },
     telemetryUrl: referees?.telemetry && urlOf(referees.telemetry.address, 'http'),
-    drain: (timeoutMs = DEFAULT_DRAIN_MS) => core.drain(timeoutMs).then(close),
+    drain: (timeoutMs) => core.drain(timeoutMs).then(close),
     close,
   };
 }

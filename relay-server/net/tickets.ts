@@ -1,6 +1,7 @@
 import { compactVerify, decodeJwt, errors, type JWTPayload, UnsecuredJWT } from 'jose';
 import { ALGORITHM, AUDIENCE, keyOf, type TicketSecret, withoutNulls } from '../../ts/tickets/format.js';
 import type { Authenticate, AuthRequest } from '../core/authentication.js';
+import { canonicalRoomCode } from '../core/room-code.js';
 import type { Identity } from '../hooks.js';
 import { Refusal } from '../support/refusal.js';
 
@@ -17,7 +18,8 @@ export function ticketAuthenticator(secrets: readonly TicketSecret[]): Authentic
       },
     );
     const claims = claimsOf(ticket);
-    if (claims.room !== room || claims.queue !== queue) throw refusal('is for another room or queue');
+    const named = typeof claims.room === 'string' ? canonicalRoomCode(claims.room) : claims.room;
+    if (named !== room || claims.queue !== queue) throw refusal('is for another room or queue');
     if (claims.role !== role) throw refusal(`is not for the role ${role}`);
     if (typeof claims.sub !== 'string' || claims.sub === '') throw wrongClaim('sub');
     if (claims.rating !== undefined && typeof claims.rating !== 'number') throw wrongClaim('rating');

@@ -134,3 +134,20 @@ test('authenticate fails closed, opens no room, and keeps the ticket out of the 
   assert.match(JSON.stringify(stage.logs), /Unknown session \[ticket\]/);
   assert.doesNotMatch(JSON.stringify(stage.logs), /hunter2/);
 });
+
+test("a ticket names a private room however its code is typed, and a game's own code exactly", async () => {
+  const enter = async (subject: string, named: string, room: string): Promise<WsPuppet> =>
+    WsPuppet.join(relay.url, { room, ticket: await signTicket(SECRET, { subject, room: named }) });
+  const code = (await enter('host', '', '')).welcome.room;
+  const typed = code.toLowerCase();
+  const guests = [
+    await enter('ada', typed, typed),
+    await enter('bo', code, typed),
+    await enter('cy', typed, code),
+  ];
+  assert.deepEqual(
+    guests.map(({ slot }) => slot),
+    [1, 2, 3],
+  );
+  assert.equal(await (await enter('di', 'Final', 'final')).closed(), 'Unauthorized');
+});

@@ -17,7 +17,6 @@ import { defineCommand, integerOption, UsageError, UserError } from '../command.
 import { onStopRequest } from '../stop-requests.js';
 
 const DEFAULT_PORT = 7700;
-const DEFAULT_DRAIN_SECONDS = 25;
 /** How long a stopped relay waits for the reader of its log. */
 const FLUSH_MS = 2000;
 
@@ -53,7 +52,7 @@ const OPTIONS = {
   desyncs: { value: 'DIR', help: 'Keep desync reports (default: with the replays)' },
   'drain-seconds': {
     value: 'N',
-    help: `How long SIGTERM waits for rooms (default: ${DEFAULT_DRAIN_SECONDS})`,
+    help: 'How long SIGTERM waits for rooms (default: 25, or 3600 for one that no other relay can take)',
   },
   'log-level': { value: 'LEVEL', help: `${LOG_LEVELS.join(', ')} (default: info)` },
   metrics: { help: 'Serve /metrics to anyone (default: to this machine alone)' },
@@ -105,10 +104,10 @@ export const command = defineCommand({
     // Hooks and referees write to these too.
     for (const stream of [process.stdout, process.stderr]) surviveErrorsOf(stream);
     const settings = new Settings(flags);
-    const drainSeconds = settings.integer('drain-seconds', 0, 86_400) ?? DEFAULT_DRAIN_SECONDS;
+    const drainSeconds = settings.integer('drain-seconds', 0, 86_400);
     const options = await optionsOf(settings).catch(blameUser);
     const relay = await createRelay(options).catch(blameUser);
-    const stopped = stopOnRequest(relay, drainSeconds * 1000, options.log);
+    const stopped = stopOnRequest(relay, drainSeconds && drainSeconds * 1000, options.log);
     const authenticated = options.ticketSecret !== undefined || options.authenticate !== undefined;
     options.log('info', 'listening', {
       url: relay.url,
@@ -215,7 +214,7 @@ function loggerOf(name: string, { log }: Partial<RelayOptions>): Logger {
   return jsonLogger(level, process.stdout);
 }
 
-function stopOnRequest(relay: Relay, drainMs: number, log: Logger): Promise<void> {
+function stopOnRequest(relay: Relay, drainMs: number | undefined, log: Logger): Promise<void> {
   return new Promise((resolve, reject) => {
     onStopRequest((signal, drains) => {
       log('info', drains ? 'draining' : 'stopping', { signal });
