@@ -1,7 +1,7 @@
 import { printable } from '../../../schema/problems.js';
 import type { GameModule } from '../../core/index.js';
 import { describePlace } from '../../core/state/places.js';
-import { type DesyncReport, type DesyncSide, parseDesyncReport } from '../../diagnostics/desync-report.js';
+import { type DesyncReport, parseDesyncReport } from '../../diagnostics/desync-report.js';
 import { describeSite, formatValue } from '../../diagnostics/determinism-error.js';
 import { type ExplainedDifference, explainDesync, type Explanation } from '../../diagnostics/explain.js';
 import { loadGame } from '../../project/load-game.js';
@@ -26,7 +26,7 @@ export const command = defineCommand({
     if (options.json) return console.log(toJson(report, explanation, limit));
     const paragraphs = [
       headline(report, explanation),
-      formatColumns([describeSide('here', report.here), describeSide('there', report.there)]),
+      formatColumns([describeSide('here', report), describeSide('there', report)]),
       listDifferences(report, explanation, limit),
       [...notesOnEvidence(report, explanation), ...notesOnCause(report, explanation, game)].join('\n'),
     ];
@@ -36,7 +36,7 @@ export const command = defineCommand({
 });
 
 function toJson(
-  { tick, narrowed, here, there }: DesyncReport,
+  { tick, narrowed, tie = false, here, there }: DesyncReport,
   explanation: Explanation,
   limit: number,
 ): string {
@@ -52,7 +52,7 @@ function toJson(
     truncated: truncated || differences.length > limit,
   };
   return JSON.stringify(
-    { tick, narrowed, ...explanation, ...shown, here: agreed, there: repaired },
+    { tick, narrowed, tie, ...explanation, ...shown, here: agreed, there: repaired },
     exactNumbers,
   );
 }
@@ -76,11 +76,11 @@ function valuesOf({ schema }: DesyncReport, difference: ExplainedDifference): st
   return `${here} here, ${there} there`;
 }
 
-function describeSide(name: 'here' | 'there', { slot, platform }: DesyncSide): [string, string] {
-  return [
-    name,
-    `${slot < 0 ? 'a spectator' : `player ${slot}`}, ${name === 'here' ? 'whose state won' : 'who was outvoted'}: ${printable(platform)}`,
-  ];
+function describeSide(name: 'here' | 'there', report: DesyncReport): [string, string] {
+  const { slot, platform } = report[name];
+  const verdict = name === 'here' ? 'whose state won' : 'who was outvoted';
+  const who = slot < 0 ? 'a spectator' : `player ${slot}`;
+  return [name, `${who}, ${report.tie ? 'on one side of a tie' : verdict}: ${printable(platform)}`];
 }
 
 function listDifferences(report: DesyncReport, explanation: Explanation, limit: number): string {
