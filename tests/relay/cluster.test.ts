@@ -254,6 +254,24 @@ test('with the directory down, onMatchEnd waits only if a player could have take
   assert.deepEqual(ends, ['whole', 'short']);
 });
 
+test('a drain waits for an end that is not recorded, and logs its result if it has to give up', async () => {
+  const { ends, hooks } = noteEnds();
+  const [a] = cluster(hooks);
+  const absentee = a.join();
+  a.run(500);
+  a.line.cut = true;
+  a.wireOf(absentee).drop();
+  a.room.context.endMatch('won');
+  a.room.context.close();
+  let closed = false;
+  void a.core.drain(1000).then(async () => ((closed = true), a.core.close()));
+  await a.runAsync(900);
+  assert.equal(closed, false);
+  await a.runAsync(300);
+  const { event, result } = a.logs[a.logs.length - 1];
+  assert.deepEqual([event, result, ends], ['match end not reported', '"won"', []]);
+});
+
 test('a relay that dies as onMatchEnd runs leaves no match to resume', async () => {
   let ends = 0;
   const [a, b] = cluster({

@@ -31,7 +31,7 @@ const OTHER_BUILDS: Record<string, Options> = {
   shards: { room: { ...OLD.room, shards: [50, 50] } },
   rules: { room: { ...OLD.room, rulesId: NEW_RULES } },
   replicasOnly: { room: { ...OLD.room, replicasOnly: true } },
-  referee: { ...OLD, referee: { connect: () => assert.fail('The room reached a referee') } },
+  referee: { ...OLD, referee: { hasSetup: false, connect: () => assert.fail('The room reached a referee') } },
 };
 
 for (const [difference, other] of Object.entries(OTHER_BUILDS)) {
