@@ -76,7 +76,7 @@ export class Reception {
     if (!hello.mayCreate || hello.role === 'spectator')
       throw new Refusal('RoomNotFound', 'No room has that code.');
     this.addresses.openRoom(link.address, this.env.clock.now());
-    return yield* this.registry.findOrCreate(hello.room || randomRoomCode(this.env.randomBytes), {
+    return yield* this.registry.findOrCreate(hello.room || randomRoomCode(this.env), {
       link,
       hello,
     });

@@ -3,6 +3,7 @@
  * The mark tells it from a name that a game chose, even through a slip, and the check tells a slip from the code.
  */
 import { toHex } from '../../ts/protocol/index.js';
+import type { RoomEnvironment } from '../room/environment.js';
 
 const MARK = 'K7XW';
 const RANDOM_LENGTH = 10;
@@ -28,8 +29,8 @@ const ATTEMPT_AT_A_CODE = new RegExp(
 );
 const CODE = new RegExp(`^${MARK}[${ALPHABET}]{${BODY_LENGTH}}$`);
 
-export function randomRoomCode(randomBytes: (count: number) => Uint8Array): string {
-  const digits = BigInt(`0x${toHex(randomBytes(16))}`).toString(ALPHABET.length);
+export function randomRoomCode(env: RoomEnvironment): string {
+  const digits = BigInt(`0x${toHex(env.randomBytes(16))}`).toString(ALPHABET.length);
   const random = Array.from(
     digits.padStart(RANDOM_LENGTH, '0').slice(-RANDOM_LENGTH),
     (digit) => ALPHABET[parseInt(digit, ALPHABET.length)],

@@ -71,7 +71,7 @@ export class RoomRegistry implements RoomHost {
     arrangement: Arrangement,
     players: readonly { readonly role: Role; readonly identity?: Identity }[],
   ): Task<{ room: Room; reservations: Reservation[] }> {
-    const code = randomRoomCode(this.env.randomBytes);
+    const code = randomRoomCode(this.env);
     const room = yield* this.obtain(code, undefined, { build, arrangement });
     if (!room) throw this.noRoomForMore();
     const reservations = players.map(({ role, identity }) => ({

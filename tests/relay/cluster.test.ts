@@ -9,6 +9,16 @@ import { Stage } from './support/stage.js';
 
 const cluster = (hooks?: RoomHooks): Node[] => clusterOf({ hooks }, { hooks }, { hooks });
 
+/** Cuts `a` off from the directory, and has one player take its room to `b` while it plays on. */
+async function split(a: Node, b: Node, mover: Puppet): Promise<void> {
+  a.run(500);
+  a.line.cut = true;
+  a.run(1600);
+  a.wireOf(mover).severed = true;
+  b.resume(mover);
+  await b.runAsync(2100);
+}
+
 const causeOf = (puppet: Puppet): string | undefined => puppet.last('Sync')?.cause;
 
 test('sends a client to the relay that has its room, and proves bundles only in a cluster', () => {
@@ -140,12 +150,7 @@ test('learns from the tail who joined and left after the room was last stored', 
 test('a relay that was cut off gives way to the higher epoch', async () => {
   const [a, b] = cluster();
   const [mover, stayer] = [a.join(), a.join()];
-  a.run(500);
-  a.line.cut = true;
-  a.run(1600);
-  a.wireOf(mover).severed = true;
-  b.resume(mover);
-  await b.runAsync(2100);
+  await split(a, b, mover);
   assert.equal(a.join(mover.resumption).closeReason, 'Unavailable');
 
   a.line.cut = false;
@@ -201,12 +206,7 @@ test('a match that ended on its new relay does not come back from the one that w
   const { ends, hooks } = noteEnds();
   const [a, b] = cluster(hooks);
   const [mover, stayer] = [a.join(), a.join()];
-  a.run(500);
-  a.line.cut = true;
-  a.run(1600);
-  a.wireOf(mover).severed = true;
-  b.resume(mover);
-  await b.runAsync(2100);
+  await split(a, b, mover);
   b.room.context.close();
 
   a.line.cut = false;
@@ -221,12 +221,7 @@ test('a match that ends on both sides of a cut ends once for the hooks', async (
     onRoomDisposed: (_ctx, moved) => heard.push({ moved }),
   });
   const [mover] = [a.join(), a.join()];
-  a.run(500);
-  a.line.cut = true;
-  a.run(1600);
-  a.wireOf(mover).severed = true;
-  b.resume(mover);
-  await b.runAsync(2100);
+  await split(a, b, mover);
   a.room.context.endMatch('on a');
   a.run(100);
   a.room.context.close();
