@@ -3,6 +3,7 @@ import { after, test } from 'node:test';
 import type { Page } from 'playwright-core';
 import { serveArena } from '../../examples/arena/server.js';
 import { launchChromium } from '../support/chromium.js';
+import { inLowerCase, mistyped } from '../support/invitation.js';
 import { inSight } from '../support/sight.js';
 import { fingersOn, PHONE } from '../views/fingers.js';
 import { assertAgreement, hasShown, inMenu, isLive, openArena, seesPilot, slotOf } from './player.js';
@@ -172,4 +173,14 @@ test('a bad invite link is explained, with a way out', async (t) => {
   await hasShown(page, /room must be/);
   await page.click('#curtain-link');
   await isLive(page);
+});
+
+test('a code is found in lower case, and a mistyped one is no room, with a way on', async (t) => {
+  const host = await openArena(t, browser, url);
+  await isLive(host);
+  const friend = await openArena(t, browser, mistyped(host.url()));
+  await inSight(friend.getByText('No room has that code'), friend.getByText('Start a new game'));
+  await friend.goto(inLowerCase(host.url()));
+  await isLive(friend);
+  assert.deepEqual([friend.url(), await slotOf(friend)], [host.url(), 1]);
 });

@@ -7,6 +7,7 @@ import { packedTarball } from '../../scripts/lib/pack.js';
 import { rootDir } from '../../scripts/lib/project.js';
 import { readManifest } from '../../ts/cli/own-package.js';
 import { collectErrors, launchChromium } from '../support/chromium.js';
+import { inLowerCase, mistyped } from '../support/invitation.js';
 import { documentedPolicy } from '../support/policy.js';
 import { outputOf } from '../support/process.js';
 import { inSight } from '../support/sight.js';
@@ -74,7 +75,7 @@ for (const template of ['pixi', 'react']) {
       for (const page of [desktop, phone]) page.setDefaultTimeout(PATIENCE_MS);
       await desktop.goto(site);
       await desktop.waitForURL(/room=/);
-      await phone.goto(desktop.url());
+      await phone.goto(inLowerCase(desktop.url()));
       await inSight(
         desktop.getByText('Player 2'),
         desktop.getByText('invite a friend'),
@@ -85,6 +86,21 @@ for (const template of ['pixi', 'react']) {
       await screenshot(desktop, template);
       await screenshot(phone, `${template}-phone`);
       assert.deepEqual(errors.flat(), []);
+
+      const invitation = desktop.url();
+      await desktop.close();
+      await phone.goto(mistyped(invitation));
+      await inSight(phone.getByText('No room has that code'));
+      await screenshot(phone, `${template}-no-room`);
+      await phone.getByText('New game').tap();
+      await inSight(phone.getByText('invite a friend'), phone.getByText('You', { exact: true }));
+      assert.notEqual(phone.url(), invitation);
+
+      await phone.addInitScript(
+        `HTMLCanvasElement.prototype.getContext = () => { throw new Error('No canvas'); }`,
+      );
+      await phone.reload();
+      await inSight(phone.getByText('No canvas'), phone.getByText('New game'));
     });
 
     test('in development, an edit to the rules starts a new match and an edit to the view does not', async (t) => {
@@ -115,6 +131,12 @@ for (const template of ['pixi', 'react']) {
       undo();
       await agreedMatch(page, match);
       assert.equal(await overlay.count(), 0);
+
+      // A page that opened its own room gets the new match too.
+      await page.goto(new URL('/', url).href);
+      await inSight(page.locator('#scores li[data-score^="70"]'));
+      project.edit('src/game/systems/roster.ts', '= 7000', '= 9000');
+      await inSight(page.locator('#scores li[data-score^="90"]'));
     });
   });
 }

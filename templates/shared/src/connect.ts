@@ -3,9 +3,7 @@ import { RelayConnection } from 'retick/client';
 /** Joins the room that the address names, or opens a new one and makes the address its invitation. */
 export function connect(): RelayConnection {
   const address = new URL(location.href);
-  // A code that the relay makes ends with its room. A name outlasts the new match that each edit of the rules starts.
-  const newRoom = import.meta.env.DEV ? `dev-${Date.now().toString(36)}` : undefined;
-  const room = address.searchParams.get('room') || newRoom;
+  const room = address.searchParams.get('room') || undefined;
   const connection = new RelayConnection({ serverUrl: '/relay', room });
   connection.onStateChange.subscribe((state) => {
     if (state !== 'connected' && state !== 'lobby') return;
