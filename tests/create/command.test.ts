@@ -82,9 +82,9 @@ test('a folder with files in it, or a file, is left as it was', async () => {
 
 test("only a source that other machines can reach becomes the project's dependency", () => {
   for (const range of ['^0.1.0', '0.1.0', 'latest', '>=0.1 <2', '*'])
-    assert.equal(remoteSourceOf(range, '0.1.2'), '^0.1.2');
+    assert.equal(remoteSourceOf(range), undefined);
   for (const url of ['git+https://git.example/retick.git#v1', 'github:a/retick', 'https://a.example/r.tgz'])
-    assert.equal(remoteSourceOf(url, '0.1.2'), url);
+    assert.equal(remoteSourceOf(url), url);
   for (const local of ['file:../r.tgz', 'r.tgz', '../retick', 'git+file:///retick', 'workspace:*', ''])
-    assert.equal(remoteSourceOf(local, '0.1.2'), undefined);
+    assert.equal(remoteSourceOf(local), undefined);
 });

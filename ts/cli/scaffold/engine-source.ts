@@ -28,7 +28,6 @@ interface Tarball {
 }
 
 const LOCAL_PATH = /^(file:|[./\\]|[a-z]:[/\\])|^[^:]*\.(tgz|tar\.gz)$/i;
-const REGISTRY_RANGE = /^[\w^~<>=*][^:/\\]*$/;
 const REMOTE_ADDRESS = /^(git(\+ssh|\+https?)?|https?|github|gitlab|bitbucket|npm):/;
 
 /**
@@ -38,7 +37,7 @@ const REMOTE_ADDRESS = /^(git(\+ssh|\+https?)?|https?|github|gitlab|bitbucket|np
 export function engineSource(chosen: string | undefined): EngineSource {
   if (chosen !== undefined && LOCAL_PATH.test(chosen))
     return localSource(resolve(chosen.replace(/^file:/, '')));
-  const dependency = chosen ?? remoteSourceOf(installedAs() ?? '', readManifest(packageRoot).version);
+  const dependency = chosen ?? remoteSourceOf(installedAs() ?? '');
   return dependency === undefined ? vendored(packThisCopy()) : { dependency, files: new Map() };
 }
 
@@ -53,9 +52,9 @@ function vendored({ name, bytes }: Tarball): EngineSource {
   return { dependency: `file:vendor/${name}`, files: new Map([[`vendor/${name}`, bytes]]) };
 }
 
-export function remoteSourceOf(asked: string, version: string): string | undefined {
-  if (REMOTE_ADDRESS.test(asked)) return asked;
-  return REGISTRY_RANGE.test(asked) && !LOCAL_PATH.test(asked) ? `^${version}` : undefined;
+/** Never a version: without the old project's `.npmrc`, npm would ask the public registry, where the name is not ours. */
+export function remoteSourceOf(asked: string): string | undefined {
+  return REMOTE_ADDRESS.test(asked) ? asked : undefined;
 }
 
 /** What the project that installed this copy asked for. `npx` keeps such a project in its cache. */
