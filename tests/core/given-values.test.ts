@@ -22,7 +22,10 @@ async function firstTick(update: (tick: number, runner: ECSRunner) => void = () 
   return { runner, inputProvider, entities: runner.get(EntitiesManager) };
 }
 
-async function received(Kind: typeof Order, send: (game: Awaited<ReturnType<typeof firstTick>>) => void) {
+async function received(
+  Kind: typeof Order | typeof Draft,
+  send: (game: Awaited<ReturnType<typeof firstTick>>) => void,
+) {
   let seen: unknown[] = [];
   const game = await firstTick((tick, runner) => {
     seen = shown(runner.get(AbstractInputProvider).collectTickRPCs(tick, Kind)[0].data);

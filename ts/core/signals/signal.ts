@@ -23,9 +23,7 @@ type Implied<Data> = {
 }[keyof Data & string];
 
 /** A payload as a system may give it, with any list of numbers for an array. */
-type Emitted<Data> = Data extends object
-  ? Init<Data> & { readonly [Name in Exclude<keyof Data, Implied<Data>>]: unknown }
-  : never;
+type Emitted<Data> = Data extends object ? Init<Data> & Required<Omit<Init<Data>, Implied<Data>>> : never;
 
 /** @internal How a signal reaches its runner's ledger. */
 export interface SignalChannel {
@@ -45,7 +43,7 @@ export abstract class Signal<Data = void> {
   channel: SignalChannel | undefined = undefined;
 
   /** For systems. `tick` is the one that `update` was given. */
-  emit(tick: number, data: Data | Emitted<Data>): void {
+  emit(tick: number, data: NoInfer<Data | Emitted<Data>>): void {
     this.connected().emit(tick, data);
   }
 
