@@ -91,7 +91,7 @@ export class Lab {
       this.clock.advance(FRAME_MS);
       await Promise.resolve();
       for (const client of this.clients) {
-        if (client.provider.client.follower.welcome) await client.created;
+        if (client.provider.client.welcome) await client.created;
         client.runner?.update(FRAME_MS);
       }
     }

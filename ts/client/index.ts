@@ -1,4 +1,12 @@
-export type { Clock, Socket, SocketListener, Timer, Transport } from '../protocol/index.js';
+export type {
+  Clock,
+  Lane,
+  LaneListener,
+  Socket,
+  SocketListener,
+  Timer,
+  Transport,
+} from '../protocol/index.js';
 export type { RefereeStatus } from '../protocol/replica-messages.js';
 export type { RelayConnectionOptions } from './connection-options.js';
 export { ConnectionError, type ConnectionErrorReason } from './link/connection-error.js';

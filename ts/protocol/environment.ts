@@ -19,6 +19,27 @@ export interface Socket {
   send(bytes: Uint8Array): void;
   /** Closes after what was already sent. `code` and `reason` are those of a WebSocket close frame. */
   close(code: number, reason: string): void;
+  /** Starts one end of a lane beside this socket, if it can have one. The client's end speaks first. */
+  openLane?(listener: LaneListener): Lane;
+}
+
+/** One end of a path for datagrams, which may be lost, repeated or overtaken. No method calls the listener at once. */
+export interface Lane {
+  /** Takes what the other end has passed to `signal`, which a relay must not trust. */
+  onSignal(text: string): void;
+  /** At most 1,200 bytes, which the lane may keep. Dropped if the lane is not open, or is backed up. */
+  send(bytes: Uint8Array): void;
+  /** The listener hears no more. */
+  close(): void;
+}
+
+export interface LaneListener {
+  /** Has the socket carry text to the other end, in order, for setting the lane up: up to 8 KiB, 64 times a lane. */
+  signal(text: string): void;
+  /** The listener may keep `bytes`. */
+  onDatagram(bytes: Uint8Array): void;
+  /** The lane could not open, or has failed for good. The client may start another. */
+  onClose(): void;
 }
 
 export interface SocketListener {

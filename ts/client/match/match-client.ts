@@ -64,6 +64,11 @@ export class MatchClient implements SessionReader {
       this.send({ type: 'HashReport', syncId: this.follower.syncId, hashes: reports });
   }
 
+  /** The welcome whose sync is complete. */
+  get welcome(): Welcome | undefined {
+    return this.follower.welcome;
+  }
+
   get slot(): number {
     return this.follower.welcome?.slot ?? NO_SLOT;
   }

@@ -129,7 +129,7 @@ export class VirtualPage {
     const dialled = new Promise((resolve) => this.connection.onStateChange.subscribe(resolve));
     stage.waitFor(Promise.race([dialled, created]));
     const subscription = this.provider.client.onMessageSeen.subscribe(() => {
-      if (!this.provider.client.follower.welcome) return;
+      if (!this.provider.client.welcome) return;
       subscription.unsubscribe();
       stage.waitFor(created);
     });
@@ -181,7 +181,7 @@ export class VirtualPage {
   }
 
   private currentStint(): Stint {
-    const welcome = this.provider.client.follower.welcome as Stint['welcome'];
+    const welcome = this.provider.client.welcome as Stint['welcome'];
     if (this.stint?.welcome.playerId !== welcome.playerId) {
       this.stint = new Stint(this.parts.name, welcome);
       this.parts.stage.stints.push(this.stint);
