@@ -51,7 +51,7 @@ export async function playWithFaults(
     const anchor = client.index === 0;
     const kinds = incidents.filter((kind) => !anchor || kind !== 'leaves');
     if (kinds.length === 0) return;
-    const waitMs = restMs - Math.log(1 - random.float()) * secondsBetweenFaults * 1000;
+    const waitMs = restMs + random.exponential(secondsBetweenFaults) * 1000;
     if (match.timeMs + waitMs >= matchMs) return;
     match.after(waitMs, () => {
       const kind = random.pick(kinds);

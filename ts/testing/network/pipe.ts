@@ -1,20 +1,14 @@
-import type { Clock } from '../../protocol/index.js';
+import type { Direction } from './direction.js';
+import { type Cargo, TcpSender } from './tcp-sender.js';
 
-/** One direction of a client's link, shared by all its sockets. */
-export interface Direction {
-  delayMs(): number;
-  /** Nothing arrives before this; then everything held up arrives at once, as after a TCP retransmission. */
-  stalledUntilMs: number;
-}
-
-interface Parcel {
-  readonly dueMs: number;
+interface Parcel extends Cargo {
+  /** What it counts for in the backlog until it arrives. A `TcpSender` counts its own. */
   readonly bytes: number;
   readonly deliver: () => void;
 }
 
-/** What the kernels and the network hold before a sender sees a backlog. */
-const IN_FLIGHT_BYTES = 64 * 1024;
+/** What the kernel takes before a sender sees a backlog. Linux raises it to twice the window. */
+const SEND_BUFFER_BYTES = 64 * 1024;
 
 /** One direction of one socket: late at times, but never lossy or out of order until it is cut. */
 export class Pipe {
@@ -23,37 +17,59 @@ export class Pipe {
   private bytes = 0;
   private waiting = false;
   private isCut = false;
+  private readonly tcp: TcpSender;
 
   constructor(
-    private readonly clock: Clock,
     private readonly direction: Direction,
-  ) {}
-
-  get bufferedBytes(): number {
-    return Math.max(0, this.bytes - IN_FLIGHT_BYTES);
+    back: Direction,
+  ) {
+    this.tcp = new TcpSender(direction, back, () => this.pump());
   }
 
+  get bufferedBytes(): number {
+    const { heldBytes, windowBytes } = this.tcp;
+    return Math.max(0, this.bytes + heldBytes - Math.max(SEND_BUFFER_BYTES, Math.round(2 * windowBytes)));
+  }
+
+  /** Calls `deliver` when the last byte has arrived. */
   send(bytes: number, deliver: () => void): void {
-    this.bytes += bytes;
-    if (this.isCut) return;
-    this.parcels.push({ dueMs: this.clock.now() + this.direction.delayMs(), bytes, deliver });
-    if (!this.waiting) this.pump();
+    const { direction } = this;
+    if (this.isCut) {
+      this.bytes += bytes;
+    } else if (direction.isPerfect) {
+      this.bytes += bytes;
+      this.parcels.push({
+        missingBytes: 0,
+        dueMs: direction.clock.now() + direction.delayMs(),
+        bytes,
+        deliver,
+      });
+      this.pump();
+    } else {
+      // Opening and closing take a packet too.
+      const parcel = { missingBytes: Math.max(1, bytes), dueMs: 0, bytes: 0, deliver };
+      this.parcels.push(parcel);
+      this.tcp.write(parcel);
+    }
   }
 
   /** What is on its way, and all that follows, is lost. */
   cut(): void {
     this.isCut = true;
+    this.tcp.stop();
     this.parcels = [];
     this.next = 0;
   }
 
   private pump(): void {
+    if (this.waiting || this.parcels.at(this.next)?.missingBytes !== 0) return;
     this.waiting = true;
-    this.clock.schedule(this.deliverDue, this.waitMs());
+    this.direction.clock.schedule(this.deliverDue, this.waitMs());
   }
 
   private waitMs(): number {
-    return Math.max(this.parcels[this.next].dueMs, this.direction.stalledUntilMs) - this.clock.now();
+    const { clock, stalledUntilMs } = this.direction;
+    return Math.max(this.parcels[this.next].dueMs, stalledUntilMs) - clock.now();
   }
 
   private readonly deliverDue = (): void => {
@@ -68,6 +84,6 @@ export class Pipe {
       this.next = 0;
     }
     this.waiting = false;
-    if (this.parcels.length > 0) this.pump();
+    this.pump();
   };
 }

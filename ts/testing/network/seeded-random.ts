@@ -28,6 +28,11 @@ export class SeededRandom {
     return typeof range === 'number' ? range : this.between(...range);
   }
 
+  /** The wait for something that is as likely at any moment as at any other. */
+  exponential(mean: number): number {
+    return -Math.log(1 - this.float()) * mean;
+  }
+
   chance(probability: number): boolean {
     return this.float() < probability;
   }

@@ -1,17 +1,13 @@
 import type { Clock, Socket, SocketListener, Transport } from '../../protocol/index.js';
-import { type Direction, Pipe } from './pipe.js';
+import { Direction, type LinkQuality } from './direction.js';
+import { Pipe } from './pipe.js';
 import type { SeededRandom } from './seeded-random.js';
+import { LANE_PATIENCE_MS, VirtualLane } from './virtual-lane.js';
 
 /** A server's side of a new socket, or undefined if nothing listens at `url`. */
 export type Acceptor = (url: string, socket: Socket) => SocketListener | undefined;
 
-export interface LinkQuality {
-  roundTripMs: number;
-  /** A round trip takes up to this much longer. */
-  jitterMs: number;
-  /** The part of the round trip that is spent on the way to the relay. */
-  uplinkShare: number;
-}
+export type Way = 'up' | 'down' | 'both';
 
 const GOING_AWAY = 1001;
 const ABNORMAL_CLOSE = 1006;
@@ -19,6 +15,7 @@ const ABNORMAL_CLOSE = 1006;
 /** One end of a socket. Its listener hears nothing after `onClose`. */
 class End implements Socket {
   listener?: SocketListener;
+  openLane?: Socket['openLane'];
   peer!: End;
   private closing = false;
   private closed = false;
@@ -57,14 +54,15 @@ class End implements Socket {
   }
 }
 
-/** One machine's connection to the internet, with the faults that TCP lets through. */
+/** One machine's connection to the internet, which its sockets and their lanes share. */
 export class VirtualLink implements Transport {
   readonly uplink: Direction;
   readonly downlink: Direction;
   /** New sockets fail before this. */
   offlineUntilMs = 0;
-  private spike = { extraMs: 0, untilMs: 0 };
   private ends: End[] = [];
+  /** The ends of each socket's lanes. */
+  private lanes: VirtualLane[][] = [];
 
   constructor(
     private readonly clock: Clock,
@@ -72,17 +70,14 @@ export class VirtualLink implements Transport {
     readonly quality: LinkQuality,
     random: SeededRandom,
   ) {
-    const roundTripMs = (): number =>
-      quality.roundTripMs +
-      quality.jitterMs * random.float() +
-      (clock.now() < this.spike.untilMs ? this.spike.extraMs : 0);
-    this.uplink = { stalledUntilMs: 0, delayMs: () => roundTripMs() * quality.uplinkShare };
-    this.downlink = { stalledUntilMs: 0, delayMs: () => roundTripMs() * (1 - quality.uplinkShare) };
+    this.uplink = new Direction(clock, quality, random, 'up');
+    this.downlink = new Direction(clock, quality, random, 'down');
   }
 
   connect(url: string, listener: SocketListener & { onOpen(): void }): Socket {
-    const client = new End(new Pipe(this.clock, this.uplink));
-    const server = new End(new Pipe(this.clock, this.downlink));
+    const client = new End(new Pipe(this.uplink, this.downlink));
+    const server = new End(new Pipe(this.downlink, this.uplink));
+    if (this.quality.lanes) this.offerLanes(client, server);
     [client.peer, server.peer, client.listener] = [server, client, listener];
     this.ends = [...this.ends.filter((end) => end.open || end.peer.open), client];
     client.pipe.send(0, () => {
@@ -93,25 +88,37 @@ export class VirtualLink implements Transport {
     return client;
   }
 
-  stall(direction: 'up' | 'down' | 'both', durationMs: number): void {
-    const untilMs = this.clock.now() + durationMs;
-    if (direction !== 'down') this.uplink.stalledUntilMs = Math.max(this.uplink.stalledUntilMs, untilMs);
-    if (direction !== 'up') this.downlink.stalledUntilMs = Math.max(this.downlink.stalledUntilMs, untilMs);
+  stall(way: Way, durationMs: number): void {
+    for (const direction of this.directions(way))
+      direction.stalledUntilMs = Math.max(direction.stalledUntilMs, this.clock.now() + durationMs);
   }
 
   addLatency(extraMs: number, durationMs: number): void {
-    this.spike = { extraMs, untilMs: this.clock.now() + durationMs };
+    this.uplink.spike = this.downlink.spike = { extraMs, untilMs: this.clock.now() + durationMs };
   }
 
-  /** Cuts every socket. If `silent`, neither end is told, as when a phone changes networks. */
+  /** Drops every datagram, as a firewall does, and tells nobody. `Infinity` is for good. */
+  blockLanes(way: Way, durationMs: number): void {
+    for (const direction of this.directions(way))
+      direction.blockedUntilMs = Math.max(direction.blockedUntilMs, this.clock.now() + durationMs);
+    if (durationMs >= LANE_PATIENCE_MS) for (const lane of this.lanes.flat()) lane.cut();
+  }
+
+  /** Fails every lane, and both ends are told. New ones can open. */
+  breakLanes(): void {
+    for (const lane of this.lanes.flat()) this.clock.schedule(() => lane.fail(), 0);
+  }
+
+  /** Cuts every socket and lane. If `silent`, neither end is told, as when a phone changes networks. */
   drop(offlineMs: number, silent: boolean): void {
     this.offlineUntilMs = this.clock.now() + offlineMs;
+    for (const lane of this.lanes.splice(0).flat()) lane.cut();
     for (const client of this.ends.splice(0)) {
       client.pipe.cut();
       client.peer.pipe.cut();
       if (silent) continue;
-      new Pipe(this.clock, this.downlink).send(0, () => client.end(ABNORMAL_CLOSE, ''));
-      new Pipe(this.clock, this.uplink).send(0, () => client.peer.end(ABNORMAL_CLOSE, ''));
+      new Pipe(this.downlink, this.uplink).send(0, () => client.end(ABNORMAL_CLOSE, ''));
+      new Pipe(this.uplink, this.downlink).send(0, () => client.peer.end(ABNORMAL_CLOSE, ''));
     }
   }
 
@@ -121,5 +128,16 @@ export class VirtualLink implements Transport {
       client.listener = undefined;
       client.close(GOING_AWAY, '');
     }
+  }
+
+  private directions(way: Way): Direction[] {
+    return { up: [this.uplink], down: [this.downlink], both: [this.uplink, this.downlink] }[way];
+  }
+
+  private offerLanes(client: End, server: End): void {
+    const ends: VirtualLane[] = [];
+    this.lanes.push(ends);
+    client.openLane = (listener) => new VirtualLane('client', this.uplink, listener, ends);
+    server.openLane = (listener) => new VirtualLane('relay', this.downlink, listener, ends);
   }
 }
