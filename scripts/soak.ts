@@ -12,7 +12,7 @@ const USAGE = `Usage: npm run soak -- [options]
   --seed N      the first match's seed; each later one adds 1 (1)
   --seconds N   virtual time of each (30)
   --workers N   processes (one for each core)
-  --game FILE   the game's module (the demo's)
+  --game FILE   the game's module (the demo's, with a few large worlds and replicas)
   --json        print only { matches, desyncs, falseAlarms, lostInputs, signalFaults }`;
 const PROGRESS_INTERVAL_MS = 60_000;
 
@@ -22,7 +22,7 @@ function refuse(problem: string): never {
 }
 
 function readOptions(): Record<'matches' | 'seed' | 'seconds' | 'workers', number> & {
-  game: string;
+  game?: string;
   json: boolean;
 } {
   const text = { type: 'string' } as const;
@@ -54,7 +54,7 @@ function readOptions(): Record<'matches' | 'seed' | 'seconds' | 'workers', numbe
       seed: count('seed', 1),
       seconds: count('seconds', 30),
       workers: count('workers', availableParallelism()),
-      game: values.game ?? join(rootDir, 'examples/arena/game/index.ts'),
+      game: values.game,
       json: values.json,
     };
   } catch (error) {
@@ -77,9 +77,13 @@ function record(report: MatchReport): void {
 
 /** Resolves with whether the worker lasted until no match was left. */
 function runWorker(): Promise<boolean> {
-  const worker = fork(join(rootDir, 'scripts/soak/worker.ts'), [options.game, String(options.seconds)], {
-    execArgv: ['--import', 'tsx', '--max-semi-space-size=64'],
-  });
+  const worker = fork(
+    join(rootDir, 'scripts/soak/worker.ts'),
+    [String(options.seconds), options.game ?? ''],
+    {
+      execArgv: ['--import', 'tsx', '--max-semi-space-size=64'],
+    },
+  );
   worker.on('message', (message: MatchReport | 'ready') => {
     if (message !== 'ready') record(message);
     if (started < options.matches) worker.send(options.seed + started++);

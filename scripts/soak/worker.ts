@@ -1,14 +1,24 @@
 /** Plays each match that the parent process names, and sends back its outcome. */
+import { join } from 'node:path';
+import { quarryOf } from '../../tests/testing/quarry/game.js';
 import type { GameModule } from '../../ts/core/index.js';
 import { loadGame } from '../../ts/project/load-game.js';
 import { simulateMatch } from '../../ts/testing/index.js';
-import { planMatch } from './plan.js';
+import { rootDir } from '../lib/project.js';
+import { planMatch, type SoakGames } from './plan.js';
 
-const [gamePath, seconds] = process.argv.slice(2);
-const game = await loadGame<GameModule>(gamePath);
+const [seconds, gamePath] = process.argv.slice(2) as [string, string?];
+const load = (path: string): Promise<GameModule> => loadGame<GameModule>(join(rootDir, path));
+const games: SoakGames = gamePath
+  ? { usual: await loadGame<GameModule>(gamePath), replicated: [], large: [] }
+  : {
+      usual: await load('examples/arena/game/index.ts'),
+      replicated: [await load('examples/fog/game/index.ts'), await load('tests/referee/game/game.ts')],
+      large: [10_000, 30_000].map(quarryOf),
+    };
 
 // A match that throws is an unhandled rejection: it prints its seed and ends this process, which fails the run.
 process.on('message', (seed: number) => {
-  void simulateMatch(planMatch(game, seed, Number(seconds))).then((report) => process.send?.(report));
+  void simulateMatch(planMatch(games, seed, Number(seconds))).then((report) => process.send?.(report));
 });
 process.send?.('ready');

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import type { ECSRunner } from 'retick';
 import {
   FAULTS,
   MatchFailure,
@@ -10,7 +11,9 @@ import {
   type VirtualMatch,
 } from 'retick/testing';
 
-import { countingTaps, game, holdRight, Tapped } from '../client/game/game.js';
+import { countingTaps, game, holdRight, idle, Tapped } from '../client/game/game.js';
+import * as scouts from '../referee/game/game.js';
+import { Beat, Match } from '../referee/game/gen/core.js';
 import leaky from './leaky-game.js';
 
 /** Plays two clients for a second, lets `sabotage` break the second one, and plays on. */
@@ -36,9 +39,9 @@ test('a match with every fault passes, and its seed repeats it exactly', async (
   const options = { game, players: 6, spectators: 1, secondsBetweenFaults: 2, seed: 7 };
   const report = await simulateMatch(options);
   assert.deepEqual(report.problems, []);
-  assert.equal(Object.keys(report.faults).length, FAULTS.length - 2);
+  assert.equal(Object.keys(report.faults).length, FAULTS.length - 6);
   for (const [name, count] of Object.entries(report.activity))
-    assert.ok(count > 0 || name === 'repairs' || name === 'reloads', name);
+    assert.ok(count > 0 || ['repairs', 'reloads', 'excessInputs'].includes(name), name);
   assert.deepEqual(await simulateMatch(options), report);
   assert.notDeepEqual((await simulateMatch({ ...options, seed: 8 })).timeline, report.timeline);
 });
@@ -146,6 +149,74 @@ test('it notices a client that never catches up', async () => {
   assert.match(report.problems.join(), /client 1 is stuck at tick/);
 });
 
+test('a tick takes its time on a slow machine, which does nothing else meanwhile', async () => {
+  const report = await simulateMatch({
+    game,
+    inputs: idle,
+    async script(match) {
+      const client = await match.join({ tickMs: 5 });
+      const { clock } = client.connection.session.context;
+      const { Simulation } = client.runner;
+      let [tickEndMs, worldMs, calls] = [0, 0, 0];
+      Simulation.observe({ afterTick: () => ([tickEndMs, worldMs] = [clock.now(), match.timeMs]) });
+      const look = (): void => {
+        calls++;
+        assert.ok(
+          match.timeMs >= worldMs + 5 && clock.now() >= tickEndMs,
+          `a timer ran ${match.timeMs - worldMs} ms into a tick`,
+        );
+        timer = clock.schedule(look, 1);
+      };
+      await match.run(500);
+      let timer = clock.schedule(look, 1);
+      await match.run(1000);
+      timer.cancel();
+      assert.ok(calls > 600 && calls < 800, `${calls} timers ran`);
+    },
+  });
+  assert.ok(report.longestFrameMs >= 5);
+});
+
+test('a client that diverges on purpose is no failure once it is repaired', async () => {
+  const report = await sabotaged((client) => client.diverge());
+  assert.deepEqual([report.problems, report.faults], [[], { divergences: 1 }]);
+  const planned = await simulateMatch({ game, faults: [], seconds: 5, divergences: 1 });
+  assert.equal(planned.activity.repairs, 1);
+});
+
+test('it notices a client that diverges on purpose and is not repaired', async () => {
+  const room = { hashIntervalTicks: 0, checkpointIntervalTicks: 100_000 };
+  const report = await sabotaged((client) => client.diverge(), { room });
+  assert.deepEqual(report.problems, ['client 1 diverged on purpose, and was never repaired']);
+});
+
+test('replicas play through every fault, alone or beside clients that simulate', async () => {
+  const options = { game: scouts, players: 3, seconds: 15, secondsBetweenFaults: 2 };
+  const report = await simulateMatch({ ...options, replicas: 3 });
+  assert.ok(report.activity.verifiedTicks > 1000 && report.activity.rollbacks === 0);
+  assert.deepEqual(await simulateMatch({ ...options, replicas: 3 }), report);
+  await simulateMatch({ ...options, replicas: 1, room: { replicasOnly: false } });
+});
+
+test('it notices a replica that shows a wrong value, or a signal that it was not sent', async () => {
+  const spoilt = (spoil: (runner: ECSRunner) => void): Promise<MatchReport> =>
+    simulateMatch({
+      game: scouts,
+      referee: true,
+      throwOnFailure: false,
+      async script(match) {
+        const { runner } = await match.join({ replica: true });
+        await match.run(500);
+        spoil(runner);
+        await match.run(500);
+      },
+    });
+  const wrong = await spoilt((runner) => runner.get(Match).noise++);
+  assert.match(wrong.problems.join(), /^client 0: tick \d+ is not what its slot sees of the offline replay$/);
+  const loud = await spoilt((runner) => runner.get(Beat).announce(runner.Simulation.tick, { count: 99 }));
+  assert.deepEqual([loud.signalFaults, loud.desyncs], [1, 0]);
+});
+
 test('bad options are refused with their cause', async () => {
   const cases: [object, RegExp][] = [
     [{ seed: 0.5 }, /seed must be a whole number/],
@@ -153,6 +224,14 @@ test('bad options are refused with their cause', async () => {
     [{ seconds: NaN }, /seconds must be above 0/],
     [{ faults: ['stall'] }, /there is no fault "stall"; there are stalls, /],
     [{ script: (match: VirtualMatch) => match.run(NaN) }, /A duration in milliseconds must be/],
+    [{ loss: 5 }, /loss must be from 0 to 1/],
+    [{ uplinkKbps: [100, Infinity] }, /uplinkKbps must be/],
+    [{ tickMs: -1 }, /tickMs must be/],
+    [{ replicas: 5 }, /replicas must be from 0 to players \(4\)/],
+    [
+      { script: (match: VirtualMatch) => match.join({ replica: true }) },
+      /needs a match with `referee: true`/,
+    ],
     [{ frameRate: 0 }, /frameRate must be/],
     [{ roundTripMs: [50, NaN] }, /roundTripMs must be/],
   ];

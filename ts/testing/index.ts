@@ -1,5 +1,6 @@
 export type { FaultCounts } from './checks/findings.js';
 export { type Fault, FAULTS } from './match/fault-plan.js';
+export type { LinkOptions } from './match/link-options.js';
 export type {
   ClientOptions,
   JoinOptions,

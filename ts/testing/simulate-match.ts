@@ -24,6 +24,8 @@ export interface Activity {
   reconnects: number;
   reloads: number;
   repairs: number;
+  /** Inputs that a client refused as too many. */
+  excessInputs: number;
 }
 
 export interface MatchReport extends Readonly<FaultCounts> {
@@ -33,6 +35,8 @@ export interface MatchReport extends Readonly<FaultCounts> {
   /** Ticks sealed, and entries in them. */
   readonly ticks: number;
   readonly inputs: number;
+  /** The most virtual time that a frame of any client took, which is 0 without `tickMs`. */
+  readonly longestFrameMs: number;
   readonly faults: Readonly<Partial<Record<IncidentKind, number>>>;
   readonly activity: Readonly<Activity>;
   /** Each arrival and fault, with its time. */
@@ -74,8 +78,19 @@ export async function simulateMatch(options: MatchOptions): Promise<MatchReport>
   const { sealedTick: ticks, log, faults, timeline, clients } = match;
   const pages = clients.flatMap((client) => client.pages);
   const activity = sumActivity(pages);
+  const longestFrameMs = Math.max(0, ...pages.map(({ totals }) => totals.longestFrameMs));
   const { counts, problems } = findings;
-  const report = { seed, ...counts, problems, ticks, inputs: log.length, faults, activity, timeline };
+  const report = {
+    seed,
+    ...counts,
+    problems,
+    ticks,
+    inputs: log.length,
+    longestFrameMs,
+    faults,
+    activity,
+    timeline,
+  };
   if (problems.length === 0 || !throwOnFailure) return report;
   // Only the system's own error has the line that threw.
   const thrown = pages.flatMap((page) => page.failures).at(0);
@@ -90,19 +105,21 @@ function sumActivity(pages: readonly VirtualPage[]): Activity {
     rollbackFrames: sum((page) => page.totals.rollbackFrames),
     rollbacks: sum((page) => page.totals.rollbacks),
     resimulatedTicks: sum((page) => page.totals.resimulatedTicks),
-    verifiedTicks: sum((page) => page.verifiedTicks.length),
+    verifiedTicks: sum((page) => page.record?.tickCount ?? 0),
     predictedSignals: sum((page) => page.signals?.predicted ?? 0),
     cancelledSignals: sum((page) => page.signals?.cancelled ?? 0),
-    movedInputs: sum((page) => page.provider.stats.movedInputs),
+    movedInputs: sum((page) => page.lockstep?.stats.movedInputs ?? 0),
     reconnects: sum((page) => page.connection.stats.reconnects),
-    reloads: sum((page) => page.provider.stats.reloads),
-    repairs: sum((page) => page.provider.stats.repairs),
+    reloads: sum((page) => page.lockstep?.stats.reloads ?? 0),
+    repairs: sum((page) => page.lockstep?.stats.repairs ?? 0),
+    excessInputs: sum((page) => page.totals.excessInputs),
   };
 }
 
 function checkOptions(options: MatchOptions): void {
   checkOptionKeys('simulateMatch', options, MATCH_KEYS);
   const { seed = 1, spectators = 0, seconds = 30, secondsBetweenFaults = 6, faults = [] } = options;
+  const { replicas = 0, divergences = 0 } = options;
   const { players, maxPlayers } = seatsOf(options);
   const whole = (value: number, min: number, max: number): boolean =>
     Number.isInteger(value) && value >= min && value <= max;
@@ -114,6 +131,8 @@ function checkOptions(options: MatchOptions): void {
       `players must be from 1 to maxPlayers (${maxPlayers})`,
     ],
     [whole(spectators, 0, 255), 'spectators must be from 0 to 255'],
+    [whole(replicas, 0, players), `replicas must be from 0 to players (${players})`],
+    [whole(divergences, 0, 10_000), 'divergences must be from 0 to 10000'],
     [seconds > 0 && seconds <= 86_400, 'seconds must be above 0 and at most 86400'],
     [secondsBetweenFaults >= 0.1, 'secondsBetweenFaults must be at least 0.1'],
     [unknown === undefined, `there is no fault "${unknown}"; there are ${FAULTS.join(', ')}`],

@@ -10,6 +10,8 @@ export class Stint {
   readonly taps: string[] = [];
   /** The successive values of each held type. */
   readonly holds = new Map<number, string[]>();
+  /** How many inputs of each type the client itself refused, as too many. */
+  readonly refused = new Map<number, number>();
 
   constructor(
     readonly clientName: string,
@@ -18,6 +20,10 @@ export class Stint {
 
   tap(type: number, payloadHex: string): void {
     this.taps.push(`${type}:${payloadHex}`);
+  }
+
+  refuse(type: number): void {
+    this.refused.set(type, (this.refused.get(type) ?? 0) + 1);
   }
 
   hold(type: number, payloadHex: string): void {
@@ -46,14 +52,14 @@ export function auditInputs(evidence: InputEvidence, findings: Findings): void {
       else logged.tap(type, toHex(payload));
     }
 
-    const lanes = [...stint.holds].map(([type, values]) =>
-      compare(values, logged.holds.get(type) ?? [], stint.complete),
-    );
-    lanes.push(compare(stint.taps, logged.taps, stint.complete));
     const excused = evidence.hookRefusals.get(stint.welcome.playerId) ?? 0;
+    const tallies = [
+      compareTaps(stint, logged),
+      ...[...stint.holds.keys()].map((type) => compareHolds(type, stint, logged)),
+    ];
     // A refused value between two equal ones hides the second as well.
-    const lost = lanes.reduce((sum, lane) => sum + lane.lost, 0) - 2 * excused;
-    const extra = lanes.reduce((sum, lane) => sum + lane.extra, 0);
+    const lost = tallies.reduce((sum, tally) => sum + tally.lost, 0) - 2 * excused;
+    const extra = tallies.reduce((sum, tally) => sum + tally.extra, 0);
     const reordered = inputs.filter(
       (input, index) => index > 0 && input.tick < inputs[index - 1].tick,
     ).length;
@@ -63,7 +69,7 @@ export function auditInputs(evidence: InputEvidence, findings: Findings): void {
       if (count > 0) findings.add('lostInputs', `${stint.clientName}: ${count} inputs ${what}`, count);
     };
     tell(lost, 'never reached the log');
-    tell(extra, 'are in the log twice, or were never made');
+    tell(extra, 'are in the log twice, or were never made, or were said to be refused');
     tell(reordered, 'landed before an earlier one');
     tell(stale, 'are still held, but were zeroed and not sent again');
   }
@@ -86,8 +92,34 @@ function entriesOf(stint: Stint, { log, stints }: InputEvidence): LogEntry[] {
   return entries;
 }
 
+interface Tally {
+  readonly lost: number;
+  readonly extra: number;
+}
+
+/** Each ordinary input is either in the log or was refused as too many, and never both. */
+function compareTaps(made: Stint, logged: Stint): Tally {
+  const { lost, extra } = compare(made.taps, logged.taps, made.complete);
+  let [refused, overstated] = [0, 0];
+  for (const [type, count] of made.refused) {
+    if (made.holds.has(type)) continue;
+    const countIn = ({ taps }: Stint): number => taps.filter((tap) => tap.startsWith(`${type}:`)).length;
+    refused += count;
+    overstated += Math.max(0, count + countIn(logged) - countIn(made));
+  }
+  return { lost: Math.max(0, lost - refused + overstated), extra: Math.max(extra, overstated) };
+}
+
+/** A held value that was refused as too many may be overtaken by the next, but the last must get through. */
+function compareHolds(type: number, made: Stint, logged: Stint): Tally {
+  const [values, inLog] = [made, logged].map(({ holds }) => holds.get(type) ?? []);
+  const { lost, extra } = compare(values, inLog, made.complete);
+  const lastIsMissing = made.complete && values.at(-1) !== inLog.at(-1);
+  return { lost: Math.max(Number(lastIsMissing), lost - 2 * (made.refused.get(type) ?? 0)), extra };
+}
+
 /** The last inputs of a page that was closed, or that lost its seat, may have gone with it. */
-function compare(made: string[], logged: string[], complete: boolean): { lost: number; extra: number } {
+function compare(made: string[], logged: string[], complete: boolean): Tally {
   let [next, lost, extra] = [0, 0, 0];
   for (const input of logged) {
     const found = made.indexOf(input, next);

@@ -1,6 +1,8 @@
-import { type ConfigOptions, ECSRunner, type GameModule } from '../../core/index.js';
+import { scratchBytesWithSeats } from '../../../relay-server/referee/thread/seats.js';
+import { type ConfigOptions, ECSConfig, ECSRunner, type GameModule } from '../../core/index.js';
 import type { LogEntry } from '../../protocol/index.js';
 import { SealedInputProvider } from '../../replay/sealed-input-provider.js';
+import type { ReplicaAudit } from './replica-audit.js';
 import { SignalAudit } from './signal-audit.js';
 
 /** What the relay's log gives when it is played straight through: no network, no prediction, no rollback. */
@@ -15,16 +17,21 @@ export async function runReference(
   game: GameModule,
   config: ConfigOptions,
   log: readonly (readonly LogEntry[])[],
+  replicas: ReplicaAudit,
 ): Promise<Reference> {
   const inputProvider = new SealedInputProvider({ config }, (tick) => log[tick]);
-  const runner = await ECSRunner.create({ ...game, inputProvider, onError: () => undefined });
+  const scratchBytes = scratchBytesWithSeats(game.schema, new ECSConfig({ ...game.config, ...config }));
+  const own = replicas.isEmpty ? game.config : { ...game.config, scratchBytes };
+  const runner = await ECSRunner.create({ ...game, config: own, inputProvider, onError: () => undefined });
   const simulation = runner.Simulation;
   const hashes: string[] = [];
   hashes[simulation.tick] = simulation.hashAt(simulation.tick);
   const signals = new SignalAudit(runner);
   simulation.onVerified.subscribe((tick) => (hashes[tick] = simulation.hashAt(tick)));
+  const step = replicas.isEmpty ? () => runner.step(1) : replicas.stepper(runner);
   runner.start();
-  for (let tick = simulation.tick + 1; tick < log.length && hashes.length === tick; tick++) runner.step(1);
+  for (let tick = simulation.tick + 1; tick < log.length && hashes.length === tick; tick++) step();
   runner.dispose();
+  replicas.dispose();
   return { hashes, signals };
 }

@@ -46,9 +46,11 @@ export class SignalAudit {
     runner.Simulation.onRollback.subscribe(({ from, to }) => this.onRollback(from, to));
   }
 
-  /** The Verified events of a tick, in a form that compares equal between runners. */
-  verifiedAt(tick: number): string {
-    return this.verified.get(tick)?.sort().join(', ') ?? '';
+  /** Holds the Verified events of a tick against those that the offline replay gives. */
+  compareAt(tick: number, replay: SignalAudit, onBreach: (breach: string) => void): void {
+    const [events, expected] = [this.verifiedAt(tick), replay.verifiedAt(tick)];
+    if (events !== expected)
+      onBreach(`tick ${tick} verified [${events}], but the offline replay gives [${expected}]`);
   }
 
   /** Call between frames, when nothing is waiting to be delivered. */
@@ -57,6 +59,10 @@ export class SignalAudit {
       if (latestTick <= this.runner.Simulation.verifiedTick)
         this.breaches.push(`${identity} of tick ${tick} was never settled`);
     }
+  }
+
+  private verifiedAt(tick: number): string {
+    return this.verified.get(tick)?.sort().join(', ') ?? '';
   }
 
   private onPredicted({ id, tick }: SignalEvent<unknown>, identity: string): void {

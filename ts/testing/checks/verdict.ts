@@ -4,7 +4,9 @@ import type { VirtualMatch } from '../match/virtual-match.js';
 import type { VirtualPage } from '../match/virtual-page.js';
 import { Findings } from './findings.js';
 import { auditInputs } from './input-audit.js';
-import { type Reference, runReference } from './reference-run.js';
+import { runReference } from './reference-run.js';
+import { ReplicaAudit } from './replica-audit.js';
+import { auditStates } from './state-audit.js';
 
 /** After its last fault, a client has this long to be back: enough for a full room to give up a dead socket's seat. */
 const RECOVERY_MS = 90_000;
@@ -22,6 +24,7 @@ export async function judge(match: VirtualMatch): Promise<Findings> {
   const pages = match.clients.flatMap((client) => client.pages);
   match.close();
   if (relay.room) await audit(match, relay.room, pages, findings);
+  if (relay.referee?.failure) findings.add('stuckClients', `The referee failed: ${relay.referee.failure}`);
   // Last, since a client is often stuck for one of the causes above.
   for (const description of stuck) findings.add('stuckClients', description);
   return findings;
@@ -33,10 +36,17 @@ async function audit(
   pages: readonly VirtualPage[],
   findings: Findings,
 ): Promise<void> {
-  const reference = await runReference(stage.game, room.header.config, relay.log);
-  const firstWrongTick = Math.min(...pages.map((page) => checkPage(page, reference, findings)));
+  const replicas = new ReplicaAudit(stage.game, findings);
+  for (const { replica, parts, record, signals } of pages)
+    if (replica && record && signals) await replicas.add({ name: parts.name, record, signals });
+  const reference = await runReference(stage.game, room.header.config, relay.log, replicas);
+  const spells = pages.flatMap((page) => {
+    reportMishaps(page, findings);
+    return page.replica ? [] : auditStates(page, reference, findings);
+  });
   const falseAlarms = pages
-    .flatMap((page) => page.alarms.filter(({ tick }) => tick < firstWrongTick))
+    .flatMap((page) => page.alarms)
+    .filter(({ tick }) => !spells.some(({ fromTick, untilTick }) => tick >= fromTick && tick <= untilTick))
     .map(({ tick, slot }) => `slot ${slot} was said to differ on tick ${tick}`);
   for (const alarm of new Set(falseAlarms)) findings.add('falseAlarms', alarm);
   const { log, hookRefusals } = relay;
@@ -48,17 +58,24 @@ async function settle(match: VirtualMatch): Promise<string[]> {
   match.stage.calm = true;
   const calmAtMs = Math.max(match.timeMs, ...match.clients.map((client) => client.troubledUntilMs));
   await match.run(calmAtMs - match.timeMs);
+  for (const client of match.clients) {
+    client.setLink({ loss: 0, damage: 0 });
+    client.setTickMs(0);
+  }
   for (let steadyMs = 0; steadyMs < SETTLE_MS && match.timeMs < calmAtMs + RECOVERY_MS;) {
     await match.run(STEP_MS);
-    steadyMs = match.clients.every((client) => isDone(client) || isPlaying(client, match))
-      ? steadyMs + STEP_MS
-      : 0;
+    const steady = match.clients.every(
+      (client) =>
+        isDone(client) || (isPlaying(client, match) && !client.link.isBehind && !client.page.awaitsRepair),
+    );
+    steadyMs = steady ? steadyMs + STEP_MS : 0;
   }
   const stuck: string[] = [];
   for (const client of match.clients) {
     const { page, connection } = client;
     if (isPlaying(client, match)) {
       if (page.stint) page.stint.complete = connection.state === 'connected';
+      if (page.awaitsRepair) stuck.push(`${page.parts.name} diverged on purpose, and was never repaired`);
     } else if (
       !client.gone &&
       page.failures.length === 0 &&
@@ -77,14 +94,14 @@ function isDone({ gone, page }: VirtualClient): boolean {
   return gone || closed || page.failures.length > 0;
 }
 
-function isPlaying({ page: { runner, connection, provider } }: VirtualClient, match: VirtualMatch): boolean {
-  if (!runner || !['connected', 'lobby', 'ended'].includes(connection.state) || provider.catchingUp)
+function isPlaying({ page }: VirtualClient, match: VirtualMatch): boolean {
+  const { runner, connection, lockstep } = page;
+  if (!runner || !['connected', 'lobby', 'ended'].includes(connection.state) || lockstep?.catchingUp)
     return false;
   return match.sealedTick - runner.Simulation.verifiedTick < runner.config.fps;
 }
 
-/** Returns the first tick on which the page's state was wrong. */
-function checkPage(page: VirtualPage, reference: Reference, findings: Findings): number {
+function reportMishaps(page: VirtualPage, findings: Findings): void {
   const { name } = page.parts;
   for (const { system, tick, error } of page.failures)
     findings.add('stuckClients', `${name}: ${system} threw on tick ${tick}: ${String(error)}`);
@@ -93,23 +110,4 @@ function checkPage(page: VirtualPage, reference: Reference, findings: Findings):
       findings.add('lostInputs', `${name}: an input was refused (${reason})`);
   }
   for (const breach of page.signals?.breaches ?? []) findings.add('signalFaults', `${name}: ${breach}`);
-
-  for (const [index, tick] of page.verifiedTicks.entries()) {
-    const [hash, expectedHash] = [page.verifiedHashes[index], reference.hashes[tick]];
-    if (hash !== expectedHash) {
-      findings.add(
-        'desyncs',
-        `${name}: tick ${tick} has hash ${hash}, but the offline replay gives ${expectedHash}`,
-      );
-      return tick;
-    }
-    const [events, expected] = [page.signals?.verifiedAt(tick), reference.signals.verifiedAt(tick)];
-    if (events !== expected) {
-      findings.add(
-        'signalFaults',
-        `${name}: tick ${tick} verified [${events}], but the offline replay gives [${expected}]`,
-      );
-    }
-  }
-  return Infinity;
 }

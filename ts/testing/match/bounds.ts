@@ -4,7 +4,9 @@ import type { Range } from '../network/seeded-random.js';
 const DAY_MS = 86_400_000;
 
 export function checkRange(name: string, range: Range, min: number, max: number): void {
-  if ([range].flat().every((value) => value >= min && value <= max)) return;
+  // Nothing can be picked from a range that has no end.
+  const highest = typeof range === 'number' ? max : Math.min(max, Number.MAX_VALUE);
+  if ([range].flat().every((value) => value >= min && value <= highest)) return;
   throw new RetickError('BadValue', `${name} must be from ${min} to ${max}; got ${String(range)}.`);
 }
 

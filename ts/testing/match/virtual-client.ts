@@ -1,13 +1,23 @@
-import type { RelayConnection, RelayInputProvider, ResumeStore, Seat } from '../../client/index.js';
+import { RetickError } from '../../../bindings/errors.js';
+import type {
+  RelayConnection,
+  RelayInputProvider,
+  ReplicaInputProvider,
+  ResumeStore,
+  Seat,
+} from '../../client/index.js';
 import { checkOptionKeys } from '../../core/check-options.js';
 import type { ECSRunner } from '../../core/index.js';
 import type { Clock } from '../../protocol/index.js';
+import type { LinkQuality } from '../network/direction.js';
 import { PageClock } from '../network/page-clock.js';
 import type { SeededRandom } from '../network/seeded-random.js';
-import { type Acceptor, VirtualLink } from '../network/virtual-link.js';
+import { type Acceptor, VirtualLink, type Way } from '../network/virtual-link.js';
 import { checkDuration, checkRange } from './bounds.js';
 import type { IncidentKind } from './fault-plan.js';
+import { LINK_KEYS, type LinkOptions, rollLink } from './link-options.js';
 import type { JoinOptions } from './match-options.js';
+import { Slip } from './slip.js';
 import { type Stage, VirtualPage } from './virtual-page.js';
 
 export interface ClientParts {
@@ -24,6 +34,8 @@ const WORTH_ANOTHER_TRY = ['RoomFull', 'RoomNotFound'];
 const TRY_AGAIN_MS = 1000;
 /** A freeze shorter than this is one slow frame. */
 const SLOW_FRAME_MS = 500;
+/** After a long frame, the messages and timers that have waited run before the next. */
+const BETWEEN_FRAMES_MS = 0.1;
 
 /** One person's browser tab and link, and the things that can be done to them. Durations are virtual. */
 export class VirtualClient {
@@ -35,8 +47,10 @@ export class VirtualClient {
   gone = false;
   /** @internal When the last fault is over. */
   troubledUntilMs = 0;
+  /** @internal */
+  readonly link: VirtualLink;
 
-  private readonly link: VirtualLink;
+  private readonly machine = { tickMs: 0 };
   private readonly rate: number;
   private readonly frameMs: number;
   private seat?: Seat;
@@ -49,31 +63,38 @@ export class VirtualClient {
   ) {
     const { clock, accept, random, index } = parts;
     const { roundTripMs = [20, 200], jitterMs = [0, 30], clockDrift = 0, frameRate = 60 } = options;
-    checkRange('roundTripMs', roundTripMs, 0, 10_000);
-    checkRange('jitterMs', jitterMs, 0, 10_000);
+    const { datagrams = true, tickMs = 0 } = options;
+    checkRange('tickMs', tickMs, 0, 1000);
     checkRange('clockDrift', clockDrift, -0.1, 0.1);
     checkRange('frameRate', frameRate, 1, 1000);
     const uplinkShare = typeof roundTripMs === 'number' ? 0.5 : random.between(0.4, 0.6);
-    const quality = {
-      roundTripMs: random.within(roundTripMs),
-      jitterMs: random.within(jitterMs),
-      uplinkShare,
-    };
+    const rolled = rollLink({ ...options, roundTripMs, jitterMs }, random);
+    const quality = { ...rolled, uplinkShare, lanes: datagrams } as LinkQuality;
     this.index = index;
     this.link = new VirtualLink(clock, accept, quality, random.fork());
     this.rate = 1 + random.within(clockDrift);
     this.frameMs = 1000 / random.within(frameRate) / this.rate;
+    this.machine.tickMs = random.within(tickMs);
     this.openPage();
     clock.schedule(this.frame, random.between(0, this.frameMs));
   }
 
-  /** The current page's. A refresh replaces all three. */
+  /** The current page's. A refresh replaces it, the provider and the runner. */
   get connection(): RelayConnection {
     return this.page.connection;
   }
 
   get provider(): RelayInputProvider {
-    return this.page.provider;
+    if (this.page.lockstep) return this.page.lockstep;
+    throw new RetickError(
+      'BadValue',
+      `Client ${this.index} is a replica, whose provider is \`client.replica\`.`,
+    );
+  }
+
+  /** In place of `provider`, if the client is a replica. */
+  get replica(): ReplicaInputProvider | undefined {
+    return this.page.replica;
   }
 
   get runner(): ECSRunner {
@@ -89,12 +110,48 @@ export class VirtualClient {
 
   /** Changes the link's round trip from now on. */
   setRoundTrip(roundTripMs: number): void {
-    checkRange('roundTripMs', roundTripMs, 0, 10_000);
-    this.link.quality.roundTripMs = roundTripMs;
+    this.setLink({ roundTripMs });
+  }
+
+  /** Changes the link from now on. What `options` leaves out stays as it is. */
+  setLink(options: LinkOptions): void {
+    checkOptionKeys('setLink', options, LINK_KEYS);
+    Object.assign(this.link.quality, rollLink(options, this.parts.random));
+  }
+
+  /** Changes the time that the machine needs for a tick. */
+  setTickMs(tickMs: number): void {
+    checkRange('tickMs', tickMs, 0, 1000);
+    this.machine.tickMs = tickMs;
+  }
+
+  /** Drops every datagram and tells nobody, as a firewall does. `Infinity` is for good. */
+  blockLane(durationMs: number, direction: Way = 'both'): void {
+    const forGood = durationMs === Infinity;
+    this.note(
+      'blockedLanes',
+      `datagrams are blocked (${direction})${forGood ? ' for good' : ''}`,
+      forGood ? 0 : durationMs,
+    );
+    this.link.blockLanes(direction, durationMs);
+  }
+
+  /** Fails the lane, which both ends notice. Another can open. */
+  breakLane(): void {
+    this.note('brokenLanes', 'lane breaks', 0);
+    this.link.breakLanes();
+  }
+
+  /** Makes the state wrong on the next tick. That is no failure if the client is repaired. */
+  diverge(): void {
+    if (this.replica) throw new RetickError('BadValue', 'A replica simulates nothing, so it cannot diverge.');
+    const slip = new Slip(this.runner);
+    this.page.slips.push(slip);
+    this.note('divergences', `diverges on tick ${slip.tick}`, 0);
   }
 
   /** Holds up all traffic, which then arrives at once. */
-  stall(durationMs: number, direction: 'up' | 'down' | 'both' = 'both'): void {
+  stall(durationMs: number, direction: Way = 'both'): void {
     this.note('stalls', `link stalls (${direction})`, durationMs);
     this.link.stall(direction, durationMs);
   }
@@ -124,7 +181,10 @@ export class VirtualClient {
     const { clockStops = false } = options;
     const { clock } = this.page.parts;
     const untilMs = this.note(durationMs < SLOW_FRAME_MS ? 'slowFrames' : 'freezes', 'freezes', durationMs);
-    const addedMs = Math.max(0, untilMs - Math.max(clock.frozenUntilMs, this.parts.clock.now()));
+    const addedMs = Math.max(
+      0,
+      untilMs - Math.max(clock.frozenUntilMs, this.parts.clock.now() + clock.busyMs),
+    );
     if (clockStops) clock.lostMs += addedMs;
     clock.frozenUntilMs = Math.max(clock.frozenUntilMs, untilMs);
     this.link.stall('down', durationMs);
@@ -148,11 +208,13 @@ export class VirtualClient {
     else this.reopenAfter(returnAfterMs);
   }
 
+  /** Returns when the fault will be over. */
   private note(kind: IncidentKind, what: string, durationMs: number): number {
     checkDuration(durationMs);
     const untilMs = this.parts.clock.now() + durationMs;
     this.troubledUntilMs = Math.max(this.troubledUntilMs, untilMs);
-    this.parts.onFault(kind, `client ${this.index} ${what} for ${Math.round(durationMs)} ms`);
+    const length = durationMs > 0 ? ` for ${Math.round(durationMs)} ms` : '';
+    this.parts.onFault(kind, `client ${this.index} ${what}${length}`);
     return untilMs;
   }
 
@@ -175,8 +237,18 @@ export class VirtualClient {
       },
     };
     const name = `client ${index}${this.pages.length > 0 ? `, page ${this.pages.length + 1}` : ''}`;
-    const { link, options } = this;
-    const page = new VirtualPage({ name, index, stage, options, clock, link, resume, random: random.fork() });
+    const { link, machine, options } = this;
+    const page = new VirtualPage({
+      name,
+      index,
+      stage,
+      options,
+      clock,
+      link,
+      machine,
+      resume,
+      random: random.fork(),
+    });
     this.pages.push(page);
     page.connection.onStateChange.subscribe(() => {
       if (!WORTH_ANOTHER_TRY.includes(page.connection.error?.reason ?? '') || clock.closed) return;
@@ -188,7 +260,8 @@ export class VirtualClient {
   private readonly frame = (): void => {
     if (this.gone) return;
     const { clock } = this.parts;
-    clock.schedule(this.frame, this.frameMs);
-    if (this.page.parts.clock.runsFrames) this.page.frame();
+    const { busyMs, runsFrames } = this.page.parts.clock;
+    clock.schedule(this.frame, busyMs > 0 ? busyMs + BETWEEN_FRAMES_MS : this.frameMs);
+    if (runsFrames && busyMs === 0) this.page.frame();
   };
 }

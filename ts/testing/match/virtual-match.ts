@@ -1,3 +1,4 @@
+import { RetickError } from '../../../bindings/errors.js';
 import { checkOptionKeys } from '../../core/check-options.js';
 import type { InputCodec } from '../../core/inputs/input-codec.js';
 import type { LogEntry } from '../../protocol/index.js';
@@ -36,8 +37,8 @@ export class VirtualMatch {
     private readonly random: SeededRandom,
   ) {
     const { game } = options;
-    this.relay = new VirtualRelay(game.schema, codec, this.clock, random.fork(), options);
     this.stage = { game, stints: [], calm: false, waitFor: (work) => this.work.push(work) };
+    this.relay = new VirtualRelay(this.stage, codec, this.clock, random.fork(), options);
   }
 
   get timeMs(): number {
@@ -57,6 +58,8 @@ export class VirtualMatch {
   addClient(options: JoinOptions = {}): VirtualClient {
     checkOptionKeys('A simulated client', options, JOIN_KEYS);
     const { stage, clock, relay, clients } = this;
+    if (options.replica && !relay.referee)
+      throw new RetickError('BadValue', 'A replica needs a match with `referee: true`.');
     const onFault = (kind: IncidentKind, description: string): void => {
       this.faults[kind] = (this.faults[kind] ?? 0) + 1;
       this.note(description);
@@ -71,7 +74,9 @@ export class VirtualMatch {
     };
     const client = new VirtualClient(parts, { ...this.options, ...options });
     clients.push(client);
-    this.note(`client ${client.index} arrives${options.spectator ? ' to watch' : ''}`);
+    this.note(
+      `client ${client.index} arrives${options.spectator ? ' to watch' : options.replica ? ' as a replica' : ''}`,
+    );
     return client;
   }
 

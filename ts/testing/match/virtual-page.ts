@@ -1,31 +1,38 @@
+import type { RefereedGame } from '../../../relay-server/referee/thread/match.js';
 import {
   ConnectionError,
   RelayConnection,
   RelayInputProvider,
+  ReplicaInputProvider,
   type ResumeStore,
 } from '../../client/index.js';
 import {
   type AddRPC,
   DivergenceSignal,
   ECSRunner,
+  type GameBuild,
   type GameModule,
   Input,
   type InputClass,
   type Simulation,
   type SystemFailure,
 } from '../../core/index.js';
-import { toHex } from '../../protocol/index.js';
+import type { Subscription } from '../../core/events/emitter.js';
+import { toHex, type Welcome } from '../../protocol/index.js';
 import { Stint } from '../checks/input-audit.js';
+import { replicaBuildOf } from '../checks/replica-audit.js';
 import { SignalAudit } from '../checks/signal-audit.js';
+import { TickRecord } from '../checks/tick-record.js';
 import type { PageClock } from '../network/page-clock.js';
 import type { SeededRandom } from '../network/seeded-random.js';
 import type { VirtualLink } from '../network/virtual-link.js';
 import type { JoinOptions } from './match-options.js';
 import { rollInputs } from './random-inputs.js';
+import type { Slip } from './slip.js';
 
 /** What a page shares with the others of its match. */
 export interface Stage {
-  readonly game: GameModule;
+  readonly game: RefereedGame;
   readonly stints: Stint[];
   /** Set once play is over: players keep holding what they hold, and press nothing new. */
   calm: boolean;
@@ -40,27 +47,39 @@ export interface PageParts {
   readonly options: JoinOptions;
   readonly clock: PageClock;
   readonly link: VirtualLink;
+  readonly machine: { readonly tickMs: number };
   readonly resume: ResumeStore;
   readonly random: SeededRandom;
 }
 
 const ROOM_CODE = 'simulated';
+/** More than the links in the chain of promises from a message to the end of a provider's `open`. */
+const PROMISE_TURNS = 8;
 
 /** One load of the game's page: a real connection, provider and runner, and a record of what they did. */
 export class VirtualPage {
   readonly connection: RelayConnection;
-  readonly provider: RelayInputProvider;
+  readonly provider: RelayInputProvider | ReplicaInputProvider;
+  /** One of these two is the provider. */
+  readonly lockstep?: RelayInputProvider;
+  readonly replica?: ReplicaInputProvider;
   runner?: ECSRunner;
   signals?: SignalAudit;
   stint?: Stint;
-  /** Each tick in the order it was verified, and its hash. A repair makes ticks appear again. */
-  readonly verifiedTicks: number[] = [];
-  readonly verifiedHashes: string[] = [];
+  record?: TickRecord;
+  readonly slips: Slip[] = [];
   readonly failures: SystemFailure[] = [];
   /** Each divergence that the page was told of. */
   readonly alarms: { readonly tick: number; readonly slot: number }[] = [];
   readonly refusals: string[] = [];
-  readonly totals = { frames: 0, rollbackFrames: 0, rollbacks: 0, resimulatedTicks: 0 };
+  readonly totals = {
+    frames: 0,
+    rollbackFrames: 0,
+    rollbacks: 0,
+    resimulatedTicks: 0,
+    longestFrameMs: 0,
+    excessInputs: 0,
+  };
 
   private readonly game: GameModule;
   private readonly inputClasses: Map<string, InputClass<object>>;
@@ -69,8 +88,9 @@ export class VirtualPage {
 
   constructor(readonly parts: PageParts) {
     const { stage, options, clock, link, resume, random } = parts;
-    const { spectator, inputDelay, catchUp, desyncEvidence } = options;
-    this.game = options.game ?? stage.game;
+    const { spectator, replica, inputDelay, catchUp, desyncEvidence } = options;
+    const game = options.game ?? stage.game;
+    this.game = replica ? replicaBuildOf(game) : game;
     this.inputClasses = new Map(this.game.schema.inputs.map(({ name }) => [name, inputClassNamed(name)]));
     this.connection = new RelayConnection({
       serverUrl: 'ws://relay.invalid',
@@ -82,9 +102,24 @@ export class VirtualPage {
       random: random.float,
       connectTimeoutMs: Infinity,
     });
-    this.provider = new RelayInputProvider(this.connection, { inputDelay, catchUp, desyncEvidence });
-    this.provider.onInputRefused.subscribe(({ reason }) => this.refusals.push(reason));
+    if (replica)
+      this.replica = new ReplicaInputProvider(this.connection, { codecs: stage.game.referee?.codecs });
+    else this.lockstep = new RelayInputProvider(this.connection, { inputDelay, catchUp, desyncEvidence });
+    this.provider = this.lockstep ?? (this.replica as ReplicaInputProvider);
+    this.provider.onInputRefused.subscribe(({ type, reason }) => {
+      if ((reason as string) !== 'TooMany') return void this.refusals.push(reason);
+      this.stint?.refuse(type);
+      this.totals.excessInputs++;
+    });
     this.load();
+  }
+
+  get awaitsRepair(): boolean {
+    return this.slips.some(({ inEffect }) => inEffect);
+  }
+
+  private get welcome(): Welcome {
+    return (this.provider as RelayInputProvider).client.welcome as Welcome;
   }
 
   frame(): void {
@@ -95,6 +130,7 @@ export class VirtualPage {
     this.lastFrameMs = nowMs;
     const { rollbacks, resimulatedTicks } = runner.Simulation.stats;
     totals.frames++;
+    totals.longestFrameMs = Math.max(totals.longestFrameMs, this.parts.clock.busyMs);
     if (rollbacks > totals.rollbacks) totals.rollbackFrames++;
     totals.rollbacks = rollbacks;
     totals.resimulatedTicks = resimulatedTicks;
@@ -115,6 +151,19 @@ export class VirtualPage {
   /** Creating a runner waits on real work, then on the virtual relay, then on real work again. */
   private load(): void {
     const { stage } = this.parts;
+    const { provider } = this;
+    const open = provider.open.bind(provider);
+    let listening: Subscription | undefined;
+    provider.open = async (build: GameBuild) => {
+      const opened = open(build);
+      listening = (provider as RelayInputProvider).client.onMessageSeen?.subscribe(() =>
+        stage.waitFor(letPromisesRun()),
+      );
+      const start = await opened;
+      listening?.unsubscribe();
+      stage.waitFor(created);
+      return start;
+    };
     const created = ECSRunner.create({
       ...this.game,
       inputProvider: this.provider,
@@ -128,21 +177,14 @@ export class VirtualPage {
     );
     const dialled = new Promise((resolve) => this.connection.onStateChange.subscribe(resolve));
     stage.waitFor(Promise.race([dialled, created]));
-    const subscription = this.provider.client.onMessageSeen.subscribe(() => {
-      if (!this.provider.client.welcome) return;
-      subscription.unsubscribe();
-      stage.waitFor(created);
-    });
   }
 
   private start(runner: ECSRunner): void {
     const simulation = runner.Simulation;
     this.runner = runner;
     this.signals = new SignalAudit(runner);
-    simulation.onVerified.subscribe((tick) => {
-      this.verifiedTicks.push(tick);
-      this.verifiedHashes.push(simulation.hashAt(tick));
-    });
+    this.record = new TickRecord(simulation, () => this.welcome);
+    simulation.observe({ beforeTick: () => this.spendTick() });
     runner
       .get(DivergenceSignal)
       .Verified.subscribe(({ tick, data }) => this.alarms.push({ tick, slot: data.slot }));
@@ -150,6 +192,11 @@ export class VirtualPage {
     this.parts.options.onRunner?.(runner);
     this.lastFrameMs = this.parts.clock.now();
     runner.start();
+  }
+
+  private spendTick(): void {
+    const { machine, clock, link } = this.parts;
+    if (machine.tickMs > 0) link.occupyUntil(clock.spend(machine.tickMs));
   }
 
   private play(tick: number, addRPC: AddRPC): void {
@@ -181,13 +228,17 @@ export class VirtualPage {
   }
 
   private currentStint(): Stint {
-    const welcome = this.provider.client.welcome as Stint['welcome'];
+    const { welcome } = this;
     if (this.stint?.welcome.playerId !== welcome.playerId) {
       this.stint = new Stint(this.parts.name, welcome);
       this.parts.stage.stints.push(this.stint);
     }
     return this.stint;
   }
+}
+
+async function letPromisesRun(): Promise<void> {
+  for (let turn = 0; turn < PROMISE_TURNS; turn++) await Promise.resolve();
 }
 
 /** The kit knows a game by its schema alone, and the engine knows an input's class by its name. */

@@ -32,6 +32,8 @@ const DEFAULT_QUEUE_MS = 250;
 export class Direction {
   /** Nothing arrives before this; then everything held up arrives at once. */
   stalledUntilMs = 0;
+  /** The sender's own time, while it is ahead of the world's. Nothing leaves before it. */
+  busyUntilMs = 0;
   /** No datagram passes before this. */
   blockedUntilMs = 0;
   spike = { extraMs: 0, untilMs: 0 };
@@ -56,6 +58,10 @@ export class Direction {
     return this.clock.now() < this.blockedUntilMs;
   }
 
+  get departureMs(): number {
+    return Math.max(this.clock.now(), this.busyUntilMs);
+  }
+
   /** Rolls how long something takes on the way. */
   delayMs(): number {
     const { roundTripMs, jitterMs, uplinkShare } = this.quality;
@@ -66,9 +72,9 @@ export class Direction {
 
   /** Sends a packet. Returns when its last byte arrives, or undefined if it meets a full queue or is lost. */
   transmit(payloadBytes: number): number | undefined {
-    const nowMs = this.clock.now();
-    if (this.idleAtMs - nowMs > (this.quality.queueMs ?? DEFAULT_QUEUE_MS)) return undefined;
-    this.idleAtMs = Math.max(this.idleAtMs, nowMs) + ((payloadBytes + HEADER_BYTES) * 8) / this.kbps;
+    const { departureMs } = this;
+    if (this.idleAtMs - departureMs > (this.quality.queueMs ?? DEFAULT_QUEUE_MS)) return undefined;
+    this.idleAtMs = Math.max(this.idleAtMs, departureMs) + ((payloadBytes + HEADER_BYTES) * 8) / this.kbps;
     return this.loses(this.idleAtMs) ? undefined : this.idleAtMs + this.delayMs();
   }
 

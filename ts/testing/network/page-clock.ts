@@ -12,6 +12,8 @@ export class PageClock implements Clock {
   lostMs = 0;
   /** A closed page runs nothing. */
   closed = false;
+  /** Code that takes time runs ahead of the world, up to here, and nothing else runs until the world has caught up. */
+  private busyUntilMs = 0;
   private hiddenSinceMs = 0;
   private hiddenUntilMs = 0;
   /** How many timers in a row, each set by the one before, led to the code that is running. */
@@ -27,26 +29,35 @@ export class PageClock implements Clock {
     return this.world.now() >= Math.max(this.hiddenUntilMs, this.frozenUntilMs);
   }
 
+  get busyMs(): number {
+    return Math.max(0, this.busyUntilMs - this.world.now());
+  }
+
+  /** Makes the code that is running take this much longer. Returns the world's time at its end. */
+  spend(durationMs: number): number {
+    return (this.busyUntilMs = Math.max(this.busyUntilMs, this.world.now()) + durationMs);
+  }
+
   hideUntil(untilMs: number): void {
     if (this.world.now() >= this.hiddenUntilMs) this.hiddenSinceMs = this.world.now();
     this.hiddenUntilMs = Math.max(this.hiddenUntilMs, untilMs);
   }
 
   now(): number {
-    return this.originMs + (this.world.now() - this.lostMs) * this.rate;
+    return this.originMs + (Math.max(this.world.now(), this.busyUntilMs) - this.lostMs) * this.rate;
   }
 
   schedule(callback: () => void, delayMs: number): Timer {
     const chainLength = this.chainLength + 1;
     const fire = (): void => {
-      const frozenMs = this.frozenUntilMs - this.world.now();
+      const frozenMs = Math.max(this.frozenUntilMs, this.busyUntilMs) - this.world.now();
       if (frozenMs > 0) timer = this.world.schedule(fire, frozenMs);
       if (frozenMs > 0 || this.closed) return;
       this.chainLength = chainLength;
       callback();
       this.chainLength = 0;
     };
-    let timer = this.world.schedule(fire, this.throttle(delayMs / this.rate, chainLength));
+    let timer = this.world.schedule(fire, this.busyMs + this.throttle(delayMs / this.rate, chainLength));
     return { cancel: () => timer.cancel() };
   }
 

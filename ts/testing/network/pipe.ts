@@ -31,6 +31,11 @@ export class Pipe {
     return Math.max(0, this.bytes + heldBytes - Math.max(SEND_BUFFER_BYTES, Math.round(2 * windowBytes)));
   }
 
+  /** Whether something has yet to be sent, or sent again. */
+  get isBehind(): boolean {
+    return this.parcels.some(({ missingBytes }) => missingBytes > 0);
+  }
+
   /** Calls `deliver` when the last byte has arrived. */
   send(bytes: number, deliver: () => void): void {
     const { direction } = this;
@@ -40,7 +45,7 @@ export class Pipe {
       this.bytes += bytes;
       this.parcels.push({
         missingBytes: 0,
-        dueMs: direction.clock.now() + direction.delayMs(),
+        dueMs: direction.departureMs + direction.delayMs(),
         bytes,
         deliver,
       });

@@ -74,6 +74,11 @@ export class VirtualLink implements Transport {
     this.downlink = new Direction(clock, quality, random, 'down');
   }
 
+  /** Whether a socket has yet to get something through. */
+  get isBehind(): boolean {
+    return this.ends.some((end) => end.pipe.isBehind || end.peer.pipe.isBehind);
+  }
+
   connect(url: string, listener: SocketListener & { onOpen(): void }): Socket {
     const client = new End(new Pipe(this.uplink, this.downlink));
     const server = new End(new Pipe(this.downlink, this.uplink));
@@ -91,6 +96,12 @@ export class VirtualLink implements Transport {
   stall(way: Way, durationMs: number): void {
     for (const direction of this.directions(way))
       direction.stalledUntilMs = Math.max(direction.stalledUntilMs, this.clock.now() + durationMs);
+  }
+
+  /** The machine is at work: it reads nothing meanwhile, and what it sends next leaves only then. */
+  occupyUntil(untilMs: number): void {
+    this.uplink.busyUntilMs = untilMs;
+    this.downlink.stalledUntilMs = Math.max(this.downlink.stalledUntilMs, untilMs);
   }
 
   addLatency(extraMs: number, durationMs: number): void {
