@@ -12,7 +12,7 @@ const USAGE = `Usage: npm run soak -- [options]
   --seed N      the first match's seed; each later one adds 1 (1)
   --seconds N   virtual time of each (30)
   --workers N   processes (one for each core)
-  --game FILE   the game's module (the demo's, with a few large worlds and replicas)
+  --game FILE   the game's module (the demo's, mixed with the tests' own)
   --json        print only { matches, desyncs, falseAlarms, lostInputs, signalFaults }`;
 const PROGRESS_INTERVAL_MS = 60_000;
 

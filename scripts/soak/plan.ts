@@ -3,7 +3,7 @@ import type { MatchOptions } from '../../ts/testing/index.js';
 import { SeededRandom } from '../../ts/testing/network/seeded-random.js';
 
 export interface SoakGames {
-  readonly usual: GameModule;
+  readonly usual: readonly GameModule[];
   /** Made for replicas, with at least four slots. */
   readonly replicated: readonly GameModule[];
   /** Large enough for a checkpoint to take seconds on a thin link. */
@@ -18,7 +18,6 @@ const LARGE_SHARE = 0.04;
 export function planMatch(games: SoakGames, seed: number, seconds: number): MatchOptions {
   const random = new SeededRandom(~seed);
   const usual: MatchOptions = {
-    game: games.usual,
     seed,
     seconds,
     players: random.integer(2, 8),
@@ -36,6 +35,7 @@ export function planMatch(games: SoakGames, seed: number, seconds: number): Matc
     desyncEvidence: random.chance(0.1),
     datagrams: random.chance(0.8),
     divergences: random.chance(0.2) ? 1 : 0,
+    game: random.pick(games.usual),
     throwOnFailure: false,
   };
   const kind = random.float();

@@ -1,5 +1,6 @@
 /** Plays each match that the parent process names, and sends back its outcome. */
 import { join } from 'node:path';
+import { game as smallGame } from '../../tests/client/game/game.js';
 import { quarryOf } from '../../tests/testing/quarry/game.js';
 import type { GameModule } from '../../ts/core/index.js';
 import { loadGame } from '../../ts/project/load-game.js';
@@ -10,9 +11,10 @@ import { planMatch, type SoakGames } from './plan.js';
 const [seconds, gamePath] = process.argv.slice(2) as [string, string?];
 const load = (path: string): Promise<GameModule> => loadGame<GameModule>(join(rootDir, path));
 const games: SoakGames = gamePath
-  ? { usual: await loadGame<GameModule>(gamePath), replicated: [], large: [] }
+  ? { usual: [await loadGame<GameModule>(gamePath)], replicated: [], large: [] }
   : {
-      usual: await load('examples/arena/game/index.ts'),
+      // The demo's rules are most of its matches' cost, and a small game gives the netcode as much to do.
+      usual: [await load('examples/arena/game/index.ts'), smallGame],
       replicated: [await load('examples/fog/game/index.ts'), await load('tests/referee/game/game.ts')],
       large: [10_000, 30_000].map(quarryOf),
     };

@@ -144,6 +144,10 @@ test('it notices a signal that the log does not explain', async () => {
   assert.equal(report.signalFaults, 1);
 });
 
+test("a signal's entity may have died by the time that it is verified", async () => {
+  await simulateMatch({ game: scouts, players: 2, seconds: 5, faults: [] });
+});
+
 test('it notices a client that never catches up', async () => {
   const report = await sabotaged(({ provider }) => (provider.update = () => undefined));
   assert.match(report.problems.join(), /client 1 is stuck at tick/);

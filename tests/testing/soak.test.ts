@@ -8,7 +8,7 @@ function soak(...args: string[]): SpawnSyncReturns<string> {
   return spawnSync(process.execPath, command, { cwd: rootDir, encoding: 'utf8' });
 }
 
-test("a hundred matches of the demo's game, with all faults mixed, break no promise", () => {
+test('a hundred matches, with all faults mixed, break no promise', () => {
   const { status, stdout, stderr } = soak('--matches', '100', '--json');
   assert.equal(status, 0, stderr);
   assert.deepEqual(JSON.parse(stdout), {

@@ -53,10 +53,8 @@ export function auditInputs(evidence: InputEvidence, findings: Findings): void {
     }
 
     const excused = evidence.hookRefusals.get(stint.welcome.playerId) ?? 0;
-    const tallies = [
-      compareTaps(stint, logged),
-      ...[...stint.holds.keys()].map((type) => compareHolds(type, stint, logged)),
-    ];
+    const taps = compareTaps(stint, logged);
+    const tallies = [taps, ...[...stint.holds.keys()].map((type) => compareHolds(type, stint, logged))];
     // A refused value between two equal ones hides the second as well.
     const lost = tallies.reduce((sum, tally) => sum + tally.lost, 0) - 2 * excused;
     const extra = tallies.reduce((sum, tally) => sum + tally.extra, 0);
@@ -69,7 +67,8 @@ export function auditInputs(evidence: InputEvidence, findings: Findings): void {
       if (count > 0) findings.add('lostInputs', `${stint.clientName}: ${count} inputs ${what}`, count);
     };
     tell(lost, 'never reached the log');
-    tell(extra, 'are in the log twice, or were never made, or were said to be refused');
+    tell(extra, 'are in the log twice, or were never made');
+    tell(taps.overstated, 'were said to be refused as too many, but are in the log');
     tell(reordered, 'landed before an earlier one');
     tell(stale, 'are still held, but were zeroed and not sent again');
   }
@@ -98,7 +97,7 @@ interface Tally {
 }
 
 /** Each ordinary input is either in the log or was refused as too many, and never both. */
-function compareTaps(made: Stint, logged: Stint): Tally {
+function compareTaps(made: Stint, logged: Stint): Tally & { overstated: number } {
   const { lost, extra } = compare(made.taps, logged.taps, made.complete);
   let [refused, overstated] = [0, 0];
   for (const [type, count] of made.refused) {
@@ -107,7 +106,7 @@ function compareTaps(made: Stint, logged: Stint): Tally {
     refused += count;
     overstated += Math.max(0, count + countIn(logged) - countIn(made));
   }
-  return { lost: Math.max(0, lost - refused + overstated), extra: Math.max(extra, overstated) };
+  return { lost: Math.max(0, lost - refused + overstated), extra, overstated };
 }
 
 /** A held value that was refused as too many may be overtaken by the next, but the last must get through. */

@@ -66,7 +66,8 @@ async function settle(match: VirtualMatch): Promise<string[]> {
     await match.run(STEP_MS);
     const steady = match.clients.every(
       (client) =>
-        isDone(client) || (isPlaying(client, match) && !client.link.isBehind && !client.page.awaitsRepair),
+        isDone(client) ||
+        (isPlaying(client, match) && !client.link.isRecovering && !client.page.awaitsRepair),
     );
     steadyMs = steady ? steadyMs + STEP_MS : 0;
   }

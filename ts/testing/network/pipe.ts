@@ -31,9 +31,8 @@ export class Pipe {
     return Math.max(0, this.bytes + heldBytes - Math.max(SEND_BUFFER_BYTES, Math.round(2 * windowBytes)));
   }
 
-  /** Whether something has yet to be sent, or sent again. */
-  get isBehind(): boolean {
-    return this.parcels.some(({ missingBytes }) => missingBytes > 0);
+  get isRecovering(): boolean {
+    return !this.isCut && this.tcp.isRecovering;
   }
 
   /** Calls `deliver` when the last byte has arrived. */

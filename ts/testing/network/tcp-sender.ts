@@ -52,6 +52,11 @@ export class TcpSender {
     this.roundTripMs = out.quality.roundTripMs;
   }
 
+  /** Whether a lost packet has yet to be sent again. */
+  get isRecovering(): boolean {
+    return this.unnoticed.size > 0 || this.toRepeat.length > 0;
+  }
+
   write(cargo: Cargo): void {
     this.heldBytes += cargo.missingBytes;
     this.unsent.push({ cargo, bytes: cargo.missingBytes });

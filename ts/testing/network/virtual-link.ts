@@ -74,9 +74,9 @@ export class VirtualLink implements Transport {
     this.downlink = new Direction(clock, quality, random, 'down');
   }
 
-  /** Whether a socket has yet to get something through. */
-  get isBehind(): boolean {
-    return this.ends.some((end) => end.pipe.isBehind || end.peer.pipe.isBehind);
+  /** Whether a socket is waiting to send a lost packet again. */
+  get isRecovering(): boolean {
+    return this.ends.some((end) => end.pipe.isRecovering || end.peer.pipe.isRecovering);
   }
 
   connect(url: string, listener: SocketListener & { onOpen(): void }): Socket {
