@@ -13,6 +13,7 @@ const OPTIONS: Record<keyof RelayOptions, Kind | undefined> = {
   server: 'an object',
   path: 'text',
   requestListener: 'a function',
+  datagrams: undefined,
   hooks: 'an object',
   room: 'an object',
   limits: 'an object',

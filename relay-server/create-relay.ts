@@ -12,6 +12,8 @@ import { RelayCore, type RelayCoreOptions } from './core/relay-core.js';
 import { digestInBackground } from './core/state-digest.js';
 import { DesyncFiles } from './desync/desync-files.js';
 import { ClientAddresses } from './net/client-address.js';
+import { DatagramEndpoint } from './net/datagrams/datagram-endpoint.js';
+import { datagramSettingsOf } from './net/datagrams/settings.js';
 import { httpRoutes } from './net/http-routes.js';
 import { Metrics } from './net/metrics.js';
 import { Origins, type ServesHost } from './net/origins.js';
@@ -28,6 +30,8 @@ export interface Relay {
   readonly port: number;
   /** A `serverUrl` for clients: the public URL, or else the address listened on. */
   readonly url: string;
+  /** The UDP port, if datagrams are on. */
+  readonly datagramPort?: number;
   /** Where telemetry is served, if it is on. */
   readonly telemetryUrl?: string;
   /**
@@ -62,6 +66,10 @@ async function openRelay(
   const origins = new Origins(options.origins, log, servesHost);
   const rules = { path, origins, addresses: new ClientAddresses(options.trustedProxies) };
   const metrics = options.metrics ? new Metrics() : undefined;
+  const server = options.server ?? createOwnServer();
+  const datagramSettings = datagramSettingsOf(options.datagrams);
+  const datagrams =
+    datagramSettings && new DatagramEndpoint(datagramSettings, server, options.publicUrl, log);
   const recorders = await recordersOf(options, log);
   const coreOptions = {
     ...(await coreOptionsOf(options, origins, referees)),
@@ -71,12 +79,10 @@ async function openRelay(
   };
 
   const directory = redis === undefined ? undefined : await RedisDirectory.connect(redis, schema.hash);
-  const server = options.server ?? createOwnServer();
   const release = async (): Promise<void> => {
     directory?.close();
-    if (options.server || !server.listening) return;
-    server.close().closeAllConnections();
-    await once(server, 'close');
+    await datagrams?.close();
+    if (!options.server) await closeOwnServer(server);
   };
 
   let core: RelayCore | undefined;
@@ -84,6 +90,7 @@ async function openRelay(
   try {
     if (!options.server)
       await once(server.listen(options.port ?? 0, options.host ?? '127.0.0.1'), 'listening');
+    await datagrams?.start();
     core = new RelayCore({ ...coreOptions, cluster: directory && { directory, url: url() } });
     await referees?.show(core.rooms);
   } catch (error) {
@@ -96,17 +103,13 @@ async function openRelay(
     server.on('request', httpRoutes(core, metrics, options));
     server.on('error', (error) => log('error', 'server failed', { error: error.message }));
   }
-  const endpoint = new WsEndpoint(server, core, rules);
+  const endpoint = new WsEndpoint(server, core, rules, datagrams);
   await core.started;
 
   let closing: Promise<void> | undefined;
   const shutDown = async (): Promise<void> => {
     await core.close();
-    await Promise.all([
-      endpoint.close(),
-      referees?.close(),
-      ...recorders.map((recorder) => recorder.flush()),
-    ]);
+    await Promise.all([endpoint.close(), referees?.close(), ...recorders.map((files) => files.flush())]);
     await release();
   };
   const close = (): Promise<void> => (closing ??= shutDown());
@@ -116,6 +119,9 @@ async function openRelay(
     },
     get url() {
       return url();
+    },
+    get datagramPort() {
+      return datagrams?.port;
     },
     telemetryUrl: referees?.telemetry && urlOf(referees.telemetry.address, 'http'),
     drain: (timeoutMs) => core.drain(timeoutMs).then(close),
@@ -153,6 +159,12 @@ function createOwnServer(): Server {
     headersTimeout: HTTP_REQUEST_TIMEOUT_MS,
     connectionsCheckingInterval: HTTP_REQUEST_TIMEOUT_MS / 2,
   });
+}
+
+async function closeOwnServer(server: Server): Promise<void> {
+  if (!server.listening) return;
+  server.close().closeAllConnections();
+  await once(server, 'close');
 }
 
 function urlOf({ address, family, port }: AddressInfo, scheme = 'ws'): string {

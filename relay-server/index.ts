@@ -14,6 +14,6 @@ export {
   type RoomHooks,
   type VerifiedSignal,
 } from './hooks.js';
-export type { RelayOptions, RoomOptions, TelemetryOptions } from './options.js';
+export type { DatagramOptions, RelayOptions, RoomOptions, TelemetryOptions } from './options.js';
 export type { Limits, QueueSettings } from './settings.js';
 export type { LogFields, Logger, LogLevel } from './support/logger.js';

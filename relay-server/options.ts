@@ -18,6 +18,17 @@ export interface TelemetryOptions {
   readonly port?: number;
 }
 
+export interface DatagramOptions {
+  /** The IP address to listen on. By default the relay's own, or every interface in place of loopback if `publicAddress` needs it. */
+  readonly host?: string;
+  /** The one UDP port for all clients. By default it has the number of the relay's TCP port; 0 picks a free one. */
+  readonly port?: number;
+  /** Where players reach that port, as `host` or `host:port`. By default, the host that their socket reached. */
+  readonly publicAddress?: string;
+  /** Such as `stun:host:3478` and `turn:user:password@host:3478`. Every admitted client is told them. None by default. */
+  readonly iceServers?: readonly string[];
+}
+
 export interface RelayOptions {
   readonly schema: Schema;
   /** `127.0.0.1` by default, which other machines cannot reach. */
@@ -30,6 +41,8 @@ export interface RelayOptions {
   readonly path?: string;
   /** Gets the HTTP requests that are not the relay's, so that one port can serve the game's page too. */
   readonly requestListener?: RequestListener;
+  /** Play over UDP, on by default where `node-datachannel` is installed. Asked for here, the relay does not start without it. */
+  readonly datagrams?: boolean | DatagramOptions;
 
   readonly hooks?: RoomHooks;
   readonly room?: RoomOptions;

@@ -9,7 +9,7 @@ const PROXY_HEADER = /^(forwarded|via|x-real-ip|x-forwarded-.+)$/;
 const familyOf = (address: string): 'ipv4' | 'ipv6' => (isIP(address) === 6 ? 'ipv6' : 'ipv4');
 
 /** Drops the port or zone that some proxies add, and the prefix that a dual-stack socket puts on IPv4. */
-function plain(text: string): string {
+export function plain(text: string): string {
   const bracketed = /^\[(.+)\](?::\d+)?$/.exec(text)?.[1];
   const address = (bracketed ?? text.replace(/^([\d.]+):\d+$/, '$1')).replace(/%.*$/, '');
   return address.replace(/^::ffff:(?=\d+\.)/i, '');

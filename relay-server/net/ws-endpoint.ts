@@ -4,7 +4,8 @@ import { type ServerOptions, type WebSocket, WebSocketServer } from 'ws';
 import { MAX_MESSAGE_BYTES } from '../../ts/protocol/index.js';
 import { isThisMachine } from '../core/address-limits.js';
 import type { RelayCore } from '../core/relay-core.js';
-import type { ClientAddresses } from './client-address.js';
+import { type ClientAddresses, plain } from './client-address.js';
+import type { DatagramEndpoint } from './datagrams/datagram-endpoint.js';
 import type { Origins } from './origins.js';
 import { CLOSE_TIMEOUT_MS, WsLink } from './ws-link.js';
 
@@ -39,6 +40,7 @@ export class WsEndpoint {
     private readonly server: Server,
     private readonly core: RelayCore,
     private readonly rules: EndpointRules,
+    private readonly datagrams: DatagramEndpoint | undefined,
   ) {
     server.on('upgrade', this.onUpgrade);
   }
@@ -60,7 +62,9 @@ export class WsEndpoint {
     const address = addresses.of(request);
     if (!origins.admit(request, address)) return refuse(stream, '403 Forbidden');
     this.sockets.handleUpgrade(request, stream, head, (socket) => {
-      const link = new WsLink(socket, stream, this.core, { address, headers });
+      const local = plain(request.socket.localAddress ?? '');
+      const openLane = this.datagrams?.laneOpenerFor({ client: address, local });
+      const link = new WsLink(socket, stream, this.core, { address, headers }, openLane);
       this.links.add(link);
       if (isThisMachine(address)) this.countLocal(socket);
       socket.on('close', () => {

@@ -23,6 +23,7 @@ export class WsLink implements Socket {
     private readonly stream: Duplex,
     private readonly core: RelayCore,
     peer: Peer,
+    readonly openLane: Socket['openLane'],
   ) {
     this.challengedAtMs = core.env.clock.now();
     const listener = (this.listener = core.accept(this, peer));

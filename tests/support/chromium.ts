@@ -11,6 +11,17 @@ const WEBGPU_FLAGS = [
   '--use-angle=swiftshader',
 ];
 
+/** Chromium heeds only the last such list, so this one repeats those of Playwright's that the tests rely on. */
+const DISABLED_FEATURES = [
+  // WebRTC would announce a name for itself to the local network.
+  'WebRtcHideLocalIpsWithMdns',
+  // These reach beyond the machine too.
+  ...['MediaRouter', 'OptimizationHints', 'NetworkTimeServiceQuerying', 'AimEnabled', 'PreconnectToSearch'],
+  ...['HttpsUpgrades', 'HttpsFirstBalancedModeAutoEnable', 'LensOverlay', 'ThirdPartyStoragePartitioning'],
+  ...['PaintHolding', 'DestroyProfileOnBrowserClose', 'AvoidUnnecessaryBeforeUnloadCheckSync'],
+  ...['AvoidCorsURLLoaderRestartOnRedirect', 'SuppressFullscreenFromUnfocusedView'],
+];
+
 export interface ChromiumOptions {
   webgpu?: boolean;
   args?: readonly string[];
@@ -22,7 +33,12 @@ export function launchChromium({ webgpu = false, args = [] }: ChromiumOptions = 
   if (!executablePath) throw new Error('Chromium is missing: put it on the PATH or set RETICK_CHROMIUM');
   return chromium.launch({
     executablePath,
-    args: [...OFFLINE_FLAGS, ...(webgpu ? WEBGPU_FLAGS : []), ...args],
+    args: [
+      ...OFFLINE_FLAGS,
+      `--disable-features=${DISABLED_FEATURES.join()}`,
+      ...(webgpu ? WEBGPU_FLAGS : []),
+      ...args,
+    ],
   });
 }
 

@@ -28,6 +28,17 @@ const OPTIONS = {
   },
   host: { value: 'HOST', help: 'Where to listen (default: 127.0.0.1)' },
   port: { value: 'N', help: `0 picks a free one (default: ${DEFAULT_PORT})` },
+  datagrams: {
+    value: 'on|off',
+    help: 'Play over UDP too; with on, do not start without it (default: if node-datachannel is installed)',
+  },
+  'datagram-host': { value: 'IP', help: 'Where to listen for UDP (default: as --host)' },
+  'datagram-port': { value: 'N', help: 'The one UDP port (default: as --port)' },
+  'datagram-address': {
+    value: 'HOST[:N]',
+    help: 'Where players reach the UDP port. Opens it beyond loopback, as a relay behind a proxy needs',
+  },
+  'ice-servers': { value: 'LIST', help: 'stun:HOST:N and turn:USER:PASSWORD@HOST:N servers (default: none)' },
   'max-players': { value: 'N', help: 'Slots in a room (default: 8)' },
   fps: { value: 'N', help: 'Ticks a second (default: 60)' },
   'game-version': { value: 'TEXT', help: 'Refuse clients of any other version' },
@@ -112,6 +123,7 @@ export const command = defineCommand({
     options.log('info', 'listening', {
       url: relay.url,
       port: relay.port,
+      datagramPort: relay.datagramPort,
       schema: options.schema.hash,
       authenticated,
       telemetry: relay.telemetryUrl,
@@ -140,6 +152,7 @@ async function optionsOf(settings: Settings): Promise<RelayOptions & { log: Logg
     telemetry: telemetryPort === undefined ? config.telemetry : { port: telemetryPort },
     host: settings.text('host') ?? config.host,
     port: settings.integer('port', 0, 65_535) ?? config.port ?? DEFAULT_PORT,
+    datagrams: datagramsOf(settings, config),
     room: {
       ...config.room,
       maxPlayers: settings.integer('max-players', 1, 255) ?? config.room?.maxPlayers,
@@ -158,6 +171,21 @@ async function optionsOf(settings: Settings): Promise<RelayOptions & { log: Logg
     devRoutes: settings.flag('dev') ?? config.devRoutes,
     log: loggerOf(settings.text('log-level') ?? 'info', config),
   };
+}
+
+function datagramsOf(settings: Settings, { datagrams }: Partial<RelayOptions>): RelayOptions['datagrams'] {
+  const choice = settings.text('datagrams');
+  if (choice === 'off') return false;
+  if (choice !== undefined && choice !== 'on')
+    throw new UsageError(`--datagrams is on or off, not ${quote(choice)}.`);
+  const given = Object.entries({
+    host: settings.text('datagram-host'),
+    port: settings.integer('datagram-port', 0, 65_535),
+    publicAddress: settings.text('datagram-address'),
+    iceServers: settings.list('ice-servers'),
+  }).filter(([, value]) => value !== undefined);
+  if (choice === undefined && given.length === 0) return datagrams;
+  return { ...(typeof datagrams === 'object' && datagrams), ...Object.fromEntries(given) };
 }
 
 /** Only those that are given here, so that the relay sees one that the config module names and has no value for. */

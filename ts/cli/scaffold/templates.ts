@@ -15,7 +15,7 @@ export type TemplateName = keyof typeof TEMPLATES;
 
 export const SCHEMA_PATH = 'src/game/ecs.yaml';
 
-const DEPENDENCIES = ['pixi.js', 'sirv'];
+const DEPENDENCIES = ['node-datachannel', 'pixi.js', 'sirv'];
 const DEV_DEPENDENCIES = ['@types/node', 'eslint', 'typescript', 'typescript-eslint', 'vite'];
 
 const SCRIPTS = {

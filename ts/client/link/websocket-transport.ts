@@ -1,4 +1,5 @@
 import type { Socket, SocketListener, Transport } from '../../protocol/index.js';
+import { WebRtcLane } from './webrtc-lane.js';
 
 type Listener = SocketListener & { onOpen(): void };
 
@@ -11,10 +12,13 @@ async function loadWebSocket(): Promise<typeof WebSocket> {
 }
 
 class WebSocketEnd implements Socket {
+  readonly openLane: Socket['openLane'];
   private socket?: WebSocket;
   private closed = false;
 
   constructor(url: string, listener: Listener) {
+    if (typeof RTCPeerConnection !== 'undefined')
+      this.openLane = (laneListener) => new WebRtcLane(hostOf(this.socket?.url ?? url), laneListener);
     loadWebSocket()
       .then((WebSocketClass) => {
         if (this.closed) listener.onClose(ABNORMAL_CLOSE, '');
@@ -37,6 +41,10 @@ class WebSocketEnd implements Socket {
     this.closed = true;
     this.socket?.close(code, reason);
   }
+}
+
+function hostOf(url: string): string {
+  return new URL(url).hostname.replace(/^\[|\]$/g, '');
 }
 
 function listenTo(socket: WebSocket, listener: Listener): WebSocket {
