@@ -34,6 +34,9 @@ export function refusalBy(relay: RelayBuild, { build, role }: Client): Refusal |
     return refusal as Refusal;
   }
   if (relay.replicasOnly && role !== 'replica')
-    return new Refusal('Refused', 'This relay admits only replicas. Use a ReplicaInputProvider.');
+    return new Refusal(
+      'Refused',
+      'This relay admits only replicas, since a client that simulates sees the whole world. Use a ReplicaInputProvider, or set room.replicasOnly to false.',
+    );
   return undefined;
 }
