@@ -43,12 +43,12 @@ async function scripted(Kind: typeof Bang | typeof Struck, config = {}) {
     runner,
     simulation,
     heard,
-    rewrite(events: readonly Scripted[]): void {
+    rewrite: (events: readonly Scripted[]): void => {
       script = events;
       simulation.rollBackTo(simulation.verifiedTick);
     },
     /** Runs a frame, and gives what it delivered. */
-    frame(ticks: number): string[] {
+    frame: (ticks: number): string[] => {
       runner.step(ticks);
       return heard.splice(0).map(({ stream, id, tick, x }) => `${stream} #${id} @${tick} x${x}`);
     },
