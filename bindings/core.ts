@@ -58,6 +58,7 @@ export class Core {
   private readonly stackTop: number;
 
   private constructor(
+    readonly module: WebAssembly.Module,
     { exports, buffer, heapStart }: Instance,
     headerBytes: number,
     readonly schema: Schema,
@@ -93,7 +94,13 @@ export class Core {
         `This world and its history need ${size}, and the limit is 2 GiB. Lower config.maxEntities or config.predictionWindow.`,
       );
     }
-    return new Core(await instantiate(module, headerBytes + worldBytes), headerBytes, schema, settings);
+    return new Core(
+      module,
+      await instantiate(module, headerBytes + worldBytes),
+      headerBytes,
+      schema,
+      settings,
+    );
   }
 
   /** The world that lives in a buffer, if one does. */

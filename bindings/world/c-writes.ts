@@ -1,6 +1,25 @@
+// C systems hold the address of every column. A module may say, in a custom section, which records they can write.
 import type { Core } from '../core.js';
 
-/** Whether the module has C systems, which hold the address of every column. */
-export function cMayWrite({ exports }: Core, _component: string): boolean {
-  return 'rt_host_update' in exports;
+const SECTION = 'retick.writes';
+const CUSTOM_SECTION_ID = 0;
+
+/** Unsigned LEB128. */
+function varint(value: number): number[] {
+  return value < 0x80 ? [value] : [(value & 0x7f) | 0x80, ...varint(value >>> 7)];
+}
+
+export function withWrittenRecords(module: Uint8Array, records: readonly string[]): Uint8Array {
+  const body = [SECTION.length, ...new TextEncoder().encode(SECTION + records.join(' '))];
+  const section = [CUSTOM_SECTION_ID, ...varint(body.length), ...body];
+  const noted = new Uint8Array(module.length + section.length);
+  noted.set(module);
+  noted.set(section, module.length);
+  return noted;
+}
+
+export function cMayWrite({ exports, module }: Pick<Core, 'exports' | 'module'>, record: string): boolean {
+  if (!('rt_host_update' in exports)) return false;
+  const section = WebAssembly.Module.customSections(module, SECTION).at(0);
+  return !section || new TextDecoder().decode(section).split(' ').includes(record);
 }

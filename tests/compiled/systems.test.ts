@@ -4,16 +4,22 @@ import { test } from 'node:test';
 import {
   computeStateHash,
   CSystem,
+  ECSConfig,
   RetickError,
   SERVER_SLOT,
   type SystemClass,
   type SystemFailure,
 } from 'retick';
 import { simulateMatch } from 'retick/testing';
+import { Core } from '../../bindings/core.js';
+import { cMayWrite } from '../../bindings/world/c-writes.js';
 import { buildGame } from '../../scripts/lib/games.js';
 import { nativeBuild } from '../../scripts/lib/native.js';
+import { depsDir, rootDir } from '../../scripts/lib/project.js';
 import { parseSchema } from '../../schema/index.js';
 import { buildTargets } from '../../ts/cli/toolchain/cmake.js';
+import { ensureEmscripten } from '../../ts/cli/toolchain/emscripten.js';
+import { linkGame } from '../../ts/cli/toolchain/game.js';
 import { generateCompiled } from '../../ts/project/compiled-systems.js';
 import { outputOf, runProcess } from '../support/process.js';
 import { tempDir } from '../support/temp-dir.js';
@@ -124,6 +130,38 @@ test('without development mode, what a C system did not declare is saved and rol
     static readonly writes = undefined;
   };
   assert.deepEqual(await hashesWith(inC.Liar), await hashesWith(Silent));
+});
+
+test('a build proves which records its C cannot write, and gives up on any way around the proof', async () => {
+  const writable = async (statement: string): Promise<string[]> => {
+    const source = `#include "core.h"
+#include <string.h>
+RT_SYSTEM(Drift, .writes = "Place.x, Score") {
+    RT_EACH(game, Hulls, e) game->Place.x[e] += game->Motion.x[e] + game->Hull.trail[e][1];
+    ${statement}
+}`;
+    const bytes = linkGame({
+      sources: [join(tempDir({ 'drift.c': source }), 'drift.c')],
+      generatedDir: join(import.meta.dirname, 'game/gen'),
+      workDir: join(rootDir, 'build/game'),
+      depsDir,
+      emscripten: ensureEmscripten(depsDir),
+    });
+    const core = await Core.create(
+      await WebAssembly.compile(Uint8Array.from(bytes)),
+      schema,
+      new ECSConfig(),
+    );
+    return schema.components.map(({ name }) => name).filter((name) => cMayWrite(core, name));
+  };
+  assert.deepEqual(await writable(''), ['Place']);
+  for (const statement of [
+    'game->Hull.trail[0][1] = 1;',
+    'memset(game->Motion.x, 0, 4);',
+    '*(char *)game->Motion.x = 1;',
+    '*(float *)rt_column(rt_world_of(game), 1, 0) = 1;',
+  ])
+    assert.equal((await writable(statement)).length, schema.components.length, statement);
 });
 
 test('a module that does not fit the game is refused', async () => {

@@ -20,7 +20,7 @@ inputs:
   Sabotage: { $from: server, kind: uint8 }
 
 signals:
-  Hit: { strong: bool, x: float32, victim: entity }
+  Hit: { $identity: [victim], strong: bool, x: float32, victim: entity }
   Launched:
 
 filters:

@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { buildTargets } from './cmake.js';
 import type { Emscripten } from './emscripten.js';
 import { ToolchainError } from './programs.js';
+import { noteProvenWrites, READ_ONLY_TARGET } from './read-only-check.js';
 
 export interface GameBuild {
   readonly sources: readonly string[];
@@ -19,7 +20,7 @@ const PROJECT = `cmake_minimum_required(VERSION 3.20)
 project(game LANGUAGES C)
 add_subdirectory("\${RETICK_DIR}" retick)
 retick_add_game(game GENERATED "\${GAME_GENERATED}" SOURCES \${GAME_SOURCES})
-`;
+${READ_ONLY_TARGET}`;
 
 /** This file is one folder deeper in the published package than in the repository. */
 function packageRoot(): string {
@@ -50,6 +51,7 @@ export function linkGame({ sources, generatedDir, workDir, depsDir, emscripten }
   mkdirSync(sourceDir, { recursive: true });
   if (!existsSync(project) || readFileSync(project, 'utf8') !== PROJECT) writeFileSync(project, PROJECT);
   const buildDir = join(sourceDir, 'build');
-  buildTargets({ sourceDir, buildDir, depsDir: resolve(depsDir), emscripten, variables }, ['game']);
-  return readFileSync(join(buildDir, 'game.wasm'));
+  const build = { sourceDir, buildDir, depsDir: resolve(depsDir), emscripten, variables };
+  buildTargets(build, ['game']);
+  return noteProvenWrites(readFileSync(join(buildDir, 'game.wasm')), build, sources, generatedDir);
 }
