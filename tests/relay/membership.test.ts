@@ -128,7 +128,7 @@ test('refuses another build, and says what differs', () => {
 test('a private room gets a code, and a mistyped code opens nothing', () => {
   const stage = new Stage();
   const { room } = stage.join({ room: '' }).welcome;
-  assert.match(room, /^[2-9A-HJ-NP-Z]{10}$/);
+  assert.match(room, /^K7XW[0-9A-Y](-[0-9A-Y]{5}){2}$/);
   assert.equal(stage.join({ room, mayCreate: false }).slot, 1);
   assert.equal(stage.join({ room: room.slice(1), mayCreate: false }).closeReason, 'RoomNotFound');
   assert.equal(stage.core.rooms.size, 1);
