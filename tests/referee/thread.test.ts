@@ -178,7 +178,7 @@ test('a mistake in the options or the module stops the relay from starting', asy
   const { port } = (await openTable(t)).relay;
   const mistakes: [Partial<RelayOptions>, RegExp][] = [
     [{ referee: join(folder, 'missing.ts') }, /There is no file/],
-    [{ referee: join(folder, 'misspelt.ts') }, /no "relevence"/],
+    [{ referee: join(folder, 'misspelt.ts') }, /no "relevence". Did you mean "relevance"/],
     [{ referee: join(folder, 'other.ts') }, /is feed, but the relay's is/],
     [{ referee: game as never }, /path or file: URL/],
     [{ referee: REFEREE_MODULE, telemetry: { port } }, /EADDRINUSE/],

@@ -1,3 +1,4 @@
+import { describeUnknownKey } from '../../../schema/known-keys.js';
 import { ECSConfig, ECSRunner, type GameModule, type Signal } from '../../../ts/core/index.js';
 import type { SchemaClass } from '../../../ts/core/world/world.js';
 import type { Inspection } from '../../../ts/diagnostics/inspection.js';
@@ -29,8 +30,8 @@ export function checkGame({ referee = {} }: RefereedGame): void {
   const known = Object.keys(RULE_NAMES).join(', ');
   if (typeof referee !== 'object' || referee === null)
     throw new Error(`The game's \`referee\` export must be an object, with any of ${known}.`);
-  const unknown = Object.keys(referee).find((name) => !Object.hasOwn(RULE_NAMES, name));
-  if (unknown) throw new Error(`The game's \`referee\` export has no "${unknown}". It has ${known}.`);
+  const mistake = describeUnknownKey("The game's `referee` export", referee, RULE_NAMES);
+  if (mistake !== undefined) throw new Error(mistake);
 }
 
 /** The game itself, played on a room's sealed log. */
