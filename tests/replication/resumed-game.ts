@@ -2,7 +2,7 @@ import { type AnyComponent, type Class, ECSRunner, EntitiesManager, type GameMod
 import { Snapshot } from 'retick/replication';
 import { importGenerated } from '../support/generated.js';
 
-type Generated = Pick<GameModule, 'schema'> & { Seed: Class<AnyComponent> };
+export type Generated = Pick<GameModule, 'schema'> & { Seed: Class<AnyComponent> };
 
 export const SAVED_TICK = 7;
 

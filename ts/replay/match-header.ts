@@ -82,7 +82,7 @@ const isStoredHeader = objectWith({
 
 export function encodeMatchHeader({ schema, config, firstTick }: MatchHeader): Uint8Array {
   const settings = { ...settingsOf(config), seed: bytesToHex(config.seed) };
-  return encodeJson({ schema, config: settings, firstTick: firstTick || undefined } satisfies StoredHeader);
+  return encodeJson({ schema, config: settings, firstTick: firstTick ?? 0 } satisfies StoredHeader);
 }
 
 export function decodeMatchHeader(body: Uint8Array): MatchHeader {

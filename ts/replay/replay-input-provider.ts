@@ -73,7 +73,7 @@ export class ReplayInputProvider extends AbstractInputProvider {
     expectSameGame(replay, schema, this.anyGameVersion ? '' : config.gameVersion);
     return Promise.resolve({
       config: replay.config,
-      firstTick: replay.setupTick,
+      firstTick: replay.ignoresSavedTick ? 0 : undefined,
       state: replay.checkpointFor(replay.firstTick)?.unpack(),
     });
   }

@@ -35,6 +35,8 @@ export class Replay implements MatchHeader {
 
   /** @internal The tick that `setup` left when the match was played. */
   readonly setupTick: number;
+  /** @internal A header with no first tick is from before a snapshot could bring its tick into `setup`. */
+  readonly ignoresSavedTick: boolean;
 
   private readonly codec: LogSpanCodec;
   private readonly spans: readonly StoredSpan[];
@@ -44,6 +46,7 @@ export class Replay implements MatchHeader {
     this.schema = index.header.schema;
     this.config = index.header.config;
     this.setupTick = index.header.firstTick ?? 0;
+    this.ignoresSavedTick = index.header.firstTick === undefined;
     this.firstTick = index.firstTick;
     this.lastTick = index.lastTick;
     this.complete = index.complete;
