@@ -18,7 +18,7 @@ const TOP_LEVEL_KEYS = ['projectName', ...NAMED_SECTIONS, 'simulationType', '$sc
 type NamedSection = (typeof NAMED_SECTIONS)[number];
 
 /**
- * Reads and checks the contents of an `ecs.yaml`. Pass bytes to have the encoding detected.
+ * Reads and checks the contents of an `ecs.yaml`. Bytes are UTF-8, or UTF-16 with a byte order mark.
  * @throws SchemaError with every mistake found; `fileName` is only used in its message.
  */
 export function parseSchema(source: string | Uint8Array, fileName = 'ecs.yaml'): Schema {

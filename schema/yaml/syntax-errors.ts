@@ -13,6 +13,13 @@ const HINTS: Partial<Record<ErrorCode, string>> = {
   TAG_RESOLVE_FAILED: 'Remove the "!" tag.',
 };
 
+/** Another encoding shows as NULs or replacement characters. The latter do no harm in a comment. */
+export function refuseUnreadable(text: string, problems: Problems): void {
+  const uncommented = text.replace(/(?<!\S)#.*/g, (comment) => comment.replaceAll('\ufffd', ' '));
+  const offset = uncommented.search(/[\0\ufffd]/);
+  if (offset >= 0) problems.fail({ offset }, 'This is not UTF-8 text.', 'Save the file as UTF-8.');
+}
+
 /** Reports YAML errors, leaving out those that only follow from another. */
 export function reportSyntaxErrors(errors: readonly YAMLError[], text: string, problems: Problems): void {
   const fence = errors.length > 0 ? text.search(/^```/m) : -1;

@@ -4,7 +4,7 @@ import { LIMITS, formatCount } from '../limits.js';
 import { quote } from '../problems.js';
 import type { Located, Problems } from '../problems.js';
 import { suggest } from '../suggest.js';
-import { failTooDeep, reportSyntaxErrors } from './syntax-errors.js';
+import { failTooDeep, refuseUnreadable, reportSyntaxErrors } from './syntax-errors.js';
 
 /** A YAML value with its place in the file, and with aliases and merge keys resolved. */
 export type Value = Located &
@@ -22,6 +22,7 @@ export interface Entry extends Located {
 }
 
 export function readTree(text: string, problems: Problems): Value {
+  refuseUnreadable(text, problems);
   const document = parseYaml(text, problems);
   reportSyntaxErrors([...document.errors, ...document.warnings], text, problems);
   problems.throwIfAny();

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { parse, stringify } from 'yaml';
 import { parseSchema } from '../../schema/index.js';
-import { EVERY_FORM } from './support.js';
+import { EVERY_FORM, problemsOf } from './support.js';
 
 const schema = parseSchema(EVERY_FORM);
 const [place, missile, frozen, instance, soldier] = schema.components;
@@ -111,11 +111,10 @@ const SAVED_FORMS: Record<string, string | Uint8Array> = {
   CR: EVERY_FORM.replaceAll('\n', '\r'),
   'UTF-16LE with a BOM and CRLF': utf16(`\ufeff${EVERY_FORM.replaceAll('\n', '\r\n')}`),
   'UTF-16BE with a BOM': utf16(`\ufeff${EVERY_FORM}`).swap16(),
-  'UTF-16LE': utf16(EVERY_FORM),
-  'UTF-16BE': utf16(EVERY_FORM).swap16(),
-  'UTF-32LE with a BOM': utf32(`\ufeff${EVERY_FORM}`),
-  'UTF-32BE': utf32(EVERY_FORM).swap32(),
-  'Windows-1252': Buffer.from(EVERY_FORM, 'latin1'),
+  'Windows-1252, with an accent in a comment alone': Buffer.from(
+    `# Café\n${EVERY_FORM.replace('Café', '"Caf\\xe9"')}`,
+    'latin1',
+  ),
   'text with no-break spaces': EVERY_FORM.replaceAll(' ', '\u00a0'),
   'a document with markers': `---\n${EVERY_FORM}...\n`,
   'block style': stringify(plain, { collectionStyle: 'block', indent: 4 }),
@@ -126,6 +125,23 @@ const SAVED_FORMS: Record<string, string | Uint8Array> = {
 for (const [form, source] of Object.entries(SAVED_FORMS)) {
   test(`a schema saved as ${form} reads the same`, () => {
     assert.deepEqual(parseSchema(source), schema);
+  });
+}
+
+const UNMARKED_FORMS: Record<string, [source: Uint8Array, line: number]> = {
+  'UTF-16LE with no BOM': [utf16(EVERY_FORM), 1],
+  'UTF-16BE with no BOM': [utf16(EVERY_FORM).swap16(), 1],
+  'UTF-32LE': [utf32(`\ufeff${EVERY_FORM}`), 1],
+  'UTF-32BE': [utf32(`\ufeff${EVERY_FORM}`).swap32(), 1],
+  'Windows-1252': [Buffer.from(EVERY_FORM, 'latin1'), 2],
+};
+
+for (const [form, [source, line]] of Object.entries(UNMARKED_FORMS)) {
+  test(`a schema saved as ${form} is refused, not guessed at`, () => {
+    assert.deepEqual(
+      problemsOf(source).map((problem) => [problem.line, problem.suggestion]),
+      [[line, 'Save the file as UTF-8.']],
+    );
   });
 }
 
