@@ -14,7 +14,6 @@ export async function serveFog(
     port,
     schema,
     referee,
-    room: { replicasOnly: true },
     telemetry: true,
     hooks: {
       onVerifiedSignal(ctx, { name, data }) {

@@ -195,7 +195,7 @@ test("a misspelt or misplaced option is refused, but not what else a game's modu
   await assert.rejects(localGame({ drainInput() {} } as object), refusal(/"drainInput".*"drainInputs"/));
   await assert.rejects(localGame({ fps: 30 } as object), refusal(/"fps".*"config.fps"/));
   assert.throws(() => new ECSConfig({ maxEntites: 5 } as object), /Did you mean "maxEntities"/);
-  const exported = { referee: {}, GRAVITY: 9, fps: 30, SYSTEMS: [] };
+  const exported = { referee: {}, GRAVITY: 9, fps: 30, SIGNALS: [] };
   const { runner } = await localGame({ ...exported, config: { fps: 30 } });
   assert.equal(runner.config.fps, 30);
 });

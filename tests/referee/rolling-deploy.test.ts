@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { createRelay, type RoomHooks } from 'retick/server';
+import type { GameModule } from 'retick';
 import { loadGame } from '../../ts/project/load-game.js';
 import { startRedis } from '../relay/support/processes.js';
 import { freePort, until } from '../relay/support/sockets.js';
@@ -27,7 +28,7 @@ test('a deploy of other rules with no gameVersion leaves a match to the referee 
   const port = await freePort();
   await startRedis(t, port);
   const [oldRules, newRules] = [gameThatScores(1), gameThatScores(100)];
-  const [oldGame, newGame] = [await loadGame(oldRules), await loadGame(newRules)];
+  const [oldGame, newGame] = [await loadGame<GameModule>(oldRules), await loadGame<GameModule>(newRules)];
   const heard: unknown[] = [];
   let over = false;
   const hooks: RoomHooks = {

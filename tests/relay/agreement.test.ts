@@ -145,7 +145,7 @@ test('checkpoints go on when one of two players stays hidden for five minutes, o
     const [hidden, active] = seat(stage, 2);
     hidden.awake = false;
     play(stage, [active], waitSeconds - 5);
-    assert.equal(stage.room.checkpoint, undefined);
+    assert.equal(stage.core.env.counters.checkpoints, 0);
     play(stage, [active], 20);
     assert.equal(stage.room.checkpoint?.tick, (waitSeconds + 10) * 60);
     hidden.send({ type: 'Ping', clientTimeMs: 0 });

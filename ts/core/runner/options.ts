@@ -66,7 +66,8 @@ const RUNNER_KEYS: KeysOf<RunnerOptions & GameModule> = {
 export function checkRunnerOptions(options: RunnerOptions): void {
   const unset = Object.keys(RUNNER_KEYS).filter((key) => !(key in options));
   for (const key of Object.keys(options)) {
-    if (Object.hasOwn(RUNNER_KEYS, key)) continue;
+    const isConstant = key === key.toUpperCase();
+    if (Object.hasOwn(RUNNER_KEYS, key) || isConstant) continue;
     const misplaced = Object.hasOwn(CONFIG_KEYS, key) && !(key in (options.config ?? {}));
     const meant = misplaced ? `config.${key}` : closest(key, unset);
     if (meant === undefined) continue;
