@@ -48,6 +48,8 @@ async function play(): Promise<void> {
     inputProvider: provider,
     drainInputs: createControls(stage),
     onError: ({ error }) => curtain.fail(error),
+    // A repair starts a stopped runner again.
+    onStateLoaded: () => curtain.recover(),
   });
   window.arena = { runner, connection, provider, components };
   // The address is now the invite link, and a refresh comes back to the same seat.

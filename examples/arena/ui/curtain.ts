@@ -55,6 +55,11 @@ export class Curtain {
     this.draw();
   }
 
+  recover(): void {
+    this.failure = undefined;
+    this.draw();
+  }
+
   private draw(): void {
     const loading: Notice | undefined = this.isGameLoaded ? undefined : { text: 'Loading…' };
     const notice = this.failure ?? (this.connection && waitOf(this.connection)) ?? loading;

@@ -28,7 +28,8 @@ export class Status {
       previous = state;
     });
     runner.get(DivergenceSignal).Verified.subscribe(({ data }) => {
-      announce(pilotName(data.slot), ' fell out of step, and is being repaired');
+      if (data.tie) announce('The players fell out of step, and are being repaired');
+      else announce(pilotName(data.slot), ' fell out of step, and is being repaired');
     });
   }
 

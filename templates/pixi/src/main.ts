@@ -24,7 +24,8 @@ function showError(error: unknown): void {
 
 async function play(): Promise<void> {
   const connection = connect();
-  connection.onStateChange.subscribe(() => showStatus(describe(connection), isOver(connection)));
+  const showConnection = (): void => showStatus(describe(connection), isOver(connection));
+  connection.onStateChange.subscribe(showConnection);
 
   const thumb = new TouchJoystick(byId('scene'));
   const runner = await ECSRunner.create({
@@ -32,6 +33,8 @@ async function play(): Promise<void> {
     inputProvider: new RelayInputProvider(connection),
     drainInputs: (_tick, addRPC) => sendControls(addRPC, thumb),
     onError: ({ error }) => showError(error),
+    // A repair starts a stopped runner again.
+    onStateLoaded: showConnection,
     development: import.meta.env.DEV,
   });
   byId('dash').addEventListener('pointerdown', () => runner.addRPC(Dash, {}));

@@ -5,8 +5,9 @@ const NEWEST_SHOWN = 4;
 const MISMATCHES_KEPT = 3;
 const DIGITS_SHOWN = 8;
 
-function verdictOf({ agreedHash, agreeing, differing }: HashRow): string {
-  if (differing.length > 0) return `player ${differing.map(({ slot }) => slot).join(', ')} differs`;
+function verdictOf({ agreedHash, agreeing, differing, tie }: HashRow): string {
+  const slots = differing.map(({ slot }) => slot).join(', ');
+  if (differing.length > 0) return tie ? `a tie: player ${slots} yields` : `player ${slots} differs`;
   return agreedHash === undefined ? 'waiting' : `${agreeing.length} agree`;
 }
 

@@ -43,5 +43,5 @@ tr.bad { background: #4a151b; color: #ffb3b3; }
 .entities td:first-child { width: 9ch; }
 .costs td:last-child { width: 11ch; text-align: right; }
 .hashes th:first-child { width: 8ch; }
-.hashes th:last-child { width: 40%; }
+.hashes th:last-child { width: 24ch; }
 `;
