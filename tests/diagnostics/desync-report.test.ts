@@ -22,7 +22,7 @@ import { encodeRecord, type FileRecord, readRecords } from '../../ts/replay/reco
 import { system } from '../core/harness.js';
 import * as game from '../replay/game.js';
 import { Position, Velocity } from '../replay/gen/core.js';
-import { gameWith, windSystem } from './broken-games.js';
+import { gameWith } from './broken-games.js';
 import { FAULT_TICK, reportsOf, skewedGame, soundGame, windyGame } from './desync-match.js';
 
 const [file] = await reportsOf({ game: skewedGame });

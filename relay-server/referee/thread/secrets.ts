@@ -35,8 +35,8 @@ function hidesSignals({ signals, components }: Schema): boolean {
 }
 
 /** Whether a game is made for replicas and keeps something from them, which a client that simulates would see. */
-export function hasSecrets(schema: Schema, { relevance, serverSignals = [] }: RefereeRules = {}): boolean {
-  if (relevance || serverSignals.length > 0) return true;
+export function hasSecrets(schema: Schema, rules: RefereeRules = {}): boolean {
+  if (rules.relevance !== undefined || rules.serverSignals?.length) return true;
   const reaches = [
     ...schema.components.flatMap(componentReaches),
     ...[...schema.singletons, ...schema.playerResources].flatMap(fieldReaches),
