@@ -21,17 +21,33 @@ test("another runner's filter or component, or a filter's class, is refused", as
   assert.equal(position.unsafe.x[0], 0);
 });
 
-test("development catches a filter's entities being sorted in place, by the view or a system", async () => {
-  const setup = (runner: { get(Kind: typeof EntitiesManager): EntitiesManager }) =>
-    runner.get(EntitiesManager).spawn(placed, 3);
+const setup = (runner: { get(Kind: typeof EntitiesManager): EntitiesManager }) =>
+  runner.get(EntitiesManager).spawn(placed, 3);
+
+test("a filter's entities refuse to be sorted in place, and a copy of them does not", async () => {
+  const { runner } = await localGame({ setup });
+  const filter = runner.get(Placed);
+  for (const members of [
+    [0, 1, 2],
+    [0, 1, 2, 3],
+  ]) {
+    assert.throws(() => filter.entities.sort((a, b) => b - a), { code: 'FilterChanged', message: /copy/ });
+    assert.throws(() => filter.entities.reverse(), { code: 'FilterChanged' });
+    assert.deepEqual([...filter.entities.slice().reverse()], members.toReversed());
+    assert.deepEqual(filter.entities, Int32Array.from(members));
+    runner.get(EntitiesManager).createEntity(placed);
+  }
+});
+
+test("development catches a filter's entities being reordered by hand, by the view or a system", async () => {
   const view = await localGame({ setup, development: true });
-  view.runner.get(Placed).entities.reverse();
+  view.runner.get(Placed).entities.set([2, 1, 0]);
   assert.throws(() => view.runner.step(), { code: 'FilterChanged', message: /The view.*Placed/ });
   assert.deepEqual([...view.runner.get(Placed)], [0, 1, 2]);
   view.runner.step();
 
   const sorter = system(
-    (_, runner) => runner.get(EntitiesManager).query([Position]).entities.reverse(),
+    (_, runner) => runner.get(EntitiesManager).query([Position]).entities.set([2, 1, 0]),
     'Sorter',
   );
   const { runner } = await localGame({ setup, systems: [sorter], development: true });

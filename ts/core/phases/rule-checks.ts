@@ -59,12 +59,12 @@ export class RuleChecks implements TickObserver {
     );
   }
 
-  /** A filter's list is a cache, so a client that rebuilds it would visit the entities in another order. */
+  /** The list refuses `sort` and `reverse`, but cannot refuse a write to an element. */
   private checkFilterOrder(culprit: string): void {
     for (const filter of this.world.filters) {
       const { entities } = filter;
       if (isAscending(entities)) continue;
-      entities.sort();
+      entities.set(entities.slice().sort());
       throw new RetickError(
         'FilterChanged',
         `${culprit} changed the order of ${filter.constructor.name}.entities. Sort a copy instead.`,

@@ -1,4 +1,5 @@
 import { constantsOf } from '../../../bindings/constants.js';
+import { RetickError } from '../../../bindings/errors.js';
 import { CoreFilter } from '../../../bindings/world/filter.js';
 import { IteratorPool, Membership } from '../../../bindings/world/filter-iterator.js';
 import { placeInSchema, WorldService, type World } from './world.js';
@@ -11,6 +12,16 @@ export interface FilterTerms {
 
 /** Deeper nesting than this works too, but allocates. */
 const SPARE_MEMBERSHIPS = 4;
+
+function refuseToReorder(): never {
+  throw new RetickError(
+    'FilterChanged',
+    "A filter's entities must stay in ascending order. Reorder a copy, from `entities.slice()`.",
+  );
+}
+
+/** The list is a cache, so a client that had rebuilt it would visit the entities in another order. */
+const KEEPS_ORDER = { sort: { value: refuseToReorder }, reverse: { value: refuseToReorder } };
 
 function termsInSchema({ schema }: World, Generated: object): FilterTerms {
   const { include, exclude } = schema.filters[placeInSchema(schema, 'filters', Generated)];
@@ -74,7 +85,9 @@ export abstract class Filter extends WorldService implements Iterable<number> {
     if (revision === this.seenRevision) return;
     this.seenRevision = revision;
     if (this.current.openLoops > 0) this.leaveToOpenLoops();
-    this.current.rows = this.constants.list = this.members.list();
+    const rows = this.members.list();
+    if (rows.sort !== refuseToReorder) Object.defineProperties(rows, KEEPS_ORDER);
+    this.current.rows = this.constants.list = rows;
   }
 
   private leaveToOpenLoops(): void {
