@@ -66,7 +66,9 @@ lines\`; } }
     import { Signal } from 'retick';
     export class Weather { name = 'weather'; simulateA() { return 'rain'; } }
     export class Taunt extends Signal<object> { static loudness = 1; }
-    export class Minimap { name = 'minimap'; sync() {} }`,
+    export class Minimap { name = 'minimap'; sync() {} }
+    export class Trails { name = 'trails'; harvest() {} sync() {} }
+    export class Console { static methods = { score: { args: [] } }; name = 'console'; score() {} }`,
   'game/setup.ts': `
     const COINS = 10;
     export function setup() { if (COINS > 0) throw new Error('SECRET SETUP'); }

@@ -93,7 +93,7 @@ const PAGES = {
     '{ systems: g.systems, subsystems: g.subsystems, signals: g.signals, setup: g.setup }',
   'copies the list': '{ ...g, systems: g.systems.slice() }',
   'adds what changes no state': `{ ...g, systems: [HashVerificationSystem, ...g.systems],
-    signals: [...g.signals, DivergenceSignal], subsystems: [Minimap, ...g.subsystems] }`,
+    signals: [...g.signals, DivergenceSignal], subsystems: [Minimap, Trails, Console, ...g.subsystems] }`,
   'lists the rules itself': `{ ...g, systems: [Move, Plain, Fast, makeSystem(7), ...g.systems.slice(4)] }`,
   'has another mode too': '[{ systems: [Plain, Move] }, g][1]',
 };
@@ -101,7 +101,7 @@ for (const [name, rules] of Object.entries(PAGES)) {
   test(`a page that ${name} has its referee's id`, async () => {
     const page = `
       import { DivergenceSignal, HashVerificationSystem } from 'retick';
-      import { Minimap } from './game/extras.js';
+      import { Console, Minimap, Trails } from './game/extras.js';
       import { Fast, makeSystem } from './game/factory.js';
       import * as g from './game/index.js';
       import { Move, Plain } from './game/systems/index.js';

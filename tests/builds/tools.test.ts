@@ -3,7 +3,10 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { SourceMap, type SourceMapPayload } from 'node:module';
 import { join } from 'node:path';
 import { after, test, type TestContext } from 'node:test';
+import { pathToFileURL } from 'node:url';
+import { createRelay } from 'retick/server';
 import { build, createServer, type InlineConfig } from 'vite';
+import { schema as arenaSchema } from '../../examples/arena/game/index.js';
 import { rootDir } from '../../scripts/lib/project.js';
 import { loadModule } from '../../ts/project/load-game.js';
 import retick from '../../ts/vite/index.js';
@@ -112,6 +115,36 @@ test('an alias that only Vite knows is followed', async (t) => {
   const shows = await open(t, site.url);
   t.after(() => site.close());
   await shows(expected);
+});
+
+test("a referee admits a page built from the arena's rules, and none built from others", async (t) => {
+  const arena = join(rootDir, 'examples/arena/game/index.ts');
+  const relay = await createRelay({ schema: arenaSchema, referee: pathToFileURL(arena), port: 0 });
+  t.after(() => relay.close());
+  const root = writeProject({
+    'index.html': '<output></output><script type="module" src="/main.ts"></script>',
+    'main.ts': `
+      import { ECSRunner } from 'retick';
+      import { RelayConnection, RelayInputProvider } from 'retick/client';
+      import * as game from ${JSON.stringify(arena)};
+      class Trails { name = 'trails'; harvest() {} }
+      class Wind { update() {} }
+      async function join(rules) {
+        const connection = new RelayConnection({ serverUrl: '${relay.url}', room: 'r' });
+        await ECSRunner.create({ ...rules, inputProvider: new RelayInputProvider(connection) }).catch(() => {});
+        return connection.error?.reason ?? connection.state;
+      }
+      document.querySelector('output').textContent = [
+        await join({ ...game, systems: [...game.systems, Wind] }),
+        await join({ ...game, subsystems: [Trails] }),
+      ];`,
+  });
+  await build(configFor(root));
+  const site = await serveFolder(join(root, 'dist'));
+  const page = await browser.newPage();
+  t.after(() => page.close().then(() => site.close()));
+  await page.goto(site.url, { timeout: 0 });
+  assert.equal(await page.innerText('output:not(:empty)', { timeout: 120_000 }), 'RulesMismatch,connected');
 });
 
 test('a page that uses no rule of a module has none in its bundle', async () => {

@@ -3,6 +3,8 @@ import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import { CSystem } from '../compiled/c-system.js';
 import { DivergenceSignal } from '../hashing/divergence-signal.js';
 import { HashVerificationSystem } from '../hashing/hash-verification-system.js';
+import { PHASE_NAMES } from '../phases/phases.js';
+import { isSimulating } from '../phases/schedule.js';
 import type { SubsystemClass } from '../phases/subsystem.js';
 import type { GameRules } from './options.js';
 import { markOf } from './rule-marks.js';
@@ -12,10 +14,14 @@ const ID_DIGITS = 16;
 /** A page may list these and its referee not. */
 const OPTIONAL: readonly unknown[] = [HashVerificationSystem, DivergenceSignal];
 
-/** The same goes for a subsystem that only follows the state. */
+/** The same goes for a subsystem that only reads the state. */
 function isView({ prototype, methods = {} }: SubsystemClass & { prototype: object }): boolean {
-  const hooks = ['simulateA', 'simulateB', 'harvest', 'boundary', 'sync'].filter((hook) => hook in prototype);
-  return hooks.join() === 'sync' && !Object.values(methods).some((method) => 'input' in method);
+  const writes = [
+    ...PHASE_NAMES.filter((hook) => hook in prototype).map(isSimulating),
+    ...Object.values(methods).map((method) => 'input' in method),
+  ];
+  // One that shows nothing may have its hooks as fields, which only an instance has.
+  return writes.length > 0 && !writes.includes(true);
 }
 
 function digestOf(rule: object): string | undefined {
