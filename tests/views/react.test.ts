@@ -91,3 +91,17 @@ test('failures reach renderError, or else an error boundary', async (t) => {
   assert.equal(await (await open(t, 'refused')).innerText('#caught'), 'The room is full');
   assert.match(await (await open(t, 'orphan')).innerText('#caught'), /needs a <RunnerProvider>/);
 });
+
+test('a game that a system stopped comes back when a state starts it again, as a repair does', async (t) => {
+  const page = await open(t, 'broken');
+  await page.waitForSelector('#failure');
+  await page.evaluate(() => {
+    window.probe.isMended = true;
+    const simulation = window.probe.runner?.Simulation;
+    simulation?.loadState(simulation.exportState());
+  });
+  await page.getByRole('button', { name: 'Next' }).click({ timeout: 10_000 });
+  await page.waitForFunction(() => (window.probe.runner?.Simulation.tick ?? 0) > 3);
+  assert.equal(await page.locator('#failure').count(), 0);
+  assert.deepEqual(await lifetimes(page), [1, 0]);
+});

@@ -17,7 +17,7 @@ export interface RunnerProviderProps {
   readonly development?: boolean;
   /** Shown until the runner is ready. */
   readonly fallback?: ReactNode;
-  /** Shown if the game cannot start or go on. Without it the error goes to the nearest error boundary. */
+  /** Shown if the game cannot start or go on, until a repair. Without it the error goes to the nearest error boundary. */
   readonly renderError?: (error: unknown) => ReactNode;
   readonly children?: ReactNode;
 }
@@ -66,8 +66,9 @@ export function RunnerProvider(props: RunnerProviderProps): ReactNode {
         drainInputs: (tick, addRPC) => latest.current.drainInputs?.(tick, addRPC),
       });
       if (!isMounted) return runner.dispose();
-      game = new RunningGame(runner, fail);
-      setOutcome({ game });
+      const show = (): void => setOutcome(game && { game });
+      game = new RunningGame(runner, fail, show);
+      show();
     };
     open().catch(fail);
     return () => {

@@ -7,14 +7,17 @@ export class RunningGame {
   readonly frames = new Emitter<number>();
   frame = 0;
   private request = 0;
+  private isStopped = false;
   private lastFrameMs: number | undefined;
 
   constructor(
     readonly runner: ECSRunner,
     private readonly fail: (error: unknown) => void,
+    private readonly recover: () => void,
   ) {}
 
   start(): void {
+    if (this.request) return;
     this.runner.start();
     this.request = requestAnimationFrame(this.onFrame);
   }
@@ -29,12 +32,21 @@ export class RunningGame {
     this.lastFrameMs = nowMs;
     this.request = requestAnimationFrame(this.onFrame);
     try {
-      this.runner.update(elapsedMs);
-      this.frame++;
-      this.frames.emit(elapsedMs);
+      this.runFrame(elapsedMs);
     } catch (error) {
-      this.dispose();
+      // A runner that a system has stopped still needs its frames, to load the state that repairs it.
+      this.isStopped = this.runner.Simulation.failure !== undefined;
+      if (!this.isStopped) this.dispose();
       this.fail(error);
     }
   };
+
+  private runFrame(elapsedMs: number): void {
+    this.runner.update(elapsedMs);
+    if (this.runner.Simulation.failure) return;
+    if (this.isStopped) this.recover();
+    this.isStopped = false;
+    this.frame++;
+    this.frames.emit(elapsedMs);
+  }
 }

@@ -24,6 +24,7 @@ const probe = {
   renders: 0,
   born: [] as string[],
   stickX: 0,
+  isMended: false,
   runner: undefined as ECSRunner | undefined,
   finishOpening: (): void => undefined,
   unmount: (): void => root.unmount(),
@@ -52,7 +53,7 @@ class CountedProvider extends LocalInputProvider {
 
 class BrokenSystem {
   update(tick: number): void {
-    if (tick === 3) throw new Error('The system broke');
+    if (tick === 3 && !probe.isMended) throw new Error('The system broke');
   }
 }
 
