@@ -1,11 +1,13 @@
 import type { Clock, Timer } from '../../ts/protocol/index.js';
 
-/** Covers the rounding of `originMs + tick × frameMs`, which could put a timer a hair before its tick. */
+/** Covers the rounding of `startMs + ticks × frameMs`, which could put a timer a hair before its tick. */
 const SLACK_MS = 1e-6;
 
-/** A room's clock. Each beat is timed from the origin, so a late one does not delay the next. */
+/** A room's clock. Each beat is timed from the start, so a late one does not delay the next. */
 export class Metronome {
-  private originMs = 0;
+  // Counted from tick 0 instead, a late first tick would leave too few digits to tell when a beat is due.
+  private startMs = 0;
+  private startTick = 0;
   private timer: Timer | undefined;
   private lastTick = 0;
 
@@ -17,13 +19,13 @@ export class Metronome {
 
   /** Undefined while stopped. */
   get roomTimeMs(): number | undefined {
-    return this.timer && this.clock.now() - this.originMs;
+    return this.timer && this.clock.now() - this.startMs + this.startTick * this.frameMs;
   }
 
   /** Goes on from `tick`, after `delayMs`. */
   start(tick: number, delayMs: number): void {
-    this.lastTick = tick;
-    this.originMs = this.clock.now() + delayMs - tick * this.frameMs;
+    this.startTick = this.lastTick = tick;
+    this.startMs = this.clock.now() + delayMs;
     this.arm(this.clock.now());
   }
 
@@ -33,7 +35,7 @@ export class Metronome {
   }
 
   private get nextBeatMs(): number {
-    return this.originMs + (this.lastTick + 1) * this.frameMs;
+    return this.startMs + (this.lastTick + 1 - this.startTick) * this.frameMs;
   }
 
   private arm(nowMs: number): void {
@@ -43,7 +45,7 @@ export class Metronome {
   private readonly beat = (): void => {
     const nowMs = this.clock.now();
     const latenessMs = Math.max(0, nowMs - this.nextBeatMs);
-    const dueTick = Math.floor((nowMs - this.originMs + SLACK_MS) / this.frameMs);
+    const dueTick = this.startTick + Math.floor((nowMs - this.startMs + SLACK_MS) / this.frameMs);
     const isDue = dueTick > this.lastTick;
     if (isDue) this.lastTick = dueTick;
     this.arm(nowMs);

@@ -159,10 +159,12 @@ export class Room implements RoomView {
     return this.plan.arranged || this.env.settings.readyBarrier;
   }
 
-  /** What the first `setup` to finish has left. A player's word counts only if there is no referee to ask. */
+  /** What most of the finished `setup`s have left. A player's word counts only if there is no referee to ask. */
   get offeredFirstTick(): number | undefined {
     if (this.referee && this.referee.status !== 'failed') return this.referee.firstTick;
-    return this.roster.players.find((member) => member.firstTick !== undefined)?.firstTick;
+    const offers = this.roster.players.flatMap(({ firstTick }) => firstTick ?? []);
+    const support = (offer: number): number => offers.filter((other) => other === offer).length;
+    return offers.toSorted((a, b) => support(b) - support(a)).at(0);
   }
 
   /** A member has been given a place, and is about to be welcomed. */

@@ -7,6 +7,10 @@ import { game, gameWith, Tally } from './game/game.js';
 import { lagOf, scenario } from './scenario.js';
 
 const alwaysWrong = gameWith((_tick, tally) => tally.noise++);
+const brittle = gameWith((tick, tally) => {
+  if (tick === 200) tally.noise = 1;
+  assert.ok(tick < 210 || tally.noise === 0);
+});
 
 function alarmsOf({ runner }: VirtualClient): Divergence[] {
   const heard: Divergence[] = [];
@@ -150,13 +154,21 @@ test('a client that goes wrong now and then is repaired each time', () =>
 
 test('a client that diverges and then throws is repaired, and plays on', () =>
   scenario({ throwOnFailure: false }, async (match) => {
-    const brittle = gameWith((tick, tally) => {
-      if (tick === 200) tally.noise = 1;
-      assert.ok(tick < 210 || tally.noise === 0);
-    });
     const [, client] = await seat(match, [game, brittle]);
     await match.run(8000);
     assert.equal(client.connection.state, 'connected');
+    assert.ok(lagOf(client.runner, match) < 6);
+  }));
+
+test('so is one whose report of the failure is lost with its socket', () =>
+  scenario({ throwOnFailure: false }, async (match) => {
+    const [, client] = await seat(match, [game, brittle]);
+    await match.runUntil(() => client.runner.Simulation.verifiedTick > 200);
+    client.stall(5000, 'up');
+    await match.runUntil(() => client.runner.Simulation.failure !== undefined);
+    client.drop(300);
+    await match.run(8000);
+    assert.deepEqual([client.connection.state, client.provider.stats.repairs], ['connected', 1]);
     assert.ok(lagOf(client.runner, match) < 6);
   }));
 

@@ -12,6 +12,7 @@ import {
   MAX_NAME_BYTES,
   MAX_PAYLOAD_BYTES,
   MAX_RESULT_BYTES,
+  MAX_TICK,
   MAX_TICKET_BYTES,
   PROTOCOL_MAGIC,
   PROTOCOL_VERSION,
@@ -34,6 +35,7 @@ import {
   struct,
   text,
   uint,
+  uintUpTo,
 } from './fields.js';
 import type { RelayMessage } from './relay-messages.js';
 
@@ -124,7 +126,7 @@ const clientTable: Table<ClientMessage> = {
   Ready: struct({ ready: bool }),
   Rematch: struct({}),
   Leave: struct({}),
-  SetUp: struct({ firstTick: uint }),
+  SetUp: struct({ firstTick: uintUpTo(MAX_TICK) }),
 };
 
 const relayTable: Table<RelayMessage> = {

@@ -10,6 +10,9 @@ export const HEARTBEAT_INTERVAL_MS = 125;
 /** After this long without one, the relay zeroes the player's held inputs. */
 export const HEARTBEAT_TIMEOUT_MS = 500;
 
+/** The core's last tick. A room that begins there still has as many again before one outgrows its 32 bits. */
+export const MAX_TICK = 2 ** 31 - 2;
+
 /** The largest message that a client may send. */
 export const MAX_MESSAGE_BYTES = 64 * 1024;
 export const CHUNK_BYTES = 16 * 1024;

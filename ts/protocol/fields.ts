@@ -11,6 +11,17 @@ export const uint: Field<number> = {
   read: (reader) => reader.varint(),
 };
 
+export function uintUpTo(max: number): Field<number> {
+  return {
+    ...uint,
+    read(reader) {
+      const value = reader.varint();
+      if (value > max) throw new ProtocolError(`The number ${value} is over its limit of ${max}`);
+      return value;
+    },
+  };
+}
+
 export const int: Field<number> = {
   write: (writer, value) => writer.signedVarint(value),
   read: (reader) => reader.signedVarint(),

@@ -47,7 +47,8 @@ export class MatchClient implements SessionReader {
   private readonly voter = new CheckpointVoter((message) => this.send(message));
   private readonly sender: InputSender;
   private settleJoin?: { resolve(welcome: Welcome): void; reject(error: ConnectionError): void };
-  private unreported?: Failure;
+  /** What has stopped the runner, until a state starts it again. */
+  private failure?: Failure;
   private requestedCheckpointTick = 0;
   /** The tick that `setup` left here, and the one that the room began on. */
   private ownFirstTick?: number;
@@ -101,9 +102,10 @@ export class MatchClient implements SessionReader {
     this.compareFirstTicks();
   }
 
-  /** Tells the relay now, or once there is a socket again. */
+  /** Tells the relay now, and again on each new socket: the last may have lost it, or led to another relay. */
   report(failure: Failure): void {
-    this.unreported = this.send(failure) ? undefined : failure;
+    this.failure = failure;
+    this.send(failure);
   }
 
   /** The relay's state could not be loaded. */
@@ -126,7 +128,7 @@ export class MatchClient implements SessionReader {
 
   /** Nothing computed from the state that was just replaced may reach the relay. */
   onStateReplaced(): void {
-    this.unreported = undefined;
+    this.failure = undefined;
     this.hashes.discardUnsent();
     this.voter.retract();
   }
@@ -156,7 +158,7 @@ export class MatchClient implements SessionReader {
       case 'Chunk':
         if (message.kind !== 'report' && follower.onChunk(message) && follower.welcome) {
           this.settleJoin?.resolve(follower.welcome);
-          if (this.unreported) this.report(this.unreported);
+          if (this.failure && !follower.restart) this.send(this.failure);
           this.compareFirstTicks();
         }
         return;
