@@ -15,6 +15,8 @@ const [INPUTS_TYPE] = encodeClientMessage({ type: 'Inputs', inputs: [] });
 const PONG = Buffer.from(
   encodeRelayMessage({ type: 'Pong', clientTimeMs: 0, roomTimeMs: 0, checkpointTick: 0 }),
 );
+/** As long as the relay's soon is. */
+const POSITION = Buffer.of(0x80, 1);
 const VERDICT = Buffer.from(
   encodeRelayMessage({
     type: 'HashVerdict',
@@ -47,7 +49,7 @@ class BareRoom {
     const { tick } = this;
     const header =
       tick < 128 ? Buffer.of(BUNDLE_TYPE, tick, 0) : Buffer.of(BUNDLE_TYPE, tick | 128, tick >> 7, 0);
-    const bundle = Buffer.concat([header, ...this.inputs]);
+    const bundle = Buffer.concat([header, ...this.inputs, POSITION]);
     this.inputs = [];
     for (const socket of this.sockets) socket.send(bundle);
     for (let sealed = firstTick; sealed <= tick; sealed++) {

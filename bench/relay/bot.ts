@@ -7,8 +7,15 @@ export const FPS = 60;
 export const schema = parseSchema('inputs: { Move: { $held: true, x: float32, y: float32 } }');
 
 const build: wire.Build = { schemaHash: schema.hash, gameVersion: '', maxEntities: 1000, shards: [1000] };
-export const BUNDLE_TYPE = wire.encodeRelayMessage({ type: 'Bundle', sealedTick: 0, entries: [] })[0];
+export const BUNDLE_TYPE = wire.encodeRelayMessage({
+  type: 'Bundle',
+  start: 0,
+  sealedTick: 0,
+  entries: [],
+})[0];
 const HEARTBEAT = wire.encodeClientMessage({ type: 'Heartbeat' });
+/** After the tick: a count, and a position that soon takes two bytes. */
+const BUNDLE_OVERHEAD_BYTES = 3;
 const TICKS_PER_CHANGE = FPS / 4;
 const INPUT_LEAD_TICKS = 6;
 
@@ -31,6 +38,7 @@ export class Tally {
 export class Bot {
   private tick = -1;
   private seq = 0;
+  private readonly uploads = new wire.BulkSender(wire.systemClock, (chunk) => this.say(chunk));
 
   constructor(
     private readonly send: (bytes: Uint8Array) => void,
@@ -49,8 +57,10 @@ export class Bot {
     if (message.type === 'VoteCall')
       this.say({ type: 'Vote', syncId: 1, tick: message.tick, digest: STATE_DIGEST });
     if (message.type === 'CheckpointRequest') {
-      for (const chunk of wire.chunksOf({ ...PACKED_STATE, tick: message.tick })) this.say(chunk);
+      this.uploads.queue({ ...PACKED_STATE, tick: message.tick });
     }
+    if (message.type === 'Chunk') this.say({ type: 'ChunkReceipt', declined: false });
+    if (message.type === 'ChunkReceipt') this.uploads.onAcknowledged(message.declined);
     if (message.type === 'Closing' || message.type === 'InputRefused') this.tally.refusals++;
   }
 
@@ -59,7 +69,7 @@ export class Bot {
     reader.byte();
     const sealedTick = reader.varint();
     this.tally.bundles++;
-    this.tally.inputBytesReceived += reader.remaining - 1;
+    this.tally.inputBytesReceived += reader.remaining - BUNDLE_OVERHEAD_BYTES;
     if (this.tick < 0) this.tick = sealedTick;
     while (this.tick < sealedTick) this.act(++this.tick);
   }

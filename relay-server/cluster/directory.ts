@@ -1,5 +1,5 @@
 import type { Identity } from '../hooks.js';
-import type { Reservation } from '../room/room.js';
+import type { Reservation } from '../room/parts.js';
 import type { MaybePromise } from '../support/task.js';
 import type { RelayBuild } from './relay-build.js';
 

@@ -1,6 +1,13 @@
-import { type Bundle, Control, fromHex, type LogEntry, SERVER_SLOT, toHex } from '../../ts/protocol/index.js';
+import {
+  compareEntries,
+  Control,
+  fromHex,
+  type LogEntry,
+  SERVER_SLOT,
+  type Stretch,
+  toHex,
+} from '../../ts/protocol/index.js';
 import { LogChain } from '../room/log-chain.js';
-import { compareEntries } from '../room/match-log.js';
 import type { MemberRecord } from '../room/member.js';
 import type { RoomRecord } from '../room/room-record.js';
 
@@ -16,7 +23,7 @@ export interface LogTail {
 /** Undefined unless the offer is exactly what the room's last relay sealed. */
 export function authenticTail(
   { facts }: RoomRecord,
-  { sealedTick, entries, proof }: Bundle,
+  { sealedTick, entries, proof }: Stretch,
 ): LogTail | undefined {
   if (!facts.plan.macKey || proof?.epoch !== facts.epoch || sealedTick <= facts.sealedTick) return undefined;
   const tail = entries

@@ -1,5 +1,5 @@
 import type { Clock } from '../../ts/protocol/index.js';
-import type { Reservation } from '../room/room.js';
+import type { Reservation } from '../room/parts.js';
 import {
   type Applicant,
   type Claim,

@@ -1,4 +1,4 @@
-import type { Reservation } from '../room/room.js';
+import type { Reservation } from '../room/parts.js';
 import type {
   Applicant,
   Claim,

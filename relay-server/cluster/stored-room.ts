@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { deserialize, serialize } from 'node:v8';
-import { decodeRelayMessage, encodeRelayMessage } from '../../ts/protocol/index.js';
+import { decodeStretch, encodeStretch } from '../../ts/protocol/index.js';
 import type { RoomFacts, RoomRecord } from '../room/room-record.js';
 import type { RoomLabel, StoredRoom } from './directory.js';
 
@@ -25,7 +25,7 @@ export function toStoredRoom(
       tokenHashes: players.map(({ tokenHash }) => tokenHash),
     },
     facts: serialize(stored),
-    log: encodeRelayMessage({ type: 'Bundle', sealedTick: facts.sealedTick, entries }),
+    log: encodeStretch({ sealedTick: facts.sealedTick, entries }),
     checkpointKey: checkpoint ? `${facts.plan.matchId} ${facts.epoch} ${checkpoint.tick}` : '',
     checkpoint: checkpoint?.packed ?? new Uint8Array(0),
   };
@@ -34,11 +34,9 @@ export function toStoredRoom(
 export function fromStoredRoom(stored: StoredRoom): RoomRecord {
   // Typed arrays come back as views of the bytes that were read, so those must be the room's own.
   const { checkpoint, ...facts } = deserialize(new Uint8Array(stored.facts)) as StoredFacts;
-  const log = decodeRelayMessage(stored.log);
-  if (log.type !== 'Bundle') throw new Error('A stored room has no log.');
   return {
     facts,
-    entries: log.entries,
+    entries: decodeStretch(stored.log).entries,
     checkpoint: checkpoint && { kind: 'state', ...checkpoint, packed: stored.checkpoint },
   };
 }

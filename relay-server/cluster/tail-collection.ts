@@ -1,4 +1,10 @@
-import { type Hello, ProtocolError, type Timer, type Transfer, unpackLog } from '../../ts/protocol/index.js';
+import {
+  decodeStretch,
+  type Hello,
+  ProtocolError,
+  type Timer,
+  type Transfer,
+} from '../../ts/protocol/index.js';
 import type { Link, RoomEnvironment } from '../room/environment.js';
 import type { RoomRecord } from '../room/room-record.js';
 import { sha256Hex } from '../support/sha256.js';
@@ -47,7 +53,7 @@ export class TailCollection {
     // A tail is a few seconds of the log, and unpacking it holds up every room.
     if (offer.unpackedBytes > this.env.limits.logBytes / 4)
       throw new ProtocolError('The log tail is too long');
-    const tail = authenticTail(this.record, unpackLog(offer, unpackQuickly));
+    const tail = authenticTail(this.record, decodeStretch(unpackQuickly(offer)));
     if (tail && tail.sealedTick > (this.longest?.sealedTick ?? 0)) this.longest = tail;
     if (this.awaited.size === 0) this.finish();
   }

@@ -1,10 +1,11 @@
 import {
+  BulkSender,
   type Chunk,
-  chunksOf,
   type ClientMessage,
   closeCodeOf,
   type CloseReason,
   closeReasonOf,
+  type Datagram,
   decodeClientMessage,
   encodeRelayMessage,
   MAX_MESSAGE_BYTES,
@@ -13,15 +14,22 @@ import {
   type RelayMessage,
   type Socket,
   type SocketListener,
+  TokenBucket,
   type Transfer,
   type TransferKind,
   TransferReceiver,
 } from '../../ts/protocol/index.js';
-import type { Link, LinkHandler, RoomEnvironment } from '../room/environment.js';
+import {
+  type Link,
+  type LinkHandler,
+  type RoomEnvironment,
+  type TransferOptions,
+  uploadLimits,
+} from '../room/environment.js';
 import { describeError, type LogLevel } from '../support/logger.js';
 import { Refusal } from '../support/refusal.js';
-import { TokenBucket } from '../support/token-bucket.js';
 import type { AddressLimits } from './address-limits.js';
+import { DatagramEnd } from './datagram-end.js';
 
 /** A link that stalls delivers all it held at once, so a burst may be this many seconds' worth. */
 const BURST_SECONDS = 10;
@@ -34,7 +42,7 @@ export interface Peer {
   readonly headers?: Readonly<Record<string, string | string[] | undefined>>;
 }
 
-/** One client's socket: decodes what comes, and holds it to the limits whichever room it is in. */
+/** One client's socket and lane: decodes what comes, and holds it to the limits whichever room it is in. */
 export class Connection implements Link, SocketListener {
   handler: LinkHandler = { onMessage: () => undefined };
   closed = false;
@@ -46,10 +54,10 @@ export class Connection implements Link, SocketListener {
   private nudged = false;
   private readonly messageRate: TokenBucket;
   private readonly byteRate: TokenBucket;
-  /** The size of a transfer that may still be in the send buffer. */
-  private transferAllowanceBytes = 0;
+  private readonly bulk: BulkSender;
   private readonly uploads = new Map<TransferKind, TransferReceiver>();
   private uploadAllowanceBytes = 0;
+  private datagrams: DatagramEnd | undefined;
 
   constructor(
     private readonly env: RoomEnvironment,
@@ -62,6 +70,7 @@ export class Connection implements Link, SocketListener {
     const nowMs = (this.openedAtMs = this.heardAtMs = env.clock.now());
     this.messageRate = new TokenBucket(messagesPerSecond, messagesPerSecond * BURST_SECONDS, nowMs);
     this.byteRate = new TokenBucket(bytesPerSecond, bytesPerSecond * BURST_SECONDS, nowMs);
+    this.bulk = new BulkSender(env.clock, (chunk) => this.send(chunk));
   }
 
   get address(): string {
@@ -69,9 +78,16 @@ export class Connection implements Link, SocketListener {
   }
 
   get congested(): boolean {
-    const { limits, clock } = this.env;
-    const unread = this.transferAllowanceBytes > 0 && this.socket.bufferedBytes > limits.sendBufferBytes / 2;
-    return unread || !this.addresses.mayDownload(this.address, clock.now());
+    return this.bulk.busy || !this.addresses.mayDownload(this.address, this.env.clock.now());
+  }
+
+  get offersLane(): boolean {
+    return this.socket.openLane !== undefined;
+  }
+
+  /** What follows a transfer counts on it, and so must not overtake it. */
+  get onDatagrams(): boolean {
+    return this.datagrams !== undefined && this.datagrams.wanted && !this.bulk.busy;
   }
 
   send(message: RelayMessage): void {
@@ -85,21 +101,31 @@ export class Connection implements Link, SocketListener {
     this.socket.send(bytes);
   }
 
-  sendTransfers(transfers: readonly Transfer[], workBytes = 0): void {
-    const bytes = transfers.reduce((sum, transfer) => sum + transfer.packed.length, 0);
-    this.addresses.download(this.address, bytes + workBytes, this.env.clock.now());
-    this.transferAllowanceBytes = Math.max(this.transferAllowanceBytes, bytes);
-    for (const chunk of transfers.flatMap(chunksOf)) this.send(chunk);
+  sendDatagram(messages: readonly Uint8Array[]): boolean {
+    return this.datagrams?.send({ acknowledged: this.handler.lastSeq?.() ?? 0, messages }) ?? false;
   }
 
-  expectTransfer(kind: TransferKind): void {
-    const { checkpointBytes, unpackedCheckpointBytes } = this.env.limits;
-    this.uploadAllowanceBytes = checkpointBytes;
-    if (this.uploads.has(kind)) return;
-    this.uploads.set(
-      kind,
-      new TransferReceiver({ packedBytes: checkpointBytes, unpackedBytes: unpackedCheckpointBytes }),
-    );
+  sendTransfer(
+    transfer: Transfer,
+    { heldBytes = 0, workBytes = 0, onDelivered }: TransferOptions = {},
+  ): void {
+    const bytes = Math.max(0, transfer.packed.length - heldBytes) + workBytes;
+    this.addresses.download(this.address, bytes, this.env.clock.now());
+    this.bulk.queue(transfer, heldBytes, onDelivered);
+  }
+
+  cancelTransfers(...kinds: TransferKind[]): void {
+    this.bulk.cancel(...kinds);
+  }
+
+  expectTransfer(kind: TransferKind, receiver?: TransferReceiver): void {
+    const { limits } = this.env;
+    this.uploadAllowanceBytes = limits.checkpointBytes;
+    this.uploads.set(kind, receiver ?? this.uploads.get(kind) ?? new TransferReceiver(uploadLimits(limits)));
+  }
+
+  declineTransfer(kind: TransferKind): void {
+    this.uploads.delete(kind);
   }
 
   close(reason: CloseReason, message: string): void {
@@ -124,8 +150,8 @@ export class Connection implements Link, SocketListener {
 
   onMessage(bytes: Uint8Array): void {
     if (this.closed) return;
-    const { clock, counters, limits } = this.env;
-    const nowMs = (this.heardAtMs = clock.now());
+    const { clock, counters } = this.env;
+    this.heardAtMs = clock.now();
     this.nudged = false;
     counters.messagesReceived++;
     counters.bytesReceived += bytes.length;
@@ -133,18 +159,12 @@ export class Connection implements Link, SocketListener {
       if (bytes.length > MAX_MESSAGE_BYTES)
         throw new ProtocolError(`A message is over ${MAX_MESSAGE_BYTES} bytes`);
       const message = decodeClientMessage(bytes);
-      const invited = message.type === 'Chunk' && (this.uploadAllowanceBytes -= message.data.length) >= 0;
-      if (!this.messageRate.take(weightOf(message), nowMs)) {
-        throw new Refusal(
-          'Flooding',
-          `The limit is ${limits.messagesPerSecond} messages and inputs a second.`,
-        );
-      }
-      if (!invited && !this.byteRate.take(bytes.length, nowMs)) {
-        throw new Refusal('Flooding', `The limit is ${limits.bytesPerSecond} bytes a second.`);
-      }
-      if (message.type === 'Chunk') this.onChunk(message);
-      else this.handler.onMessage(message);
+      // What the relay has asked for is limited by its asking.
+      if (message.type === 'ChunkReceipt') return this.bulk.onAcknowledged(message.declined);
+      const invited = message.type === 'Chunk' && (this.uploadAllowanceBytes -= bytes.length) >= 0;
+      if (!invited)
+        this.charge(message.type === 'Inputs' ? Math.max(1, message.inputs.length) : 1, bytes.length);
+      this.route(message);
     } catch (error) {
       this.fail(error);
     }
@@ -157,9 +177,7 @@ export class Connection implements Link, SocketListener {
   /** Run a few times a second. Checking here keeps `send` cheap, and keeps closes out of a room's loops. */
   sweep(nowMs: number): void {
     const { sendBufferBytes, handshakeMs, idleMs } = this.env.limits;
-    const { bufferedBytes } = this.socket;
-    if (bufferedBytes === 0) this.transferAllowanceBytes = 0;
-    if (bufferedBytes > sendBufferBytes + this.transferAllowanceBytes) {
+    if (this.socket.bufferedBytes > sendBufferBytes + this.bulk.bytesInFlight) {
       this.close('TooSlow', `Over ${sendBufferBytes} bytes are waiting for the client to read them.`);
     } else if (!this.admitted && nowMs - this.openedAtMs >= handshakeMs) {
       this.close('Idle', `The handshake took over ${handshakeMs} ms.`);
@@ -171,32 +189,80 @@ export class Connection implements Link, SocketListener {
     }
   }
 
+  /** Batching inputs saves a client messages, but not the relay the work of judging each, so each counts as one. */
+  private charge(messages: number, bytes: number): void {
+    const { limits, clock } = this.env;
+    if (!this.messageRate.take(messages, clock.now()))
+      throw new Refusal('Flooding', `The limit is ${limits.messagesPerSecond} messages and inputs a second.`);
+    if (!this.byteRate.take(bytes, clock.now()))
+      throw new Refusal('Flooding', `The limit is ${limits.bytesPerSecond} bytes a second.`);
+  }
+
+  private route(message: Exclude<ClientMessage, { type: 'ChunkReceipt' }>): void {
+    if (message.type === 'Chunk') return this.onChunk(message);
+    if (message.type === 'LaneSignal') return this.laneEnd()?.onSignal(message);
+    if (message.type === 'Heartbeat' && this.datagrams) this.datagrams.wanted = false;
+    this.handler.onMessage(message, this.answerOnSocket);
+  }
+
+  /** Only a member of a room gets a lane, so whatever guards the room guards this too. */
+  private laneEnd(): DatagramEnd | undefined {
+    if (!this.handler.lastSeq || !this.offersLane) return undefined;
+    return (this.datagrams ??= new DatagramEnd(this.env, this.socket, {
+      signal: (message) => this.send(message),
+      onDatagram: (datagram) => this.onDatagram(datagram),
+      fail: (error) => this.fail(error),
+    }));
+  }
+
+  private onDatagram({ acknowledged, messages }: Datagram): void {
+    if (messages.length !== 1) throw new ProtocolError("A client's datagram holds one message");
+    const message = decodeClientMessage(messages[0]);
+    this.handler.onAcknowledged?.(acknowledged);
+    if (message.type === 'Ping') return this.handler.onMessage(message, this.answerOnLane);
+    if (message.type !== 'Inputs' && message.type !== 'Heartbeat')
+      throw new ProtocolError(`${message.type} may not come in a datagram`);
+    if (message.type === 'Inputs') {
+      const lastSeq = this.handler.lastSeq?.() ?? 0;
+      // Repeats cost the relay nothing, and the client cannot know that they are such.
+      for (const { seq, payload } of message.inputs) if (seq > lastSeq) this.charge(1, payload.length);
+    }
+    (this.datagrams as DatagramEnd).wanted = true;
+    this.handler.onMessage(message, this.answerOnLane);
+  }
+
+  private readonly answerOnSocket = (message: RelayMessage): void => this.send(message);
+
+  private readonly answerOnLane = (message: RelayMessage): void =>
+    void this.sendDatagram([encodeRelayMessage(message)]);
+
   private onChunk(chunk: Chunk): void {
     const { limits, log } = this.env;
     const { kind, packedBytes, unpackedBytes } = chunk;
-    const receiver = this.uploads.get(kind);
+    // The rest of an upload that was declined may still be on its way when the next is asked for.
+    const isStale = chunk.offset > 0 && this.uploads.get(kind)?.heldBytes === 0;
+    const receiver = isStale ? undefined : this.uploads.get(kind);
+    const tooLarge = packedBytes > limits.checkpointBytes || unpackedBytes > limits.unpackedCheckpointBytes;
+    this.send({ type: 'ChunkReceipt', declined: !receiver || tooLarge });
     if (!receiver) return;
-    if (packedBytes > limits.checkpointBytes || unpackedBytes > limits.unpackedCheckpointBytes) {
+    if (tooLarge) {
       // A game whose state has outgrown the limit is not the player's fault, so the match goes on.
       this.uploads.delete(kind);
       log('warn', 'upload too large', { address: this.address, kind, packedBytes, unpackedBytes });
-      return;
+      return this.handler.onTooLarge?.(chunk);
     }
     const transfer = receiver.push(chunk);
     if (!transfer) return;
     this.uploads.delete(kind);
+    receiver.clear();
     this.handler.onTransfer?.(transfer);
   }
 
   private end(reason: CloseReason | undefined): void {
     this.closed = true;
     this.uploads.clear();
+    this.datagrams?.close();
     this.onGone(this);
     this.handler.onClose?.(reason);
   }
-}
-
-/** Batching inputs saves a client messages, but not the relay the work of judging each. */
-function weightOf(message: ClientMessage): number {
-  return message.type === 'Inputs' ? Math.max(1, message.inputs.length) : 1;
 }

@@ -52,7 +52,7 @@ export class Reception {
     let room = hello.room ? yield* this.registry.find(hello.room, { link, hello }) : undefined;
     this.checkClient(hello, room);
     // The token is proof enough, since a ticket may well expire during a match.
-    if (link.closed || room?.door.resume(link, hello)) return;
+    if (link.closed || room?.admission.resume(link, hello)) return;
     if (!room && hello.position) throw new Refusal('RoomNotFound', 'That match is over.');
 
     const identity = yield* identify(
@@ -61,7 +61,7 @@ export class Reception {
       this.env.log,
     );
     if (!link.closed && (!room || room.closed)) room = yield* this.create(link, hello);
-    if (room && !link.closed) yield* room.door.admit(link, hello, identity);
+    if (room && !link.closed) yield* room.admission.admit(link, hello, identity);
   }
 
   /** A client that this relay cannot serve is sent to one that can, unless the room that it wants is here. */

@@ -1,7 +1,7 @@
 import type { Schema } from '../../schema/model.js';
 import { type Clock, type Socket, type SocketListener, type Timer, toHex } from '../../ts/protocol/index.js';
 import { checkHooks } from '../check-hooks.js';
-import { Custodian } from '../cluster/custodian.js';
+import { ClusterNode } from '../cluster/cluster-node.js';
 import type { Directory } from '../cluster/directory.js';
 import { MatchEndings } from '../cluster/match-endings.js';
 import { MemoryDirectory } from '../cluster/memory-directory.js';
@@ -61,7 +61,7 @@ export class RelayCore {
   readonly started: MaybePromise<void>;
   private readonly connections = new Set<Connection>();
   private readonly addresses: AddressLimits;
-  private readonly custodian: Custodian | undefined;
+  private readonly node: ClusterNode | undefined;
   private readonly endings: MatchEndings | undefined;
   private readonly registry: RoomRegistry;
   private readonly matchmaker: Matchmaker;
@@ -94,24 +94,31 @@ export class RelayCore {
     const relayId = toHex(randomBytes(8));
     const directory = cluster?.directory ?? new MemoryDirectory(clock);
     this.addresses = new AddressLimits(env.limits);
-    this.custodian = cluster && endings && new Custodian(env, directory, relayId, cluster.url, endings);
-    this.registry = new RoomRegistry(env, directory, relayId, this.custodian);
+    this.node = cluster && endings && new ClusterNode(env, directory, relayId, cluster.url, endings);
+    this.registry = new RoomRegistry(env, directory, relayId, this.node);
     this.matchmaker = new Matchmaker(env, modes, directory, this.registry, relayId);
     this.reception = new Reception(env, this.registry, this.matchmaker, this.addresses, options.authenticate);
     this.sweep();
-    this.started = this.custodian && run(this.custodian.start());
+    this.started = this.node && run(this.node.start());
   }
 
   get rooms(): ReadonlyMap<string, Room> {
     return this.registry.rooms;
   }
 
-  get status(): { connections: number; queued: number; draining: boolean; directoryReachable: boolean } {
+  get status(): {
+    connections: number;
+    onDatagrams: number;
+    queued: number;
+    draining: boolean;
+    directoryReachable: boolean;
+  } {
     return {
       connections: this.connections.size,
+      onDatagrams: [...this.connections].filter((connection) => connection.onDatagrams).length,
       queued: this.matchmaker.waiting,
       draining: this.registry.draining,
-      directoryReachable: this.custodian?.reachable ?? true,
+      directoryReachable: this.node?.reachable ?? true,
     };
   }
 
@@ -138,10 +145,10 @@ export class RelayCore {
     const { clock } = this.env;
     const startMs = clock.now();
     this.stopAdmitting();
-    if (this.custodian) await run(this.custodian.renew());
+    if (this.node) await run(this.node.renew());
     for (;;) {
       await this.handOverRooms();
-      const stranded = [...this.rooms.values()].some((room) => this.custodian?.isStranded(room));
+      const stranded = [...this.rooms.values()].some((room) => this.node?.isStranded(room));
       const late = clock.now() - startMs >= (timeoutMs ?? (stranded ? STRANDED_DRAIN_MS : DRAIN_MS));
       if ((this.rooms.size === 0 && !this.endings?.holding) || this.closed || late) return;
       await new Promise<void>((resolve) => clock.schedule(resolve, DRAIN_POLL_MS));
@@ -158,7 +165,7 @@ export class RelayCore {
   }
 
   private *shutDown(): Task<void> {
-    const shared = this.custodian?.superseded === false;
+    const shared = this.node?.superseded === false;
     const message = 'The relay is shutting down.';
     const closeRooms = (): void =>
       this.rooms.forEach((room) => room.close(shared ? 'Unavailable' : 'RoomClosed', message, shared));
@@ -167,21 +174,21 @@ export class RelayCore {
     yield* this.registry.settle();
     // A claim that was under way has opened its room by now.
     closeRooms();
-    if (this.custodian) yield* this.custodian.stop();
+    if (this.node) yield* this.node.stop();
   }
 
   private stopAdmitting(): void {
     this.registry.draining = true;
-    if (this.custodian) this.custodian.draining = true;
+    if (this.node) this.node.draining = true;
     this.matchmaker.close();
   }
 
   private async handOverRooms(): Promise<void> {
-    const { custodian } = this;
-    const urls = custodian?.reachable ? custodian.heirUrls : [];
-    if (!custodian || urls.length === 0) return;
+    const { node } = this;
+    const urls = node?.reachable ? node.heirUrls : [];
+    if (!node || urls.length === 0) return;
     const movable = [...this.rooms.values()].filter((room) => !room.paused);
-    await Promise.all(movable.map(async (room, i) => run(custodian.handOver(room, urls[i % urls.length]))));
+    await Promise.all(movable.map(async (room, i) => run(node.handOver(room, urls[i % urls.length]))));
   }
 
   private sweep(): void {

@@ -1,5 +1,5 @@
 import type { Build, Hello, Role } from '../../ts/protocol/index.js';
-import type { Custodian } from '../cluster/custodian.js';
+import type { ClusterNode } from '../cluster/cluster-node.js';
 import type { Directory, Orphan, RelayInfo, StoredRoom } from '../cluster/directory.js';
 import { buildOf, type Client, idOf, refusalBy, type RelayBuild } from '../cluster/relay-build.js';
 import { fromStoredRoom } from '../cluster/stored-room.js';
@@ -7,7 +7,8 @@ import { TailCollection } from '../cluster/tail-collection.js';
 import { type Identity, LeaveReason } from '../hooks.js';
 import type { Link, RoomEnvironment } from '../room/environment.js';
 import type { Member } from '../room/member.js';
-import { type Reservation, Room, type RoomHost } from '../room/room.js';
+import type { Reservation } from '../room/parts.js';
+import { Room, type RoomHost } from '../room/room.js';
 import { newRoomRecord, type RoomRecord } from '../room/room-record.js';
 import { messageOf } from '../support/logger.js';
 import { Refusal } from '../support/refusal.js';
@@ -49,7 +50,7 @@ export class RoomRegistry implements RoomHost {
     private readonly env: RoomEnvironment,
     private readonly directory: Directory,
     private readonly relayId: string,
-    private readonly custodian: Custodian | undefined,
+    private readonly node: ClusterNode | undefined,
   ) {
     this.build = buildOf(env);
   }
@@ -76,7 +77,7 @@ export class RoomRegistry implements RoomHost {
     if (!room) throw this.noRoomForMore();
     const reservations = players.map(({ role, identity }) => ({
       room: code,
-      resumeToken: room.door.reserve(role, identity),
+      resumeToken: room.admission.reserve(role, identity),
     }));
     this.onChanged(room);
     return { room, reservations };
@@ -103,17 +104,17 @@ export class RoomRegistry implements RoomHost {
   }
 
   relayUrls(): readonly string[] {
-    return this.custodian?.heirUrls ?? [];
+    return this.node?.heirUrls ?? [];
   }
 
   onChanged(room: Room): void {
-    this.custodian?.hurry(room);
+    this.node?.hurry(room);
   }
 
   onClosed(room: Room, moved: boolean): void {
     const { code } = room.plan;
     this.rooms.delete(code);
-    if (this.custodian) void this.runErrand(code, { visitors: [] }, this.custodian.forget(room, moved));
+    if (this.node) void this.runErrand(code, { visitors: [] }, this.node.forget(room, moved));
     else void this.directory.remove({ code, relayId: this.relayId, epoch: room.epoch });
   }
 
@@ -179,7 +180,7 @@ export class RoomRegistry implements RoomHost {
     }
     const isOurs = label.buildId === idOf(this.build);
     if (isOurs && this.accepting) return 'resume';
-    const heir = this.custodian?.peers.find(({ build }) => idOf(build) === label.buildId);
+    const heir = this.node?.peers.find(({ build }) => idOf(build) === label.buildId);
     if (heir) throw referral(heir, client);
     if (isOurs) throw this.noRoomForMore();
     if (label.ended) return 'replace';
@@ -188,7 +189,7 @@ export class RoomRegistry implements RoomHost {
   }
 
   private create(code: string, epoch: number, { build, arrangement }: Order): Room {
-    const plan = planMatch(this.env, { code, build, signed: !!this.custodian }, arrangement);
+    const plan = planMatch(this.env, { code, build, signed: !!this.node }, arrangement);
     return this.open(newRoomRecord(plan, epoch));
   }
 
@@ -203,11 +204,11 @@ export class RoomRegistry implements RoomHost {
     record = inEpoch(record, epoch);
 
     // Stored before any tick is sealed, so that the relay after this one knows where this epoch began.
-    if (this.custodian && !(yield* this.custodian.adopt(record)))
+    if (this.node && !(yield* this.node.adopt(record)))
       throw new Refusal('Unavailable', 'The room could not be taken over here.');
     const room = this.open(record);
     for (const member of room.members) {
-      if (member.record.tokenHash === '') room.door.dismiss(member, LeaveReason.TimedOut, 'Idle', '');
+      if (member.record.tokenHash === '') room.admission.dismiss(member, LeaveReason.TimedOut, 'Idle', '');
     }
     return room;
   }
@@ -215,7 +216,7 @@ export class RoomRegistry implements RoomHost {
   /** The hooks hear of the end. The room is never opened, so nothing runs its log under this relay's rules. */
   private end(stored: StoredRoom, epoch: number): void {
     const room = new Room(this.env, this, inEpoch(fromStoredRoom(stored), epoch));
-    this.custodian?.watch(room);
+    this.node?.watch(room);
     room.hooks.notify('onRoomResumed');
     room.close('RoomClosed', "No relay runs the room's build.");
   }
@@ -223,7 +224,7 @@ export class RoomRegistry implements RoomHost {
   private open(record: RoomRecord): Room {
     const room = new Room(this.env, this, record);
     this.rooms.set(room.plan.code, room);
-    this.custodian?.watch(room);
+    this.node?.watch(room);
     room.open();
     return room;
   }
@@ -246,7 +247,7 @@ export class RoomRegistry implements RoomHost {
 
   /** Sends a client to a relay that takes new rooms and would let it in, if there is one. */
   peerFor(client: Client): Elsewhere | undefined {
-    const peer = this.custodian?.peers.find(
+    const peer = this.node?.peers.find(
       ({ build }) => !refusalBy(build, client) && (build.refereed || client.role !== 'replica'),
     );
     return peer && new Elsewhere(peer.url);

@@ -104,7 +104,7 @@ export class DesyncInquiry implements RoomObserver {
   onExtension({ link, readsLog }: Member, channel: Channel): void {
     if (channel !== 'desync' || !link || !readsLog || this.served.has(link)) return;
     this.served.add(link);
-    link.sendTransfers([this.download]);
+    link.sendTransfer(this.download);
   }
 
   private begin(tick: number, agreed: Member | undefined, outvoted: Member | undefined, tie: boolean): void {
@@ -154,14 +154,14 @@ export class DesyncInquiry implements RoomObserver {
     this.download = packDesyncMessage(mismatchTick, { type: 'ReportFile', file });
     this.served = new WeakSet();
     const notice = packDesyncMessage(mismatchTick, { type: 'ReportNotice', tick: report.tick });
-    for (const { link, readsLog } of this.room.members) if (readsLog) link?.sendTransfers([notice]);
+    for (const { link, readsLog } of this.room.members) if (readsLog) link?.sendTransfer(notice);
     this.onFinished({ tick: report.tick, bytes: encodeDesyncReport(report) });
   }
 }
 
 function ask({ link }: Member, mismatchTick: number, question: DesyncMessage): void {
   link?.expectTransfer('report');
-  link?.sendTransfers([packDesyncMessage(mismatchTick, question)]);
+  link?.sendTransfer(packDesyncMessage(mismatchTick, question));
 }
 
 function readAnswer(transfer: Transfer): DesyncMessage | undefined {

@@ -3,7 +3,7 @@ import type { Applicant, Directory, QueueEntry } from '../cluster/directory.js';
 import type { RoomRegistry } from '../core/room-registry.js';
 import type { Identity } from '../hooks.js';
 import type { Link, RoomEnvironment } from '../room/environment.js';
-import type { Reservation } from '../room/room.js';
+import type { Reservation } from '../room/parts.js';
 import type { QueueSettings } from '../settings.js';
 import { messageOf } from '../support/logger.js';
 import { Refusal } from '../support/refusal.js';

@@ -18,7 +18,7 @@ export interface OpenOrder {
 
 export interface TicksOrder {
   readonly type: 'ticks';
-  /** An encoded `Bundle` of all the sealed entries since the last order. */
+  /** An encoded `Stretch` of all the sealed entries since the last order. */
   readonly bundle: Uint8Array;
   /** Asks for the state of its last tick. */
   readonly checkpoint: boolean;

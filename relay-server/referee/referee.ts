@@ -1,16 +1,17 @@
+import { Archive } from '../../ts/log/archive.js';
 import {
   type Channel,
-  encodeRelayMessage,
+  encodeStretch,
   type LogEntry,
   type Timer,
   type Transfer,
 } from '../../ts/protocol/index.js';
 import { refereeNotice, type RefereeStatus } from '../../ts/protocol/replica-messages.js';
+import type { Admission } from '../room/admission.js';
 import type { RoomEnvironment } from '../room/environment.js';
 import type { Member } from '../room/member.js';
-import type { RoomObserver } from '../room/observer.js';
-import type { Room } from '../room/room.js';
-import { SealedLog } from '../room/sealed-log.js';
+import type { RoomObserver, RoomView } from '../room/observer.js';
+import type { RoomParts } from '../room/parts.js';
 import {
   endsLine,
   type Question,
@@ -26,6 +27,12 @@ const SWEEP_INTERVAL_MS = 100;
 const MAX_CRASHES = 3;
 const REMEMBERED_HASHES = 64;
 
+interface RefereedRoom extends RoomParts, RoomView {
+  readonly admission: Admission;
+  readonly firstTick: number;
+  startIfDue(): void;
+}
+
 /** A room's side of its referee: feeds it the log, acts on its reports, and starts it again after a crash. */
 export class Referee implements RoomObserver {
   status: RefereeStatus = 'starting';
@@ -40,7 +47,7 @@ export class Referee implements RoomObserver {
   private readonly replicas: ReplicaFeed;
   /** Its own last state and the log since, so that a restart never takes a state on the players' word. */
   private checkpoint: Transfer | undefined;
-  private readonly log = new SealedLog();
+  private readonly log = new Archive();
   private checkpointDueTick: number;
   private awaitedCheckpointTick: number | undefined;
   private readonly hashes = new Map<number, string>();
@@ -53,7 +60,7 @@ export class Referee implements RoomObserver {
 
   constructor(
     private readonly env: RoomEnvironment,
-    private readonly room: Room,
+    private readonly room: RefereedRoom,
     private readonly host: RefereeHost,
   ) {
     this.tick = room.log.sealedTick;
@@ -153,7 +160,7 @@ export class Referee implements RoomObserver {
   }
 
   private sendTicks(sealedTick: number, entries: readonly LogEntry[], checkpoint: boolean): void {
-    const bundle = encodeRelayMessage({ type: 'Bundle', sealedTick, entries });
+    const bundle = encodeStretch({ sealedTick, entries });
     this.line?.send({ type: 'ticks', bundle, checkpoint });
   }
 
@@ -170,6 +177,7 @@ export class Referee implements RoomObserver {
         this.questions.get(report.id)?.(report.answer);
         return void this.questions.delete(report.id);
       case 'final':
+        this.replicas.flush();
         this.enter('finished');
         return this.room.hooks.notify('onFinalState', report.state);
       case 'closed':
@@ -243,7 +251,7 @@ export class Referee implements RoomObserver {
     // If a hook closes the room on hearing this, that is done with at once.
     const { closing } = this;
     this.enter('failed', reason);
-    this.room.door.dismissReplicas('The referee has failed, and a replica cannot play without it.');
+    this.room.admission.dismissReplicas('The referee has failed, and a replica cannot play without it.');
     closing?.onDone();
   }
 

@@ -1,5 +1,18 @@
-import { type Clock, Control, type LogEntry, ProtocolError } from '../../ts/protocol/index.js';
-import { replicaUpdate, type SnapshotRequest, snapshotRequest } from '../../ts/protocol/replica-messages.js';
+import {
+  type Clock,
+  Control,
+  type Encoder,
+  encodeRelayMessage,
+  type LogEntry,
+  OutgoingStream,
+  ProtocolError,
+} from '../../ts/protocol/index.js';
+import {
+  type ReplicaUpdate,
+  replicaUpdates,
+  type SnapshotRequest,
+  snapshotRequest,
+} from '../../ts/protocol/replica-messages.js';
 import type { Member } from '../room/member.js';
 import type { SeatOrder, StreamDelta } from './messages.js';
 
@@ -14,6 +27,9 @@ interface Seat {
   stream?: { readonly id: number; readonly requestId: number; heardTick: number };
   servedAtMs: number;
   released: boolean;
+  /** The updates that may have to be repeated, and the position after the last. */
+  readonly unsettled: ReplicaUpdate[];
+  end: number;
 }
 
 /** Passes the replicas' requests to the referee, and its deltas to them. */
@@ -32,7 +48,8 @@ export class ReplicaFeed {
     const previous = this.seats.get(member.slot);
     if (previous) this.endStream(previous);
     const servedAtMs = previous?.member === member ? previous.servedAtMs : -Infinity;
-    const seat = { member, servedAtMs, released: false };
+    const seat = { member, servedAtMs, released: false, unsettled: [], end: 0 };
+    if (member.link) member.stream = new OutgoingStream(0);
     this.seats.set(member.slot, seat);
     this.place(seat);
   }
@@ -64,11 +81,21 @@ export class ReplicaFeed {
       const delta = content instanceof Uint8Array ? content : SNAPSHOT_FOLLOWS;
       seat.released = false;
       stream.heardTick = tick;
-      member.link?.send(
-        replicaUpdate.encode({ requestId: stream.requestId, lastSeq, released, tick, delta }),
-      );
-      if (!(content instanceof Uint8Array)) member.link?.sendTransfers([content]);
+      seat.unsettled.push({ requestId: stream.requestId, lastSeq, released, tick, delta });
+      seat.end++;
+      if (content instanceof Uint8Array) {
+        this.send(seat, 'send');
+      } else {
+        member.link?.cancelTransfers('state');
+        this.send(seat, 'flush');
+        member.link?.sendTransfer(content);
+      }
     }
+  }
+
+  /** After the last tick, no later datagram would repeat a lost one. */
+  flush(): void {
+    for (const seat of this.seats.values()) this.send(seat, 'flush');
   }
 
   /** Tells a new referee of the seats. Each stream starts again from nothing, unasked. */
@@ -82,6 +109,20 @@ export class ReplicaFeed {
       if (seat.member.link) this.serve(seat);
       else if (!members.includes(seat.member)) this.seats.delete(slot);
     }
+  }
+
+  /** A message starts with a delta whose base the replica has acknowledged, or should have by now. */
+  private send(seat: Seat, how: 'send' | 'flush'): void {
+    const { link, stream } = seat.member;
+    const { unsettled, end } = seat;
+    if (!link || !stream) return;
+    const encode: Encoder = (start) => [
+      encodeRelayMessage(
+        replicaUpdates.encode({ start, updates: unsettled.slice(unsettled.length - (end - start)) }),
+      ),
+    ];
+    if (end > stream.settled) stream[how](link, end, encode);
+    unsettled.splice(0, unsettled.length - (end - stream.settled));
   }
 
   private serve(seat: Seat): void {

@@ -1,8 +1,11 @@
+import type { MatchLog } from '../../ts/log/match-log.js';
 import type {
+  Chunk,
   CloseReason,
   Failure,
   HashReport,
   HashVerdict,
+  Hello,
   SyncCause,
   Transfer,
   Vote,
@@ -10,7 +13,6 @@ import type {
 import type { Ballot, Election } from './ballot.js';
 import { CheckpointVote } from './checkpoint-vote.js';
 import { HashComparison } from './hash-comparison.js';
-import type { MatchLog } from './match-log.js';
 import type { Member } from './member.js';
 import { announce, leadingValueOf, type VerdictParts } from './verdicts.js';
 
@@ -31,6 +33,8 @@ export interface AgreementParts extends VerdictParts {
 
 /** Keeps a room's clients on one state: compares their hashes, holds the checkpoint, repairs from it. */
 export class Agreement {
+  /** Why the room has had to do without its last checkpoint. */
+  shortfall: string | undefined;
   private readonly hashes: HashComparison;
   private readonly votes: CheckpointVote;
 
@@ -46,8 +50,7 @@ export class Agreement {
       onLateDissent: (member, ballot) => this.publish(this.accuse(member, ballot), ballot),
     });
     this.votes = new CheckpointVote(
-      parts.env,
-      parts.roster,
+      parts,
       {
         ...this.election('digest'),
         onCalled: (tick) => parts.hooks.tell((observer) => observer.onVoteCalled?.(tick)),
@@ -58,6 +61,7 @@ export class Agreement {
           if (!member.diverged) this.accuse(member, ballot);
           this.repair(member);
         },
+        onTooLarge: (size, ballot) => this.doWithout(size, ballot),
         onBadUpload: (member) =>
           member.link?.close('Malformed', 'The checkpoint is not the state voted for.'),
       },
@@ -68,6 +72,10 @@ export class Agreement {
   /** Whether the checkpoint is one that the room went on from for want of a better one. */
   get unvouched(): boolean {
     return (this.checkpoint?.tick ?? 0) > this.vouchedTick;
+  }
+
+  get openVote(): Ballot | undefined {
+    return this.votes.open;
   }
 
   beginAt(firstTick: number): void {
@@ -93,6 +101,10 @@ export class Agreement {
     this.votes.upload(member, state);
   }
 
+  onTooLarge(member: Member, chunk: Chunk): void {
+    if (chunk.kind === 'state') this.votes.onTooLarge(member, chunk);
+  }
+
   /** A system has thrown on this client. If the others get past that tick, their state starts it again. */
   onFailure(member: Member, { tick, system, message }: Failure, nowMs: number): void {
     member.stopped = { sinceMs: nowMs, cause: `${system} threw on tick ${tick}: ${message}` };
@@ -107,18 +119,21 @@ export class Agreement {
     this.votes.forget(member);
   }
 
-  /** Carries on from `heldTick` if the log still reaches back to it, and otherwise from the checkpoint. */
-  sync(member: Member, cause: SyncCause, heldTick?: number): void {
-    const { env, log, feed } = this.parts;
-    const carriesOn = heldTick !== undefined && heldTick >= log.baseTick;
-    if (!carriesOn) member.divergedAtTick = undefined;
-    // A player shows by its heartbeat that the state has started it again. A spectator sends none.
-    if (cause === 'join' || (!carriesOn && !member.seated)) member.stopped = undefined;
-    member.wantsReload = false;
-    member.syncedAtMs = env.clock.now();
-    feed.sendSync(member, cause, carriesOn ? heldTick : (this.checkpoint ?? log.baseTick));
-    this.votes.remind(member);
-    if (member.diverged && member.seated) this.votes.hurry();
+  /** Syncs a new connection. `heldTick` is how far the client's log is good, if it has one. */
+  onConnected(
+    member: Member,
+    cause: SyncCause,
+    heldTick: number | undefined,
+    partial: Hello['partial'],
+  ): void {
+    const broken = member.syncing;
+    // A repair that never arrived is still owed, unless the page that needed it is gone.
+    const owed = cause === 'resume' && broken && broken.cause !== 'resume' && broken.cause !== 'join';
+    const { state } = broken ?? {};
+    const resumable = state && state.tick === partial?.tick && state.tick >= this.parts.log.baseTick;
+    const begun = resumable ? { state, heldBytes: partial.heldBytes } : undefined;
+    this.votes.onReconnected(member);
+    this.sync(member, owed ? broken.cause : cause, owed ? undefined : heldTick, begun);
   }
 
   supply(state: Transfer, digest: string | undefined): void {
@@ -132,8 +147,10 @@ export class Agreement {
     for (const member of roster.members) {
       if (member.wantsReload) this.reload(member, nowMs);
       const { stopped } = member;
-      if (stopped && nowMs - stopped.sinceMs >= STOPPED_PATIENCE_MS)
-        expel(member, 'SystemFailed', stopped.cause);
+      if (!stopped) continue;
+      const helpIsComing = member.diverged ? this.votes.fetching : member.link && member.syncing;
+      if (helpIsComing) stopped.sinceMs = Math.max(stopped.sinceMs, nowMs - STOPPED_PATIENCE_MS / 2);
+      if (nowMs - stopped.sinceMs >= STOPPED_PATIENCE_MS) expel(member, 'SystemFailed', stopped.cause);
     }
   }
 
@@ -142,6 +159,25 @@ export class Agreement {
     member.wantsReload = this.checkpoint !== undefined && member.readsLog;
     const rested = nowMs - member.syncedAtMs >= MIN_RELOAD_GAP_MS;
     if (member.wantsReload && rested && member.link?.congested === false) this.sync(member, 'reload');
+  }
+
+  /** Carries on from `heldTick` if the log still reaches back to it, or else from a state: best one that is partly there. */
+  private sync(
+    member: Member,
+    cause: SyncCause,
+    heldTick?: number,
+    begun?: { state: Transfer; heldBytes: number },
+  ): void {
+    const { env, log, feed } = this.parts;
+    const carriesOn = heldTick !== undefined && heldTick >= log.baseTick;
+    if (!carriesOn) member.divergedAtTick = undefined;
+    if (cause === 'join') member.stopped = undefined;
+    member.wantsReload = false;
+    member.syncedAtMs = env.clock.now();
+    const from = carriesOn ? heldTick : (begun?.state ?? this.checkpoint ?? log.baseTick);
+    feed.sendSync(member, cause, from, begun?.heldBytes);
+    this.votes.remind(member);
+    if (member.diverged && member.seated) this.votes.hurry();
   }
 
   private election(kind: 'hash' | 'digest'): Election {
@@ -220,11 +256,11 @@ export class Agreement {
   }
 
   private store(state: Transfer, vouched: boolean): void {
-    const { env, log, roster, hooks } = this.parts;
+    const { env, log, roster, hooks, feed } = this.parts;
     const previousTick = this.checkpoint?.tick ?? 0;
     if (state.tick <= previousTick || state.tick > log.sealedTick) return;
-    // One more interval of the log lets a client that was briefly away carry on without loading a state.
-    log.forgetUpTo(Math.max(0, Math.min(previousTick, state.tick - env.settings.checkpointIntervalTicks)));
+    log.forgetUpTo(this.lastNeedlessTick(previousTick, state.tick), feed.unsettledPosition);
+    this.shortfall = undefined;
     this.checkpoint = state;
     if (vouched) this.vouchedTick = state.tick;
     env.counters.checkpoints++;
@@ -233,6 +269,38 @@ export class Agreement {
     for (const member of roster.members) {
       const isPast = state.tick >= (member.divergedAtTick ?? Infinity);
       if (isPast && (!member.seated || member.stopped)) this.repair(member);
+    }
+  }
+
+  /** While there is room, more of the log is kept: for a client that was briefly away, and for a download under way. */
+  private lastNeedlessTick(previousTick: number, newestTick: number): number {
+    const { env, log, roster } = this.parts;
+    if (log.bytes > env.limits.logBytes / 2) return newestTick;
+    const downloads = roster.members.flatMap(({ syncing }) => syncing?.state?.tick ?? []);
+    return Math.min(previousTick, newestTick - env.settings.checkpointIntervalTicks, ...downloads);
+  }
+
+  /** With no state to be had, all that a wrong client can do is to run the log again. */
+  private doWithout(
+    { packedBytes, unpackedBytes }: Pick<Chunk, 'packedBytes' | 'unpackedBytes'>,
+    ballot: Ballot,
+  ): void {
+    const { env, roster, expel } = this.parts;
+    const { checkpointBytes, unpackedCheckpointBytes } = env.limits;
+    this.shortfall =
+      packedBytes > checkpointBytes
+        ? `The state takes ${packedBytes} bytes compressed, and the relay's limits.checkpointBytes is ${checkpointBytes}.`
+        : `The state takes ${unpackedBytes} bytes, and the relay's limits.unpackedCheckpointBytes is ${unpackedCheckpointBytes}.`;
+    if (ballot.outcome?.kind === 'agreed')
+      for (const member of ballot.membersWho(false)) if (!member.diverged) this.accuse(member, ballot);
+    for (const member of roster.members.filter(({ diverged, link }) => diverged && link)) {
+      if (member.reranAlone) {
+        expel(member, 'Desynced', `This client's state is wrong, and cannot be repaired. ${this.shortfall}`);
+      } else {
+        member.reranAlone = true;
+        env.counters.repairs++;
+        this.sync(member, 'repair');
+      }
     }
   }
 

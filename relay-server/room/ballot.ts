@@ -40,7 +40,10 @@ export class Ballot {
     return voters.every((voter) => this.answers.has(voter) || !voter.isActive(nowMs));
   }
 
+  /** A rerun may begin with a long download, which is worth waiting for. */
   isOverdue(nowMs: number): boolean {
+    if (this.firstAnswers && [...this.firstAnswers.keys()].some(({ link, syncing }) => link && syncing))
+      this.openedAtMs = nowMs;
     return nowMs - this.openedAtMs >= ACTIVE_MS;
   }
 

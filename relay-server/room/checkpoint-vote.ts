@@ -1,15 +1,19 @@
-import type { Transfer } from '../../ts/protocol/index.js';
+import type { MatchLog } from '../../ts/log/match-log.js';
+import type { Chunk, Transfer } from '../../ts/protocol/index.js';
 import { spawn, type Task, wait } from '../support/task.js';
 import { Ballot, type Election } from './ballot.js';
+import { CheckpointFetch } from './checkpoint-fetch.js';
 import type { RoomEnvironment } from './environment.js';
 import type { Member } from './member.js';
 import type { Roster } from './roster.js';
 
 /** However often a client diverges, the others export their state no more often than this. */
 const MIN_CALL_GAP_MS = 1000;
-/** How long one voter has to upload before the next is asked as well. */
-const UPLOAD_TURN_MS = 2000;
-const UPLOAD_TIMEOUT_MS = 30_000;
+/** A link rests for this many times as long as its upload took, so checkpoints fill at most a quarter of it. */
+const REST_PER_UPLOAD = 3;
+const REST_AFTER_TOO_LARGE_MS = 60_000;
+/** The share of `logBytes` by which the log may grow before a vote is called early. */
+const EARLY_CALL_SHARE = 1 / 4;
 
 export interface CheckpointVoteListener extends Election {
   onCalled(tick: number): void;
@@ -19,14 +23,15 @@ export interface CheckpointVoteListener extends Election {
   /** The member's state at the newest checkpoint is not the one that won. */
   onOutvoted(member: Member, ballot: Ballot): void;
   onBadUpload(member: Member): void;
+  /** Every holder's copy of the state that won is past the limit. */
+  onTooLarge(size: Pick<Chunk, 'packedBytes' | 'unpackedBytes'>, ballot: Ballot): void;
 }
 
 interface Round {
   readonly ballot: Ballot;
-  readonly asked: Set<Member>;
-  uploader?: Member;
-  askedAtMs: number;
-  stage: 'voting' | 'fetching' | 'stored';
+  /** From the outcome on. */
+  fetch?: CheckpointFetch;
+  stored: boolean;
 }
 
 /** Has the players vote on a tick's state, then fetches that state from one of those who gave it. */
@@ -34,15 +39,30 @@ export class CheckpointVote {
   private round: Round | undefined;
   private urgent = false;
   private calledAtMs = -Infinity;
+  private restUntilMs = -Infinity;
+  /** The least that the log has weighed since the last call. */
+  private leastLogBytes = 0;
   private calls = 0;
 
   constructor(
-    private readonly env: RoomEnvironment,
-    private readonly roster: Roster,
+    private readonly parts: {
+      readonly env: RoomEnvironment;
+      readonly roster: Roster;
+      readonly log: MatchLog;
+    },
     private readonly listener: CheckpointVoteListener,
     /** The tick of the last call, or before any, that of the state which the room starts from. */
     public calledTick: number,
   ) {}
+
+  /** The ballot whose state is not stored yet. */
+  get open(): Ballot | undefined {
+    return this.unfinished?.ballot;
+  }
+
+  get fetching(): boolean {
+    return this.unfinished?.fetch !== undefined;
+  }
 
   /** Asks for a vote soon. It is the vote, and not the hash that prompted it, that decides who reloads. */
   hurry(): void {
@@ -51,45 +71,53 @@ export class CheckpointVote {
 
   /** Must run before the bundle that seals `tick` is sent, so that no client has verified it yet. */
   callIfDue(tick: number, nowMs: number): void {
-    if (this.unfinished) return;
-    const hurried = this.urgent && nowMs - this.calledAtMs >= MIN_CALL_GAP_MS;
-    if (tick - this.calledTick < this.env.settings.checkpointIntervalTicks && !hurried) return;
-    if (!this.roster.members.some((member) => member.votes && member.isActive(nowMs))) return;
-    const ballot = new Ballot(tick, this.listener, nowMs);
-    this.round = { ballot, asked: new Set(), askedAtMs: nowMs, stage: 'voting' };
+    const { roster, log } = this.parts;
+    this.leastLogBytes = Math.min(this.leastLogBytes, log.bytes);
+    if (this.unfinished || !this.isDue(tick, nowMs)) return;
+    if (!roster.members.some((member) => member.votes && member.isActive(nowMs))) return;
+    this.round = { ballot: new Ballot(tick, this.listener, nowMs), stored: false };
     this.calledTick = tick;
     this.calledAtMs = nowMs;
+    this.leastLogBytes = log.bytes;
     this.urgent = false;
     this.calls++;
     this.listener.onCalled(tick);
-    for (const member of this.roster.members) this.remind(member);
+    for (const member of roster.members) this.remind(member);
   }
 
   /** Repeats the call, for a member that has just been synced. */
   remind(member: Member): void {
     const round = this.unfinished;
-    if (!round || !member.votes) return;
-    round.asked.delete(member);
-    member.link?.send({ type: 'VoteCall', tick: round.ballot.tick });
+    if (round && member.votes) member.link?.send({ type: 'VoteCall', tick: round.ballot.tick });
+  }
+
+  onReconnected(member: Member): void {
+    this.unfinished?.fetch?.onReconnected(member);
   }
 
   vote(member: Member, tick: number, digest: string, nowMs: number): void {
     const { round } = this;
     if (round?.ballot.tick !== tick || !member.votes || !round.ballot.answer(member, digest)) return;
-    const { outcome } = round.ballot;
-    if (round.stage !== 'stored') this.sweep(nowMs);
-    else if (digest === outcome?.value) member.clearUpTo(tick);
+    if (!round.stored) this.sweep(nowMs);
+    else if (digest === round.ballot.outcome?.value) member.clearUpTo(tick);
     else this.overrule(member, round.ballot);
   }
 
   upload(member: Member, state: Transfer): void {
-    const { round } = this;
-    if (round?.ballot.tick !== state.tick || round.stage !== 'fetching') return;
+    const round = this.unfinished;
+    if (round?.ballot.tick !== state.tick || !round.fetch) return;
+    const { fetch } = round;
+    fetch.onUploaded(member);
+    this.restUntilMs = this.parts.env.clock.now() + REST_PER_UPLOAD * member.uploadMs;
     spawn(this.verify(round, state), () => {
       round.ballot.answers.delete(member);
-      if (round.uploader === member) round.uploader = undefined;
+      fetch.giveUpOn(member);
       this.listener.onBadUpload(member);
     });
+  }
+
+  onTooLarge(member: Member, chunk: Chunk): void {
+    this.unfinished?.fetch?.onTooLarge(member, chunk);
   }
 
   /** Ends the vote on a tick with its true state. False if there is no such vote. */
@@ -107,56 +135,52 @@ export class CheckpointVote {
 
   sweep(nowMs: number): void {
     const round = this.unfinished;
-    if (round?.stage === 'voting') this.count(round, nowMs);
-    if (round?.stage === 'fetching') this.fetch(round, nowMs);
+    if (round && !round.fetch) this.count(round, nowMs);
+    if (!round?.fetch || round.fetch.pursue(round.ballot.membersWho(true), nowMs)) return;
+    if (round.fetch.tooLarge) {
+      this.restUntilMs = nowMs + REST_AFTER_TOO_LARGE_MS;
+      this.listener.onTooLarge(round.fetch.tooLarge, round.ballot);
+    }
+    this.abandon();
   }
 
   private get unfinished(): Round | undefined {
-    return this.round?.stage === 'stored' ? undefined : this.round;
+    return this.round?.stored ? undefined : this.round;
+  }
+
+  private isDue(tick: number, nowMs: number): boolean {
+    const { env, log } = this.parts;
+    const growing = log.bytes - this.leastLogBytes > env.limits.logBytes * EARLY_CALL_SHARE;
+    if ((this.urgent || growing) && nowMs - this.calledAtMs >= MIN_CALL_GAP_MS) return true;
+    return tick - this.calledTick >= env.settings.checkpointIntervalTicks && nowMs >= this.restUntilMs;
   }
 
   private count(round: Round, nowMs: number): void {
     const { ballot } = round;
     if (!ballot.decide(nowMs) && !ballot.isOverdue(nowMs)) return;
     for (const member of ballot.membersWho(true)) member.clearUpTo(ballot.tick);
-    if (this.listener.onDecided(ballot)) round.stage = 'fetching';
+    if (this.listener.onDecided(ballot))
+      round.fetch = new CheckpointFetch(this.parts.env, ballot.tick, this.calls);
     else this.abandon();
   }
 
-  private fetch(round: Round, nowMs: number): void {
-    if (round.uploader?.link && nowMs - round.askedAtMs < UPLOAD_TURN_MS) return;
-    const holders = round.ballot.membersWho(true).filter((member) => member.link);
-    const unasked = holders.filter((member) => !round.asked.has(member));
-    if (unasked.length > 0) {
-      // Taking turns spreads the cost of uploading over the players.
-      this.ask(round, unasked[this.calls % unasked.length], nowMs);
-    } else if (nowMs - round.askedAtMs >= (holders.length > 0 ? UPLOAD_TIMEOUT_MS : UPLOAD_TURN_MS)) {
-      this.abandon();
-    }
-  }
-
-  private ask(round: Round, member: Member, nowMs: number): void {
-    round.asked.add(member);
-    round.uploader = member;
-    round.askedAtMs = nowMs;
-    member.link?.expectTransfer('state');
-    member.link?.send({ type: 'CheckpointRequest', tick: round.ballot.tick });
-  }
-
   private abandon(): void {
+    this.round?.fetch?.stop();
     this.round = undefined;
-    this.urgent = this.roster.players.some((member) => member.diverged);
+    this.urgent = this.parts.roster.players.some((member) => member.diverged);
   }
 
   private *verify(round: Round, state: Transfer): Task<void> {
     const digest = round.ballot.outcome?.value;
-    if ((yield* wait(this.env.digestOf(state))) !== digest) throw new Error('Not the state voted for');
+    if ((yield* wait(this.parts.env.digestOf(state))) !== digest) throw new Error('Not the state voted for');
     if (round === this.unfinished) this.conclude(round, state);
   }
 
   private conclude(round: Round, state: Transfer): void {
     const { ballot } = round;
-    round.stage = 'stored';
+    round.stored = true;
+    round.fetch?.stop();
+    round.fetch = undefined;
     this.listener.onCheckpoint(state, ballot.outcome?.kind === 'agreed');
     for (const member of ballot.membersWho(true)) member.clearUpTo(ballot.tick);
     for (const member of ballot.membersWho(false)) this.overrule(member, ballot);

@@ -1,9 +1,15 @@
 import { MAX_RESULT_BYTES } from '../../ts/protocol/index.js';
 import { LeaveReason, type RoomContext } from '../hooks.js';
-import type { Room } from './room.js';
+import type { Admission } from './admission.js';
+import type { RoomParts } from './parts.js';
+
+interface HookedRoom extends RoomParts {
+  readonly admission: Admission;
+  endMatch(resultJson: string): void;
+}
 
 /** The narrow face that a room shows to the game's hooks. */
-export function createContext(room: Room, data: Record<string, unknown>): RoomContext {
+export function createContext(room: HookedRoom, data: Record<string, unknown>): RoomContext {
   return {
     code: room.plan.code,
     matchId: room.plan.matchId,
@@ -19,7 +25,7 @@ export function createContext(room: Room, data: Record<string, unknown>): RoomCo
       room.gate.emitServerEvent(typeof input === 'string' ? input : input.schemaName, values ?? {}),
     kick(slot, message = 'The game removed you from the room.') {
       const member = room.roster.players.find((player) => player.slot === slot);
-      if (member) room.door.dismiss(member, LeaveReason.Kicked, 'Kicked', message);
+      if (member) room.admission.dismiss(member, LeaveReason.Kicked, 'Kicked', message);
     },
     endMatch(result) {
       const json = JSON.stringify(result ?? null);

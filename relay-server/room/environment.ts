@@ -4,8 +4,12 @@ import type {
   ClientMessage,
   Clock,
   CloseReason,
+  Paths,
   RelayMessage,
   Transfer,
+  TransferKind,
+  TransferLimits,
+  TransferReceiver,
 } from '../../ts/protocol/index.js';
 import type { RoomHooks } from '../hooks.js';
 import type { RefereeHost } from '../referee/messages.js';
@@ -31,6 +35,10 @@ export class Counters {
   messagesSent = 0;
   bytesReceived = 0;
   bytesSent = 0;
+  datagramsReceived = 0;
+  datagramsSent = 0;
+  /** Of those that clients sent. */
+  datagramsLost = 0;
   divergences = 0;
   repairs = 0;
   checkpoints = 0;
@@ -59,27 +67,51 @@ export interface RoomEnvironment {
   onSealed?(latenessMs: number): void;
 }
 
+export function uploadLimits({ checkpointBytes, unpackedCheckpointBytes }: Limits): TransferLimits {
+  return { packedBytes: checkpointBytes, unpackedBytes: unpackedCheckpointBytes };
+}
+
 /** Gets a connection's messages, except for what the connection deals with itself. */
 export interface LinkHandler {
-  onMessage(message: Exclude<ClientMessage, Chunk>): void;
+  /** `answer` goes back the way that the message came. */
+  onMessage(
+    message: Exclude<ClientMessage, { type: 'Chunk' | 'ChunkReceipt' | 'LaneSignal' }>,
+    answer: (message: RelayMessage) => void,
+  ): void;
   onTransfer?(transfer: Transfer): void;
+  /** The first chunk of an upload that was declined for its size. */
+  onTooLarge?(chunk: Chunk): void;
+  /** The last input that has been dealt with. Only a handler with this gets a lane. */
+  lastSeq?(): number;
+  /** How much of the stream that it is being sent the client has. */
+  onAcknowledged?(position: number): void;
   /** `reason` is undefined if the network closed it. */
   onClose?(reason: CloseReason | undefined): void;
 }
 
+export interface TransferOptions {
+  /** What the client has of it from an earlier socket. */
+  readonly heldBytes?: number;
+  /** Counts against the address's downloads, for the making of it. */
+  readonly workBytes?: number;
+  readonly onDelivered?: () => void;
+}
+
 /** A client's connection, as a room sees it. */
-export interface Link {
+export interface Link extends Paths {
   readonly address: string;
   readonly closed: boolean;
+  readonly offersLane: boolean;
   /** True while the client has not taken the last transfer, or its address has downloaded too much. */
   readonly congested: boolean;
   handler: LinkHandler;
   send(message: RelayMessage): void;
-  sendEncoded(bytes: Uint8Array): void;
-  /** They count against the address's downloads, and so does `workBytes` for the making of them. */
-  sendTransfers(transfers: readonly Transfer[], workBytes?: number): void;
-  /** Lets one transfer in, outside the rate limit. Chunks that nobody expects are dropped. */
-  expectTransfer(kind: Transfer['kind']): void;
+  /** Transfers go in turn, in pieces that leave room for play. They count against the address's downloads. */
+  sendTransfer(transfer: Transfer, options?: TransferOptions): void;
+  cancelTransfers(...kinds: TransferKind[]): void;
+  /** Lets one transfer in, outside the rate limit. Chunks that nobody expects are declined. */
+  expectTransfer(kind: TransferKind, receiver?: TransferReceiver): void;
+  declineTransfer(kind: TransferKind): void;
   /** Calls the handler's `onClose` before it returns. */
   close(reason: CloseReason, message: string): void;
 }

@@ -1,15 +1,18 @@
+import { weightOf } from '../../ts/log/archive.js';
+import type { MatchLog } from '../../ts/log/match-log.js';
 import {
+  type Encoder,
   encodeRelayMessage,
+  encodeStretch,
   type LogProof,
+  OutgoingStream,
   type RelayMessage,
   type SyncCause,
   type Transfer,
 } from '../../ts/protocol/index.js';
 import { packQuickly } from '../support/pack.js';
-import type { MatchLog } from './match-log.js';
 import type { Member } from './member.js';
 import type { Roster } from './roster.js';
-import { weightOf } from './sealed-log.js';
 
 /** Sends the log to the members: a backlog to one that arrives, and then a bundle each tick to all. */
 export class Feed {
@@ -19,41 +22,78 @@ export class Feed {
     private readonly prove: () => LogProof | undefined,
   ) {}
 
+  /** The first position that may have to be sent again. */
+  get unsettledPosition(): number {
+    const positions = this.roster.members.map(({ link, stream, readsLog }) =>
+      link && stream && readsLog ? stream.settled : Infinity,
+    );
+    return positions.reduce((a, b) => Math.min(a, b), this.log.end);
+  }
+
   broadcast(message: RelayMessage, members = this.roster.members): void {
     const bytes = encodeRelayMessage(message);
     for (const member of members) member.link?.sendEncoded(bytes);
   }
 
-  sendStart(firstTick: number, roomTimeMs: number): void {
-    // The log has moved to later ticks, so that all of it is unsent again.
-    if (firstTick > 0) for (const member of this.roster.members) member.entriesAhead = 0;
-    this.broadcast({ type: 'Start', firstTick, roomTimeMs });
-  }
-
-  sendBundle(): void {
-    const { sealedTick } = this.log;
-    const entries = this.log.takeUnsent();
-    const proof = this.prove();
-    const bytes = encodeRelayMessage({ type: 'Bundle', sealedTick, entries, proof });
+  /** A datagram may overtake the socket's call for a vote, and so repeats it to those who have not answered. */
+  sendBundle(call?: { readonly tick: number; readonly answers: ReadonlyMap<Member, unknown> }): void {
+    const encode = this.bundleEncoder();
+    const withCall: Encoder | undefined =
+      call && ((start) => [encodeRelayMessage({ type: 'VoteCall', tick: call.tick }), ...encode(start)]);
     for (const member of this.roster.members) {
-      if (!member.link || !member.readsLog) continue;
-      if (member.entriesAhead === 0) member.link.sendEncoded(bytes);
-      else
-        member.link.send({ type: 'Bundle', sealedTick, entries: entries.slice(member.entriesAhead), proof });
-      member.entriesAhead = 0;
+      const { link, stream } = member;
+      if (!link || !stream || !member.readsLog) continue;
+      const isCalled = withCall && member.votes && !call?.answers.has(member) && link.onDatagrams;
+      stream.send(link, this.log.end, isCalled ? withCall : encode);
     }
   }
 
-  /** Restarts a member's log after a state, or after a tick that it already has. */
-  sendSync(member: Member, cause: SyncCause, from: Transfer | number): void {
-    const { sealedTick } = this.log;
-    const hasState = typeof from !== 'number';
-    const tick = hasState ? from.tick : from;
-    const entries = this.log.allAfter(tick);
-    const bundle = encodeRelayMessage({ type: 'Bundle', sealedTick, entries, proof: this.prove() });
-    const backlog = packQuickly('log', tick, bundle);
-    member.entriesAhead = this.log.unsent.length;
-    member.link?.send({ type: 'Sync', id: ++member.syncId, cause, tick, hasState });
-    member.link?.sendTransfers(hasState ? [from, backlog] : [backlog], weightOf(entries));
+  /** Sends all that is left by the socket, before a message there that counts on it. */
+  flush(): void {
+    const encode = this.bundleEncoder();
+    for (const { link, stream, readsLog } of this.roster.members)
+      if (link && readsLog) stream?.flush(link, this.log.end, encode);
+  }
+
+  /** Sends a member the log again after a state, of which it may hold some already, or after a tick that it has. */
+  sendSync(member: Member, cause: SyncCause, from: Transfer | number, heldBytes = 0): void {
+    const { link } = member;
+    const { log } = this;
+    if (!link) return;
+    const state = typeof from === 'number' ? undefined : from;
+    const tick = typeof from === 'number' ? from : from.tick;
+    const entries = log.after(tick);
+    const backlog = encodeStretch({ sealedTick: log.sealedTick, entries, proof: this.prove() });
+
+    member.stream?.flush(link, log.end, this.bundleEncoder());
+    member.stream ??= new OutgoingStream(log.end);
+    const syncing = (member.syncing = { cause, state });
+    link.cancelTransfers('state', 'log');
+    link.send({ type: 'Sync', id: ++member.syncId, cause, tick, hasState: !!state, position: log.end });
+    if (state) link.sendTransfer(state, { heldBytes });
+    link.sendTransfer(packQuickly('log', tick, backlog), {
+      workBytes: weightOf(entries),
+      onDelivered: () => void (member.syncing === syncing && (member.syncing = undefined)),
+    });
+  }
+
+  /** Members at one position share one encoding, as all on the socket are. */
+  private bundleEncoder(): Encoder {
+    const { log } = this;
+    const proof = this.prove();
+    let lastStart = -1;
+    let messages: readonly Uint8Array[] = [];
+    return (start) => {
+      if (start === lastStart) return messages;
+      const bundle = {
+        type: 'Bundle',
+        start,
+        sealedTick: log.sealedTick,
+        entries: log.from(start),
+        proof,
+      } as const;
+      lastStart = start;
+      return (messages = [encodeRelayMessage(bundle)]);
+    };
   }
 }

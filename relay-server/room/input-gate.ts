@@ -1,8 +1,9 @@
 import { recordBytes } from '../../schema/model.js';
+import type { MatchLog } from '../../ts/log/match-log.js';
+import { placeInput } from '../../ts/log/placement.js';
 import { Control, type InputRefusal, type ProposedInput, SERVER_SLOT } from '../../ts/protocol/index.js';
 import type { RoomEnvironment } from './environment.js';
 import type { HookRunner } from './hook-runner.js';
-import type { MatchLog } from './match-log.js';
 import type { Member } from './member.js';
 
 const NO_PAYLOAD = new Uint8Array(0);
@@ -29,14 +30,14 @@ export class InputGate {
     return Math.max(this.eventTick, this.log.firstOpenTick);
   }
 
-  /** Accepts or refuses an input, unless it is a resend of one already dealt with. */
+  /** Accepts or refuses an input, if it is the next in its sender's stream. Others are old, or will come again. */
   submit(member: Member, input: ProposedInput, playing: boolean): void {
-    if (input.seq <= member.record.lastSeq) return;
+    if (input.seq !== member.record.lastSeq + 1) return;
     member.record.lastSeq = input.seq;
     const reason = playing ? this.accept(member, input) : 'NotPlaying';
     if (!reason) return;
     this.env.counters.inputsRefused++;
-    member.link?.send({ type: 'InputRefused', seq: input.seq, reason });
+    member.link?.send({ type: 'InputRefused', seq: input.seq, inputType: input.type, reason });
   }
 
   emitServerEvent(name: string, data: object): number {
@@ -87,8 +88,8 @@ export class InputGate {
     if (from === 'server') return 'ServerOnly';
     if (payload.length !== this.payloadBytes[type]) return 'WrongSize';
 
-    let tick = Math.max(wantedTick, this.log.firstOpenTick, record.lastTick);
-    if (tick === record.lastTick && member.roomOnLastTick === 0) tick++;
+    const last = { tick: record.lastTick, room: member.roomOnLastTick };
+    const { tick, room } = placeInput(last, wantedTick, this.log.firstOpenTick, limits.inputsPerTick);
     if (tick > this.log.sealedTick + limits.inputLeadTicks) return 'TooFarAhead';
     codec.sanitise(type, payload);
     if (this.hooks.has('onInput')) {
@@ -97,8 +98,7 @@ export class InputGate {
       if (!this.hooks.acceptsInput(member.player, { name, tick, data }) || !member.link) return 'Hook';
     }
 
-    if (tick > record.lastTick) member.roomOnLastTick = limits.inputsPerTick;
-    member.roomOnLastTick--;
+    member.roomOnLastTick = room;
     member.holding ||= held;
     record.lastTick = tick;
     this.log.add({ tick, slot: record.slot, type, seq, payload });

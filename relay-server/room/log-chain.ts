@@ -1,5 +1,5 @@
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
-import { writeEntry } from '../../ts/protocol/bundle-field.js';
+import { writeEntry } from '../../ts/protocol/stretch-field.js';
 import { ByteWriter } from '../../ts/protocol/bytes.js';
 import { type LogEntry, MAC_BYTES } from '../../ts/protocol/index.js';
 
@@ -11,6 +11,11 @@ export class LogChain {
     private readonly key: Uint8Array,
     public head: Uint8Array,
   ) {}
+
+  /** A stored room that has not begun does not know its first tick, so no tail may fit it unless that was 0. */
+  beginAt(firstTick: number): void {
+    if (firstTick > 0) this.head = createHash('sha256').update(this.head).update(`${firstTick}`).digest();
+  }
 
   /** `entries` are one tick's, in order. */
   extend(entries: readonly LogEntry[]): void {

@@ -1,12 +1,20 @@
 import { type Failure, ProtocolError } from '../../ts/protocol/index.js';
 import { LeaveReason } from '../hooks.js';
+import type { Admission } from './admission.js';
 import type { LinkHandler, RoomEnvironment } from './environment.js';
 import type { Member } from './member.js';
-import type { Room } from './room.js';
+import type { RoomParts } from './parts.js';
+
+interface HandlingRoom extends RoomParts {
+  readonly admission: Admission;
+  readonly roomTimeMs: number | undefined;
+  startIfDue(): void;
+  onRosterChanged(): void;
+}
 
 /** Routes one connection's messages to the parts of its room. */
-export function memberHandler(env: RoomEnvironment, room: Room, member: Member): LinkHandler {
-  const { agreement, door, gate, hooks } = room;
+export function memberHandler(env: RoomEnvironment, room: HandlingRoom, member: Member): LinkHandler {
+  const { agreement, admission, gate, hooks } = room;
 
   function onFailure(failure: Failure, nowMs: number): void {
     const { tick, system, message } = failure;
@@ -16,7 +24,7 @@ export function memberHandler(env: RoomEnvironment, room: Room, member: Member):
     if (member.seated) hooks.notify('onClientFailure', member.player, { tick, system, message });
   }
 
-  const onMessage: LinkHandler['onMessage'] = (message) => {
+  const onMessage: LinkHandler['onMessage'] = (message, answer) => {
     const nowMs = env.clock.now();
     switch (message.type) {
       case 'Heartbeat':
@@ -28,7 +36,7 @@ export function memberHandler(env: RoomEnvironment, room: Room, member: Member):
         }
         return;
       case 'Ping':
-        return member.link?.send({
+        return answer({
           type: 'Pong',
           clientTimeMs: message.clientTimeMs,
           roomTimeMs: room.roomTimeMs,
@@ -47,11 +55,13 @@ export function memberHandler(env: RoomEnvironment, room: Room, member: Member):
         member.firstTick ??= message.firstTick;
         return room.startIfDue();
       case 'Ready':
-        return room.gathering.setReady(member, message.ready);
+        member.ready = message.ready;
+        return room.onRosterChanged();
       case 'Rematch':
-        return room.gathering.askForRematch(member);
+        member.wantsRematch = room.phase === 'ended';
+        return room.onRosterChanged();
       case 'Leave':
-        return door.dismiss(member, LeaveReason.Left, 'Left', 'You left the room.');
+        return admission.dismiss(member, LeaveReason.Left, 'Left', 'You left the room.');
       case 'Extension':
         return hooks.tell((observer) => observer.onExtension?.(member, message.channel, message.data));
       case 'Hello':
@@ -66,6 +76,9 @@ export function memberHandler(env: RoomEnvironment, room: Room, member: Member):
       if (transfer.kind === 'state') agreement.onUpload(member, transfer);
       if (transfer.kind === 'report') hooks.tell((observer) => observer.onReport?.(member, transfer));
     },
-    onClose: (reason) => door.onLinkClosed(member, reason),
+    onTooLarge: (chunk) => agreement.onTooLarge(member, chunk),
+    lastSeq: () => member.record.lastSeq,
+    onAcknowledged: (position) => member.stream?.acknowledge(position),
+    onClose: (reason) => admission.onLinkClosed(member, reason),
   };
 }

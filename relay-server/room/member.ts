@@ -1,4 +1,11 @@
-import { fromHex, NO_SLOT, type Role } from '../../ts/protocol/index.js';
+import {
+  fromHex,
+  NO_SLOT,
+  type OutgoingStream,
+  type Role,
+  type SyncCause,
+  type Transfer,
+} from '../../ts/protocol/index.js';
 import type { Identity, Player } from '../hooks.js';
 import { sha256Hex } from '../support/sha256.js';
 import type { Link } from './environment.js';
@@ -40,14 +47,20 @@ export class Member {
   repairedTick = -Infinity;
   failedRepairs = 0;
   /** Set from when a system throws on its client until that runs again. */
-  stopped: { readonly sinceMs: number; readonly cause: string } | undefined;
+  stopped: { sinceMs: number; readonly cause: string } | undefined;
   /** The tick that its `setup` left, once that is known. */
   firstTick: number | undefined;
   syncId = 0;
   syncedAtMs = -Infinity;
   wantsReload = false;
-  /** How many entries of the next bundle came in a `Sync` already. */
-  entriesAhead = 0;
+  /** How far its connection has got in the log, or for a replica, in its deltas. */
+  stream: OutgoingStream | undefined;
+  /** The `Sync` that has not wholly arrived. It outlasts a connection, so that its download can go on. */
+  syncing: { readonly cause: SyncCause; readonly state: Transfer | undefined } | undefined;
+  /** How long its last upload of a checkpoint took. */
+  uploadMs = 0;
+  /** It has run the log again for want of a checkpoint, and no vote has found it right since. */
+  reranAlone = false;
   readonly player: Player;
 
   constructor(
@@ -94,7 +107,9 @@ export class Member {
 
   /** Its state was the agreed one at `tick`, which answers any earlier verdict. */
   clearUpTo(tick: number): void {
-    if ((this.divergedAtTick ?? 0) <= tick) this.divergedAtTick = undefined;
+    if ((this.divergedAtTick ?? 0) > tick) return;
+    this.divergedAtTick = undefined;
+    this.reranAlone = false;
   }
 
   /** Whether it simulates the match from the log. */

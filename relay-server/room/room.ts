@@ -1,9 +1,9 @@
+import { MatchLog } from '../../ts/log/match-log.js';
 import {
   type CloseReason,
   fromHex,
   type LogEntry,
   type LogProof,
-  type Matched,
   type Timer,
   toHex,
   type Transfer,
@@ -14,25 +14,25 @@ import { type DesyncReportFile, LeaveReason, type RoomContext } from '../hooks.j
 import { Referee } from '../referee/referee.js';
 import { Refusal } from '../support/refusal.js';
 import type { Task } from '../support/task.js';
+import { Admission } from './admission.js';
 import { Agreement } from './agreement.js';
 import { createContext } from './context.js';
-import { Door } from './door.js';
-import type { Link, RoomEnvironment } from './environment.js';
+import type { Link, LinkHandler, RoomEnvironment } from './environment.js';
 import { Feed } from './feed.js';
-import { Gathering } from './gathering.js';
 import { HookRunner } from './hook-runner.js';
 import { InputGate } from './input-gate.js';
 import { LogChain } from './log-chain.js';
-import { MatchLog } from './match-log.js';
 import type { Member } from './member.js';
+import { memberHandler } from './member-handler.js';
 import { Metronome } from './metronome.js';
 import type { RoomView } from './observer.js';
+import type { Reservation, RoomParts } from './parts.js';
+import { ReadyBarrier } from './ready-barrier.js';
+import { RematchOffer } from './rematch-offer.js';
 import type { MatchPlan, Phase, RoomFacts, RoomRecord } from './room-record.js';
 import { Roster } from './roster.js';
 
 const SWEEP_INTERVAL_MS = 50;
-
-export type Reservation = Omit<Matched, 'type'>;
 
 /** Whoever keeps the room. */
 export interface RoomHost {
@@ -44,7 +44,7 @@ export interface RoomHost {
 }
 
 /** One match, from its lobby to its end. Seals the ticks, and holds the parts that do the rest. */
-export class Room implements RoomView {
+export class Room implements RoomParts, RoomView {
   readonly plan: MatchPlan;
   readonly epoch: number;
   readonly resumes: RoomFacts['resumes'];
@@ -55,13 +55,11 @@ export class Room implements RoomView {
   readonly roster: Roster;
   readonly feed: Feed;
   readonly agreement: Agreement;
-  readonly door: Door;
-  readonly gathering: Gathering;
+  readonly admission: Admission;
   referee: Referee | undefined;
   phase: Phase;
   firstTick: number;
   ending: RoomFacts['ending'];
-  /** Why the room closed, for those who were on their way in. */
   closure: Refusal | undefined;
   paused = false;
   /** How far the directory's copy of the log goes. */
@@ -69,6 +67,10 @@ export class Room implements RoomView {
 
   private readonly metronome: Metronome;
   private readonly chain: LogChain | undefined;
+  /** What the room waits for before its match, or after it. */
+  private waiting: ReadyBarrier | RematchOffer | undefined;
+  /** Changes are told at the next sweep, so that a client cannot multiply its messages by the room's size. */
+  private rosterChanged = false;
   private idleTimer: Timer | undefined;
   private sweptAtMs: number;
   private occupiedAtMs: number;
@@ -90,17 +92,20 @@ export class Room implements RoomView {
     this.chain = plan.macKey ? new LogChain(fromHex(plan.macKey), fromHex(facts.chainHead)) : undefined;
     this.metronome = new Metronome(env.clock, 1000 / plan.fps, this.onBeat);
     this.context = createContext(this, facts.data);
-    const log = (this.log = new MatchLog(facts.baseTick, facts.sealedTick, entries));
+    const log = (this.log = new MatchLog(facts.baseTick));
+    log.append({ sealedTick: facts.sealedTick, entries });
+    log.skipThrough(facts.sealedTick);
     const hooks = (this.hooks = new HookRunner(env, this.context));
     this.gate = new InputGate(env, log, hooks, facts.serverSeq);
     const roster = (this.roster = new Roster(env, this.gate, hooks, facts));
     const feed = (this.feed = new Feed(log, roster, () => this.prove()));
     const expel = (member: Member, reason: CloseReason, message: string): void =>
-      this.door.dismiss(member, LeaveReason.Desynced, reason, message);
+      this.admission.dismiss(member, LeaveReason.Desynced, reason, message);
     const parts = { env, matchId: plan.matchId, fps: plan.fps, log, roster, feed, hooks, expel };
     this.agreement = new Agreement(parts, checkpoint, facts.vouchedTick);
-    this.door = new Door(env, this);
-    this.gathering = new Gathering(env, this);
+    this.admission = new Admission(env, this);
+    if (this.phase === 'ended') this.offerRematch();
+    else if (this.phase === 'lobby' && this.hasBarrier) this.waiting = new ReadyBarrier(env, this);
   }
 
   get header(): MatchHeader {
@@ -134,7 +139,15 @@ export class Room implements RoomView {
   }
 
   sealedAfter(tick: number): LogEntry[] {
-    return this.log.sealedAfter(tick);
+    return this.log.after(tick, this.log.sealedTick);
+  }
+
+  get relayUrls(): readonly string[] {
+    return this.host.relayUrls();
+  }
+
+  handlerFor(member: Member): LinkHandler {
+    return memberHandler(this.env, this, member);
   }
 
   supplyCheckpoint(state: Transfer, digest?: string): void {
@@ -180,18 +193,26 @@ export class Room implements RoomView {
   }
 
   onRosterChanged(): void {
-    this.gathering.noteChange();
+    this.rosterChanged = true;
+  }
+
+  onSeatsChanged(): void {
+    this.host.onChanged(this);
   }
 
   /** Everyone in the room joins on the tick after `firstTick`. */
   start(firstTick: number, countdownMs: number): void {
     this.phase = 'running';
     this.firstTick = firstTick;
+    this.waiting = undefined;
     this.log.beginAt(firstTick);
+    this.chain?.beginAt(firstTick);
     this.agreement.beginAt(firstTick);
     this.idleTimer?.cancel();
     this.metronome.start(firstTick, countdownMs);
-    this.feed.sendStart(firstTick, (firstTick * 1000) / this.plan.fps - countdownMs);
+    const roomTimeMs = (firstTick * 1000) / this.plan.fps - countdownMs;
+    this.feed.broadcast({ type: 'Start', firstTick, roomTimeMs });
+    if (firstTick > 0) this.feed.flush();
     for (const member of this.roster.players) {
       member.heardAtMs = this.env.clock.now();
       if (this.roster.members.includes(member)) this.roster.logJoin(member);
@@ -211,7 +232,7 @@ export class Room implements RoomView {
     this.paused = true;
     this.metronome.stop();
     this.idleTimer?.cancel();
-    return this.roster.members.flatMap((member) => this.door.detach(member) ?? []);
+    return this.roster.members.flatMap((member) => this.admission.detach(member) ?? []);
   }
 
   unpause(): void {
@@ -258,7 +279,7 @@ export class Room implements RoomView {
       slotFreeTicks: roster.slotFreeTicks,
       data: this.context.data,
     };
-    return { facts, entries: log.allAfter(log.baseTick), checkpoint };
+    return { facts, entries: log.after(log.baseTick), checkpoint };
   }
 
   private publish(report: DesyncReportFile): void {
@@ -270,12 +291,12 @@ export class Room implements RoomView {
     const { env, log, hooks } = this;
     const firstTick = log.firstOpenTick;
     while (log.sealedTick < Math.min(dueTick, this.ending?.tick ?? dueTick) && !this.closed) {
-      const entries = log.sealNext();
+      const entries = log.take(++log.sealedTick);
       this.chain?.extend(entries);
       this.agreement.onSealed(log.sealedTick, nowMs);
       hooks.tell((observer) => observer.onSealed?.(log.sealedTick, entries));
     }
-    this.feed.sendBundle();
+    this.feed.sendBundle(this.agreement.openVote);
     env.counters.ticksSealed += log.firstOpenTick - firstTick;
     env.onSealed?.(latenessMs);
     if (hooks.has('onTick')) {
@@ -288,11 +309,16 @@ export class Room implements RoomView {
 
   private announceEnd(ending: NonNullable<RoomFacts['ending']>): void {
     this.metronome.stop();
+    this.feed.flush();
     this.feed.broadcast({ type: 'MatchEnded', ...ending });
-    this.gathering.restartWait();
+    this.offerRematch();
     this.idle();
     this.finish();
     this.host.onChanged(this);
+  }
+
+  private offerRematch(): void {
+    this.waiting = new RematchOffer(this.env, this, (players) => this.host.arrangeRematch(this, players));
   }
 
   private finish(): void {
@@ -312,16 +338,20 @@ export class Room implements RoomView {
   private sweep(nowMs: number): void {
     const { limits, log } = this.env;
     this.sweptAtMs = nowMs;
-    this.door.sweep(nowMs);
+    this.admission.sweep(nowMs);
     this.agreement.sweep(nowMs);
-    if (!this.closed) this.gathering.sweep(nowMs);
-    if (this.door.asking.size > 0 || this.roster.members.some((member) => member.seated))
+    this.startIfDue();
+    const { rosterChanged } = this;
+    this.rosterChanged = false;
+    if (!this.closed) this.waiting?.sweep(nowMs, rosterChanged);
+    if (this.admission.asking.size > 0 || this.roster.members.some((member) => member.seated))
       this.occupiedAtMs = nowMs;
     else if (nowMs - this.occupiedAtMs >= limits.emptyRoomMs)
       this.close('RoomClosed', 'All players have left.');
     if (this.log.bytes > limits.logBytes) {
       log('warn', 'log too long', { match: this.plan.matchId, limit: limits.logBytes });
-      this.close('RoomClosed', `The log grew past ${limits.logBytes} bytes with no checkpoint agreed.`);
+      const cause = this.agreement.shortfall ?? 'No checkpoint came in time to shorten it.';
+      this.close('RoomClosed', `The log grew past limits.logBytes, ${limits.logBytes}. ${cause}`);
     }
   }
 

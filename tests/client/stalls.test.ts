@@ -87,7 +87,7 @@ test("a hidden tab's backlog stays bounded", () => {
     client.hide(100_000);
     await match.run(99_000);
     assert.ok(match.log.length > 45_000);
-    assert.ok(client.provider.client.follower.log.size < 21_000);
+    assert.ok(client.provider.parts.reporter.source.log.untakenCount < 21_000);
   });
 });
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { CatchUp } from '../../ts/client/match/catch-up.js';
+import { CatchUp } from '../../ts/client/log/catch-up.js';
 import { ClockSync } from '../../ts/client/timing/clock-sync.js';
 import { InputDelayController } from '../../ts/client/timing/input-delay-controller.js';
 import { Playhead } from '../../ts/client/timing/playhead.js';

@@ -17,7 +17,7 @@ import { forPlayers } from '../../relay-server/desync/players-copy.js';
 import { encodeDesyncReport, parseDesyncReport, REPORT_FORMAT } from '../../ts/diagnostics/desync-report.js';
 import { explainDesync, type Explanation } from '../../ts/diagnostics/explain.js';
 import { packDesyncMessage, unpackDesyncMessage } from '../../ts/protocol/desync-messages.js';
-import { chunksOf, pack, ProtocolError, type Transfer, unpack } from '../../ts/protocol/index.js';
+import { pack, ProtocolError, type Transfer, unpack } from '../../ts/protocol/index.js';
 import { encodeRecord, type FileRecord, readRecords } from '../../ts/replay/record-file.js';
 import { system } from '../core/harness.js';
 import * as game from '../replay/game.js';
@@ -167,12 +167,11 @@ describe('a client that gives no usable evidence', () => {
   async function reportAfter(answer: (tick: number) => Transfer | undefined): Promise<Uint8Array[]> {
     return reportsOf({ game: skewedGame }, { inputs: () => undefined, frameRate: 20 }, async (match) => {
       const { client } = match.clients[2].provider;
-      const send = client.send.bind(client);
+      const upload = client.upload.bind(client);
       let answers = 0;
-      client.send = (message) => {
-        if (message.type !== 'Chunk' || message.kind !== 'report' || ++answers === 1) return send(message);
-        const transfer = answer(message.tick);
-        return !transfer || chunksOf(transfer).every(send);
+      client.upload = (honest, heldBytes) => {
+        const transfer = honest.kind === 'report' && ++answers > 1 ? answer(honest.tick) : honest;
+        if (transfer) upload(transfer, heldBytes);
       };
       await match.run(25_000);
     });

@@ -40,16 +40,16 @@ function checkDirection<M>(
 checkDirection('client', CLIENT_SAMPLES, wire.encodeClientMessage, wire.decodeClientMessage);
 checkDirection('relay', RELAY_SAMPLES, wire.encodeRelayMessage, wire.decodeRelayMessage);
 
-test('the layout is that of protocol version 2', () => {
+test('the layout is that of protocol version 3', () => {
   const all = [
     ...CLIENT_SAMPLES.map(wire.encodeClientMessage),
     ...RELAY_SAMPLES.map(wire.encodeRelayMessage),
   ];
-  assert.equal(wire.PROTOCOL_VERSION, 2);
-  assert.equal(wire.checkpointDigest(Buffer.concat(all)).slice(0, 16), 'ba6fc488f7f95de9');
+  assert.equal(wire.PROTOCOL_VERSION, 3);
+  assert.equal(wire.checkpointDigest(Buffer.concat(all)).slice(0, 16), '9cb5847d36e7cbf2');
   const entry = { tick: 302, slot: 1, type: 3, seq: 7, payload: Uint8Array.of(0xaa) };
-  const bundle = wire.encodeRelayMessage({ type: 'Bundle', sealedTick: 300, entries: [entry] });
-  assert.equal(wire.toHex(bundle), '05ac02020401030701aa');
+  const bundle = wire.encodeRelayMessage({ type: 'Bundle', start: 9, sealedTick: 300, entries: [entry] });
+  assert.equal(wire.toHex(bundle), '07ac02020401030701aa09');
 });
 
 test('cuts long prose at a whole character, and refuses a long name', () => {

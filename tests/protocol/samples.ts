@@ -18,6 +18,8 @@ const build = {
 const data = Uint8Array.of(1, 2, 3);
 const bothWays = {
   Chunk: { kind: 'state', tick: 600, unpackedBytes: 9, packedBytes: 3, offset: 0, data },
+  ChunkReceipt: { declined: true },
+  LaneSignal: { lane: 1, text: 'v=0' },
   Extension: { channel: 'desync', data },
 } as const;
 
@@ -30,6 +32,7 @@ export const CLIENT_SAMPLES = listed<ClientMessage>({
     ticket: 'a.b.c',
     resumeToken: id,
     position: { matchId: id, epoch: 2, sealedTick: 70_000 },
+    partial: { tick: 600, heldBytes: 4096 },
     sawEnd: false,
     hasSetup: true,
   },
@@ -74,11 +77,15 @@ export const RELAY_SAMPLES = listed<RelayMessage>({
     hashIntervalTicks: 60,
     inputsPerTick: 8,
     inputLeadTicks: 128,
+    messagesPerSecond: 1000,
+    bytesPerSecond: 262_144,
+    offersLane: true,
     relayUrls: ['wss://b.example'],
   },
   ...bothWays,
-  Sync: { id: 1, cause: 'repair', tick: 600, hasState: true },
+  Sync: { id: 1, cause: 'repair', tick: 600, hasState: true, position: 17 },
   Bundle: {
+    start: 17,
     sealedTick: 1000,
     entries: [
       { tick: 999, slot: 255, type: 0, seq: 1, payload: data },
@@ -86,11 +93,11 @@ export const RELAY_SAMPLES = listed<RelayMessage>({
     ],
     proof: { epoch: 2, storedTick: 900, mac: new Uint8Array(16).fill(7) },
   },
-  InputRefused: { seq: 4, reason: 'Hook' },
+  InputRefused: { seq: 4, inputType: 2, reason: 'Hook' },
   Pong: { clientTimeMs: 12.25, checkpointTick: 600, unvouched: true },
   HashVerdict: { tick: 60, hash, agreeing: [0, 2], tie: false, differing: [{ slot: 1, hash }] },
   VoteCall: { tick: 600 },
-  CheckpointRequest: { tick: 600 },
+  CheckpointRequest: { tick: 600, heldBytes: 0 },
   TailRequest: { afterTick: 900 },
   Redirect: { url: 'wss://b.example' },
   Lobby: { minPlayers: 2, players: [{ slot: 0, ready: true }] },

@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { chunksOf, pack, ProtocolError, TransferReceiver, unpack } from '../../ts/protocol/index.js';
+import { pack, ProtocolError, TransferReceiver, unpack } from '../../ts/protocol/index.js';
+import { chunksOf } from './chunks.js';
 import { damaged } from './damage.js';
 
 const LIMITS = { packedBytes: 100_000, unpackedBytes: 200_000 };

@@ -11,7 +11,7 @@ import {
 } from 'retick/client';
 import { RelayCore, type RelayCoreOptions } from '../../relay-server/core/relay-core.js';
 import type { RefereeLine, Report } from '../../relay-server/referee/messages.js';
-import { Desk } from '../../relay-server/referee/thread/desk.js';
+import { OrderQueue } from '../../relay-server/referee/thread/order-queue.js';
 import { InputCodec } from '../../ts/core/inputs/input-codec.js';
 import { PageClock } from '../../ts/testing/network/page-clock.js';
 import { SeededRandom } from '../../ts/testing/network/seeded-random.js';
@@ -193,18 +193,18 @@ export class RefereeLab {
       this.onRefereeOpened?.(runner);
       return referee.relevance(runner);
     };
-    const desk = new Desk(
+    const orders = new OrderQueue(
       { ...game, setup: this.setup, referee: { ...referee, relevance } },
       { measures: false, report: (report) => post(report, onReport) },
     );
     const crash = (): void => onReport({ type: 'crashed', reason: 'The test ended it.', suspected: false });
     this.crashes.add(crash);
     return {
-      send: (order) => post(order, (copy) => this.pending.push(Promise.resolve(desk.receive(copy)))),
+      send: (order) => post(order, (copy) => this.pending.push(Promise.resolve(orders.receive(copy)))),
       hangUp: () => {
         open = false;
         this.crashes.delete(crash);
-        desk.close();
+        orders.close();
       },
     };
   }

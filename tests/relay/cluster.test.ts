@@ -36,7 +36,7 @@ test('sends a client to the relay that has its room, and proves bundles only in 
   const alone = new Stage();
   const single = alone.join();
   alone.run(100);
-  assert.deepEqual(single.last('Bundle'), { type: 'Bundle', sealedTick: 6, entries: [] });
+  assert.deepEqual(single.last('Bundle'), { type: 'Bundle', start: 2, sealedTick: 6, entries: [] });
 });
 
 test('a draining relay hands over its room with the open inputs and the notes of the hooks', async () => {

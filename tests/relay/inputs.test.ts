@@ -50,7 +50,9 @@ test('spills inputs beyond the limit for a tick, and refuses those that would la
   for (let i = 0; i < 5; i++) player.input(10);
   stage.run(500);
   assert.deepEqual(ticksOf(player, Type.Tap), [10, 10, 11, 11]);
-  assert.deepEqual(player.all('InputRefused'), [{ type: 'InputRefused', seq: 5, reason: 'TooFarAhead' }]);
+  assert.deepEqual(player.all('InputRefused'), [
+    { type: 'InputRefused', seq: 5, inputType: Type.Tap, reason: 'TooFarAhead' },
+  ]);
 });
 
 test('refuses what no player may send, and the sender plays on', () => {
@@ -153,4 +155,16 @@ test('an eight-player client gets under 65 messages and 3 KB a second', () => {
   assert.equal(players[0].entriesOf(Type.Move).length, 8 * 4 * 30);
   assert.ok(players[0].received.length / 30 < 62);
   assert.ok(players[0].receivedBytes / 30 < 700);
+});
+
+test('an input that overtakes an earlier one waits to be repeated, so neither is lost', () => {
+  const stage = new Stage();
+  const player = stage.join();
+  const input = (seq: number) => ({ seq, tick: 0, type: Type.Tap, payload: Uint8Array.of(seq) });
+  for (const seqs of [[2], [1], [1, 2]]) player.send({ type: 'Inputs', inputs: seqs.map(input) });
+  stage.run(100);
+  assert.deepEqual(
+    player.entriesOf(Type.Tap).map(({ seq }) => seq),
+    [1, 2],
+  );
 });

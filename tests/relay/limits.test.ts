@@ -67,10 +67,11 @@ test('skips a checkpoint over either size limit without punishing the player', (
   }
 });
 
-test('closes a room whose log outgrows the limit, but not one that checkpoints', () => {
-  const reasons = [30, 100_000].map((checkpointIntervalTicks) => {
-    const stage = new Stage({ limits: { logBytes: 6000 }, room: { checkpointIntervalTicks } });
+test('closes a room whose log outgrows the limit, but not one that can be made to checkpoint sooner', () => {
+  const reasons = [true, false].map((votes) => {
+    const stage = new Stage({ limits: { logBytes: 6000 }, room: { checkpointIntervalTicks: 100_000 } });
     const player = stage.join();
+    player.awake = votes;
     for (let i = 0; i < 300; i++) {
       player.input(0);
       stage.run(50);

@@ -49,7 +49,14 @@ test('a reconnect within the grace period is neither a leave nor a join, and nee
   stage.run(5000);
   stage.resume(player);
   assert.deepEqual([player.slot, player.welcome.resumed], [1, true]);
-  assert.deepEqual(player.last('Sync'), { type: 'Sync', id: 2, cause: 'resume', tick: 480, hasState: false });
+  assert.deepEqual(player.last('Sync'), {
+    type: 'Sync',
+    id: 2,
+    cause: 'resume',
+    tick: 480,
+    hasState: false,
+    position: 5,
+  });
   stage.run(100);
   assert.deepEqual([other.entriesOf(Control.Join).length, other.entriesOf(Control.Leave).length], [2, 0]);
   assertAgree(player, other);
@@ -122,7 +129,7 @@ test('refuses another build, and says what differs', () => {
   future.socket?.send(Uint8Array.of(...hello.subarray(0, 5), 9, 0xff));
   stage.run(3);
   assert.equal(future.closeReason, 'ProtocolMismatch');
-  assert.match(future.last('Closing')?.message ?? '', /version 9, and the relay version 2/);
+  assert.match(future.last('Closing')?.message ?? '', /version 9, and the relay version 3/);
 });
 
 test('a private room gets a code, and a mistyped code opens nothing', () => {

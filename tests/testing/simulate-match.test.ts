@@ -85,11 +85,11 @@ test('it notices an input that is lost, and one that is doubled', async () => {
   ] as const) {
     const report = await sabotaged(
       ({ provider }) => {
-        const { own } = provider.client.follower;
-        const add = own.add.bind(own);
-        own.add = (tick, type, payload) => {
-          own.add = add;
-          for (let copy = 0; copy < copies; copy++) add(tick, type, payload);
+        const stream = provider.client.inputs as unknown as { add(type: number, payload: Uint8Array): void };
+        const add = stream.add.bind(stream);
+        stream.add = (type, payload) => {
+          stream.add = add;
+          for (let copy = 0; copy < copies; copy++) add(type, payload);
         };
       },
       { inputs: countingTaps(5).inputs },
@@ -102,7 +102,7 @@ test('it notices an input that is lost, and one that is doubled', async () => {
 test('it notices a held input that is not sent again', async () => {
   const report = await sabotaged(
     (client) => {
-      client.provider.client.follower.held.resendAll = () => undefined;
+      client.provider.client.inputs.held.resendAll = () => undefined;
       client.hide(1000);
     },
     { inputs: holdRight },

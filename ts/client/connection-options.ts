@@ -3,7 +3,7 @@ import type { KeysOf } from '../../schema/known-keys.js';
 import { checkOptionKeys } from '../core/check-options.js';
 import { type Clock, MAX_NAME_BYTES, type Transport } from '../protocol/index.js';
 import type { TicketSource } from './link/relay-link.js';
-import type { NetworkConditions } from './link/relay-socket.js';
+import type { NetworkConditions } from './link/socket-context.js';
 import type { ResumeStore } from './link/resume-store.js';
 
 export interface RelayConnectionOptions {
@@ -22,6 +22,8 @@ export interface RelayConnectionOptions {
   readonly autoReady?: boolean;
   /** Where the seat is kept across a refresh; by default in the tab. With `false`, every page is a new player. */
   readonly resume?: ResumeStore | false;
+  /** With false, play stays on the socket even if the relay offers datagrams. */
+  readonly datagrams?: boolean;
   readonly conditions?: Partial<NetworkConditions>;
   /** How long to try for the first connection. Default 10 s. */
   readonly connectTimeoutMs?: number;
@@ -42,6 +44,7 @@ const CONNECTION_KEYS: KeysOf<RelayConnectionOptions> = {
   ticket: true,
   autoReady: true,
   resume: true,
+  datagrams: true,
   conditions: true,
   connectTimeoutMs: true,
   reconnectTimeoutMs: true,
@@ -67,10 +70,11 @@ export function checkDuration(what: string, durationMs: number, maxMs = MAX_TIME
   check(durationMs >= 0 && durationMs <= maxMs, `${what} must be from 0 to ${maxMs} ms; got ${durationMs}.`);
 }
 
-export function checkConditions(conditions: NetworkConditions): NetworkConditions {
-  checkOptionKeys('conditions', conditions, { latencyMs: true, jitterMs: true });
+export function checkConditions(conditions: Required<NetworkConditions>): Required<NetworkConditions> {
+  checkOptionKeys('conditions', conditions, { latencyMs: true, jitterMs: true, loss: true });
   checkDuration('latencyMs', conditions.latencyMs, MAX_ADDED_DELAY_MS);
   checkDuration('jitterMs', conditions.jitterMs, MAX_ADDED_DELAY_MS);
+  check(conditions.loss >= 0 && conditions.loss <= 1, `loss must be from 0 to 1; got ${conditions.loss}.`);
   return conditions;
 }
 

@@ -10,10 +10,10 @@ export type {
 export type { RefereeStatus } from '../protocol/replica-messages.js';
 export type { RelayConnectionOptions } from './connection-options.js';
 export { ConnectionError, type ConnectionErrorReason } from './link/connection-error.js';
-export type { NetworkConditions } from './link/relay-socket.js';
+export type { NetworkConditions } from './link/socket-context.js';
 export type { ResumeStore, Seat } from './link/resume-store.js';
-export type { CatchUpOptions } from './match/catch-up.js';
-export type { RefusedInput } from './match/match-client.js';
+export type { CatchUpOptions } from './log/catch-up.js';
+export type { RefusedInput } from './inputs/input-stream.js';
 export { type ConnectionStats, RelayConnection } from './relay-connection.js';
 export {
   type ProviderStats,
@@ -24,6 +24,7 @@ export {
   ReplicaInputProvider,
   type ReplicaInputProviderOptions,
   type ReplicaStats,
-} from './replica/replica-input-provider.js';
+} from './replica-input-provider.js';
 export type { ConnectionState } from './room-session.js';
 export { InputDelayController, type InputDelayOptions } from './timing/input-delay-controller.js';
+export type { Pace } from './timing/pace-keeper.js';

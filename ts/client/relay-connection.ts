@@ -1,6 +1,12 @@
 import { RetickError } from '../../bindings/errors.js';
 import type { Stream } from '../core/events/emitter.js';
-import { type Lobby, NO_SLOT, type Queued, type RematchStatus } from '../protocol/index.js';
+import {
+  type Lobby,
+  NO_SLOT,
+  type Queued,
+  type RematchStatus,
+  type TransferProgress,
+} from '../protocol/index.js';
 import type { RefereeStatus } from '../protocol/replica-messages.js';
 import {
   checkConditions,
@@ -9,13 +15,17 @@ import {
   type RelayConnectionOptions,
 } from './connection-options.js';
 import type { ConnectionError } from './link/connection-error.js';
-import type { NetworkConditions, Traffic } from './link/relay-socket.js';
+import type { NetworkConditions, Traffic } from './link/socket-context.js';
 import { type ConnectionState, RoomSession } from './room-session.js';
 
 export interface ConnectionStats extends Readonly<Traffic> {
   readonly roundTripMs: number;
   readonly jitterMs: number;
   readonly reconnects: number;
+  /** How the last tick came. */
+  readonly path: 'websocket' | 'datagrams';
+  /** The share of the relay's recent datagrams that were lost, from 0 to 1. */
+  readonly loss: number;
 }
 
 /**
@@ -86,17 +96,25 @@ export class RelayConnection {
     return this.session.rematchStatus;
   }
 
-  get stats(): ConnectionStats {
-    const { context, roomClock, reconnects } = this.session;
-    const { roundTripMs, sync } = roomClock;
-    return { ...context.traffic, roundTripMs, jitterMs: sync.jitterMs, reconnects };
+  /** How far a checkpoint, log or report has come, while one is on its way. A download comes before an upload. */
+  get transfer(): (TransferProgress & { readonly direction: 'down' | 'up' }) | undefined {
+    const [down, up] = [this.session.context.downloads.progress, this.session.link.socket?.uploads.progress];
+    return down ? { direction: 'down', ...down } : up && { direction: 'up', ...up };
   }
 
-  get conditions(): NetworkConditions {
+  get stats(): ConnectionStats {
+    const { context, roomClock, reconnects, link } = this.session;
+    const { playsOnDatagrams, loss = 0 } = link.socket ?? {};
+    const path = playsOnDatagrams ? 'datagrams' : 'websocket';
+    const { roundTripMs, sync } = roomClock;
+    return { ...context.traffic, roundTripMs, jitterMs: sync.jitterMs, reconnects, path, loss };
+  }
+
+  get conditions(): Required<NetworkConditions> {
     return this.session.context.conditions;
   }
 
-  /** Adds delay to this connection from now on. What is left out stays as it was. */
+  /** Adds delay or loss to this connection from now on. What is left out stays as it was. */
   setConditions(conditions: Partial<NetworkConditions>): void {
     this.session.context.conditions = checkConditions({ ...this.conditions, ...conditions });
   }

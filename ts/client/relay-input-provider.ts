@@ -1,21 +1,14 @@
 import { checkOptionKeys } from '../core/check-options.js';
 import type { Stream } from '../core/events/emitter.js';
 import { HashChannel, type HashRow } from '../core/hashing/hash-channel.js';
-import {
-  AbstractInputProvider,
-  DivergenceSignal,
-  type ECSRunner,
-  type GameBuild,
-  type MatchStart,
-  type Simulation,
-} from '../core/index.js';
-import { DesyncWitness } from './desync-witness.js';
-import { noticeToFrame } from './frame-notice.js';
-import { CatchUp, type CatchUpOptions } from './match/catch-up.js';
-import { MatchClient, type RefusedInput } from './match/match-client.js';
-import { MatchDriver } from './match/match-driver.js';
+import { DivergenceSignal, type ECSRunner, type GameBuild, type MatchStart } from '../core/index.js';
+import { CatchUp, type CatchUpOptions } from './log/catch-up.js';
+import { LogPlayer, type PlayerParts } from './log/log-player.js';
+import { StateReporter } from './log/state-reporter.js';
+import { OnlineProvider } from './online-provider.js';
 import type { RelayConnection } from './relay-connection.js';
 import { InputDelayController, type InputDelayOptions } from './timing/input-delay-controller.js';
+import { type Pace, PaceKeeper } from './timing/pace-keeper.js';
 
 export interface RelayInputProviderOptions {
   /** A number of ticks fixes the delay. By default it adapts to the link, from 1 to 4 ticks. */
@@ -32,6 +25,8 @@ export interface ProviderStats {
   readonly leadTicks: number;
   /** Ticks that were due in the last frame and have not run. */
   readonly behindTicks: number;
+  /** What a tick has cost on this machine lately. */
+  readonly tickMs: number;
   /** Inputs that the relay put on a later tick than they asked for. */
   readonly movedInputs: number;
   readonly refusedInputs: number;
@@ -43,116 +38,80 @@ export interface ProviderStats {
 }
 
 /** Runs a game online: predicts ahead of the relay, and rolls back when its log says otherwise. */
-export class RelayInputProvider extends AbstractInputProvider {
-  readonly onInputRefused: Stream<RefusedInput>;
+export class RelayInputProvider extends OnlineProvider {
   /** The relay has finished a desync report. Gives the first tick that differed. */
   readonly onDesyncReport: Stream<number>;
+  readonly onPaceChange: Stream<Pace>;
   /** The hash table: the newest reported ticks, with the relay's verdicts. */
   readonly hashes: { readonly rows: readonly HashRow[] } = HashChannel.of(this);
   /** @internal */
-  readonly client: MatchClient;
+  readonly parts: PlayerParts;
 
-  private readonly delay: InputDelayController;
-  private readonly catchUp: CatchUp;
-  private readonly witness = new DesyncWitness((message) => this.client.send(message));
   private readonly desyncEvidence: boolean;
-  private driver?: MatchDriver;
-  private refusedInputs = 0;
-  private lastFrameMs = Infinity;
+  private player?: LogPlayer;
 
-  constructor(
-    readonly connection: RelayConnection,
-    options: RelayInputProviderOptions = {},
-  ) {
-    super();
+  constructor(connection: RelayConnection, options: RelayInputProviderOptions = {}) {
+    super(connection);
     checkOptionKeys('A RelayInputProvider', options, PROVIDER_KEYS);
     const { inputDelay, catchUp, desyncEvidence = true } = options;
-    this.delay =
-      inputDelay instanceof InputDelayController ? inputDelay : new InputDelayController(inputDelay);
-    this.catchUp = new CatchUp(connection.session.context.clock, catchUp);
-    this.client = new MatchClient(connection.session, HashChannel.of(this));
-    this.onInputRefused = this.client.onRefused;
-    this.onInputRefused.subscribe(() => this.refusedInputs++);
+    const { client } = this;
+    const { clock } = connection.session.context;
+    this.parts = {
+      client,
+      reporter: new StateReporter(client, HashChannel.of(this)),
+      delay: inputDelay instanceof InputDelayController ? inputDelay : new InputDelayController(inputDelay),
+      catchUp: new CatchUp(clock, catchUp),
+      pace: new PaceKeeper(clock),
+    };
     this.desyncEvidence = desyncEvidence;
-    this.onDesyncReport = this.witness.onReport;
-    this.client.onMessageSeen.subscribe((message) => this.witness.onMessage(message));
-    this.client.onLinkLost.subscribe(() => this.witness.onInterrupted());
-  }
-
-  get playerSlot(): number {
-    return this.client.slot;
+    this.onDesyncReport = this.parts.reporter.witness.onReport;
+    this.onPaceChange = this.parts.pace.onChange;
   }
 
   /** Ticks between reading an input and the tick it applies on. */
   get inputDelay(): number {
-    return this.delay.delayTicks;
+    return this.parts.delay.delayTicks;
   }
 
   /** True while the client runs ticks that it missed, and reads no input. */
   get catchingUp(): boolean {
-    return this.driver?.catchingUp ?? false;
+    return this.player?.catchingUp ?? false;
+  }
+
+  /** Whether this machine is fast enough for the game. */
+  get pace(): Pace {
+    return this.parts.pace.pace;
   }
 
   get stats(): ProviderStats {
-    const { behindTicks = 0, reloads = 0, repairs = 0, reruns = 0 } = this.driver ?? {};
-    const { refusedInputs, delay, client } = this;
-    const movedInputs = client.follower.own.movedCount;
-    return { leadTicks: delay.leadTicks, behindTicks, movedInputs, refusedInputs, reloads, repairs, reruns };
+    const { leadTicks = 0, behindTicks = 0, reloads = 0, repairs = 0, reruns = 0 } = this.player ?? {};
+    const { movedCount: movedInputs, refusedCount: refusedInputs } = this.client.inputs;
+    const { tickMs } = this.parts.pace;
+    return { leadTicks, behindTicks, tickMs, movedInputs, refusedInputs, reloads, repairs, reruns };
   }
 
   /** The room's newest desync report, as a file for `retick explain`, if it has one. */
   fetchDesyncReport(): Promise<Uint8Array | undefined> {
-    return this.witness.fetchReport();
+    return this.parts.reporter.witness.fetchReport();
   }
 
-  override async open({ schema, config, rulesId, hasSetup }: GameBuild): Promise<MatchStart> {
-    const { gameVersion, maxEntities, shards } = config;
-    this.client.follower.inputs = schema.inputs;
-    const build = { schemaHash: schema.hash, gameVersion, rulesId, maxEntities, shards };
-    this.connection.session.open(build, this.client, { hasSetup });
-    const { seed, fps, maxPlayers } = await this.client.joined;
+  override async open(build: GameBuild): Promise<MatchStart> {
+    const { seed, fps, maxPlayers } = await this.join(build);
     return { config: { seed, fps, maxPlayers } };
   }
 
-  override attach(simulation: Simulation, runner: ECSRunner): void {
-    super.attach(simulation, runner);
-    const { client, delay, catchUp } = this;
-    client.onSetUp(runner.firstTick as number);
-    if (this.connection.error?.reason === 'ConfigMismatch') throw this.connection.error;
+  /** @internal */
+  protected prepare(runner: ECSRunner): void {
+    const { reporter } = this.parts;
     HashChannel.of(this).signal = runner.get(DivergenceSignal);
-    if (this.desyncEvidence) this.witness.watch(runner);
-    simulation.onVerified.subscribe((tick) => client.onVerified(simulation, tick));
-    simulation.onError.subscribe(({ tick, system, error }) => {
-      client.report({ type: 'Failure', tick, system, message: String(error) });
-    });
-    this.driver = new MatchDriver(runner, {
-      client,
-      delay,
-      catchUp,
-      roomClock: this.connection.session.roomClock,
-    });
-    noticeToFrame(runner);
+    if (this.desyncEvidence) reporter.witness.watch(runner);
+    reporter.watch(runner);
+    if (this.connection.error?.reason === 'ConfigMismatch') throw this.connection.error;
+    this.player = new LogPlayer(runner, this.parts);
   }
 
-  update(elapsedMs: number): void {
-    this.runFrame(elapsedMs, Infinity);
-  }
-
-  /** Runs up to `ticks` of the ticks that the relay's clock has made due. */
-  step(ticks: number): void {
-    this.runFrame(Math.max(0, this.connection.session.context.clock.now() - this.lastFrameMs), ticks);
-  }
-
-  override close(): void {
-    // A provider that was refused a connection in use must not end it for the runner that has it.
-    if (this.connection.session.isReadBy(this.client)) this.connection.close();
-    super.close();
-  }
-
-  private runFrame(elapsedMs: number, maxTicks: number): void {
-    const { session } = this.connection;
-    if (this.lastFrameMs === Infinity && session.options.autoReady !== false) session.setReady(true);
-    this.lastFrameMs = session.context.clock.now();
-    this.driver?.runFrame(elapsedMs, maxTicks);
+  /** @internal */
+  protected play(elapsedMs: number, maxTicks: number): void {
+    this.player?.runFrame(elapsedMs, maxTicks);
   }
 }

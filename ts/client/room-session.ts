@@ -17,10 +17,12 @@ import {
 import { refereeNotice, type RefereeStatus } from '../protocol/replica-messages.js';
 import { checkConditions, checkName, type RelayConnectionOptions } from './connection-options.js';
 import { ConnectionError } from './link/connection-error.js';
+import { Downloads } from './link/downloads.js';
 import { RelayAddresses } from './link/relay-addresses.js';
 import { RelayLink } from './link/relay-link.js';
-import type { SocketContext } from './link/relay-socket.js';
+import type { RelayReader } from './link/relay-socket.js';
 import { type ResumeStore, type Seat, TabResumeStore } from './link/resume-store.js';
+import type { SocketContext } from './link/socket-context.js';
 import { webSocketTransport } from './link/websocket-transport.js';
 import { RoomClock } from './timing/room-clock.js';
 
@@ -28,11 +30,9 @@ export type ConnectionState =
   'idle' | 'connecting' | 'queued' | 'lobby' | 'connected' | 'reconnecting' | 'ended' | 'closed';
 
 /** Whoever reads the room's log through a session. */
-export interface SessionReader {
+export interface SessionReader extends RelayReader {
   /** How much of the log the reader holds, for a reconnect. */
   position(): LogPosition | undefined;
-  /** Every message but `Closing` and `Redirect`. May throw a `ProtocolError`. */
-  onMessage(message: RelayMessage): void;
   onInterrupted(): void;
   onClosed(error: ConnectionError): void;
 }
@@ -76,9 +76,10 @@ export class RoomSession {
   constructor(readonly options: RelayConnectionOptions) {
     const { clock = systemClock, transport = webSocketTransport, random = Math.random } = options;
     const { ticket, connectTimeoutMs = CONNECT_TIMEOUT_MS, reconnectTimeoutMs = Infinity } = options;
-    const conditions = checkConditions({ latencyMs: 0, jitterMs: 0, ...options.conditions });
+    const conditions = checkConditions({ latencyMs: 0, jitterMs: 0, loss: 0, ...options.conditions });
     const traffic = { messagesSent: 0, bytesSent: 0, messagesReceived: 0, bytesReceived: 0 };
-    this.context = { clock, transport, random, conditions, traffic };
+    const [downloads, wantsDatagrams] = [new Downloads(clock), options.datagrams ?? true];
+    this.context = { clock, transport, random, conditions, traffic, downloads, wantsDatagrams };
     this.roomClock = new RoomClock(clock);
     this.role = options.spectator ? 'spectator' : 'player';
     this.store = options.resume === false ? undefined : (options.resume ?? new TabResumeStore());
@@ -89,13 +90,21 @@ export class RoomSession {
       {
         opening: (fetched) => this.opening(fetched),
         onMessage: (message) => this.receive(message),
+        onTransfer: (transfer) => this.reader?.onTransfer(transfer),
+        onAcknowledged: (lastSeq) => this.reader?.onAcknowledged(lastSeq),
+        received: () => this.reader?.received() ?? 0,
+        onProgress: () => this.onChange.emit(),
         onInterrupted: () => this.interrupted(),
         onFailed: (error) => this.failed(error),
       },
     );
   }
 
-  open(build: Build, reader: SessionReader, { role = this.role, hasSetup = false } = {}): void {
+  open(
+    build: Build,
+    reader: SessionReader,
+    { role = this.role, hasSetup = false }: { role?: Role; hasSetup?: boolean },
+  ): void {
     if (this.error) throw this.error;
     if (this.state !== 'idle') {
       throw new RetickError('BadValue', 'A RelayConnection serves one runner. Make a new one for the next.');
@@ -150,8 +159,21 @@ export class RoomSession {
     const resumeToken = this.seat?.resumeToken;
     const position = this.reader?.position();
     const { role, hasSetup } = this;
+    const { partial } = this.context.downloads;
     const sawEnd = this.state === 'ended';
-    return { type: 'Hello', build, room, mayCreate, role, ticket, resumeToken, position, sawEnd, hasSetup };
+    return {
+      type: 'Hello',
+      build,
+      room,
+      mayCreate,
+      role,
+      ticket,
+      resumeToken,
+      position,
+      partial,
+      sawEnd,
+      hasSetup,
+    };
   }
 
   private receive(message: RelayMessage): void {

@@ -33,6 +33,8 @@ export interface Hello {
   readonly resumeToken?: string;
   /** Present while the client has a simulation to carry on with; absent after a page refresh. */
   readonly position?: LogPosition;
+  /** What it has of a state whose download broke off. */
+  readonly partial?: { readonly tick: number; readonly heldBytes: number };
   /** The client has had `MatchEnded`, so a stored copy of the match that is still running is out of date. */
   readonly sawEnd?: boolean;
   /** The client has a `setup`, and will send `SetUp`. Without one, its match begins on tick 0. */
@@ -56,13 +58,13 @@ export interface Ping {
   readonly clientTimeMs: number;
 }
 
-/** Says that the game loop is running. `Inputs` says so too. */
+/** Says that the game loop is running, as `Inputs` does. Either asks for datagrams if it comes in one; this on the socket ends that. */
 export interface Heartbeat {
   readonly type: 'Heartbeat';
 }
 
 export interface ProposedInput {
-  /** Rises with every input, from `Welcome.lastSeq + 1`. One that is not above the last seen is ignored. */
+  /** Its place in the stream, from `Welcome.lastSeq + 1`. Any but the next is ignored: it is old, or will be repeated. */
   readonly seq: number;
   /** The tick asked for. The relay may pick a later one. */
   readonly tick: number;
@@ -139,6 +141,20 @@ export interface Chunk {
   readonly data: Uint8Array;
 }
 
+/** Answers each `Chunk`, in order. */
+export interface ChunkReceipt {
+  readonly type: 'ChunkReceipt';
+  /** The rest of that transfer is not wanted. */
+  readonly declined: boolean;
+}
+
+/** In either direction, from one end of a lane to the other. A client starts a new lane with a higher number. */
+export interface LaneSignal {
+  readonly type: 'LaneSignal';
+  readonly lane: number;
+  readonly text: string;
+}
+
 /** In either direction. A side that does not use the channel ignores it. */
 export interface Extension {
   readonly type: 'Extension';
@@ -161,4 +177,6 @@ export type ClientMessage =
   | Rematch
   | Leave
   | Chunk
+  | ChunkReceipt
+  | LaneSignal
   | Extension;

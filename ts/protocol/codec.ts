@@ -1,17 +1,17 @@
-/** A message is one type byte, its place in a table below, and then its fields. Tables only grow at their ends. */
-import { bundleField } from './bundle-field.js';
+/** A message is one type byte, its place in a table below, and then its fields. `Hello`, `Enqueue` and `Closing` keep their places in every version. */
 import { ByteReader, ByteWriter, ProtocolError } from './bytes.js';
 import type { Build, ClientMessage, LogPosition, ProposedInput } from './client-messages.js';
 import {
   CHANNELS,
-  CHUNK_BYTES,
   CLOSE_REASONS,
   INPUT_REFUSALS,
+  MAX_CHUNK_BYTES,
   MAX_HASHES_PER_MESSAGE,
   MAX_INPUTS_PER_MESSAGE,
   MAX_NAME_BYTES,
   MAX_PAYLOAD_BYTES,
   MAX_RESULT_BYTES,
+  MAX_SIGNAL_BYTES,
   MAX_TICK,
   MAX_TICKET_BYTES,
   PROTOCOL_MAGIC,
@@ -37,7 +37,8 @@ import {
   uint,
   uintUpTo,
 } from './fields.js';
-import type { RelayMessage } from './relay-messages.js';
+import type { Bundle, RelayMessage } from './relay-messages.js';
+import { stretchField } from './stretch-field.js';
 
 /** The peer speaks another version of the protocol. */
 export class ProtocolVersionError extends ProtocolError {
@@ -70,6 +71,14 @@ const build = struct<Build>({
 });
 const input = struct<ProposedInput>({ seq: uint, tick: uint, type: uint, payload: blob(MAX_PAYLOAD_BYTES) });
 
+const bundle: Field<Omit<Bundle, 'type'>> = {
+  write(writer, value) {
+    stretchField.write(writer, value);
+    writer.varint(value.start);
+  },
+  read: (reader) => Object.assign(stretchField.read(reader), { start: reader.varint() }),
+};
+
 /** Puts the magic number and version first, where every version can find them. */
 function opening<T>(body: Field<T>): Field<T> {
   return {
@@ -88,15 +97,17 @@ function opening<T>(body: Field<T>): Field<T> {
   };
 }
 
-const bothWays: Pick<Table<ClientMessage>, 'Chunk' | 'Extension'> = {
+const bothWays: Pick<Table<ClientMessage>, 'Chunk' | 'ChunkReceipt' | 'LaneSignal' | 'Extension'> = {
   Chunk: struct({
     kind: oneOf(TRANSFER_KINDS),
     tick: uint,
     unpackedBytes: uint,
     packedBytes: uint,
     offset: uint,
-    data: blob(CHUNK_BYTES),
+    data: blob(MAX_CHUNK_BYTES),
   }),
+  ChunkReceipt: struct({ declined: bool }),
+  LaneSignal: struct({ lane: uint, text: text(MAX_SIGNAL_BYTES) }),
   Extension: struct({ channel: oneOf(CHANNELS), data: blob(MAX_EXTENSION_BYTES) }),
 };
 
@@ -110,6 +121,7 @@ const clientTable: Table<ClientMessage> = {
       ticket,
       resumeToken: optional(name),
       position: optional(struct<LogPosition>({ matchId: id, epoch: uint, sealedTick: uint })),
+      partial: optional(struct({ tick: uint, heldBytes: uint })),
       sawEnd: optional(bool),
       hasSetup: optional(bool),
     }),
@@ -150,12 +162,15 @@ const relayTable: Table<RelayMessage> = {
     hashIntervalTicks: uint,
     inputsPerTick: uint,
     inputLeadTicks: uint,
+    messagesPerSecond: finite,
+    bytesPerSecond: finite,
+    offersLane: bool,
     relayUrls: list(url, MAX_RELAY_URLS),
   }),
   ...bothWays,
-  Sync: struct({ id: uint, cause: oneOf(SYNC_CAUSES), tick: uint, hasState: bool }),
-  Bundle: bundleField,
-  InputRefused: struct({ seq: uint, reason: oneOf(INPUT_REFUSALS) }),
+  Sync: struct({ id: uint, cause: oneOf(SYNC_CAUSES), tick: uint, hasState: bool, position: uint }),
+  Bundle: bundle,
+  InputRefused: struct({ seq: uint, inputType: uint, reason: oneOf(INPUT_REFUSALS) }),
   Pong: struct({
     clientTimeMs: finite,
     roomTimeMs: optional(finite),
@@ -170,7 +185,7 @@ const relayTable: Table<RelayMessage> = {
     differing: list(struct({ slot: int, hash }), MAX_SLOTS),
   }),
   VoteCall: struct({ tick: uint }),
-  CheckpointRequest: struct({ tick: uint }),
+  CheckpointRequest: struct({ tick: uint, heldBytes: uint }),
   TailRequest: struct({ afterTick: uint }),
   Redirect: struct({ url }),
   Lobby: struct({ minPlayers: uint, players: list(struct({ slot: int, ready: bool }), MAX_SLOTS) }),

@@ -1,6 +1,6 @@
 /** "RTCK", the first bytes after the type of a connection's first message. */
 export const PROTOCOL_MAGIC = Uint8Array.of(0x52, 0x54, 0x43, 0x4b);
-export const PROTOCOL_VERSION = 2;
+export const PROTOCOL_VERSION = 3;
 
 /** The `slot` of a spectator. */
 export const NO_SLOT = -1;
@@ -15,7 +15,13 @@ export const MAX_TICK = 2 ** 31 - 2;
 
 /** The largest message that a client may send. */
 export const MAX_MESSAGE_BYTES = 64 * 1024;
-export const CHUNK_BYTES = 16 * 1024;
+/** Only a transfer's last chunk may be smaller. */
+export const MIN_CHUNK_BYTES = 1024;
+export const MAX_CHUNK_BYTES = 16 * 1024;
+export const MAX_SIGNAL_BYTES = 8 * 1024;
+export const MAX_SIGNALS_PER_LANE = 64;
+/** How soon after one lane a client may start another. */
+export const MIN_LANE_GAP_MS = 5000;
 export const MAX_PAYLOAD_BYTES = 16 * 1024;
 export const MAX_INPUTS_PER_MESSAGE = 256;
 export const MAX_HASHES_PER_MESSAGE = 256;
@@ -27,7 +33,7 @@ export const MAC_BYTES = 16;
 export const ROLES = ['player', 'spectator', 'replica'] as const;
 export type Role = (typeof ROLES)[number];
 
-/** What a chunked transfer holds: an exported state, an encoded `Bundle`, or a desync report. */
+/** What a chunked transfer holds: an exported state, an encoded `Stretch`, or a desync report. */
 export const TRANSFER_KINDS = ['state', 'log', 'report'] as const;
 export type TransferKind = (typeof TRANSFER_KINDS)[number];
 
@@ -45,6 +51,7 @@ export const INPUT_REFUSALS = [
   'TooFarAhead',
   'Hook',
   'NotPlaying',
+  'TooMany',
 ] as const;
 export type InputRefusal = (typeof INPUT_REFUSALS)[number];
 

@@ -2,10 +2,10 @@
  * The conversation that turns a hash mismatch into a report. Each message is a `report` transfer, apart from a
  * client's request for the finished file, which is an empty `Extension` on the `desync` channel.
  */
-import { bundleField } from './bundle-field.js';
 import { ByteReader, ByteWriter, ProtocolError } from './bytes.js';
 import { blob, bool, type Field, hex, list, oneOf, optional, prose, struct, uint } from './fields.js';
-import type { Bundle } from './relay-messages.js';
+import type { Stretch } from './log-entry.js';
+import { stretchField } from './stretch-field.js';
 import { pack, type Transfer, unpack } from './transfer.js';
 
 /** How many verified ticks a client remembers. */
@@ -43,7 +43,7 @@ export interface EvidenceRequest {
   /** The first tick from `tick` on that both clients kept. */
   readonly resultTick?: number;
   /** The inputs after `baseTick`. */
-  readonly log: Omit<Bundle, 'type'>;
+  readonly log: Stretch;
 }
 
 /** States are in the form that a report stores. */
@@ -86,7 +86,7 @@ const bodies: { [M in DesyncMessage as M['type']]: Field<Omit<M, 'type'>> } = {
     baseTick: optional(uint),
     sendBase: bool,
     resultTick: optional(uint),
-    log: bundleField,
+    log: stretchField,
   }),
   Evidence: struct({
     rerun: list(struct({ system: label, hash }), MAX_TRACED_SYSTEMS),

@@ -24,3 +24,23 @@ export interface LogEntry {
   readonly seq: number;
   readonly payload: Uint8Array;
 }
+
+/** Lets another relay trust a client's copy of the sealed log. Only relays that share a directory send it. */
+export interface LogProof {
+  readonly epoch: number;
+  /** The directory has the log up to here. The client keeps later entries, for a `TailRequest`. */
+  readonly storedTick: number;
+  /** Covers the whole log up to the `sealedTick` that it comes with. */
+  readonly mac: Uint8Array;
+}
+
+/** Some of a log. Add the entries, then seal. */
+export interface Stretch {
+  readonly sealedTick: number;
+  readonly entries: readonly LogEntry[];
+  readonly proof?: LogProof;
+}
+
+export function compareEntries(a: LogEntry, b: LogEntry): number {
+  return a.tick - b.tick || a.slot - b.slot || a.type - b.type || a.seq - b.seq;
+}

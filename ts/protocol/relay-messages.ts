@@ -1,7 +1,7 @@
 /** What a relay sends. docs/formats.md tells the conversation in order. */
-import type { Chunk, Extension } from './client-messages.js';
+import type { Chunk, ChunkReceipt, Extension, LaneSignal } from './client-messages.js';
 import type { CloseReason, InputRefusal, SyncCause } from './constants.js';
-import type { LogEntry } from './log-entry.js';
+import type { Stretch } from './log-entry.js';
 
 /** Comes before every close by the relay. Its layout is the same in all protocol versions. */
 export interface Closing {
@@ -44,14 +44,19 @@ export interface Welcome {
   readonly inputsPerTick: number;
   /** An input that would land further than this beyond the sealed tick is refused. */
   readonly inputLeadTicks: number;
+  /** Past these a client is closed, so it holds back what would exceed them. */
+  readonly messagesPerSecond: number;
+  readonly bytesPerSecond: number;
+  /** Whether the relay's end of the socket can open a lane. */
+  readonly offersLane: boolean;
   /** Other relays to try if this one stops answering. */
   readonly relayUrls: readonly string[];
 }
 
 /**
- * Restarts the log after `tick`. A `state` transfer follows if `hasState`, then always a `log` transfer: one
- * `Bundle` with every entry accepted so far for later ticks, open ones included. The client forgets the
- * entries it held for those ticks. Later bundles repeat nothing.
+ * Sends the log again after `tick`. A `state` transfer follows if `hasState`, then always a `log` transfer with every
+ * entry accepted so far for later ticks, open ones included. Bundles go on meanwhile, from `position`. Once it has it
+ * all, the client forgets the entries that it held for those ticks.
  *
  * With no state, `tick` is the client's own `position.sealedTick`, or that of the result of `setup`. The causes
  * `repair`, `rerun` and `forked` make the client start afresh from the state, or from the result of `setup` if there
@@ -63,28 +68,20 @@ export interface Sync {
   readonly cause: SyncCause;
   readonly tick: number;
   readonly hasState: boolean;
+  readonly position: number;
 }
 
-/** Lets another relay trust a client's copy of the sealed log. Only relays that share a directory send it. */
-export interface LogProof {
-  readonly epoch: number;
-  /** The directory has the log up to here. The client keeps later entries, for a `TailRequest`. */
-  readonly storedTick: number;
-  /** Covers the whole log up to the bundle's `sealedTick`. */
-  readonly mac: Uint8Array;
-}
-
-/** One per tick. Add the entries, then seal: they may be for any tick after the previous bundle's. */
-export interface Bundle {
+/** One per tick, from the stream of the log's entries in the order that the relay took them. */
+export interface Bundle extends Stretch {
   readonly type: 'Bundle';
-  readonly sealedTick: number;
-  readonly entries: readonly LogEntry[];
-  readonly proof?: LogProof;
+  /** The position of its first entry. The seal holds only for a client that has all before it. */
+  readonly start: number;
 }
 
 export interface InputRefused {
   readonly type: 'InputRefused';
   readonly seq: number;
+  readonly inputType: number;
   readonly reason: InputRefusal;
 }
 
@@ -125,11 +122,13 @@ export interface VoteCall {
 export interface CheckpointRequest {
   readonly type: 'CheckpointRequest';
   readonly tick: number;
+  /** How much of it the relay has from an earlier socket. */
+  readonly heldBytes: number;
 }
 
 /**
- * Comes before `Welcome` from a relay that is taking a room over. The client answers with a `log` transfer: one
- * `Bundle` with its newest sealed tick, that bundle's proof, and the sealed entries after `afterTick` in any order.
+ * Comes before `Welcome` from a relay that is taking a room over. The client answers with a `log` transfer:
+ * its newest sealed tick, the proof that came with that, and the sealed entries after `afterTick` in any order.
  * It answers even if it has nothing newer. `Welcome` may take 2 s more.
  */
 export interface TailRequest {
@@ -153,7 +152,7 @@ export interface Lobby {
 /** The clock is running. During a countdown, `roomTimeMs` is before the time of `firstTick`. */
 export interface Start {
   readonly type: 'Start';
-  /** The tick that `setup` left. If it is not 0, the log starts afresh after it. */
+  /** The tick that `setup` left. The log goes on from there. */
   readonly firstTick: number;
   readonly roomTimeMs: number;
 }
@@ -211,4 +210,6 @@ export type RelayMessage =
   | Matched
   | Nudge
   | Chunk
+  | ChunkReceipt
+  | LaneSignal
   | Extension;

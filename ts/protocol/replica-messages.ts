@@ -2,7 +2,7 @@
 import { ByteReader, ByteWriter, MAX_UINT32, ProtocolError } from './bytes.js';
 import type { Extension } from './client-messages.js';
 import type { Channel } from './constants.js';
-import { blob, bool, type Field, int, oneOf, struct, uint } from './fields.js';
+import { blob, bool, type Field, int, list, oneOf, struct, uint } from './fields.js';
 
 export const REFEREE_STATUSES = ['starting', 'running', 'lagging', 'failed', 'finished'] as const;
 export type RefereeStatus = (typeof REFEREE_STATUSES)[number];
@@ -26,6 +26,16 @@ export interface ReplicaUpdate {
   /** Empty for a delta that starts from nothing, which follows as a `state` transfer. */
   readonly delta: Uint8Array;
 }
+
+/** Some of the stream of a connection's updates. */
+export interface ReplicaUpdates {
+  /** The position of the first. */
+  readonly start: number;
+  readonly updates: readonly ReplicaUpdate[];
+}
+
+/** More than a datagram holds, and so than are ever repeated. */
+const MAX_UPDATES = 1024;
 
 const writer = new ByteWriter();
 
@@ -52,13 +62,14 @@ function onChannel<T>(
 /** To every member of a refereed room, after `Welcome` and on each change. */
 export const refereeNotice = onChannel('referee', oneOf(REFEREE_STATUSES));
 export const snapshotRequest = onChannel('replica', struct<SnapshotRequest>({ id: uint, heardTick: int }));
-export const replicaUpdate = onChannel(
+const update = struct<ReplicaUpdate>({
+  requestId: uint,
+  lastSeq: uint,
+  released: bool,
+  tick: uint,
+  delta: blob(MAX_UINT32),
+});
+export const replicaUpdates = onChannel(
   'replica',
-  struct<ReplicaUpdate>({
-    requestId: uint,
-    lastSeq: uint,
-    released: bool,
-    tick: uint,
-    delta: blob(MAX_UINT32),
-  }),
+  struct<ReplicaUpdates>({ start: uint, updates: list(update, MAX_UPDATES) }),
 );

@@ -2,10 +2,8 @@
 import { deflateSync } from 'fflate';
 import { ProtocolError } from './bytes.js';
 import type { Chunk } from './client-messages.js';
-import { decodeRelayMessage } from './codec.js';
-import { CHUNK_BYTES, type TransferKind } from './constants.js';
+import { MIN_CHUNK_BYTES, type TransferKind } from './constants.js';
 import { inflateExactly } from './inflate.js';
-import type { Bundle } from './relay-messages.js';
 
 export interface Transfer {
   readonly kind: TransferKind;
@@ -19,6 +17,11 @@ export interface TransferLimits {
   readonly unpackedBytes: number;
 }
 
+export interface TransferProgress {
+  readonly doneBytes: number;
+  readonly totalBytes: number;
+}
+
 export function pack(kind: TransferKind, tick: number, bytes: Uint8Array, level: 0 | 1 = 1): Transfer {
   return { kind, tick, unpackedBytes: bytes.length, packed: deflateSync(bytes, { level }) };
 }
@@ -29,39 +32,46 @@ export function unpack({ packed, unpackedBytes }: Transfer): Uint8Array {
   return bytes;
 }
 
-/** The bundle in a `log` transfer. */
-export function unpackLog(transfer: Transfer, inflate = unpack): Bundle {
-  const message = decodeRelayMessage(inflate(transfer));
-  if (message.type !== 'Bundle') throw new ProtocolError(`A log transfer holds ${message.type}`);
-  return message;
+export function chunkOf(
+  { kind, tick, unpackedBytes, packed }: Transfer,
+  offset: number,
+  maxBytes: number,
+): Chunk {
+  const data = packed.subarray(offset, offset + maxBytes);
+  return { type: 'Chunk', kind, tick, unpackedBytes, packedBytes: packed.length, offset, data };
 }
 
-export function chunksOf({ kind, tick, unpackedBytes, packed }: Transfer): Chunk[] {
-  const chunks: Chunk[] = [];
-  for (let offset = 0; offset < packed.length; offset += CHUNK_BYTES) {
-    const data = packed.subarray(offset, offset + CHUNK_BYTES);
-    chunks.push({ type: 'Chunk', kind, tick, unpackedBytes, packedBytes: packed.length, offset, data });
-  }
-  return chunks;
-}
-
-/** Joins one connection's chunks. Memory follows what has arrived, not what the first chunk claims. */
+/**
+ * Joins chunks, which may come over several sockets. Memory follows what has arrived, not what the first chunk claims.
+ * It keeps the last transfer until `clear`, so that a sender which never heard of its arrival need not repeat it.
+ */
 export class TransferReceiver {
+  heldBytes = 0;
   private chunks: Chunk[] = [];
 
   constructor(private readonly limits: TransferLimits) {}
 
+  /** The tick of the transfer that it holds some of. */
+  get tick(): number | undefined {
+    return this.chunks[0]?.tick;
+  }
+
   /** Returns the transfer with its last chunk. A chunk at offset 0 abandons any transfer under way. */
   push(chunk: Chunk): Transfer | undefined {
-    if (chunk.offset === 0) this.chunks = [];
+    if (chunk.offset === 0) this.clear();
     this.check(chunk);
-    this.chunks.push(chunk);
-    if (chunk.offset + chunk.data.length < chunk.packedBytes) return undefined;
+    if (chunk.data.length > 0) this.chunks.push(chunk);
+    this.heldBytes += chunk.data.length;
+    if (this.heldBytes < chunk.packedBytes) return undefined;
 
     const packed = new Uint8Array(chunk.packedBytes);
     for (const { data, offset } of this.chunks) packed.set(data, offset);
-    this.chunks = [];
     return { kind: chunk.kind, tick: chunk.tick, unpackedBytes: chunk.unpackedBytes, packed };
+  }
+
+  clear(): void {
+    this.chunks = [];
+    this.heldBytes = 0;
   }
 
   private check(chunk: Chunk): void {
@@ -72,13 +82,15 @@ export class TransferReceiver {
       );
     }
     const first = this.chunks[0] ?? chunk;
+    const leftBytes = chunk.packedBytes - chunk.offset;
     const follows =
       chunk.kind === first.kind &&
       chunk.tick === first.tick &&
       chunk.packedBytes === first.packedBytes &&
       chunk.unpackedBytes === first.unpackedBytes &&
-      chunk.offset === this.chunks.length * CHUNK_BYTES &&
-      chunk.data.length === Math.min(CHUNK_BYTES, chunk.packedBytes - chunk.offset);
+      chunk.offset === this.heldBytes &&
+      chunk.data.length >= Math.min(MIN_CHUNK_BYTES, leftBytes) &&
+      chunk.data.length <= leftBytes;
     if (!follows) throw new ProtocolError('A chunk does not follow the one before it');
   }
 }

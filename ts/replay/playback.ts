@@ -1,16 +1,6 @@
 import { RetickError } from '../../bindings/errors.js';
 import type { Schema } from '../../schema/model.js';
-import type { Simulation } from '../core/runner/simulation.js';
-import type { LogEntry } from '../protocol/log-entry.js';
 import type { MatchHeader } from './match-header.js';
-
-/** Simulates the next tick with its final inputs. False if a system threw. */
-export function playTick(simulation: Simulation, inputs: readonly LogEntry[]): boolean {
-  if (simulation.failure) return false;
-  for (const entry of inputs) simulation.addInput(entry);
-  simulation.seal(simulation.tick + 1);
-  return simulation.advance();
-}
 
 /** Throws unless the game could have made the file. A game that states no version matches any. */
 export function expectSameGame(recorded: MatchHeader, schema: Schema, gameVersion: string): void {

@@ -7,7 +7,8 @@ import { AbstractInputProvider, type MatchStart } from '../core/inputs/input-pro
 import { TickClock } from '../core/inputs/tick-clock.js';
 import type { ECSRunner } from '../core/runner/runner.js';
 import type { Simulation } from '../core/runner/simulation.js';
-import { expectSameGame, playTick } from './playback.js';
+import { playTick } from '../log/play.js';
+import { expectSameGame } from './playback.js';
 import { Replay } from './replay.js';
 import { expectLoadedTick } from './stored-state.js';
 

@@ -4,7 +4,7 @@ import { ECSConfig } from '../../../ts/core/index.js';
 import { rulesIdOf } from '../../../ts/core/runner/rules-id.js';
 import { loadGame } from '../../../ts/project/load-game.js';
 import { messageOf } from '../../support/logger.js';
-import { Desk } from './desk.js';
+import { OrderQueue } from './order-queue.js';
 import { type FromThread, type GameFacts, NO_LINE, type ThreadData, type ToThread } from './mail.js';
 import { checkGame, type RefereedGame } from './match.js';
 import { hasSecrets } from './secrets.js';
@@ -25,8 +25,8 @@ function factsOf(game: RefereedGame): GameFacts {
   };
 }
 
-function openDesk(game: RefereedGame, line: number): Desk {
-  return new Desk(game, {
+function openQueue(game: RefereedGame, line: number): OrderQueue {
+  return new OrderQueue(game, {
     measures,
     report: (report) => post({ type: 'report', line, report }),
     onBusy: (busy) => Atomics.store(busyWith, 0, busy ? line : NO_LINE),
@@ -34,17 +34,17 @@ function openDesk(game: RefereedGame, line: number): Desk {
 }
 
 function serve(game: RefereedGame): void {
-  const desks = new Map<number, Desk>();
+  const queues = new Map<number, OrderQueue>();
   port.on('message', (mail: ToThread) => {
     if (mail.type === 'ping') return post({ type: 'pong' });
     const { line } = mail;
     if (mail.type === 'hangUp') {
-      desks.get(line)?.close();
-      desks.delete(line);
+      queues.get(line)?.close();
+      queues.delete(line);
       return;
     }
-    if (mail.order.type === 'open') desks.set(line, openDesk(game, line));
-    void desks.get(line)?.receive(mail.order);
+    if (mail.order.type === 'open') queues.set(line, openQueue(game, line));
+    void queues.get(line)?.receive(mail.order);
   });
 }
 

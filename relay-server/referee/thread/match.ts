@@ -3,8 +3,8 @@ import { ECSConfig, ECSRunner, type GameModule, type Signal } from '../../../ts/
 import type { SchemaClass } from '../../../ts/core/world/world.js';
 import type { Inspection } from '../../../ts/diagnostics/inspection.js';
 import { WorldInspector } from '../../../ts/diagnostics/world-inspector.js';
-import { type Bundle, decodeRelayMessage, type LogEntry, unpack } from '../../../ts/protocol/index.js';
-import { SealedInputProvider } from '../../../ts/replay/sealed-input-provider.js';
+import { SealedInputProvider } from '../../../ts/log/play.js';
+import { decodeStretch, type LogEntry, unpack } from '../../../ts/protocol/index.js';
 import { type RefereeRules, Snapshot } from '../../../ts/replication/index.js';
 import type { RefereeFigures } from '../../../ts/replication/telemetry.js';
 import type { FinalState, VerifiedSignal } from '../../hooks.js';
@@ -76,7 +76,7 @@ export class RefereedMatch {
   }
 
   play({ bundle, checkpoint }: TicksOrder): void {
-    const { sealedTick, entries } = decodeRelayMessage(bundle) as Bundle;
+    const { sealedTick, entries } = decodeStretch(bundle);
     let next = 0;
     for (let tick = this.runner.Simulation.tick + 1; tick <= sealedTick; tick++) {
       this.entries.length = 0;

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
-import { compareEntries } from '../../../relay-server/room/match-log.js';
 import * as wire from '../../../ts/protocol/index.js';
+import { chunksOf } from '../../protocol/chunks.js';
 import { build, Type } from './schema.js';
 
 export type MessageOf<T> = Extract<wire.RelayMessage, { type: T }>;
@@ -26,11 +26,12 @@ export class Puppet implements wire.SocketListener {
   /** Whether a planted desync comes back when the log is run again. */
   stubborn = false;
   tamperWithUpload: ((state: Uint8Array) => Uint8Array) | undefined;
-  tamperWithTail: ((tail: wire.Bundle) => wire.Bundle) | undefined;
+  tamperWithTail: ((tail: wire.Stretch) => wire.Stretch) | undefined;
 
   private seq = 0;
   private syncId = 0;
   private proof: wire.LogProof | undefined;
+  private duringSync: wire.Stretch[] | undefined;
   private voteTick = 0;
   private voted: { tick: number; state: Uint8Array } | undefined;
   private readonly transfers = new wire.TransferReceiver({ packedBytes: 2 ** 26, unpackedBytes: 2 ** 26 });
@@ -62,7 +63,7 @@ export class Puppet implements wire.SocketListener {
   }
 
   entriesOf(type: number): wire.LogEntry[] {
-    return this.entries.filter((entry) => entry.type === type).sort(compareEntries);
+    return this.entries.filter((entry) => entry.type === type).sort(wire.compareEntries);
   }
 
   send(message: wire.ClientMessage): void {
@@ -108,6 +109,7 @@ export class Puppet implements wire.SocketListener {
     if (!hasState && tick === 0) this.state = new Uint8Array(STATE_BYTES);
     else if (!hasState) assert.equal(tick, this.tick);
     if (cause === 'rerun' && this.stubborn) this.corrupt();
+    this.duringSync = [];
     this.syncId = id;
     this.tick = tick;
     this.entries = this.entries.filter((entry) => entry.tick <= tick);
@@ -115,11 +117,19 @@ export class Puppet implements wire.SocketListener {
 
   private onChunk(chunk: wire.Chunk): void {
     const transfer = this.transfers.push(chunk);
+    this.send({ type: 'ChunkReceipt', declined: false });
     if (transfer?.kind === 'state') this.state = wire.unpack(transfer);
-    if (transfer?.kind === 'log') this.onBundle(wire.unpackLog(transfer));
+    if (transfer?.kind === 'log') this.endSync(wire.decodeStretch(wire.unpack(transfer)));
   }
 
-  private onBundle({ entries, sealedTick, proof }: wire.Bundle): void {
+  private endSync(backlog: wire.Stretch): void {
+    const later = this.duringSync ?? [];
+    this.duringSync = undefined;
+    for (const stretch of [backlog, ...later]) this.onBundle(stretch);
+  }
+
+  private onBundle({ entries, sealedTick, proof }: wire.Stretch): void {
+    if (this.duringSync) return void this.duringSync.push({ entries, sealedTick, proof });
     assert.ok(
       entries.every((entry) => entry.tick > this.tick),
       'An entry came for a sealed tick',
@@ -130,7 +140,7 @@ export class Puppet implements wire.SocketListener {
   }
 
   private simulate(tick: number): void {
-    const entries = this.entries.filter((entry) => entry.tick === tick).sort(compareEntries);
+    const entries = this.entries.filter((entry) => entry.tick === tick).sort(wire.compareEntries);
     for (const { slot, type, seq, payload } of entries) {
       const hash = createHash('sha256').update(this.state).update(`${tick} ${slot} ${type} ${seq}`);
       this.state = Uint8Array.from(hash.update(payload).digest());
@@ -148,12 +158,12 @@ export class Puppet implements wire.SocketListener {
 
   private offerTail(afterTick: number): void {
     const entries = this.entries.filter(({ tick }) => tick > afterTick && tick <= this.tick);
-    const tail: wire.Bundle = { type: 'Bundle', sealedTick: this.tick, entries, proof: this.proof };
-    this.upload('log', afterTick, wire.encodeRelayMessage(this.tamperWithTail?.(tail) ?? tail));
+    const tail: wire.Stretch = { sealedTick: this.tick, entries, proof: this.proof };
+    this.upload('log', afterTick, wire.encodeStretch(this.tamperWithTail?.(tail) ?? tail));
   }
 
   private upload(kind: wire.TransferKind, tick: number, bytes: Uint8Array): void {
-    for (const chunk of wire.chunksOf(wire.pack(kind, tick, bytes))) this.send(chunk);
+    for (const chunk of chunksOf(wire.pack(kind, tick, bytes))) this.send(chunk);
   }
 }
 

@@ -4,12 +4,12 @@ import {
   isRetryable,
   MAX_TICKET_BYTES,
   ProtocolError,
-  type RelayMessage,
   type Timer,
 } from '../../protocol/index.js';
 import { ConnectionError } from './connection-error.js';
 import { backOffMs, type RelayAddresses, toSocketUrl } from './relay-addresses.js';
-import { ABANDONED_CODE, RelaySocket, type SocketContext } from './relay-socket.js';
+import { ABANDONED_CODE, type RelayReader, RelaySocket } from './relay-socket.js';
+import type { SocketContext } from './socket-context.js';
 
 /** A join ticket, or a function that fetches a fresh one for each attempt to connect. */
 export type TicketSource = string | (() => string | Promise<string>);
@@ -21,10 +21,10 @@ export interface LinkOptions {
   readonly reconnectTimeoutMs: number;
 }
 
-export interface LinkOwner {
+export interface LinkOwner extends RelayReader {
   /** The first message of a new socket. */
   opening(ticket: string | undefined): ClientMessage;
-  onMessage(message: RelayMessage): void;
+  onProgress(): void;
   /** The socket is gone, and another will be tried. */
   onInterrupted(): void;
   /** No other will be tried, unless the owner calls `dial`. */
@@ -41,7 +41,7 @@ const TICKET_RENEWAL_MS = 2000;
 
 /** Keeps one socket to the right relay open: follows redirects, and retries with back-off. */
 export class RelayLink {
-  private socket?: RelaySocket;
+  socket?: RelaySocket;
   private retry?: Timer;
   private deadline?: Timer;
   private lastError?: ConnectionError;
@@ -138,6 +138,7 @@ export class RelayLink {
       return this.fail(new ConnectionError('Unauthorized', `The ticket is over ${MAX_TICKET_BYTES} bytes.`));
     }
     this.socket = new RelaySocket(this.options.addresses.current, this.context, {
+      ...this.owner,
       onOpen: () => this.send(this.owner.opening(ticket)),
       onMessage: (message) =>
         message.type === 'Redirect' ? this.redirect(message.url) : this.owner.onMessage(message),

@@ -1,7 +1,7 @@
 import { scratchBytesWithSeats } from '../../../relay-server/referee/thread/seats.js';
 import { type ConfigOptions, ECSConfig, ECSRunner, type GameModule } from '../../core/index.js';
 import type { LogEntry } from '../../protocol/index.js';
-import { SealedInputProvider } from '../../replay/sealed-input-provider.js';
+import { SealedInputProvider } from '../../log/play.js';
 import type { ReplicaAudit } from './replica-audit.js';
 import { SignalAudit } from './signal-audit.js';
 

@@ -1,5 +1,5 @@
 import type { RefereeHost, RefereeLine, Report } from '../../../relay-server/referee/messages.js';
-import { Desk } from '../../../relay-server/referee/thread/desk.js';
+import { OrderQueue } from '../../../relay-server/referee/thread/order-queue.js';
 import { checkGame } from '../../../relay-server/referee/thread/match.js';
 import type { Clock } from '../../protocol/index.js';
 import type { Stage } from './virtual-page.js';
@@ -25,7 +25,7 @@ export class VirtualReferee implements RefereeHost {
     let open = true;
     const post = (deliver: () => void): void =>
       void this.clock.schedule(() => open && deliver(), BETWEEN_THREADS_MS);
-    const orders = new Desk(this.stage.game, {
+    const orders = new OrderQueue(this.stage.game, {
       measures: false,
       report: (report) => {
         if (report.type === 'failed') this.failure ??= report.reason;

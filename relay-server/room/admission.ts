@@ -1,0 +1,228 @@
+import {
+  type CloseReason,
+  fromHex,
+  HEARTBEAT_TIMEOUT_MS,
+  type Hello,
+  type Role,
+} from '../../ts/protocol/index.js';
+import { type Identity, LeaveReason } from '../hooks.js';
+import { Refusal } from '../support/refusal.js';
+import type { Task } from '../support/task.js';
+import { checkBuild } from './build-check.js';
+import type { Link, LinkHandler, RoomEnvironment } from './environment.js';
+import type { Member } from './member.js';
+import type { RoomParts } from './parts.js';
+import type { RoomFacts } from './room-record.js';
+
+const NO_SEED = new Uint8Array(16);
+
+interface AdmittingRoom extends RoomParts, Pick<RoomFacts, 'epoch' | 'resumes' | 'firstTick' | 'ending'> {
+  readonly paused: boolean;
+  readonly hasBarrier: boolean;
+  readonly roomTimeMs: number | undefined;
+  readonly relayUrls: readonly string[];
+  handlerFor(member: Member): LinkHandler;
+  onArrival(member: Member): void;
+  /** Who is there, or ready, has changed. */
+  onRosterChanged(): void;
+  /** A place has been given or given up, which the log alone would not tell a relay that took over. */
+  onSeatsChanged(): void;
+}
+
+/** How members come and go: admission, reconnection, the grace period and leaving. */
+export class Admission {
+  /** Those about whom `onJoinRequest` is still thinking. */
+  readonly asking = new Set<Link>();
+
+  constructor(
+    private readonly env: RoomEnvironment,
+    private readonly room: AdmittingRoom,
+  ) {}
+
+  /** Lets the holder of a resume token back in. False if the token holds no place here. */
+  resume(link: Link, hello: Hello): boolean {
+    const member = this.room.roster.withToken(hello.resumeToken);
+    if (member?.record.role !== hello.role || hello.resumeToken === undefined) return false;
+    this.check(hello);
+    this.connect(member, link, hello.resumeToken, hello, true);
+    return true;
+  }
+
+  *admit(link: Link, hello: Hello, identity: Identity | undefined): Task<void> {
+    const { room } = this;
+    const { role } = hello;
+    this.check(hello);
+    if (!room.roster.withIdentity(identity, role)) {
+      this.checkNewcomer(role);
+      this.asking.add(link);
+      try {
+        yield* room.hooks.checkJoin({ role, identity, address: link.address });
+      } finally {
+        this.asking.delete(link);
+      }
+      if (link.closed) return;
+      this.check(hello);
+      this.checkNewcomer(role);
+    }
+    const known = room.roster.withIdentity(identity, role);
+    const member = known ?? room.roster.add(role, identity);
+    const token = room.roster.issueToken(member);
+    if (!hello.hasSetup) member.firstTick = 0;
+    if (!known) room.onArrival(member);
+    if (room.closure) throw room.closure;
+    if (!room.roster.members.includes(member)) throw new Refusal('Kicked', 'The game refused the join.');
+    this.connect(member, link, token, hello, known !== undefined);
+    room.onSeatsChanged();
+  }
+
+  /** Holds a slot for a player who has yet to connect, and returns the token that claims it. */
+  reserve(role: Role, identity: Identity | undefined): string {
+    return this.room.roster.issueToken(this.room.roster.add(role, identity));
+  }
+
+  dismiss(member: Member, reason: LeaveReason, closeReason: CloseReason, message: string): void {
+    const { room } = this;
+    if (!room.roster.members.includes(member)) return;
+    room.roster.remove(member);
+    this.detach(member)?.close(closeReason, message);
+    room.agreement.forget(member);
+    this.env.log('info', 'left', { match: room.plan.matchId, slot: member.slot, reason });
+    if (room.roster.hasJoined(member)) room.roster.logLeave(member, reason);
+    room.onRosterChanged();
+    room.onSeatsChanged();
+  }
+
+  dismissReplicas(message: string): void {
+    if (this.room.closure) return;
+    for (const member of this.room.roster.members)
+      if (!member.readsLog) this.dismiss(member, LeaveReason.Kicked, 'RoomClosed', message);
+  }
+
+  /** Parts a member from its link, so that closing the link has no further effect on the room. */
+  detach(member: Member): Link | undefined {
+    const { link } = member;
+    if (!link) return undefined;
+    link.handler = { onMessage: () => undefined };
+    member.link = member.stream = undefined;
+    member.disconnectedAtMs = this.env.clock.now();
+    this.room.hooks.tell((observer) => observer.onDisconnected?.(member));
+    return link;
+  }
+
+  onLinkClosed(member: Member, reason: CloseReason | undefined): void {
+    const { room } = this;
+    this.detach(member);
+    if (reason === 'Left' || reason === 'Malformed' || reason === 'Flooding') {
+      this.dismiss(member, reason === 'Left' ? LeaveReason.Left : LeaveReason.Misbehaved, reason, '');
+      return;
+    }
+    member.ready = false;
+    room.gate.release(member);
+    if (room.roster.hasJoined(member)) {
+      member.record.away = true;
+      room.hooks.notify('onPlayerDisconnect', member.player);
+    }
+    room.onRosterChanged();
+  }
+
+  /** Lets go of the held inputs of those who have gone quiet, and of the slots of those who stayed away. */
+  sweep(nowMs: number): void {
+    const { graceMs, readyTimeoutMs } = this.env.settings;
+    const { roster, gate, plan, phase } = this.room;
+    const patienceMs = plan.arranged && phase === 'lobby' ? Math.max(graceMs, readyTimeoutMs) : graceMs;
+    for (const link of this.asking) if (link.closed) this.asking.delete(link);
+    for (const member of roster.members) {
+      if (nowMs - member.heardAtMs >= HEARTBEAT_TIMEOUT_MS) gate.release(member);
+      if (member.link || nowMs - member.disconnectedAtMs < patienceMs) continue;
+      this.dismiss(member, LeaveReason.TimedOut, 'Idle', '');
+    }
+  }
+
+  private check({ build, position, role }: Hello): void {
+    const { plan, epoch, log, closure, paused, hooks } = this.room;
+    if (closure) throw closure;
+    if (paused) throw new Refusal('Unavailable', 'The room is moving to another relay.');
+    checkBuild(build, plan.build, 'room');
+    if (role === 'replica' && !hooks.observers.some((observer) => observer.servesReplicas))
+      throw new Refusal('Refused', 'Replicas need a room with a working referee.');
+    if (!position) return;
+    if (position.matchId !== plan.matchId) throw new Refusal('RoomNotFound', 'That match is over.');
+    if (position.epoch > epoch) throw new Refusal('Unavailable', 'The room has moved to another relay.');
+    if (position.epoch === epoch && position.sealedTick > log.sealedTick) {
+      throw new Refusal('Malformed', `Tick ${position.sealedTick} is not sealed yet.`);
+    }
+  }
+
+  private checkNewcomer(role: Role): void {
+    const { plan, phase } = this.room;
+    if (phase === 'ended') throw new Refusal('RoomClosed', 'The match has ended.');
+    if (role !== 'spectator' && !plan.lateJoin) {
+      throw new Refusal('Refused', 'The players of this match were chosen beforehand.');
+    }
+  }
+
+  private connect(member: Member, link: Link, token: string, hello: Hello, resumed: boolean): void {
+    const { env, room } = this;
+    const replaced = this.detach(member);
+    replaced?.close('Replaced', 'A newer connection has taken this place.');
+    if (replaced || !hello.position) room.gate.release(member);
+    if (!hello.hasSetup) member.firstTick = 0;
+    member.link = link;
+    member.heardAtMs = env.clock.now();
+    link.handler = room.handlerFor(member);
+
+    this.welcome(member, token, resumed);
+    if (member.readsLog) this.sync(member, hello);
+    const { slot, role } = member.record;
+    env.log('info', resumed ? 'resumed' : 'joined', {
+      match: room.plan.matchId,
+      slot,
+      role,
+      address: link.address,
+    });
+    room.hooks.tell((observer) => observer.onConnected?.(member));
+    if (member.record.away) {
+      member.record.away = false;
+      room.hooks.notify('onPlayerReconnect', member.player);
+    }
+    if (room.phase === 'ended' && room.ending) link.send({ type: 'MatchEnded', ...room.ending });
+    room.onRosterChanged();
+  }
+
+  private welcome({ link, record, readsLog }: Member, resumeToken: string, resumed: boolean): void {
+    const { plan, epoch, roomTimeMs, relayUrls, phase, firstTick, hasBarrier } = this.room;
+    link?.send({
+      type: 'Welcome',
+      room: plan.code,
+      matchId: plan.matchId,
+      epoch,
+      seed: readsLog ? fromHex(plan.seed) : NO_SEED,
+      fps: plan.fps,
+      maxPlayers: plan.maxPlayers,
+      slot: record.slot,
+      playerId: record.playerId,
+      resumeToken,
+      resumed,
+      joinTick: record.joinTick,
+      lastSeq: record.lastSeq,
+      lobby: phase === 'lobby' && hasBarrier,
+      firstTick: phase === 'lobby' ? undefined : firstTick,
+      roomTimeMs,
+      hashIntervalTicks: this.env.settings.hashIntervalTicks,
+      inputsPerTick: this.env.limits.inputsPerTick,
+      inputLeadTicks: this.env.limits.inputLeadTicks,
+      messagesPerSecond: this.env.limits.messagesPerSecond,
+      bytesPerSecond: this.env.limits.bytesPerSecond,
+      offersLane: link.offersLane,
+      relayUrls,
+    });
+  }
+
+  private sync(member: Member, { position, partial }: Hello): void {
+    const { agreement, resumes } = this.room;
+    if (!position) return agreement.onConnected(member, 'join', undefined, partial);
+    const forked = resumes.some(({ epoch, tick }) => epoch > position.epoch && tick < position.sealedTick);
+    if (forked) agreement.onConnected(member, 'forked', undefined, partial);
+    else agreement.onConnected(member, 'resume', position.sealedTick, partial);
+  }
+}

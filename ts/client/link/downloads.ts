@@ -1,0 +1,43 @@
+import {
+  type Chunk,
+  type Clock,
+  type Hello,
+  type Transfer,
+  type TransferProgress,
+  TransferReceiver,
+} from '../../protocol/index.js';
+
+const MEBIBYTE = 1024 * 1024;
+const LIMITS = { packedBytes: 128 * MEBIBYTE, unpackedBytes: 512 * MEBIBYTE };
+
+/** Joins the relay's chunks. What has come of a state outlasts its socket, so that the next can go on from there. */
+export class Downloads {
+  progress: TransferProgress | undefined;
+  /** How long the last state took to come. */
+  stateMs = 0;
+  private readonly state = new TransferReceiver(LIMITS);
+  private readonly other = new TransferReceiver(LIMITS);
+  private stateBeganAtMs = 0;
+
+  constructor(private readonly clock: Clock) {}
+
+  get partial(): Hello['partial'] {
+    const { tick, heldBytes } = this.state;
+    return tick === undefined ? undefined : { tick, heldBytes };
+  }
+
+  push(chunk: Chunk): Transfer | undefined {
+    const { kind, offset, data, packedBytes } = chunk;
+    const transfer = (kind === 'state' ? this.state : this.other).push(chunk);
+    this.progress = transfer ? undefined : { doneBytes: offset + data.length, totalBytes: packedBytes };
+    if (kind === 'state' && offset === 0) this.stateBeganAtMs = this.clock.now();
+    if (kind === 'state') this.stateMs = this.clock.now() - this.stateBeganAtMs;
+    else if (transfer) this.other.clear();
+    return transfer;
+  }
+
+  /** The state has been put to use, or will never be wanted. */
+  forgetState(): void {
+    this.state.clear();
+  }
+}
