@@ -1,6 +1,8 @@
 import { EVENT_REACH_TICKS } from '../../../bindings/rollback/ledger.js';
+import type { Schema } from '../../../schema/model.js';
 import { DivergenceSignal, type ECSRunner, type Signal, type SignalEvent } from '../../core/index.js';
 import { identityOf } from '../../core/signals/signal-bus.js';
+import type { SchemaClass } from '../../core/world/world.js';
 
 interface Prediction {
   readonly tick: number;
@@ -10,14 +12,20 @@ interface Prediction {
   latestTick: number;
 }
 
-/** The signal's name and the payload, or some of its fields. */
-function describe(
+/** Gives a signal's name with an event's payload, or with some of its fields. */
+function describer(
+  schema: Schema,
   signal: Signal<unknown>,
-  { data }: SignalEvent<unknown>,
   fields?: readonly string[],
-): string {
-  const shown = fields ? fields.map((field): unknown => Reflect.get(data as object, field)) : data;
-  return `${signal.constructor.name} ${JSON.stringify(shown)}`;
+): (event: SignalEvent<unknown>) => string {
+  const { name, schemaName } = signal.constructor as Partial<SchemaClass> & { name: string };
+  const declared = schema.signals.find((candidate) => candidate.name === schemaName)?.fields ?? [];
+  // An entity is looked up on delivery, so it depends on how far the client has run by then.
+  const entities = declared.filter(({ type }) => type === 'entity').map((field) => field.name);
+  const all = entities.length > 0 ? declared.map((field) => field.name) : undefined;
+  const shown = (fields ?? all)?.filter((field) => !entities.includes(field));
+  return ({ data }) =>
+    `${name} ${JSON.stringify(shown?.map((field): unknown => Reflect.get(data as object, field)) ?? data)}`;
 }
 
 /** Holds one runner to the signal contract: every Predicted ends in exactly one Verified or one Cancelled. */
@@ -32,23 +40,26 @@ export class SignalAudit {
   constructor(private readonly runner: ECSRunner) {
     for (const signal of runner.signals) {
       if (signal instanceof DivergenceSignal) continue;
-      const fields = identityOf(runner.schema, signal);
-      signal.Predicted.subscribe((event) => this.onPredicted(event, describe(signal, event, fields)));
+      const identify = describer(runner.schema, signal, identityOf(runner.schema, signal));
+      const describe = describer(runner.schema, signal);
+      signal.Predicted.subscribe((event) => this.onPredicted(event, identify(event)));
       signal.Verified.subscribe((event) => {
-        this.settle(event, describe(signal, event, fields), 'Verified');
-        this.verified.set(event.tick, [...(this.verified.get(event.tick) ?? []), describe(signal, event)]);
+        this.settle(event, identify(event), 'Verified');
+        this.verified.set(event.tick, [...(this.verified.get(event.tick) ?? []), describe(event)]);
       });
       signal.Cancelled.subscribe((event) => {
-        this.settle(event, describe(signal, event, fields), 'Cancelled');
+        this.settle(event, identify(event), 'Cancelled');
         this.cancelled++;
       });
     }
     runner.Simulation.onRollback.subscribe(({ from, to }) => this.onRollback(from, to));
   }
 
-  /** The Verified events of a tick, in a form that compares equal between runners. */
-  verifiedAt(tick: number): string {
-    return this.verified.get(tick)?.sort().join(', ') ?? '';
+  /** Holds the Verified events of a tick against those that the offline replay gives. */
+  compareAt(tick: number, replay: SignalAudit, onBreach: (breach: string) => void): void {
+    const [events, expected] = [this.verifiedAt(tick), replay.verifiedAt(tick)];
+    if (events !== expected)
+      onBreach(`tick ${tick} verified [${events}], but the offline replay gives [${expected}]`);
   }
 
   /** Call between frames, when nothing is waiting to be delivered. */
@@ -57,6 +68,10 @@ export class SignalAudit {
       if (latestTick <= this.runner.Simulation.verifiedTick)
         this.breaches.push(`${identity} of tick ${tick} was never settled`);
     }
+  }
+
+  private verifiedAt(tick: number): string {
+    return this.verified.get(tick)?.sort().join(', ') ?? '';
   }
 
   private onPredicted({ id, tick }: SignalEvent<unknown>, identity: string): void {
