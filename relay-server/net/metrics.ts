@@ -53,6 +53,11 @@ export class Metrics {
     this.gauge('process_resident_memory_bytes', 'Resident memory', () => process.memoryUsage.rss());
     this.gauge('retick_rooms', 'Open rooms', () => core.rooms.size);
     this.gauge('retick_connections', 'Open connections', () => core.status.connections);
+    this.gauge(
+      'retick_connections_on_datagrams',
+      'Connections whose play is on datagrams',
+      () => core.status.onDatagrams,
+    );
     this.gauge('retick_queued', 'Clients waiting for a match', () => core.status.queued);
     this.gauge('retick_draining', '1 while draining', () => Number(core.status.draining));
     this.gauge('retick_directory_up', '1 while the directory answers', () =>

@@ -106,6 +106,11 @@ test('the panel worsens the link, shows a desync in red, and saves its report', 
   await page.keyboard.press('F3');
   await slide(page.getByRole('slider', { name: 'latency' }), 150);
   await page.waitForFunction(() => window.debugged.connection.stats.roundTripMs >= 150);
+  await inSight(page.getByRole('row', { name: /^pace (full|limited) a tick takes [\d.]+ ms/ }));
+  await inSight(page.getByRole('row', { name: /^transfer/ }));
+  await slide(page.getByRole('slider', { name: 'loss' }), 10);
+  assert.equal(await page.evaluate(() => window.debugged.connection.conditions.loss), 0.1);
+  await inSight(page.getByRole('row', { name: /^path datagrams loss [1-9][\d.]*%/ }));
   await inSight(page.getByText('2 agree').first());
   await page.getByRole('button', { name: 'Save desync report' }).click();
   await inSight(page.getByText('This room has had no desync.'));
@@ -146,16 +151,21 @@ test('the dev player seats players in one room, each with its own link', async (
     await frame.waitForFunction(() => window.debugged?.connection.state === 'connected');
     return frame.evaluate(() => {
       const { room, playerSlot, conditions } = window.debugged.connection;
-      return { room, playerSlot, latencyMs: conditions.latencyMs };
+      return { room, playerSlot, latencyMs: conditions.latencyMs, loss: conditions.loss };
     });
   };
   await slide(page.getByRole('slider', { name: 'latency' }).first(), 30);
+  await slide(page.getByRole('slider', { name: 'loss' }).first(), 5);
   await page.getByRole('button', { name: 'Add player' }).click();
   await inSight(page.getByText(/rollbacks/).nth(3), page.locator('iframe[name=player-4]'));
   const players = await Promise.all([1, 2, 3, 4].map(describe));
   assert.deepEqual(
     players.map(({ latencyMs }) => latencyMs),
     [30, 60, 120, 180],
+  );
+  assert.deepEqual(
+    players.map(({ loss }) => loss),
+    [0.05, 0, 0, 0],
   );
   assert.deepEqual(players.map(({ playerSlot }) => playerSlot).sort(), [0, 1, 2, 3]);
   assert.equal(new Set(players.map(({ room }) => room)).size, 1);

@@ -25,7 +25,8 @@ section { display: flex; flex-direction: column; min-width: 0; padding: 0 6px; b
 section.focused { border-color: var(--accent); }
 section .row { flex-wrap: nowrap; white-space: nowrap; }
 section .grow { overflow: hidden; text-overflow: ellipsis; }
-section .slider { flex: 1; }
+section .sliders { flex-wrap: wrap; }
+section .slider { flex: 1 1 180px; min-width: 0; }
 section .slider span { min-width: 0; }
 iframe { flex: 1; min-height: 0; width: 100%; border: 0; background: #000; }
 `;

@@ -1,7 +1,7 @@
 import type { NetworkConditions, RelayInputProvider, ReplicaInputProvider } from '../../client/index.js';
 import { RUNNER_EVENT } from '../../client/frame-notice.js';
 import type { ECSRunner } from '../../core/index.js';
-import { conditionSliders, OUTAGE_MS } from '../ui/conditions.js';
+import { conditionSliders, describePath, OUTAGE_MS } from '../ui/conditions.js';
 import { button, element } from '../ui/dom.js';
 
 /** One instance of the game, in a frame, under its own network conditions. */
@@ -27,7 +27,11 @@ export class Seat {
       {},
       element('div', { className: 'row' }, element('b', {}, this.frame.title), this.status, drop, reload),
       this.frame,
-      element('div', { className: 'row' }, ...conditionSliders(conditions, (changes) => this.apply(changes))),
+      element(
+        'div',
+        { className: 'row sliders' },
+        ...conditionSliders(conditions, (changes) => this.apply(changes)),
+      ),
     );
   }
 
@@ -51,9 +55,10 @@ export class Seat {
     const hashes = provider && 'hashes' in provider ? provider.hashes.rows : [];
     const mismatch = hashes.findLast(({ differing }) => differing.length > 0);
     const state = provider?.connection.state ?? 'waiting for the game to connect';
+    const stats = provider?.connection.stats;
     const figures =
-      provider && runner
-        ? ` · ${Math.round(provider.connection.stats.roundTripMs)} ms · rollbacks: ${runner.Simulation.stats.rollbacks}`
+      stats && runner
+        ? ` · ${describePath(stats)[0]} · ${Math.round(stats.roundTripMs)} ms · rollbacks: ${runner.Simulation.stats.rollbacks}`
         : '';
     this.status.textContent = this.status.title = mismatch
       ? `desync at tick ${mismatch.tick}`

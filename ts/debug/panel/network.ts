@@ -4,7 +4,7 @@ import type {
   RelayInputProvider,
   ReplicaInputProvider,
 } from '../../client/index.js';
-import { conditionSliders, OUTAGE_MS } from '../ui/conditions.js';
+import { conditionSliders, describePath, OUTAGE_MS } from '../ui/conditions.js';
 import { button, element, section } from '../ui/dom.js';
 import { Table } from '../ui/table.js';
 
@@ -17,11 +17,18 @@ function providerRows(provider: OnlineProvider): string[][] {
     const { bufferTicks, snapshots } = provider.stats;
     return [['buffer', `${bufferTicks.toFixed(1)} ticks`, 'snapshots', String(snapshots)]];
   }
-  const { leadTicks, movedInputs, repairs } = provider.stats;
+  const { leadTicks, movedInputs, repairs, tickMs } = provider.stats;
   return [
     ['input delay', `${provider.inputDelay} ticks`, 'lead', `${leadTicks.toFixed(1)} ticks`],
     ['late inputs', String(movedInputs), 'repairs', String(repairs)],
+    ['pace', provider.pace, 'a tick takes', `${tickMs.toFixed(2)} ms`],
   ];
+}
+
+function transferRow({ transfer }: RelayConnection): string[] {
+  if (!transfer) return ['transfer', '–', '', ''];
+  const [done, total] = [transfer.doneBytes, transfer.totalBytes].map((bytes) => Math.round(bytes / 1000));
+  return ['transfer', `${done} kB ${transfer.direction}`, 'of', `${total} kB`];
 }
 
 function conditionControls(connection: RelayConnection): HTMLElement[] {
@@ -57,11 +64,14 @@ export class NetworkSection {
     const { connection } = this.provider;
     const { stats } = connection;
     this.measureRates(nowMs, stats);
+    const [path, loss] = describePath(stats);
     this.figures.show(
       [
         ['state', connection.state, 'slot', String(connection.playerSlot)],
+        ['path', path, 'loss', loss],
         ['round trip', `${Math.round(stats.roundTripMs)} ms`, 'jitter', `${Math.round(stats.jitterMs)} ms`],
         ['down', this.rates[0], 'up', this.rates[1]],
+        transferRow(connection),
         ...providerRows(this.provider),
         ...(connection.refereeStatus ? [['referee', connection.refereeStatus]] : []),
       ].map((cells) => ({ cells })),

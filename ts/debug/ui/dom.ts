@@ -24,22 +24,25 @@ export function button(label: string, action: () => void): HTMLButtonElement {
 
 export interface SliderOptions {
   readonly label: string;
-  readonly maxMs: number;
-  readonly valueMs: number;
-  readonly onInput: (valueMs: number) => void;
+  /** Follows the value, with a space if it needs one. */
+  readonly unit: string;
+  readonly max: number;
+  readonly step: number;
+  readonly value: number;
+  readonly onInput: (value: number) => void;
 }
 
-export function millisecondSlider({ label, maxMs, valueMs, onInput }: SliderOptions): HTMLElement {
+export function slider({ label, unit, max, step, value, onInput }: SliderOptions): HTMLElement {
   const input = element('input', {
     type: 'range',
-    max: String(maxMs),
-    step: '10',
-    value: String(valueMs),
+    max: String(max),
+    step: String(step),
+    value: String(value),
     ariaLabel: label,
   });
-  const shown = element('output', {}, `${valueMs} ms`);
+  const shown = element('output', {}, value + unit);
   input.oninput = () => {
-    shown.textContent = `${input.value} ms`;
+    shown.textContent = input.value + unit;
     onInput(input.valueAsNumber);
   };
   input.onpointerup = () => input.blur();
