@@ -112,6 +112,20 @@ test('two pages play one match through the relay', async (t) => {
     await assertAgreement([host, guest]);
   });
 
+  await t.test('a device that cannot keep up is told so, until it can', async () => {
+    const burden = await guest.evaluateHandle(() =>
+      window.arena.runner.Simulation.observe({
+        beforeSystem() {
+          for (const endMs = performance.now() + 2; performance.now() < endMs;);
+        },
+        afterSystem() {},
+      }),
+    );
+    await hasShown(guest, /^Device too slow/);
+    await burden.evaluate((subscription) => subscription.unsubscribe());
+    await isLive(guest);
+  });
+
   await t.test('the feed has kills, and never saw the guest leave', async () => {
     await hasShown(host, / shot down /);
     assert.equal(await host.evaluate(() => window.shown.has('Rose left')), false);

@@ -1,5 +1,6 @@
 import type { RelayConnection } from 'retick/client';
 import { byId, setText } from './dom.js';
+import { downloadProgress } from './download.js';
 
 interface Notice {
   readonly text: string;
@@ -61,8 +62,12 @@ export class Curtain {
   }
 
   private draw(): void {
-    const loading: Notice | undefined = this.isGameLoaded ? undefined : { text: 'Loading…' };
-    const notice = this.failure ?? (this.connection && waitOf(this.connection)) ?? loading;
+    const { connection, isGameLoaded } = this;
+    const progress = connection && !isGameLoaded && downloadProgress(connection);
+    const download = progress ? { text: `Downloading the match… ${progress}` } : undefined;
+    const loading = isGameLoaded ? undefined : { text: 'Loading…' };
+    const notice: Notice | undefined =
+      this.failure ?? download ?? (connection && waitOf(connection)) ?? loading;
     byId('curtain').hidden = !notice;
     byId('hud').hidden = notice !== undefined;
     byId('curtain-link').hidden = !notice?.wayOut;

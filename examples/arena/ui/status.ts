@@ -1,10 +1,17 @@
 import { DivergenceSignal, type ECSRunner } from 'retick';
 import type { RelayConnection, RelayInputProvider } from 'retick/client';
 import { byId, element, setText } from './dom.js';
+import { downloadProgress } from './download.js';
 import { announce } from './feed.js';
 import { pilotName } from './pilot-name.js';
 
-const LABELS = { live: 'Live', reconnecting: 'Reconnecting', behind: 'Catching up', frozen: 'Frozen' };
+const LABELS = {
+  live: 'Live',
+  reconnecting: 'Reconnecting',
+  behind: 'Catching up',
+  frozen: 'Frozen',
+  slow: 'Device too slow',
+};
 /** A gap between frames this long means that the page was hidden or frozen. */
 const ABSENCE_MS = 2000;
 
@@ -27,6 +34,9 @@ export class Status {
       if (state === 'connected' && previous === 'reconnecting') announce('Reconnected');
       previous = state;
     });
+    provider.onPaceChange.subscribe((pace) => {
+      if (pace === 'behind') announce('This device cannot keep up. Closing other tabs may help');
+    });
     runner.get(DivergenceSignal).Verified.subscribe(({ data }) => {
       if (data.tie) announce('The players fell out of step, and are being repaired');
       else announce(pilotName(data.slot), ' fell out of step, and is being repaired');
@@ -41,7 +51,10 @@ export class Status {
     }
 
     if (elapsedMs > ABSENCE_MS) this.absentMs = elapsedMs;
+    const progress = downloadProgress(connection);
+    if (progress) return this.show('behind', ` · ${progress}`);
     if (connection.state !== 'connected') return this.show('reconnecting');
+    if (this.provider.pace === 'behind') return this.show('slow');
     if (this.provider.catchingUp) return this.show('behind');
     if (this.absentMs > 0) announce(`Caught up after ${Math.round(this.absentMs / 1000)} s away`);
     this.absentMs = 0;

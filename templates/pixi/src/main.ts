@@ -12,7 +12,10 @@ import { Scoreboard } from './view/scoreboard.js';
 
 const byId = (id: string): HTMLElement => document.getElementById(id)!;
 
+let hasFailed = false;
+
 function showStatus(text: string, offersRestart: boolean): void {
+  if (hasFailed) return;
   byId('status').textContent = text;
   byId('restart').hidden = !offersRestart;
 }
@@ -20,21 +23,27 @@ function showStatus(text: string, offersRestart: boolean): void {
 function showError(error: unknown): void {
   console.error(error);
   showStatus(error instanceof Error ? error.message : String(error), true);
+  hasFailed = true;
 }
 
 async function play(): Promise<void> {
   const connection = connect();
-  const showConnection = (): void => showStatus(describe(connection), isOver(connection));
-  connection.onStateChange.subscribe(showConnection);
+  const inputProvider = new RelayInputProvider(connection);
+  const showConnection = (): void => showStatus(describe(inputProvider), isOver(connection));
+  connection.onChange.subscribe(showConnection);
+  inputProvider.onPaceChange.subscribe(showConnection);
 
   const thumb = new TouchJoystick(byId('scene'));
   const runner = await ECSRunner.create({
     ...game,
-    inputProvider: new RelayInputProvider(connection),
+    inputProvider,
     drainInputs: (_tick, addRPC) => sendControls(addRPC, thumb),
     onError: ({ error }) => showError(error),
     // A repair starts a stopped runner again.
-    onStateLoaded: showConnection,
+    onStateLoaded() {
+      hasFailed = false;
+      showConnection();
+    },
     development: import.meta.env.DEV,
   });
   byId('dash').addEventListener('pointerdown', () => runner.addRPC(Dash, {}));

@@ -1,4 +1,4 @@
-import { RelayConnection } from 'retick/client';
+import { RelayConnection, type RelayInputProvider } from 'retick/client';
 
 /** Joins the room that the address names, or opens a new one and makes the address its invitation. */
 export function connect(): RelayConnection {
@@ -13,8 +13,13 @@ export function connect(): RelayConnection {
   return connection;
 }
 
-/** A line for the player about the connection. */
-export function describe({ state, error }: RelayConnection): string {
+/** A line for the player about the connection, and about a machine that is too slow. */
+export function describe({ connection, pace }: RelayInputProvider): string {
+  const { state, error, transfer } = connection;
+  if (transfer?.direction === 'down')
+    return `Downloading the match… ${Math.floor((100 * transfer.doneBytes) / transfer.totalBytes)}%`;
+  if (state === 'connected' && pace === 'behind')
+    return 'This device cannot keep up. Closing other tabs may help';
   if (state === 'connected' || state === 'lobby') return 'Share this page’s address to invite a friend';
   if (state === 'reconnecting') return 'Reconnecting…';
   if (state === 'ended') return 'The match is over';

@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect } from 'react';
+import { type ReactNode, useEffect, useSyncExternalStore } from 'react';
 import type { RelayInputProvider } from 'retick/client';
 import { DebugPanel } from 'retick/debug';
 import { useGameState, useRunner } from 'retick/react';
@@ -8,9 +8,9 @@ import { standingsOf } from './players.js';
 
 export function Hud(): ReactNode {
   const runner = useRunner();
-  const { connection } = runner.InputProviderInstance as RelayInputProvider;
-  const status = useGameState(() => describe(connection));
-  const offersRestart = useGameState(() => isOver(connection));
+  const provider = runner.InputProviderInstance as RelayInputProvider;
+  const status = useGameState(() => describe(provider));
+  const offersRestart = useGameState(() => isOver(provider.connection));
   const standings = useGameState(standingsOf);
   return (
     <>
@@ -30,13 +30,19 @@ export function Hud(): ReactNode {
   );
 }
 
-export function Status({
-  children,
-  offersRestart,
-}: {
-  children: ReactNode;
-  offersRestart?: boolean;
-}): ReactNode {
+/** Until there is a runner. */
+export function Joining({ provider }: { provider: RelayInputProvider | undefined }): ReactNode {
+  const status = useSyncExternalStore(
+    (onChange) => {
+      const subscription = provider?.connection.onChange.subscribe(onChange);
+      return () => subscription?.unsubscribe();
+    },
+    () => (provider ? describe(provider) : 'Connecting…'),
+  );
+  return <Status>{status}</Status>;
+}
+
+function Status({ children, offersRestart }: { children: ReactNode; offersRestart?: boolean }): ReactNode {
   return (
     <>
       <p id="status" role="status">
