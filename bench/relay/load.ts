@@ -8,9 +8,11 @@ import { startBareServer } from './bare-server.js';
 import { FPS, PLAYERS, schema, type Tally } from './bot.js';
 
 export type Server = 'relay' | 'bare';
+export type Path = 'websocket' | 'datagrams';
 
 const FRAME_MS = 1000 / FPS;
-const STEADY_ROOMS = 20;
+/** A datagram costs both ends more, and the clients share the machine. */
+const STEADY_ROOMS: Record<Path, number> = { websocket: 20, datagrams: 6 };
 /** Past the first checkpoint, so that the compiler has seen every path. */
 const WARM_UP_MS = 12_000;
 /** Each room takes one checkpoint in this time. */
@@ -18,6 +20,8 @@ const STEADY_MS = 10_000;
 const RAMP = { stepRooms: 20, maxRooms: 400, settleMs: 500, windowMs: 2000 };
 /** An input is 8 bytes, and 5 to 7 more say whose and when. */
 const BYTES_PER_INPUT = { least: 12, most: 16 };
+/** Datagrams repeat an input until it is acknowledged, which a bot does within three ticks. */
+const MOST_COPIES: Record<Path, number> = { websocket: 1, datagrams: 4 };
 
 interface Window {
   readonly cpuMicrosPerRoomSecond: number;
@@ -46,11 +50,12 @@ async function startRelay(onSealed?: (latenessMs: number) => void): Promise<stri
 async function startLoad(
   server: Server,
   timesSeals: boolean,
+  path: Path = 'websocket',
 ): Promise<(rooms: number, settleMs: number, durationMs: number) => Promise<Window>> {
   const lateness: number[] = [];
   const onSealed = timesSeals ? (latenessMs: number): void => void lateness.push(latenessMs) : undefined;
   const url = await (server === 'relay' ? startRelay : startBareServer)(onSealed);
-  const clients = fork(new URL('clients.ts', import.meta.url), [url]);
+  const clients = fork(new URL('clients.ts', import.meta.url), [url, server, path]);
   clients.on('exit', (code) => assert.fail(`The clients' process ended with code ${code}`));
   await once(clients, 'message');
   const fill = async (rooms: number): Promise<Tally> => {
@@ -81,15 +86,16 @@ async function startLoad(
   };
 }
 
-async function steadyWindow(server: Server, timesSeals: boolean): Promise<Window> {
-  const window = await (await startLoad(server, timesSeals))(STEADY_ROOMS, WARM_UP_MS, STEADY_MS);
+async function steadyWindow(server: Server, timesSeals: boolean, path: Path = 'websocket'): Promise<Window> {
+  const measure = await startLoad(server, timesSeals, path);
+  const window = await measure(STEADY_ROOMS[path], WARM_UP_MS, STEADY_MS);
   const { delivered, bytesPerInput } = window;
   assert.ok(
     delivered > 0.9,
     `Only ${(delivered * 100).toFixed(0)}% of the ticks got a bundle: the machine is too busy`,
   );
   assert.ok(
-    bytesPerInput >= BYTES_PER_INPUT.least && bytesPerInput <= BYTES_PER_INPUT.most,
+    bytesPerInput >= BYTES_PER_INPUT.least && bytesPerInput <= BYTES_PER_INPUT.most * MOST_COPIES[path],
     'Inputs went missing',
   );
   return window;
@@ -97,6 +103,10 @@ async function steadyWindow(server: Server, timesSeals: boolean): Promise<Window
 
 export async function cpu(server: Server): Promise<Measurement> {
   return { value: (await steadyWindow(server, false)).cpuMicrosPerRoomSecond };
+}
+
+export async function datagramCpu(server: Server): Promise<Measurement> {
+  return { value: (await steadyWindow(server, false, 'datagrams')).cpuMicrosPerRoomSecond };
 }
 
 export async function lateness(server: Server): Promise<Measurement> {
