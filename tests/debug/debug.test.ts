@@ -106,7 +106,7 @@ test('the panel worsens the link, shows a desync in red, and saves its report', 
   await page.keyboard.press('F3');
   await slide(page.getByRole('slider', { name: 'latency' }), 150);
   await page.waitForFunction(() => window.debugged.connection.stats.roundTripMs >= 150);
-  await inSight(page.getByRole('row', { name: /^pace (full|limited) a tick takes [\d.]+ ms/ }));
+  await inSight(page.getByRole('row', { name: /^pace (full|limited) tick cost [\d.]+ ms/ }));
   await inSight(page.getByRole('row', { name: /^transfer/ }));
   await slide(page.getByRole('slider', { name: 'loss' }), 10);
   assert.equal(await page.evaluate(() => window.debugged.connection.conditions.loss), 0.1);

@@ -21,7 +21,7 @@ function providerRows(provider: OnlineProvider): string[][] {
   return [
     ['input delay', `${provider.inputDelay} ticks`, 'lead', `${leadTicks.toFixed(1)} ticks`],
     ['late inputs', String(movedInputs), 'repairs', String(repairs)],
-    ['pace', provider.pace, 'a tick takes', `${tickMs.toFixed(2)} ms`],
+    ['pace', provider.pace, 'tick cost', `${tickMs.toFixed(2)} ms`],
   ];
 }
 
