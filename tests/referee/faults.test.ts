@@ -150,6 +150,8 @@ test('the bytes sent hold no hidden field, entity or event, no seed and no input
       const found = [...allowed, ...(slot === 0 ? whispers : [])].filter((tag) => sent.has(tag));
       assert.ok(found.length > allowed.size / 2, `Found ${found.length} of ${allowed.size}`);
       const types = new Set(client.received.map((bytes) => decodeRelayMessage(bytes).type));
+      // Only those who came before the referee's setup had run are told of the start.
+      types.delete('Start');
       assert.deepEqual([...types].sort(), ['Chunk', 'Extension', 'Pong', 'Welcome']);
     }
   }

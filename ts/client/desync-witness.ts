@@ -23,6 +23,8 @@ interface Download {
 export class DesyncWitness {
   /** The first differing tick of each report that the relay has finished. */
   readonly onReport = new Emitter<number>();
+  /** Evidence is being gathered, which takes real time even under a virtual clock. */
+  readonly onGathering = new Emitter<Promise<void>>();
   private readonly receiver = new TransferReceiver(LIMITS);
   private runner: ECSRunner | undefined;
   private trail = new StateTrail();
@@ -78,7 +80,7 @@ export class DesyncWitness {
     if (message.type === 'TrailRequest') {
       this.listTrail(mismatchTick);
     } else if (message.type === 'EvidenceRequest') {
-      void this.giveEvidence(mismatchTick, message);
+      this.onGathering.emit(this.giveEvidence(mismatchTick, message));
     } else if (message.type === 'ReportNotice') {
       this.fetched = this.setAside = undefined;
       this.onReport.emit(message.tick);

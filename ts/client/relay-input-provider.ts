@@ -54,7 +54,8 @@ export class RelayInputProvider extends AbstractInputProvider {
 
   private readonly delay: InputDelayController;
   private readonly catchUp: CatchUp;
-  private readonly witness = new DesyncWitness((message) => this.client.send(message));
+  /** @internal */
+  readonly witness = new DesyncWitness((message) => this.client.send(message));
   private readonly desyncEvidence: boolean;
   private driver?: MatchDriver;
   private refusedInputs = 0;

@@ -84,6 +84,7 @@ export class VirtualPage {
     });
     this.provider = new RelayInputProvider(this.connection, { inputDelay, catchUp, desyncEvidence });
     this.provider.onInputRefused.subscribe(({ reason }) => this.refusals.push(reason));
+    this.provider.witness.onGathering.subscribe((work) => stage.waitFor(work));
     this.load();
   }
 
