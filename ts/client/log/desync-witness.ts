@@ -21,6 +21,8 @@ interface Download {
 export class DesyncWitness {
   /** The first differing tick of each report that the relay has finished. */
   readonly onReport = new Emitter<number>();
+  /** Evidence is being gathered, which takes real time even under a virtual clock. */
+  readonly onGathering = new Emitter<Promise<void>>();
   private runner: ECSRunner | undefined;
   private trail = new StateTrail();
   /** The trail as it was when the relay asked, out of reach of the repair. */
@@ -74,7 +76,7 @@ export class DesyncWitness {
     if (message.type === 'TrailRequest') {
       this.listTrail(mismatchTick);
     } else if (message.type === 'EvidenceRequest') {
-      void this.giveEvidence(mismatchTick, message);
+      this.onGathering.emit(this.giveEvidence(mismatchTick, message));
     } else if (message.type === 'ReportNotice') {
       this.fetched = this.setAside = undefined;
       this.onReport.emit(message.tick);

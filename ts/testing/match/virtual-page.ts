@@ -111,6 +111,7 @@ export class VirtualPage {
       this.stint?.refuse(type);
       this.totals.excessInputs++;
     });
+    this.lockstep?.parts.reporter.witness.onGathering.subscribe((work) => stage.waitFor(work));
     this.load();
   }
 
