@@ -1,66 +1,13 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { test, type TestContext } from 'node:test';
-import { ECSRunner } from 'retick';
-import { RelayConnection, type RelayConnectionOptions, RelayInputProvider } from 'retick/client';
+import { test } from 'node:test';
 import { rootDir } from '../../scripts/lib/project.js';
-import { game, Move, Tally, Tap, Walker } from '../client/game/game.js';
+import { Tally, Walker } from '../client/game/game.js';
+import { Player } from './support/player.js';
 import { type RelayProcess, startRedis, startRelay } from './support/processes.js';
 import { freePort, until } from './support/sockets.js';
 
 const MAX_PAUSE_MS = 5000;
-
-/** A real client in a real game loop, who taps 1, 2, 3… and remembers every hash that it verified. */
-class Player {
-  readonly hashes = new Map<number, string>();
-  longestPauseMs = 0;
-  tapping = true;
-  taps = 0;
-  runner!: ECSRunner;
-
-  private constructor(readonly connection: RelayConnection) {}
-
-  static async join(t: TestContext, options: RelayConnectionOptions): Promise<Player> {
-    const player = new Player(new RelayConnection({ ...options, resume: false, connectTimeoutMs: 60_000 }));
-    player.runner = await ECSRunner.create({
-      ...game,
-      inputProvider: new RelayInputProvider(player.connection),
-      drainInputs(tick, addRPC) {
-        addRPC(Move, { x: tick % 40 < 20 ? 1 : -0.5 });
-        if (player.tapping && tick % 7 === 0) addRPC(Tap, { count: ++player.taps });
-      },
-    });
-    player.run(t);
-    return player;
-  }
-
-  get tick(): number {
-    return this.runner.Simulation.verifiedTick;
-  }
-
-  private run(t: TestContext): void {
-    const { runner } = this;
-    let verifiedAtMs: number | undefined;
-    runner.Simulation.onVerified.subscribe((tick) => {
-      const hash = runner.Simulation.hashAt(tick);
-      assert.equal(this.hashes.get(tick) ?? hash, hash, `Tick ${tick} changed after it was verified`);
-      this.hashes.set(tick, hash);
-      this.longestPauseMs = Math.max(this.longestPauseMs, performance.now() - (verifiedAtMs ?? Infinity));
-      verifiedAtMs = performance.now();
-    });
-    runner.start();
-    let frameAtMs = performance.now();
-    const loop = setInterval(() => {
-      const lastFrameAtMs = frameAtMs;
-      frameAtMs = performance.now();
-      runner.update(frameAtMs - lastFrameAtMs);
-    }, 16);
-    t.after(() => {
-      clearInterval(loop);
-      runner.dispose();
-    });
-  }
-}
 
 async function hostOf(relays: readonly RelayProcess[]): Promise<RelayProcess> {
   for (const relay of relays) {
