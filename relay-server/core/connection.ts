@@ -223,9 +223,13 @@ export class Connection implements Link, SocketListener {
     if (message.type !== 'Inputs' && message.type !== 'Heartbeat')
       throw new ProtocolError(`${message.type} may not come in a datagram`);
     if (message.type === 'Inputs') {
-      const lastSeq = this.handler.lastSeq?.() ?? 0;
-      // Repeats cost the relay nothing, and the client cannot know that they are such.
-      for (const { seq, payload } of message.inputs) if (seq > lastSeq) this.charge(1, payload.length);
+      // Only what the room will judge counts: the client cannot know which are repeats, or have overtaken others.
+      let nextSeq = (this.handler.lastSeq?.() ?? 0) + 1;
+      for (const { seq, payload } of message.inputs) {
+        if (seq !== nextSeq) continue;
+        this.charge(1, payload.length);
+        nextSeq++;
+      }
     }
     (this.datagrams as DatagramEnd).wanted = true;
     this.handler.onMessage(message, this.answerOnLane);

@@ -5,6 +5,8 @@ import type { Member } from './member.js';
 /** How long an upload may stand still before the next holder is asked as well, and before all are given up. */
 const TURN_MS = 2000;
 const TIMEOUT_MS = 30_000;
+/** One that moves has this long to itself, so that a trickle cannot hold up a room with quicker links. */
+const LONG_TURN_MS = 20_000;
 /** An upload that takes less is no reason to pass its sender over. */
 const BRISK_UPLOAD_MS = 1000;
 
@@ -23,6 +25,7 @@ export class CheckpointFetch {
   private readonly refused = new Set<Member>();
   private heldBytes = 0;
   private movedAtMs = -Infinity;
+  private askedAtMs = -Infinity;
 
   constructor(
     private readonly env: RoomEnvironment,
@@ -67,7 +70,7 @@ export class CheckpointFetch {
     const stillMs = nowMs - this.movedAtMs;
     const isAsked = (member: Member): boolean => this.uploads.get(member)?.asked === true;
     const connected = willing.filter((member) => member.link);
-    if (connected.some(isAsked) && stillMs < TURN_MS) return true;
+    if (connected.some(isAsked) && stillMs < TURN_MS && nowMs - this.askedAtMs < LONG_TURN_MS) return true;
     const unasked = connected.filter((member) => !isAsked(member));
     if (unasked.length > 0) this.ask(this.choose(unasked), nowMs);
     const worthWaiting = connected.length > 0 || (heldBytes > 0 && willing.length > 0);
@@ -85,7 +88,7 @@ export class CheckpointFetch {
     const { receiver = new TransferReceiver(uploadLimits(this.env.limits)), sinceMs = nowMs } =
       this.uploads.get(member) ?? {};
     this.uploads.set(member, { receiver, sinceMs, asked: true });
-    this.movedAtMs = nowMs;
+    this.movedAtMs = this.askedAtMs = nowMs;
     member.link?.expectTransfer('state', receiver);
     member.link?.send({ type: 'CheckpointRequest', tick: this.tick, heldBytes: receiver.heldBytes });
   }
