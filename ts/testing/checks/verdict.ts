@@ -1,4 +1,5 @@
 import type { RoomView } from '../../../relay-server/room/observer.js';
+import { SERVER_SLOT } from '../../protocol/index.js';
 import type { VirtualClient } from '../match/virtual-client.js';
 import type { VirtualMatch } from '../match/virtual-match.js';
 import type { VirtualPage } from '../match/virtual-page.js';
@@ -63,12 +64,15 @@ async function settle(match: VirtualMatch): Promise<string[]> {
     client.setTickMs(0);
   }
   for (let steadyMs = 0; steadyMs < SETTLE_MS && match.timeMs < calmAtMs + RECOVERY_MS;) {
+    const { sealedTick } = match;
     await match.run(STEP_MS);
-    const steady = match.clients.every(
-      (client) =>
-        isDone(client) ||
-        (isPlaying(client, match) && !client.link.isRecovering && !client.page.awaitsRepair),
-    );
+    const steady =
+      !isSealingInputs(match, sealedTick) &&
+      match.clients.every(
+        (client) =>
+          isDone(client) ||
+          (isPlaying(client, match) && !client.link.isRecovering && !client.page.awaitsRepair),
+      );
     steadyMs = steady ? steadyMs + STEP_MS : 0;
   }
   const stuck: string[] = [];
@@ -88,6 +92,11 @@ async function settle(match: VirtualMatch): Promise<string[]> {
     }
   }
   return stuck;
+}
+
+/** A player who sent many at once has had them spread over ticks that are yet to come. */
+function isSealingInputs({ relay }: VirtualMatch, sinceTick: number): boolean {
+  return relay.sealedTick > sinceTick && relay.log[relay.sealedTick].some(({ slot }) => slot !== SERVER_SLOT);
 }
 
 function isDone({ gone, page }: VirtualClient): boolean {

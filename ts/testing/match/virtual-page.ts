@@ -17,7 +17,6 @@ import {
   type Simulation,
   type SystemFailure,
 } from '../../core/index.js';
-import type { Subscription } from '../../core/events/emitter.js';
 import { toHex, type Welcome } from '../../protocol/index.js';
 import { Stint } from '../checks/input-audit.js';
 import { replicaBuildOf } from '../checks/replica-audit.js';
@@ -107,7 +106,7 @@ export class VirtualPage {
     else this.lockstep = new RelayInputProvider(this.connection, { inputDelay, catchUp, desyncEvidence });
     this.provider = this.lockstep ?? (this.replica as ReplicaInputProvider);
     this.provider.onInputRefused.subscribe(({ type, reason }) => {
-      if ((reason as string) !== 'TooMany') return void this.refusals.push(reason);
+      if (reason !== 'TooMany') return void this.refusals.push(reason);
       this.stint?.refuse(type);
       this.totals.excessInputs++;
     });
@@ -120,7 +119,7 @@ export class VirtualPage {
   }
 
   private get welcome(): Welcome {
-    return (this.provider as RelayInputProvider).client.welcome as Welcome;
+    return this.provider.client.welcome as Welcome;
   }
 
   frame(): void {
@@ -154,14 +153,11 @@ export class VirtualPage {
     const { stage } = this.parts;
     const { provider } = this;
     const open = provider.open.bind(provider);
-    let listening: Subscription | undefined;
+    // Virtual time stops only for work that it knows of, so a join must be seen as soon as its last message is.
+    const listening = provider.client.onMessageSeen.subscribe(() => stage.waitFor(letPromisesRun()));
     provider.open = async (build: GameBuild) => {
-      const opened = open(build);
-      listening = (provider as RelayInputProvider).client.onMessageSeen?.subscribe(() =>
-        stage.waitFor(letPromisesRun()),
-      );
-      const start = await opened;
-      listening?.unsubscribe();
+      const start = await open(build);
+      listening.unsubscribe();
       stage.waitFor(created);
       return start;
     };

@@ -1,6 +1,6 @@
 import type { RefereeHost, RefereeLine, Report } from '../../../relay-server/referee/messages.js';
-import { OrderQueue } from '../../../relay-server/referee/thread/order-queue.js';
 import { checkGame } from '../../../relay-server/referee/thread/match.js';
+import { OrderQueue } from '../../../relay-server/referee/thread/order-queue.js';
 import type { Clock } from '../../protocol/index.js';
 import type { Stage } from './virtual-page.js';
 
