@@ -1,5 +1,6 @@
 /** A world of any size that does not compress, and yet costs next to nothing to simulate: its rocks lie still. */
-import { AbstractInputProvider, EntitiesManager, type GameModule, PRNG } from 'retick';
+import { AbstractInputProvider, type ECSRunner, EntitiesManager, type GameModule, PRNG } from 'retick';
+import type { PlayerScript } from 'retick/testing';
 import { Aim, Blast, Dig, Miner, Rock, schema, Walk } from './gen/core.js';
 
 class MinerSystem {
@@ -20,6 +21,32 @@ class MinerSystem {
       for (const { meta, data } of inputs.collectTickRPCs(tick, Stick))
         aim[meta.playerSlot] += data.x - data.y;
   }
+}
+
+export const holdDig: PlayerScript = (_tick, addRPC) => addRPC(Dig, { down: true });
+
+/** Keeps count, from now on, of the verified ticks on which each of these slots was not digging. */
+export function countDroppedTicks(runner: ECSRunner, slots = [0, 1]): number[] {
+  const { Simulation } = runner;
+  const counts = slots.map(() => 0);
+  const digging = new Map<number, boolean[]>();
+  const inputs = runner.get(AbstractInputProvider);
+  Simulation.observe({
+    beforeSystem(_name, tick) {
+      const diggers = inputs
+        .collectTickRPCs(tick, Dig)
+        .filter(({ data }) => data.down)
+        .map(({ meta }) => meta.playerSlot);
+      digging.set(
+        tick,
+        slots.map((slot) => diggers.includes(slot)),
+      );
+    },
+  });
+  Simulation.onVerified.subscribe((tick) =>
+    digging.get(tick)?.forEach((digs, index) => (counts[index] += Number(!digs))),
+  );
+  return counts;
 }
 
 /** Each rock adds 14 bytes to a packed checkpoint. */
