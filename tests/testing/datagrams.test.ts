@@ -99,7 +99,7 @@ const OUTAGES: Record<string, (client: VirtualClient) => void> = {
 };
 
 for (const [name, cut] of Object.entries(OUTAGES)) {
-  for (const roundTripMs of [20, 100]) {
+  for (const roundTripMs of [20, 200]) {
     test(`play leaves a lane that ${name} and comes back, and no key is dropped, at ${roundTripMs} ms`, async () => {
       const { activity } = await simulateMatch({
         ...usual,

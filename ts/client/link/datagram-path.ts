@@ -53,6 +53,11 @@ export class DatagramPath {
     this.worksUntilMs = Math.max(this.worksUntilMs, this.context.clock.now() + this.patienceMs + answerMs);
   }
 
+  /** The relay has left the lane, as it does when ours no longer reach it. Waiting for silence would cost a held key. */
+  distrust(): void {
+    this.worksUntilMs = -Infinity;
+  }
+
   onSignal({ lane, text }: LaneSignal): void {
     if (lane === this.laneNumber) this.lane?.onSignal(text);
   }

@@ -163,7 +163,10 @@ export class RelaySocket implements Paths {
         // The clock and the input delay go by the path that the inputs take.
         if (this.playsOnDatagrams && this.onDatagrams) return;
     }
-    if (isPlay(message)) this.playsOnDatagrams = false;
+    if (isPlay(message) && this.playsOnDatagrams) {
+      this.playsOnDatagrams = false;
+      this.datagrams?.distrust();
+    }
     this.owner.onMessage(message);
     if (message.type === 'Welcome') this.openLane(message);
   }
