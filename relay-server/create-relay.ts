@@ -13,7 +13,6 @@ import { digestInBackground } from './core/state-digest.js';
 import { DesyncFiles } from './desync/desync-files.js';
 import { ClientAddresses } from './net/client-address.js';
 import { DatagramEndpoint } from './net/datagrams/datagram-endpoint.js';
-import { datagramSettingsOf } from './net/datagrams/settings.js';
 import { httpRoutes } from './net/http-routes.js';
 import { Metrics } from './net/metrics.js';
 import { Origins, type ServesHost } from './net/origins.js';
@@ -67,9 +66,7 @@ async function openRelay(
   const rules = { path, origins, addresses: new ClientAddresses(options.trustedProxies) };
   const metrics = options.metrics ? new Metrics() : undefined;
   const server = options.server ?? createOwnServer();
-  const datagramSettings = datagramSettingsOf(options.datagrams);
-  const datagrams =
-    datagramSettings && new DatagramEndpoint(datagramSettings, server, options.publicUrl, log);
+  const datagrams = DatagramEndpoint.for(options, server, log);
   const recorders = await recordersOf(options, log);
   const coreOptions = {
     ...(await coreOptionsOf(options, origins, referees)),

@@ -4,8 +4,8 @@ import { createServer } from 'node:http';
 import { test, type TestContext } from 'node:test';
 import { setImmediate } from 'node:timers/promises';
 import { DatagramEndpoint } from '../../relay-server/net/datagrams/datagram-endpoint.js';
-import { datagramSettingsOf } from '../../relay-server/net/datagrams/settings.js';
 import type { DatagramOptions } from '../../relay-server/options.js';
+import type { Logger } from '../../relay-server/support/logger.js';
 import { WebRtcLane } from '../../ts/client/link/webrtc-lane.js';
 import type { Lane, LaneListener } from '../../ts/protocol/index.js';
 import { LANE_OPEN_TIMEOUT_MS, type RelaySignal } from '../../ts/protocol/webrtc.js';
@@ -50,10 +50,9 @@ class End implements LaneListener {
 
 async function startEndpoint(t: TestContext, options: DatagramOptions = {}) {
   const causes: unknown[] = [];
-  const settings = datagramSettingsOf({ host: LOOPBACK, port: 0, ...options }) ?? assert.fail();
-  const endpoint = new DatagramEndpoint(settings, createServer(), undefined, (_level, _event, { message }) =>
-    causes.push(message),
-  );
+  const log: Logger = (_level, _event, { message }) => causes.push(message);
+  const datagrams = { host: LOOPBACK, port: 0, ...options };
+  const endpoint = DatagramEndpoint.for({ datagrams }, createServer(), log) ?? assert.fail();
   await endpoint.start();
   const ends: End[] = [];
   const close = (): Promise<void> => {

@@ -35,7 +35,7 @@ export class Status {
       previous = state;
     });
     provider.onPaceChange.subscribe((pace) => {
-      if (pace === 'behind') announce('This device cannot keep up. Closing other tabs may help');
+      if (pace === 'behind') announce('Cannot keep up. Try closing other tabs');
     });
     runner.get(DivergenceSignal).Verified.subscribe(({ data }) => {
       if (data.tie) announce('The players fell out of step, and are being repaired');

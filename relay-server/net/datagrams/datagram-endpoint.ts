@@ -3,12 +3,13 @@ import type { Server } from 'node:http';
 import { isIP } from 'node:net';
 import type { Socket } from '../../../ts/protocol/index.js';
 import type { LaneAddress } from '../../../ts/protocol/webrtc.js';
+import type { RelayOptions } from '../../options.js';
 import { SettingsError } from '../../settings.js';
 import { type Logger, messageOf } from '../../support/logger.js';
 import { isLoopback } from '../hosts.js';
 import { addressesFor, type Arrival, bindingOf } from './addresses.js';
 import { ChannelLane } from './channel-lane.js';
-import type { DatagramSettings } from './settings.js';
+import { type DatagramSettings, datagramSettingsOf } from './settings.js';
 import { UdpPort } from './udp-port.js';
 
 /** Gives a relay's sockets their lanes. Until it has a port, and if it gets none, they go without. */
@@ -18,12 +19,22 @@ export class DatagramEndpoint {
   private lateStart: Promise<void> | undefined;
   private hasWarnedOfProxy = false;
 
-  constructor(
+  private constructor(
     private readonly settings: DatagramSettings,
     private readonly server: Server,
     private readonly publicUrl: string | undefined,
     private readonly log: Logger,
   ) {}
+
+  /** Checks the option, and opens nothing yet. Undefined if datagrams are off. */
+  static for(
+    { datagrams, publicUrl }: Pick<RelayOptions, 'datagrams' | 'publicUrl'>,
+    server: Server,
+    log: Logger,
+  ): DatagramEndpoint | undefined {
+    const settings = datagramSettingsOf(datagrams);
+    return settings && new DatagramEndpoint(settings, server, publicUrl, log);
+  }
 
   get port(): number | undefined {
     return this.udp?.binding.port;

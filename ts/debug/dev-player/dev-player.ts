@@ -27,6 +27,7 @@ section .row { flex-wrap: nowrap; white-space: nowrap; }
 section .grow { overflow: hidden; text-overflow: ellipsis; }
 section .sliders { flex-wrap: wrap; }
 section .slider { flex: 1 1 180px; min-width: 0; }
+section .slider output { text-align: left; }
 section .slider span { min-width: 0; }
 iframe { flex: 1; min-height: 0; width: 100%; border: 0; background: #000; }
 `;
