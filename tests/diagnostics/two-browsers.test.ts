@@ -4,9 +4,11 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { Replay } from 'retick';
 import { createRelay } from 'retick/server';
+import { forPlayers } from '../../relay-server/desync/players-copy.js';
 import { chromium, firefox } from '../../ts/cli/engines/browsers.js';
 import { bundleScript } from '../../ts/cli/engines/bundle-script.js';
 import { runOnEngine } from '../../ts/cli/engines/run-on-engine.js';
+import { encodeDesyncReport, parseDesyncReport } from '../../ts/diagnostics/desync-report.js';
 import { retick } from '../replay/support.js';
 import { outputOf } from '../support/process.js';
 import { bundle } from '../support/site.js';
@@ -51,8 +53,8 @@ test('a desync planted in one of two real browsers is repaired and explained', a
   const { tick } = Array.from({ length: first.lastTick }, (_, at) => replay.inputsAt(at) ?? [])
     .flat()
     .filter(({ payload }) => payload.length === 1 && payload[0] === game.HOMING_POWER)[0];
-  const onDisk = [...readFileSync(pathOf('.desync'))];
-  assert.deepEqual([first.report, second.report], [onDisk, onDisk]);
+  const playersCopy = [...encodeDesyncReport(forPlayers(parseDesyncReport(readFileSync(pathOf('.desync')))))];
+  assert.deepEqual([first.report, second.report], [playersCopy, playersCopy]);
 
   // The first player's state wins a tie, unless a busy machine has stalled that player.
   const [values, browsers] =
