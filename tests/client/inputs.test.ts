@@ -220,17 +220,20 @@ test('four players who turn four times a second at 100 ms roll back on at most 2
   assert.ok(activity.cancelledSignals > 0);
 });
 
-test('one of eight such players receives at most 65 messages and 3 KB a second', (t) =>
-  scenario({ inputs: turning, roundTripMs: 100 }, async (match) => {
-    for (let index = 0; index < 8; index++) await match.join();
-    await match.run(1000);
-    const before = match.clients.map(({ connection }) => connection.stats);
-    await match.run(30_000);
-    const most = (key: 'messagesReceived' | 'bytesReceived'): number =>
-      Math.max(...match.clients.map(({ connection, index }) => connection.stats[key] - before[index][key])) /
-      30;
-    t.diagnostic(
-      `${most('messagesReceived').toFixed(1)} messages and ${most('bytesReceived').toFixed(0)} bytes a second`,
-    );
-    assert.ok(most('messagesReceived') <= 65 && most('bytesReceived') <= 3000);
-  }));
+for (const datagrams of [false, true]) {
+  test(`one of eight such players receives at most 65 messages and 3 KB a second ${datagrams ? 'on datagrams' : 'on the socket'}`, (t) =>
+    scenario({ inputs: turning, roundTripMs: 100, datagrams }, async (match) => {
+      for (let index = 0; index < 8; index++) await match.join();
+      await match.run(1000);
+      const before = match.clients.map(({ connection }) => connection.stats);
+      await match.run(30_000);
+      const most = (key: 'messagesReceived' | 'bytesReceived'): number =>
+        Math.max(
+          ...match.clients.map(({ connection, index }) => connection.stats[key] - before[index][key]),
+        ) / 30;
+      t.diagnostic(
+        `${most('messagesReceived').toFixed(1)} messages and ${most('bytesReceived').toFixed(0)} bytes a second`,
+      );
+      assert.ok(most('messagesReceived') <= 65 && most('bytesReceived') <= 3000);
+    }));
+}

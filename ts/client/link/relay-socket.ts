@@ -214,12 +214,12 @@ export class RelaySocket implements Paths {
     if (this.context.clock.now() - this.lastPingAtMs > 2 * PING_INTERVAL_MS) this.ping();
   }
 
-  /** Both paths are asked, since an answer on the lane is how we learn that it works. */
+  /** An answer on the lane is how we learn that it works. The socket beside it need only show that it is alive. */
   private ping(): void {
     if (this.ended) return;
     this.lastPingAtMs = this.context.clock.now();
     const ping = encodeClientMessage({ type: 'Ping', clientTimeMs: this.lastPingAtMs });
-    this.sendEncoded(ping);
+    if (!this.playsOnDatagrams || !this.onDatagrams || this.pingsSent % 2 === 0) this.sendEncoded(ping);
     this.sendDatagram([ping]);
     const periodMs = ++this.pingsSent < FIRST_PINGS ? FIRST_PING_INTERVAL_MS : PING_INTERVAL_MS;
     this.timer.cancel();
