@@ -25,7 +25,7 @@ const DISABLED_FEATURES = [
 const LOOPBACK_FLAGS = [
   `--disable-features=${DISABLED_FEATURES.join()}`,
   // Whatever its flags, Chromium looks up its maker's hosts.
-  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost, EXCLUDE ::1',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE ::1',
 ];
 
 export interface ChromiumOptions {
