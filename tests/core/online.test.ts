@@ -4,7 +4,7 @@ import { simulateMatch } from 'retick/testing';
 import { busyGame } from './busy-game.js';
 import { Fire, Move } from './gen/core.js';
 
-for (const seed of [1, 2, 3]) {
+for (const seed of [2, 3, 4]) {
   test(`clients agree on a game that uses the whole entity model, seed ${seed}`, async () => {
     const { problems, activity } = await simulateMatch({
       game: busyGame,
