@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { access, constants, mkdir } from 'node:fs/promises';
 import { createServer, type Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import type { AddressInfo, Socket } from 'node:net';
 import { ECSConfig } from '../ts/core/index.js';
 import { InputCodec } from '../ts/core/inputs/input-codec.js';
 import { systemClock } from '../ts/protocol/index.js';
@@ -85,8 +85,10 @@ async function openRelay(
   let core: RelayCore | undefined;
   const url = (): string => options.publicUrl ?? urlOf(server.address() as AddressInfo) + (path ?? '');
   try {
-    if (!options.server)
+    if (!options.server) {
+      server.on('connection', turnAway);
       await once(server.listen(options.port ?? 0, options.host ?? '127.0.0.1'), 'listening');
+    }
     await datagrams?.start();
     core = new RelayCore({ ...coreOptions, cluster: directory && { directory, url: url() } });
     await referees?.show(core.rooms);
@@ -97,6 +99,7 @@ async function openRelay(
   }
   metrics?.watch(core);
   if (!options.server) {
+    server.off('connection', turnAway);
     server.on('request', httpRoutes(core, metrics, options));
     server.on('error', (error) => log('error', 'server failed', { error: error.message }));
   }
@@ -156,6 +159,11 @@ function createOwnServer(): Server {
     headersTimeout: HTTP_REQUEST_TIMEOUT_MS,
     connectionsCheckingInterval: HTTP_REQUEST_TIMEOUT_MS / 2,
   });
+}
+
+/** The port must be known before the relay can be built, and a request that came meanwhile would wait for good. */
+function turnAway(socket: Socket): void {
+  socket.destroy();
 }
 
 async function closeOwnServer(server: Server): Promise<void> {
