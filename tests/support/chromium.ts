@@ -22,12 +22,6 @@ const DISABLED_FEATURES = [
   ...['AvoidCorsURLLoaderRestartOnRedirect', 'SuppressFullscreenFromUnfocusedView'],
 ];
 
-const LOOPBACK_FLAGS = [
-  `--disable-features=${DISABLED_FEATURES.join()}`,
-  // Whatever its flags, Chromium looks up its maker's hosts.
-  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE ::1',
-];
-
 export interface ChromiumOptions {
   webgpu?: boolean;
   args?: readonly string[];
@@ -39,7 +33,12 @@ export function launchChromium({ webgpu = false, args = [] }: ChromiumOptions = 
   if (!executablePath) throw new Error('Chromium is missing: put it on the PATH or set RETICK_CHROMIUM');
   return chromium.launch({
     executablePath,
-    args: [...OFFLINE_FLAGS, ...LOOPBACK_FLAGS, ...(webgpu ? WEBGPU_FLAGS : []), ...args],
+    args: [
+      ...OFFLINE_FLAGS,
+      `--disable-features=${DISABLED_FEATURES.join()}`,
+      ...(webgpu ? WEBGPU_FLAGS : []),
+      ...args,
+    ],
   });
 }
 

@@ -20,6 +20,8 @@ export const OFFLINE_FLAGS: readonly string[] = [
   '--disable-background-networking',
   '--disable-component-update',
   '--disable-sync',
+  // Even so, Chromium looks up its maker's hosts.
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE ::1',
 ];
 
 const CHROMIUM_FLAGS = [
