@@ -85,10 +85,7 @@ async function openRelay(
   let core: RelayCore | undefined;
   const url = (): string => options.publicUrl ?? urlOf(server.address() as AddressInfo) + (path ?? '');
   try {
-    if (!options.server) {
-      server.on('connection', turnAway);
-      await once(server.listen(options.port ?? 0, options.host ?? '127.0.0.1'), 'listening');
-    }
+    if (!options.server) await listenOnOwnServer(server, options);
     await datagrams?.start();
     core = new RelayCore({ ...coreOptions, cluster: directory && { directory, url: url() } });
     await referees?.show(core.rooms);
@@ -99,8 +96,7 @@ async function openRelay(
   }
   metrics?.watch(core);
   if (!options.server) {
-    server.off('connection', turnAway);
-    server.on('request', httpRoutes(core, metrics, options));
+    server.off('connection', turnAway).on('request', httpRoutes(core, metrics, options));
     server.on('error', (error) => log('error', 'server failed', { error: error.message }));
   }
   const endpoint = new WsEndpoint(server, core, rules, datagrams);
@@ -162,6 +158,13 @@ function createOwnServer(): Server {
 }
 
 /** The port must be known before the relay can be built, and a request that came meanwhile would wait for good. */
+async function listenOnOwnServer(
+  server: Server,
+  { port = 0, host = '127.0.0.1' }: RelayOptions,
+): Promise<void> {
+  await once(server.on('connection', turnAway).listen(port, host), 'listening');
+}
+
 function turnAway(socket: Socket): void {
   socket.destroy();
 }
