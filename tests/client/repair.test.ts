@@ -128,7 +128,7 @@ test('subscriptions outlive a state transfer, and no event is verified twice', a
 
 test('repairs in the midst of every other fault lose no input and break no signal', async () => {
   let repairs = 0;
-  await forSeeds(4, async (seed) => {
+  await forSeeds(6, async (seed) => {
     let calls = 0;
     const flaky = gameWith((_tick, tally) => (tally.noise += Number(++calls % 1500 === 0)));
     const options = { seed, seconds: 15, secondsBetweenFaults: 2, throwOnFailure: false };

@@ -4,12 +4,13 @@ import { simulateMatch } from 'retick/testing';
 import { busyGame } from './busy-game.js';
 import { Fire, Move } from './gen/core.js';
 
-for (const seed of [2, 3, 4]) {
+for (const seed of [1, 2, 3]) {
   test(`clients agree on a game that uses the whole entity model, seed ${seed}`, async () => {
     const { problems, activity } = await simulateMatch({
       game: busyGame,
       seed,
       seconds: 40,
+      roundTripMs: 150,
       secondsBetweenFaults: 3,
       inputs(_tick, addRPC, { random, runner }) {
         if (random() < 0.05) addRPC(Move, { x: Math.round(random() * 2 - 1), running: random() < 0.5 });
