@@ -4,7 +4,7 @@ import { tsImport } from 'tsx/esm/api';
 import typescript from 'typescript-eslint';
 import { importDirection } from './scripts/lint/import-direction.js';
 
-const { retick } = await tsImport('./ts/eslint/index.ts', import.meta.url);
+const { retick } = await tsImport('./ts/tools/eslint/index.ts', import.meta.url);
 
 const simulationCode = ['{examples,templates}/**/game/**/*.{js,ts}', 'examples/headless/race.ts'];
 const nodeTestCalls = { from: 'package', package: 'node:test', name: ['test', 'it', 'describe', 'suite'] };

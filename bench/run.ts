@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { namesIn, runScript } from '../scripts/lib/project.js';
-import { reportProgress, ToolchainError } from '../ts/cli/toolchain/programs.js';
+import { reportProgress, ToolchainError } from '../ts/tools/cli/toolchain/programs.js';
 import { compareAll, groupRows, type Comparison } from './harness/compare.js';
 import { inChromium, inNode } from './harness/hosts.js';
 import { jsonLine, table } from './harness/report.js';

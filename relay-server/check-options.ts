@@ -1,6 +1,6 @@
 import { adviseOnKey, findUnknownKey, type KeysOf } from '../schema/known-keys.js';
 import type { Schema } from '../schema/model.js';
-import { describeBadSecret } from '../ts/tickets/format.js';
+import { describeBadSecret } from '../ts/network/tickets/format.js';
 import { checkHooks } from './check-hooks.js';
 import type { RelayOptions, TelemetryOptions } from './options.js';
 import { expectKeys, expectKind, type Kind, roomDefaults, SettingsError } from './settings.js';

@@ -1,6 +1,6 @@
-import type { Init, InputClass } from '../ts/core/index.js';
-import type { Role } from '../ts/protocol/index.js';
-import type { RefereeStatus } from '../ts/protocol/replica-messages.js';
+import type { Init, InputClass } from '../ts/index.js';
+import type { Role } from '../ts/network/protocol/index.js';
+import type { RefereeStatus } from '../ts/network/protocol/replica-messages.js';
 import type { MaybePromise } from './support/task.js';
 
 /** Why a player left. The numbers fit a `uint8`, for a `PlayerLeft` event. */

@@ -1,5 +1,5 @@
-export type { RefereeStatus } from '../ts/protocol/replica-messages.js';
-export { signTicket, type TicketClaims } from '../ts/tickets/index.js';
+export type { RefereeStatus } from '../ts/network/protocol/replica-messages.js';
+export { signTicket, type TicketClaims } from '../ts/network/tickets/index.js';
 export type { Authenticate, AuthRequest } from './core/authentication.js';
 export { createRelay, type Relay } from './create-relay.js';
 export {

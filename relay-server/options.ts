@@ -1,6 +1,6 @@
 import type { RequestListener, Server } from 'node:http';
 import type { Schema } from '../schema/model.js';
-import type { TicketSecret } from '../ts/tickets/format.js';
+import type { TicketSecret } from '../ts/network/tickets/format.js';
 import type { Authenticate } from './core/authentication.js';
 import type { RoomHooks } from './hooks.js';
 import type { Limits, QueueSettings, RoomSettings } from './settings.js';

@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import { describeUnknownKey } from '../schema/known-keys.js';
-import { SERVER_SLOT } from '../ts/protocol/index.js';
+import { SERVER_SLOT } from '../ts/network/protocol/index.js';
 
 export interface RoomSettings {
   readonly maxPlayers: number;

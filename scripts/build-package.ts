@@ -2,7 +2,7 @@
 import { chmodSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import { run } from '../ts/cli/toolchain/programs.js';
+import { run } from '../ts/tools/cli/toolchain/programs.js';
 import { entries, peerDependencies } from './lib/entries.js';
 import { rootDir, runScript } from './lib/project.js';
 import { embedCommittedModules } from './lib/wasm.js';
@@ -32,6 +32,6 @@ await runScript(async () => {
   run(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'tsconfig.build.json'], {
     cwd: rootDir,
   });
-  chmodSync(join(rootDir, 'dist/ts/cli/bin.js'), 0o755);
+  chmodSync(join(rootDir, 'dist/ts/tools/cli/bin.js'), 0o755);
   await buildBrowserModules();
 });

@@ -6,7 +6,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { instantiate, loadCoreModule } from '../bindings/module.js';
-import { MathOps } from '../ts/math/index.js';
+import { MathOps } from '../ts/simulation/math/index.js';
 
 interface MathVector {
   in: string[];

@@ -3,8 +3,8 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { buildTargets } from '../ts/cli/toolchain/cmake.js';
-import { run } from '../ts/cli/toolchain/programs.js';
+import { buildTargets } from '../ts/tools/cli/toolchain/cmake.js';
+import { run } from '../ts/tools/cli/toolchain/programs.js';
 import { matchingTargets, nativeBuild } from './lib/native.js';
 import { rootDir, runScript, runSteps } from './lib/project.js';
 import { ensureTools } from './lib/system-tools.js';

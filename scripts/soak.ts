@@ -3,7 +3,7 @@ import { fork } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import type { MatchReport } from '../ts/testing/index.js';
+import type { MatchReport } from '../ts/tools/testing/index.js';
 import { rootDir } from './lib/project.js';
 import { Tally } from './soak/tally.js';
 

@@ -1,6 +1,6 @@
 // npm test: installs the tools that are missing, checks the committed modules and runs every test.
 // npm test -- pattern: runs only the TypeScript test files whose paths match.
-import { ensureEmscripten } from '../ts/cli/toolchain/emscripten.js';
+import { ensureEmscripten } from '../ts/tools/cli/toolchain/emscripten.js';
 import { checkCommittedModules } from './lib/committed-modules.js';
 import { runCTests } from './lib/native.js';
 import { runNodeTests } from './lib/node-tests.js';

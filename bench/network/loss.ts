@@ -1,12 +1,12 @@
 /** What packet loss costs a room of eight, counted on virtual time: the same figures on any machine. */
 import assert from 'node:assert/strict';
-import { AbstractInputProvider } from '../../ts/core/index.js';
+import { AbstractInputProvider } from '../../ts/index.js';
 import {
   type PlayerScript,
   simulateMatch,
   type VirtualClient,
   type VirtualMatch,
-} from '../../ts/testing/index.js';
+} from '../../ts/tools/testing/index.js';
 import type { Measurement } from '../harness/suite.js';
 import { Move, schema, Walker } from './gen/core.js';
 

@@ -1,7 +1,7 @@
 import type { DataChannel } from 'node-datachannel';
 import type { UdpPort } from '../../relay-server/net/datagrams/udp-port.js';
-import { decodeClientMessage, encodeRelayMessage, type LaneSignal } from '../../ts/protocol/index.js';
-import { CHANNEL, descriptionOf, keysOf, type LaneKeys } from '../../ts/protocol/webrtc.js';
+import { decodeClientMessage, encodeRelayMessage, type LaneSignal } from '../../ts/network/protocol/index.js';
+import { CHANNEL, descriptionOf, keysOf, type LaneKeys } from '../../ts/network/protocol/webrtc.js';
 
 const CHECKSUM_BYTES = 4;
 

@@ -7,7 +7,7 @@ import {
   decodeClientMessage,
   encodeRelayMessage,
   type Hello,
-} from '../../ts/protocol/index.js';
+} from '../../ts/network/protocol/index.js';
 import { BareLane } from './bare-lane.js';
 import { BUNDLE_TYPE, FPS } from './bot.js';
 import { INPUTS_TYPE, PING_TYPE, SIGNAL_TYPE } from './datagram-bot.js';

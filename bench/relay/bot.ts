@@ -1,6 +1,6 @@
 import { parseSchema } from '../../schema/index.js';
-import { ByteReader } from '../../ts/protocol/bytes.js';
-import * as wire from '../../ts/protocol/index.js';
+import { ByteReader } from '../../ts/network/protocol/bytes.js';
+import * as wire from '../../ts/network/protocol/index.js';
 
 export const PLAYERS = 8;
 export const FPS = 60;

@@ -1,5 +1,5 @@
-import { WebRtcLane } from '../../ts/client/link/webrtc-lane.js';
-import * as wire from '../../ts/protocol/index.js';
+import { WebRtcLane } from '../../ts/network/client/link/webrtc-lane.js';
+import * as wire from '../../ts/network/protocol/index.js';
 import { Bot, BUNDLE_TYPE, type Tally } from './bot.js';
 
 const HEARTBEAT = wire.encodeClientMessage({ type: 'Heartbeat' });

@@ -4,8 +4,8 @@ import { setImmediate } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { RelayCore } from '../../relay-server/core/relay-core.js';
-import { InputCodec } from '../../ts/core/inputs/input-codec.js';
-import { VirtualClock } from '../../ts/testing/network/virtual-clock.js';
+import { InputCodec } from '../../ts/simulation/inputs/input-codec.js';
+import { VirtualClock } from '../../ts/tools/testing/network/virtual-clock.js';
 import type { Measurement } from '../harness/suite.js';
 import { Bot, FPS, PLAYERS, schema, Tally } from './bot.js';
 

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { nativeBuild } from '../../scripts/lib/native.js';
 import { depsDir, rootDir } from '../../scripts/lib/project.js';
-import { buildTargets } from '../../ts/cli/toolchain/cmake.js';
-import { installFromCondaForge } from '../../ts/cli/toolchain/conda.js';
-import { ToolchainError } from '../../ts/cli/toolchain/programs.js';
+import { buildTargets } from '../../ts/tools/cli/toolchain/cmake.js';
+import { installFromCondaForge } from '../../ts/tools/cli/toolchain/conda.js';
+import { ToolchainError } from '../../ts/tools/cli/toolchain/programs.js';
 import { program, type Row, type Suite } from '../harness/suite.js';
 
 const build = { ...nativeBuild('bench-native', {}), sourceDir: join(rootDir, 'bench/native') };

@@ -1,4 +1,4 @@
-import type { Timer } from '../../ts/protocol/index.js';
+import type { Timer } from '../../ts/network/protocol/index.js';
 import type { RoomEnvironment } from '../room/environment.js';
 import type { Member } from '../room/member.js';
 import type { Room } from '../room/room.js';

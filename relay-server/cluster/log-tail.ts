@@ -6,7 +6,7 @@ import {
   SERVER_SLOT,
   type Stretch,
   toHex,
-} from '../../ts/protocol/index.js';
+} from '../../ts/network/protocol/index.js';
 import { LogChain } from '../room/log-chain.js';
 import type { MemberRecord } from '../room/member.js';
 import type { RoomRecord } from '../room/room-record.js';

@@ -1,4 +1,4 @@
-import type { Clock } from '../../ts/protocol/index.js';
+import type { Clock } from '../../ts/network/protocol/index.js';
 import type { Reservation } from '../room/parts.js';
 import {
   type Applicant,

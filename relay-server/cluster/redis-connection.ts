@@ -2,7 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { isIP } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
-import { PROTOCOL_VERSION } from '../../ts/protocol/index.js';
+import { PROTOCOL_VERSION } from '../../ts/network/protocol/index.js';
 import { SettingsError } from '../settings.js';
 import { messageOf } from '../support/logger.js';
 import { sha256Hex } from '../support/sha256.js';

@@ -1,4 +1,4 @@
-import type { Build, Role } from '../../ts/protocol/index.js';
+import type { Build, Role } from '../../ts/network/protocol/index.js';
 import { checkBuild } from '../room/build-check.js';
 import type { RoomEnvironment } from '../room/environment.js';
 import { Refusal } from '../support/refusal.js';

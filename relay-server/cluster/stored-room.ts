@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { deserialize, serialize } from 'node:v8';
-import { decodeStretch, encodeStretch } from '../../ts/protocol/index.js';
+import { decodeStretch, encodeStretch } from '../../ts/network/protocol/index.js';
 import type { RoomFacts, RoomRecord } from '../room/room-record.js';
 import type { RoomLabel, StoredRoom } from './directory.js';
 

@@ -4,7 +4,7 @@ import {
   ProtocolError,
   type Timer,
   type Transfer,
-} from '../../ts/protocol/index.js';
+} from '../../ts/network/protocol/index.js';
 import type { Link, RoomEnvironment } from '../room/environment.js';
 import type { RoomRecord } from '../room/room-record.js';
 import { sha256Hex } from '../support/sha256.js';

@@ -1,6 +1,6 @@
 import { DEFAULT_LIMITS, type Limits } from '../settings.js';
 import { Refusal } from '../support/refusal.js';
-import { TokenBucket } from '../../ts/protocol/index.js';
+import { TokenBucket } from '../../ts/network/protocol/index.js';
 
 /** A proxy that does not name its clients brings them all under its own address, which so gets this many shares. */
 const SHARES_OF_THIS_MACHINE = 1000;

@@ -1,4 +1,4 @@
-import type { Role } from '../../ts/protocol/index.js';
+import type { Role } from '../../ts/network/protocol/index.js';
 import type { Identity } from '../hooks.js';
 import { type Logger, messageOf } from '../support/logger.js';
 import { Refusal } from '../support/refusal.js';

@@ -18,7 +18,7 @@ import {
   type Transfer,
   type TransferKind,
   TransferReceiver,
-} from '../../ts/protocol/index.js';
+} from '../../ts/network/protocol/index.js';
 import {
   type Link,
   type LinkHandler,

@@ -7,7 +7,7 @@ import {
   MIN_LANE_GAP_MS,
   type Socket,
   TokenBucket,
-} from '../../ts/protocol/index.js';
+} from '../../ts/network/protocol/index.js';
 import type { RoomEnvironment } from '../room/environment.js';
 
 /** A client on datagrams sends one at least every 50 ms. After this long without, its bundles go by the socket. */

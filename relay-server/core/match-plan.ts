@@ -1,4 +1,4 @@
-import { type Build, toHex } from '../../ts/protocol/index.js';
+import { type Build, toHex } from '../../ts/network/protocol/index.js';
 import type { RoomEnvironment } from '../room/environment.js';
 import type { MatchPlan } from '../room/room-record.js';
 

@@ -1,4 +1,4 @@
-import { type Enqueue, type Hello, ProtocolError, type Role } from '../../ts/protocol/index.js';
+import { type Enqueue, type Hello, ProtocolError, type Role } from '../../ts/network/protocol/index.js';
 import { type Client, refusalBy } from '../cluster/relay-build.js';
 import type { Matchmaker } from '../matchmaking/matchmaker.js';
 import { checkBuild } from '../room/build-check.js';

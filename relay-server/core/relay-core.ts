@@ -1,5 +1,11 @@
 import type { Schema } from '../../schema/model.js';
-import { type Clock, type Socket, type SocketListener, type Timer, toHex } from '../../ts/protocol/index.js';
+import {
+  type Clock,
+  type Socket,
+  type SocketListener,
+  type Timer,
+  toHex,
+} from '../../ts/network/protocol/index.js';
 import { checkHooks } from '../check-hooks.js';
 import { ClusterNode } from '../cluster/cluster-node.js';
 import type { Directory } from '../cluster/directory.js';

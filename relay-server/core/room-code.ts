@@ -2,7 +2,7 @@
  * A code that the relay makes is a fixed mark, ten random characters and a check character: `K7XW4-M0RTA-9HE2C`.
  * The mark tells it from a name that a game chose, even through a slip, and the check tells a slip from the code.
  */
-import { toHex } from '../../ts/protocol/index.js';
+import { toHex } from '../../ts/network/protocol/index.js';
 import type { RoomEnvironment } from '../room/environment.js';
 
 const MARK = 'K7XW';

@@ -1,4 +1,4 @@
-import type { Build, Hello, Role } from '../../ts/protocol/index.js';
+import type { Build, Hello, Role } from '../../ts/network/protocol/index.js';
 import type { ClusterNode } from '../cluster/cluster-node.js';
 import type { Directory, Orphan, RelayInfo, StoredRoom } from '../cluster/directory.js';
 import { buildOf, type Client, idOf, refusalBy, type RelayBuild } from '../cluster/relay-build.js';

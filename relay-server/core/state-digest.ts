@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { createInflateRaw } from 'node:zlib';
-import type { Transfer } from '../../ts/protocol/index.js';
+import type { Transfer } from '../../ts/network/protocol/index.js';
 import { sha256Hex } from '../support/sha256.js';
 import { unpackQuickly } from '../support/pack.js';
 

@@ -1,4 +1,4 @@
-import { encodeDesyncReport } from '../../ts/diagnostics/desync-report.js';
+import { encodeDesyncReport } from '../../ts/network/desync/desync-report.js';
 import {
   type DesyncMessage,
   type Evidence,
@@ -7,8 +7,13 @@ import {
   type Trail,
   TRAIL_TICKS,
   unpackDesyncMessage,
-} from '../../ts/protocol/desync-messages.js';
-import { type Channel, type HashVerdict, ProtocolError, type Transfer } from '../../ts/protocol/index.js';
+} from '../../ts/network/protocol/desync-messages.js';
+import {
+  type Channel,
+  type HashVerdict,
+  ProtocolError,
+  type Transfer,
+} from '../../ts/network/protocol/index.js';
 import type { DesyncReportFile } from '../hooks.js';
 import type { Link } from '../room/environment.js';
 import type { Member } from '../room/member.js';

@@ -1,4 +1,4 @@
-import { type Build, type Enqueue, type Timer } from '../../ts/protocol/index.js';
+import { type Build, type Enqueue, type Timer } from '../../ts/network/protocol/index.js';
 import type { Applicant, Directory, QueueEntry } from '../cluster/directory.js';
 import type { RoomRegistry } from '../core/room-registry.js';
 import type { Identity } from '../hooks.js';

@@ -3,7 +3,7 @@ import type { Authenticate } from '../core/authentication.js';
 import { SettingsError } from '../settings.js';
 import type { Logger } from '../support/logger.js';
 import { Refusal } from '../support/refusal.js';
-import { TokenBucket } from '../../ts/protocol/index.js';
+import { TokenBucket } from '../../ts/network/protocol/index.js';
 import { hostnameOf, isLoopback } from './hosts.js';
 
 /** These say nothing of who the player is. Any other header may: a cookie, or what a proxy made of one. */

@@ -1,8 +1,8 @@
 import { createWriteStream, type WriteStream } from 'node:fs';
 import { join } from 'node:path';
-import type { LogEntry, Transfer } from '../../ts/protocol/index.js';
-import { ReplayWriter } from '../../ts/replay/replay-writer.js';
-import { StoredState } from '../../ts/replay/stored-state.js';
+import type { LogEntry, Transfer } from '../../ts/network/protocol/index.js';
+import { ReplayWriter } from '../../ts/network/replay/replay-writer.js';
+import { StoredState } from '../../ts/network/replay/stored-state.js';
 import type { RoomObserver, RoomView } from '../room/observer.js';
 import type { Logger } from '../support/logger.js';
 

@@ -1,5 +1,11 @@
 import { compactVerify, decodeJwt, errors, type JWTPayload, UnsecuredJWT } from 'jose';
-import { ALGORITHM, AUDIENCE, keyOf, type TicketSecret, withoutNulls } from '../../ts/tickets/format.js';
+import {
+  ALGORITHM,
+  AUDIENCE,
+  keyOf,
+  type TicketSecret,
+  withoutNulls,
+} from '../../ts/network/tickets/format.js';
 import type { Authenticate, AuthRequest } from '../core/authentication.js';
 import { canonicalRoomCode } from '../core/room-code.js';
 import type { Identity } from '../hooks.js';

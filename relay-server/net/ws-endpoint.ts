@@ -1,7 +1,7 @@
 import type { IncomingMessage, Server } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { type ServerOptions, type WebSocket, WebSocketServer } from 'ws';
-import { MAX_MESSAGE_BYTES } from '../../ts/protocol/index.js';
+import { MAX_MESSAGE_BYTES } from '../../ts/network/protocol/index.js';
 import { isThisMachine } from '../core/address-limits.js';
 import type { RelayCore } from '../core/relay-core.js';
 import { type ClientAddresses, plain } from './client-address.js';

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Duplex } from 'node:stream';
 import type { WebSocket } from 'ws';
-import { closeCodeOf, type Socket } from '../../ts/protocol/index.js';
+import { closeCodeOf, type Socket } from '../../ts/network/protocol/index.js';
 import type { Peer } from '../core/connection.js';
 import type { RelayCore } from '../core/relay-core.js';
 import { Refusal } from '../support/refusal.js';

@@ -1,8 +1,8 @@
 /** What a room and its referee say to each other. All of it crosses threads, so all of it is plain data. */
-import type { ConfigOptions } from '../../ts/core/index.js';
-import type { Inspection, InspectionQuery } from '../../ts/diagnostics/inspection.js';
-import type { Transfer } from '../../ts/protocol/index.js';
-import type { RefereeFigures } from '../../ts/replication/telemetry.js';
+import type { ConfigOptions } from '../../ts/index.js';
+import type { Inspection, InspectionQuery } from '../../ts/simulation/inspection/inspection.js';
+import type { Transfer } from '../../ts/network/protocol/index.js';
+import type { RefereeFigures } from '../../ts/network/replication/telemetry.js';
 import type { FinalState, VerifiedSignal } from '../hooks.js';
 
 export interface OpenOrder {

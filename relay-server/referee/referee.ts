@@ -1,12 +1,12 @@
-import { Archive } from '../../ts/log/archive.js';
+import { Archive } from '../../ts/network/log/archive.js';
 import {
   type Channel,
   encodeStretch,
   type LogEntry,
   type Timer,
   type Transfer,
-} from '../../ts/protocol/index.js';
-import { refereeNotice, type RefereeStatus } from '../../ts/protocol/replica-messages.js';
+} from '../../ts/network/protocol/index.js';
+import { refereeNotice, type RefereeStatus } from '../../ts/network/protocol/replica-messages.js';
 import type { Admission } from '../room/admission.js';
 import type { RoomEnvironment } from '../room/environment.js';
 import type { Member } from '../room/member.js';

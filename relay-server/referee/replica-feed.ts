@@ -6,13 +6,13 @@ import {
   type LogEntry,
   OutgoingStream,
   ProtocolError,
-} from '../../ts/protocol/index.js';
+} from '../../ts/network/protocol/index.js';
 import {
   type ReplicaUpdate,
   replicaUpdates,
   type SnapshotRequest,
   snapshotRequest,
-} from '../../ts/protocol/replica-messages.js';
+} from '../../ts/network/protocol/replica-messages.js';
 import type { Member } from '../room/member.js';
 import type { SeatOrder, StreamDelta } from './messages.js';
 

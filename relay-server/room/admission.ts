@@ -4,7 +4,7 @@ import {
   HEARTBEAT_TIMEOUT_MS,
   type Hello,
   type Role,
-} from '../../ts/protocol/index.js';
+} from '../../ts/network/protocol/index.js';
 import { type Identity, LeaveReason } from '../hooks.js';
 import { Refusal } from '../support/refusal.js';
 import type { Task } from '../support/task.js';

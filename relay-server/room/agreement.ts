@@ -1,4 +1,4 @@
-import type { MatchLog } from '../../ts/log/match-log.js';
+import type { MatchLog } from '../../ts/network/log/match-log.js';
 import type {
   Chunk,
   CloseReason,
@@ -9,7 +9,7 @@ import type {
   SyncCause,
   Transfer,
   Vote,
-} from '../../ts/protocol/index.js';
+} from '../../ts/network/protocol/index.js';
 import type { Ballot, Election } from './ballot.js';
 import { CheckpointVote } from './checkpoint-vote.js';
 import { HashComparison } from './hash-comparison.js';

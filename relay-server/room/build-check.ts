@@ -1,4 +1,4 @@
-import type { Build } from '../../ts/protocol/index.js';
+import type { Build } from '../../ts/network/protocol/index.js';
 import { Refusal } from '../support/refusal.js';
 
 /** Refuses a client whose build differs from whatever `required` sets, and says in what. */

@@ -1,4 +1,4 @@
-import { type Chunk, TransferReceiver } from '../../ts/protocol/index.js';
+import { type Chunk, TransferReceiver } from '../../ts/network/protocol/index.js';
 import { type RoomEnvironment, uploadLimits } from './environment.js';
 import type { Member } from './member.js';
 

@@ -1,5 +1,5 @@
-import type { MatchLog } from '../../ts/log/match-log.js';
-import type { Chunk, Transfer } from '../../ts/protocol/index.js';
+import type { MatchLog } from '../../ts/network/log/match-log.js';
+import type { Chunk, Transfer } from '../../ts/network/protocol/index.js';
 import { spawn, type Task, wait } from '../support/task.js';
 import { Ballot, type Election } from './ballot.js';
 import { CheckpointFetch } from './checkpoint-fetch.js';

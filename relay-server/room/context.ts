@@ -1,4 +1,4 @@
-import { MAX_RESULT_BYTES } from '../../ts/protocol/index.js';
+import { MAX_RESULT_BYTES } from '../../ts/network/protocol/index.js';
 import { LeaveReason, type RoomContext } from '../hooks.js';
 import type { Admission } from './admission.js';
 import type { RoomParts } from './parts.js';

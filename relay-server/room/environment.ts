@@ -10,7 +10,7 @@ import type {
   TransferKind,
   TransferLimits,
   TransferReceiver,
-} from '../../ts/protocol/index.js';
+} from '../../ts/network/protocol/index.js';
 import type { RoomHooks } from '../hooks.js';
 import type { RefereeHost } from '../referee/messages.js';
 import type { Limits, RoomSettings } from '../settings.js';

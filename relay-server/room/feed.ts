@@ -1,5 +1,5 @@
-import { weightOf } from '../../ts/log/archive.js';
-import type { MatchLog } from '../../ts/log/match-log.js';
+import { weightOf } from '../../ts/network/log/archive.js';
+import type { MatchLog } from '../../ts/network/log/match-log.js';
 import {
   type Encoder,
   encodeRelayMessage,
@@ -9,7 +9,7 @@ import {
   type RelayMessage,
   type SyncCause,
   type Transfer,
-} from '../../ts/protocol/index.js';
+} from '../../ts/network/protocol/index.js';
 import { packQuickly } from '../support/pack.js';
 import type { Member } from './member.js';
 import type { Roster } from './roster.js';

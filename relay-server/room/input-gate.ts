@@ -1,7 +1,12 @@
 import { recordBytes } from '../../schema/model.js';
-import type { MatchLog } from '../../ts/log/match-log.js';
-import { placeInput } from '../../ts/log/placement.js';
-import { Control, type InputRefusal, type ProposedInput, SERVER_SLOT } from '../../ts/protocol/index.js';
+import type { MatchLog } from '../../ts/network/log/match-log.js';
+import { placeInput } from '../../ts/network/log/placement.js';
+import {
+  Control,
+  type InputRefusal,
+  type ProposedInput,
+  SERVER_SLOT,
+} from '../../ts/network/protocol/index.js';
 import type { RoomEnvironment } from './environment.js';
 import type { HookRunner } from './hook-runner.js';
 import type { Member } from './member.js';

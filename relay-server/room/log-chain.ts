@@ -1,7 +1,7 @@
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
-import { writeEntry } from '../../ts/protocol/stretch-field.js';
-import { ByteWriter } from '../../ts/protocol/bytes.js';
-import { type LogEntry, MAC_BYTES } from '../../ts/protocol/index.js';
+import { writeEntry } from '../../ts/network/protocol/stretch-field.js';
+import { ByteWriter } from '../../ts/network/protocol/bytes.js';
+import { type LogEntry, MAC_BYTES } from '../../ts/network/protocol/index.js';
 
 const writer = new ByteWriter();
 

@@ -1,4 +1,4 @@
-import { type Failure, ProtocolError } from '../../ts/protocol/index.js';
+import { type Failure, ProtocolError } from '../../ts/network/protocol/index.js';
 import { LeaveReason } from '../hooks.js';
 import type { Admission } from './admission.js';
 import type { LinkHandler, RoomEnvironment } from './environment.js';

@@ -5,7 +5,7 @@ import {
   type Role,
   type SyncCause,
   type Transfer,
-} from '../../ts/protocol/index.js';
+} from '../../ts/network/protocol/index.js';
 import type { Identity, Player } from '../hooks.js';
 import { sha256Hex } from '../support/sha256.js';
 import type { Link } from './environment.js';

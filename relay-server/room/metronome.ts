@@ -1,4 +1,4 @@
-import type { Clock, Timer } from '../../ts/protocol/index.js';
+import type { Clock, Timer } from '../../ts/network/protocol/index.js';
 
 /** Covers the rounding of `startMs + ticks × frameMs`, which could put a timer a hair before its tick. */
 const SLACK_MS = 1e-6;

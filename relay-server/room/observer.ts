@@ -1,5 +1,5 @@
-import type { Channel, HashVerdict, LogEntry, Transfer } from '../../ts/protocol/index.js';
-import type { MatchHeader } from '../../ts/replay/match-header.js';
+import type { Channel, HashVerdict, LogEntry, Transfer } from '../../ts/network/protocol/index.js';
+import type { MatchHeader } from '../../ts/network/replay/match-header.js';
 import type { DesyncReportFile, RoomContext } from '../hooks.js';
 import type { Member } from './member.js';
 

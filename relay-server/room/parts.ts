@@ -1,5 +1,5 @@
-import type { MatchLog } from '../../ts/log/match-log.js';
-import type { CloseReason, Matched } from '../../ts/protocol/index.js';
+import type { MatchLog } from '../../ts/network/log/match-log.js';
+import type { CloseReason, Matched } from '../../ts/network/protocol/index.js';
 import type { Refusal } from '../support/refusal.js';
 import type { Agreement } from './agreement.js';
 import type { Feed } from './feed.js';

@@ -1,4 +1,4 @@
-import type { Build, LogEntry, Transfer } from '../../ts/protocol/index.js';
+import type { Build, LogEntry, Transfer } from '../../ts/network/protocol/index.js';
 import type { MemberRecord } from './member.js';
 
 export type Phase = 'lobby' | 'running' | 'ended';

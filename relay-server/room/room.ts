@@ -1,4 +1,4 @@
-import { MatchLog } from '../../ts/log/match-log.js';
+import { MatchLog } from '../../ts/network/log/match-log.js';
 import {
   type CloseReason,
   fromHex,
@@ -7,8 +7,8 @@ import {
   type Timer,
   toHex,
   type Transfer,
-} from '../../ts/protocol/index.js';
-import type { MatchHeader } from '../../ts/replay/match-header.js';
+} from '../../ts/network/protocol/index.js';
+import type { MatchHeader } from '../../ts/network/replay/match-header.js';
 import { DesyncInquiry } from '../desync/desync-inquiry.js';
 import { type DesyncReportFile, LeaveReason, type RoomContext } from '../hooks.js';
 import { Referee } from '../referee/referee.js';

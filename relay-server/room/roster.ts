@@ -1,4 +1,4 @@
-import { NO_SLOT, type Role, toHex } from '../../ts/protocol/index.js';
+import { NO_SLOT, type Role, toHex } from '../../ts/network/protocol/index.js';
 import type { Identity, LeaveReason } from '../hooks.js';
 import { Refusal } from '../support/refusal.js';
 import { sha256Hex } from '../support/sha256.js';

@@ -1,4 +1,4 @@
-import { type HashVerdict, NO_SLOT } from '../../ts/protocol/index.js';
+import { type HashVerdict, NO_SLOT } from '../../ts/network/protocol/index.js';
 import type { Ballot } from './ballot.js';
 import type { RoomEnvironment } from './environment.js';
 import type { Feed } from './feed.js';

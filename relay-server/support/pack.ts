@@ -1,5 +1,5 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import { ProtocolError, type Transfer, type TransferKind } from '../../ts/protocol/index.js';
+import { ProtocolError, type Transfer, type TransferKind } from '../../ts/network/protocol/index.js';
 
 /** The protocol's `pack`, on Node's native zlib. */
 export function packQuickly(kind: TransferKind, tick: number, bytes: Uint8Array): Transfer {

@@ -1,4 +1,4 @@
-import type { CloseReason } from '../../ts/protocol/index.js';
+import type { CloseReason } from '../../ts/network/protocol/index.js';
 
 /** Thrown to turn a client away. The client is shown the message. */
 export class Refusal extends Error {

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import type { Inspection, InspectionQuery } from '../../ts/diagnostics/inspection.js';
-import type { RefereeFigures, RoomSummary, RoomTelemetry } from '../../ts/replication/telemetry.js';
+import type { Inspection, InspectionQuery } from '../../ts/simulation/inspection/inspection.js';
+import type { RefereeFigures, RoomSummary, RoomTelemetry } from '../../ts/network/replication/telemetry.js';
 import { cannotBeRebound, hostnameOf } from '../net/hosts.js';
 import { sendJson } from '../net/http-routes.js';
 import type { TelemetryOptions } from '../options.js';

@@ -1,4 +1,4 @@
-import { reportProgress, ToolchainError } from '../../ts/cli/toolchain/programs.js';
+import { reportProgress, ToolchainError } from '../../ts/tools/cli/toolchain/programs.js';
 import { buildModules, moduleNames, readCommittedModule, useModules } from './wasm.js';
 
 /**

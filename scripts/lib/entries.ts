@@ -10,6 +10,8 @@ export interface Entry {
   /** Its built module and declarations, from the package's root. */
   module: string;
   types: string;
+  /** The file that they are built from, as an absolute path. */
+  source: string;
   inBrowser: boolean;
 }
 
@@ -33,7 +35,13 @@ export const entries: readonly Entry[] = Object.entries(manifest.exports).flatMa
       name,
       module: target.default,
       types: target.types,
+      source: join(rootDir, target.default.replace(/^\.\/dist\/(.*)\.js$/, '$1.ts')),
       inBrowser: !NOT_FOR_PAGES.includes(name),
     },
   ];
 });
+
+/** Makes a bundler take the package's names from the sources. */
+export const sourceAliases: readonly { find: RegExp; replacement: string }[] = entries.map(
+  ({ specifier, source }) => ({ find: new RegExp(`^${specifier}$`), replacement: source }),
+);

@@ -1,6 +1,6 @@
 import { join, relative, resolve } from 'node:path';
-import { ensureEmscripten } from '../../ts/cli/toolchain/emscripten.js';
-import { linkGame } from '../../ts/cli/toolchain/game.js';
+import { ensureEmscripten } from '../../ts/tools/cli/toolchain/emscripten.js';
+import { linkGame } from '../../ts/tools/cli/toolchain/game.js';
 import { generateCompiled } from '../../ts/project/compiled-systems.js';
 import { readSchemaFile } from '../../ts/project/generate.js';
 import { depsDir, findFiles, rootDir } from './project.js';

@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { basename, join } from 'node:path';
-import { buildTargets, type CMakeBuild } from '../../ts/cli/toolchain/cmake.js';
-import { run, ToolchainError } from '../../ts/cli/toolchain/programs.js';
+import { buildTargets, type CMakeBuild } from '../../ts/tools/cli/toolchain/cmake.js';
+import { run, ToolchainError } from '../../ts/tools/cli/toolchain/programs.js';
 import { depsDir, namesIn, rootDir } from './project.js';
 
 /** A native build of the project in build/<name>. */

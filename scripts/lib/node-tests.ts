@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { run, ToolchainError } from '../../ts/cli/toolchain/programs.js';
+import { run, ToolchainError } from '../../ts/tools/cli/toolchain/programs.js';
 import { rootDir } from './project.js';
 
 const FILE_TIME_LIMIT_MS = 900_000;

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { run } from '../../ts/cli/toolchain/programs.js';
+import { run } from '../../ts/tools/cli/toolchain/programs.js';
 import { rootDir } from './project.js';
 
 const COMMITTER = [

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { reportProgress, ToolchainError } from '../../ts/cli/toolchain/programs.js';
+import { reportProgress, ToolchainError } from '../../ts/tools/cli/toolchain/programs.js';
 
 export const rootDir: string = resolve(fileURLToPath(import.meta.url), '../../..');
 export const depsDir: string = join(rootDir, '.deps');

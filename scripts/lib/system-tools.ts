@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { chromium, firefox } from '../../ts/cli/engines/browsers.js';
-import type { Engine } from '../../ts/cli/engines/engine.js';
-import { locate } from '../../ts/cli/engines/run-on-engine.js';
-import { javaScriptCore } from '../../ts/cli/engines/shells.js';
-import { findProgram, reportProgress, run, ToolchainError } from '../../ts/cli/toolchain/programs.js';
+import { chromium, firefox } from '../../ts/tools/cli/engines/browsers.js';
+import type { Engine } from '../../ts/tools/cli/engines/engine.js';
+import { locate } from '../../ts/tools/cli/engines/run-on-engine.js';
+import { javaScriptCore } from '../../ts/tools/cli/engines/shells.js';
+import { findProgram, reportProgress, run, ToolchainError } from '../../ts/tools/cli/toolchain/programs.js';
 
 interface SystemTool {
   isPresent(): boolean;

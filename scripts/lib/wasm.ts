@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { buildTargets } from '../../ts/cli/toolchain/cmake.js';
-import { ensureEmscripten } from '../../ts/cli/toolchain/emscripten.js';
+import { buildTargets } from '../../ts/tools/cli/toolchain/cmake.js';
+import { ensureEmscripten } from '../../ts/tools/cli/toolchain/emscripten.js';
 import { depsDir, rootDir, wasmModules } from './project.js';
 import { generateSwarmHeader, SWARM_MODULE, wrapSwarmModule } from './swarm.js';
 

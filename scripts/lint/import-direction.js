@@ -8,11 +8,14 @@ const LAYERS = [
   ['wasm/', []],
   ['schema/', []],
   ['bindings/', ['wasm/', 'schema/']],
-  ['ts/math/', ['bindings/']],
-  ['ts/cli/', ['bindings/', 'schema/', 'ts/math/', 'ts/', 'relay-server/', 'ts/testing/']],
-  ['ts/testing/', ['bindings/', 'schema/', 'ts/math/', 'ts/', 'relay-server/']],
-  ['ts/vite/', ['bindings/', 'schema/', 'ts/', 'relay-server/']],
-  ['ts/', ['bindings/', 'schema/', 'ts/math/']],
+  ['ts/simulation/math/', ['bindings/']],
+  [
+    'ts/tools/cli/',
+    ['bindings/', 'schema/', 'ts/simulation/math/', 'ts/', 'relay-server/', 'ts/tools/testing/'],
+  ],
+  ['ts/tools/testing/', ['bindings/', 'schema/', 'ts/simulation/math/', 'ts/', 'relay-server/']],
+  ['ts/tools/vite/', ['bindings/', 'schema/', 'ts/', 'relay-server/']],
+  ['ts/', ['bindings/', 'schema/', 'ts/simulation/math/']],
   ['relay-server/', ['bindings/', 'schema/', 'ts/']],
 ];
 

@@ -1,6 +1,6 @@
-import type { GameModule } from '../../ts/core/index.js';
-import type { MatchOptions } from '../../ts/testing/index.js';
-import { SeededRandom } from '../../ts/testing/network/seeded-random.js';
+import type { GameModule } from '../../ts/index.js';
+import type { MatchOptions } from '../../ts/tools/testing/index.js';
+import { SeededRandom } from '../../ts/tools/testing/network/seeded-random.js';
 
 export interface SoakGames {
   readonly usual: readonly GameModule[];

@@ -1,5 +1,5 @@
-import { type FaultCounts, noFaults } from '../../ts/testing/checks/findings.js';
-import type { MatchReport } from '../../ts/testing/index.js';
+import { type FaultCounts, noFaults } from '../../ts/tools/testing/checks/findings.js';
+import type { MatchReport } from '../../ts/tools/testing/index.js';
 
 function addInto(totals: object, counts: object, keys = Object.keys(counts)): void {
   const sums = totals as Record<string, number | undefined>;

@@ -2,9 +2,9 @@
 import { join } from 'node:path';
 import { game as smallGame } from '../../tests/client/game/game.js';
 import { quarryOf } from '../../tests/testing/quarry/game.js';
-import type { GameModule } from '../../ts/core/index.js';
+import type { GameModule } from '../../ts/index.js';
 import { loadGame } from '../../ts/project/load-game.js';
-import { simulateMatch } from '../../ts/testing/index.js';
+import { simulateMatch } from '../../ts/tools/testing/index.js';
 import { rootDir } from '../lib/project.js';
 import { planMatch, type SoakGames } from './plan.js';
 

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import type { GameRules } from '../../ts/core/index.js';
-import { rulesIdOf } from '../../ts/core/runner/rules-id.js';
+import type { GameRules } from '../../ts/index.js';
+import { rulesIdOf } from '../../ts/simulation/runner/rules-id.js';
 import { loadModule } from '../../ts/project/load-game.js';
 import { tempDirInProject } from '../support/temp-dir.js';
 

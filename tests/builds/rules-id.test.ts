@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { CSystem } from '../../ts/core/index.js';
-import { rulesIdOf } from '../../ts/core/runner/rules-id.js';
-import { digestOfSources } from '../../ts/cli/toolchain/source-digest.js';
+import { CSystem } from '../../ts/index.js';
+import { rulesIdOf } from '../../ts/simulation/runner/rules-id.js';
+import { digestOfSources } from '../../ts/tools/cli/toolchain/source-digest.js';
 import { withResolver } from '../../ts/project/esbuild-resolver.js';
 import { loadModule } from '../../ts/project/load-game.js';
 import { Digests } from '../../ts/project/rules/digests.js';

@@ -7,9 +7,10 @@ import { pathToFileURL } from 'node:url';
 import { createRelay } from 'retick/server';
 import { build, createServer, type InlineConfig } from 'vite';
 import { schema as arenaSchema } from '../../examples/arena/game/index.js';
+import { sourceAliases } from '../../scripts/lib/entries.js';
 import { rootDir } from '../../scripts/lib/project.js';
 import { loadModule } from '../../ts/project/load-game.js';
-import retick from '../../ts/vite/index.js';
+import retick from '../../ts/tools/vite/index.js';
 import { launchChromium } from '../support/chromium.js';
 import { outputOf, runTypeScript } from '../support/process.js';
 import { serveFolder } from '../support/site.js';
@@ -17,7 +18,7 @@ import { writeFiles } from '../support/temp-dir.js';
 import { edited, GAME, idInNode, writeProject, type Files } from './project.js';
 
 const SHOW_ID = `
-  import { rulesIdOf } from '../../../ts/core/runner/rules-id.js';
+  import { rulesIdOf } from '../../../ts/simulation/runner/rules-id.js';
   import * as game from './game/index.js';
   const id = String(rulesIdOf({ ...game }));`;
 
@@ -32,11 +33,7 @@ const PAGE: Files = {
 };
 
 function configFor(root: string, buildOptions: InlineConfig['build'] = {}): InlineConfig {
-  const alias = [
-    { find: /^retick$/, replacement: join(rootDir, 'ts/core/index.ts') },
-    { find: /^retick\/(\w+)$/, replacement: join(rootDir, 'ts/$1/index.ts') },
-    { find: /^[@~]\//, replacement: join(root, 'game/') },
-  ];
+  const alias = [...sourceAliases, { find: /^[@~]\//, replacement: join(root, 'game/') }];
   return {
     root,
     configFile: false,
@@ -71,7 +68,7 @@ async function open(t: TestContext, url = ''): Promise<(id: string | undefined) 
 }
 
 test("retick/register gives the referee's id", async () => {
-  const register = join(rootDir, 'ts/register/index.ts');
+  const register = join(rootDir, 'ts/tools/register/index.ts');
   const output = await outputOf(
     runTypeScript(['--import', register, 'print.ts'], { cwd: writeProject(PAGE) }),
   );

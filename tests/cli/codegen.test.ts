@@ -3,8 +3,8 @@ import { existsSync, readFileSync, readdirSync, statSync, writeFileSync } from '
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
-import { COMMANDS } from '../../ts/cli/command-table.js';
-import { main } from '../../ts/cli/main.js';
+import { COMMANDS } from '../../ts/tools/cli/command-table.js';
+import { main } from '../../ts/tools/cli/main.js';
 import { outputOf, runTypeScript } from '../support/process.js';
 import { tempDir } from '../support/temp-dir.js';
 
@@ -26,7 +26,7 @@ async function retick(...args: string[]): Promise<{ code: number; out: string; e
 
 test('the program writes gen/core.ts, and on a mistake exits 1 with no stack and the output untouched', async () => {
   const cwd = tempDir({ 'ecs.yaml': SCHEMA });
-  const bin = fileURLToPath(new URL('../../ts/cli/bin.ts', import.meta.url));
+  const bin = fileURLToPath(new URL('../../ts/tools/cli/bin.ts', import.meta.url));
   const args = [bin, 'codegen', 'ecs.yaml', '--out', 'gen'];
   await outputOf(runTypeScript(args, { cwd }));
   const generated = readFileSync(join(cwd, 'gen/core.ts'), 'utf8');

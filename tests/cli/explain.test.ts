@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { encodeDesyncReport, parseDesyncReport } from '../../ts/diagnostics/desync-report.js';
+import { encodeDesyncReport, parseDesyncReport } from '../../ts/network/desync/desync-report.js';
 import { retick } from '../replay/support.js';
 import { outputOf } from '../support/process.js';
 import { tempDir } from '../support/temp-dir.js';

@@ -56,7 +56,7 @@ test('a TypeScript game loads with injection and the import styles that bundlers
 });
 
 test('retick/register gives a whole program the same', async () => {
-  const register = new URL('../../ts/register/index.ts', import.meta.url).href;
+  const register = new URL('../../ts/tools/register/index.ts', import.meta.url).href;
   assert.equal(await outputOf(runTypeScript(['--import', register, 'print.ts'], { cwd: root })), '3\n');
 });
 

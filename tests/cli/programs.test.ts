@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { run } from '../../ts/cli/toolchain/programs.js';
+import { run } from '../../ts/tools/cli/toolchain/programs.js';
 import { outputOf, runTypeScript } from '../support/process.js';
 import { tempDir } from '../support/temp-dir.js';
 
@@ -18,7 +18,7 @@ const ON_WINDOWS = `
       ? { error: new Error('spawnSync EINVAL') }
       : { status: 0, stdout: JSON.stringify({ program, line: args.at(-1), windowsVerbatimArguments }) };
   syncBuiltinESMExports();
-  const { run } = await import(${JSON.stringify(import.meta.resolve('../../ts/cli/toolchain/programs.ts'))});
+  const { run } = await import(${JSON.stringify(import.meta.resolve('../../ts/tools/cli/toolchain/programs.ts'))});
   console.log(run(process.argv[2], ${JSON.stringify(ARGUMENTS)}, { quiet: true }));`;
 
 for (const name of ['emcmake.bat', 'npm.cmd']) {

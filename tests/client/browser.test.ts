@@ -40,7 +40,7 @@ test('a seat passes to the refreshed page, but not to a copy of the tab, nor aft
 });
 
 test('a browser bundle of the client holds no server code', async () => {
-  const code = await bundle(join(rootDir, 'ts/client/index.ts'));
+  const code = await bundle(join(rootDir, 'ts/network/client/index.ts'));
   assert.match(code, /class RelayConnection|RelayConnection = class/);
   assert.doesNotMatch(code, /relay-server\/|WebSocketServer|["']node:|ws\/lib\//);
 });

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import type { ECSRunner } from 'retick';
 import { RelayConnection, type RelayConnectionOptions, type ResumeStore, type Seat } from 'retick/client';
 import { Refusal } from '../../relay-server/support/refusal.js';
-import { encodeRelayMessage, pack } from '../../ts/protocol/index.js';
+import { encodeRelayMessage, pack } from '../../ts/network/protocol/index.js';
 import { Move, Tally } from './game/game.js';
 import { Lab } from './lab.js';
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { DivergenceSignal } from 'retick';
-import { Control } from '../../ts/protocol/index.js';
+import { Control } from '../../ts/network/protocol/index.js';
 import { countingTaps, game, holdRight, idle, Move, schema, Tally, Tap, Walker } from './game/game.js';
 import { forSeeds, lagOf, scenario } from './scenario.js';
 

@@ -1,11 +1,11 @@
 import { ECSRunner, type RunnerOptions } from 'retick';
 import { type Clock, RelayConnection, type RelayConnectionOptions, RelayInputProvider } from 'retick/client';
 import { RelayCore, type RelayCoreOptions } from '../../relay-server/core/relay-core.js';
-import { InputCodec } from '../../ts/core/inputs/input-codec.js';
-import { PageClock } from '../../ts/testing/network/page-clock.js';
-import { SeededRandom } from '../../ts/testing/network/seeded-random.js';
-import { VirtualClock } from '../../ts/testing/network/virtual-clock.js';
-import { type Acceptor, VirtualLink } from '../../ts/testing/network/virtual-link.js';
+import { InputCodec } from '../../ts/simulation/inputs/input-codec.js';
+import { PageClock } from '../../ts/tools/testing/network/page-clock.js';
+import { SeededRandom } from '../../ts/tools/testing/network/seeded-random.js';
+import { VirtualClock } from '../../ts/tools/testing/network/virtual-clock.js';
+import { type Acceptor, VirtualLink } from '../../ts/tools/testing/network/virtual-link.js';
 import { game, schema } from './game/game.js';
 
 const FRAME_MS = 1000 / 60;

@@ -1,5 +1,5 @@
 /** Takes the seat that an earlier page left, says so in the title, and holds one of its own. */
-import { TabResumeStore } from '../../ts/client/link/resume-store.js';
+import { TabResumeStore } from '../../ts/network/client/link/resume-store.js';
 
 const store = new TabResumeStore();
 const found = store.take('room');

@@ -127,7 +127,7 @@ test("a refused attempt ends at once with Node's own WebSocket, which fires no c
   await once(server, 'listening');
   const { port } = server.address() as AddressInfo;
   await once(server.close(), 'close');
-  const transport = new URL('../../ts/client/link/websocket-transport.ts', import.meta.url).href;
+  const transport = new URL('../../ts/network/client/link/websocket-transport.ts', import.meta.url).href;
   const script = `const { webSocketTransport } = await import('${transport}');
     webSocketTransport.connect('ws://127.0.0.1:${port}', { onClose: (code) => console.log(code) });`;
   const flags = typeof WebSocket === 'undefined' ? ['--experimental-websocket'] : [];

@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { CatchUp } from '../../ts/client/log/catch-up.js';
-import { ClockSync } from '../../ts/client/timing/clock-sync.js';
-import { InputDelayController } from '../../ts/client/timing/input-delay-controller.js';
-import { Playhead } from '../../ts/client/timing/playhead.js';
-import { SeededRandom } from '../../ts/testing/network/seeded-random.js';
-import { PageClock } from '../../ts/testing/network/page-clock.js';
-import { VirtualClock } from '../../ts/testing/network/virtual-clock.js';
+import { CatchUp } from '../../ts/network/client/log/catch-up.js';
+import { ClockSync } from '../../ts/network/client/timing/clock-sync.js';
+import { InputDelayController } from '../../ts/network/client/timing/input-delay-controller.js';
+import { Playhead } from '../../ts/network/client/timing/playhead.js';
+import { SeededRandom } from '../../ts/tools/testing/network/seeded-random.js';
+import { PageClock } from '../../ts/tools/testing/network/page-clock.js';
+import { VirtualClock } from '../../ts/tools/testing/network/virtual-clock.js';
 
 const TIMING = { frameLength: 1000 / 60, predictionWindow: 32 };
 

@@ -8,6 +8,7 @@ import ts from 'typescript';
 import { build, createServer } from 'vite';
 import type { InlineConfig } from 'vite';
 import retick from 'retick/vite';
+import { entries, sourceAliases } from '../../scripts/lib/entries.js';
 import { rootDir } from '../../scripts/lib/project.js';
 import { serveFolder } from '../support/site.js';
 import { tempDirInProject } from '../support/temp-dir.js';
@@ -28,7 +29,7 @@ export async function buildWithTsc(): Promise<Build> {
     strict: true,
     experimentalDecorators: true,
     emitDecoratorMetadata: true,
-    paths: { retick: [join(rootDir, 'ts/core/index.ts')], 'retick/*': [join(rootDir, 'ts/*/index.ts')] },
+    paths: Object.fromEntries(entries.map(({ specifier, source }) => [specifier, [source]])),
     types: [],
     rootDir,
     outDir,
@@ -62,10 +63,7 @@ export async function buildWithVite(browser: Browser): Promise<Build> {
 function viteConfig(): InlineConfig & { root: string } {
   const root = tempDirInProject({ 'tsconfig.json': '{}' });
   cpSync(SOURCES, root, { recursive: true, filter: (path) => basename(path) !== 'gen' });
-  const alias = [
-    { find: /^retick$/, replacement: join(rootDir, 'ts/core/index.ts') },
-    { find: /^retick\/(\w+)$/, replacement: join(rootDir, 'ts/$1/index.ts') },
-  ];
+  const alias = [...sourceAliases];
   return {
     root,
     configFile: false,

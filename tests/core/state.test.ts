@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { computeStateHash, ECSRunner, EntitiesManager, Prefab, RetickError } from 'retick';
-import { StateView } from '../../ts/core/state/state-view.js';
+import { StateView } from '../../ts/simulation/state/state-view.js';
 import { busyGame } from './busy-game.js';
 import { Fire, Health, Mixed, Move, Position, schema } from './gen/core.js';
 import { localGame, manualGame, system } from './harness.js';

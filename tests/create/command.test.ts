@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { test } from 'node:test';
-import { main } from '../../ts/cli/main.js';
-import { readManifest } from '../../ts/cli/own-package.js';
-import { remoteSourceOf } from '../../ts/cli/scaffold/engine-source.js';
+import { main } from '../../ts/tools/cli/main.js';
+import { readManifest } from '../../ts/tools/cli/own-package.js';
+import { remoteSourceOf } from '../../ts/tools/cli/scaffold/engine-source.js';
 import { tempDir } from '../support/temp-dir.js';
 
 async function create(...args: string[]): Promise<{ code: number; text: string }> {

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import type { Page } from 'playwright-core';
-import { RUNNER_EVENT } from '../../ts/client/frame-notice.js';
-import type { RelayInputProvider } from '../../ts/client/index.js';
-import type { ECSRunner } from '../../ts/core/index.js';
+import { RUNNER_EVENT } from '../../ts/network/client/frame-notice.js';
+import type { RelayInputProvider } from '../../ts/network/client/index.js';
+import type { ECSRunner } from '../../ts/index.js';
 
 declare global {
   interface Window {

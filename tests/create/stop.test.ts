@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { test, type TestContext } from 'node:test';
 import { packedTarball } from '../../scripts/lib/pack.js';
-import { main } from '../../ts/cli/main.js';
+import { main } from '../../ts/tools/cli/main.js';
 import { until, WsPuppet } from '../relay/support/sockets.js';
 import { nodeOnlyEnvironment } from '../support/package.js';
 import { outputOf } from '../support/process.js';

@@ -5,7 +5,7 @@ import { after, before, describe, test } from 'node:test';
 import type { Page } from 'playwright-core';
 import { packedTarball } from '../../scripts/lib/pack.js';
 import { rootDir } from '../../scripts/lib/project.js';
-import { readManifest } from '../../ts/cli/own-package.js';
+import { readManifest } from '../../ts/tools/cli/own-package.js';
 import { collectErrors, launchChromium } from '../support/chromium.js';
 import { inLowerCase, mistyped } from '../support/invitation.js';
 import { documentedPolicy } from '../support/policy.js';

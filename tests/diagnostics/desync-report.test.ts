@@ -14,11 +14,15 @@ import {
 import type { RoomHooks } from 'retick/server';
 import { MAX_INQUIRIES_PER_ROOM } from '../../relay-server/desync/desync-inquiry.js';
 import { forPlayers } from '../../relay-server/desync/players-copy.js';
-import { encodeDesyncReport, parseDesyncReport, REPORT_FORMAT } from '../../ts/diagnostics/desync-report.js';
-import { explainDesync, type Explanation } from '../../ts/diagnostics/explain.js';
-import { packDesyncMessage, unpackDesyncMessage } from '../../ts/protocol/desync-messages.js';
-import { pack, ProtocolError, type Transfer, unpack } from '../../ts/protocol/index.js';
-import { encodeRecord, type FileRecord, readRecords } from '../../ts/replay/record-file.js';
+import {
+  encodeDesyncReport,
+  parseDesyncReport,
+  REPORT_FORMAT,
+} from '../../ts/network/desync/desync-report.js';
+import { explainDesync, type Explanation } from '../../ts/network/desync/explain.js';
+import { packDesyncMessage, unpackDesyncMessage } from '../../ts/network/protocol/desync-messages.js';
+import { pack, ProtocolError, type Transfer, unpack } from '../../ts/network/protocol/index.js';
+import { encodeRecord, type FileRecord, readRecords } from '../../ts/network/replay/record-file.js';
 import { system } from '../core/harness.js';
 import * as game from '../replay/game.js';
 import { Position, Velocity } from '../replay/gen/core.js';

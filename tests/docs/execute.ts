@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Browser } from 'playwright-core';
 import { cIncludeFlags, nativeBuild } from '../../scripts/lib/native.js';
-import { buildTargets } from '../../ts/cli/toolchain/cmake.js';
+import { buildTargets } from '../../ts/tools/cli/toolchain/cmake.js';
 import { collectErrors } from '../support/chromium.js';
 import { outputOf, runProcess, runTypeScript } from '../support/process.js';
 import { bundle, serveFiles } from '../support/site.js';

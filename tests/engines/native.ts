@@ -2,9 +2,9 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { nativeBuild } from '../../scripts/lib/native.js';
 import { rootDir } from '../../scripts/lib/project.js';
-import { buildTargets } from '../../ts/cli/toolchain/cmake.js';
-import { ToolchainError } from '../../ts/cli/toolchain/programs.js';
-import type { Replay } from '../../ts/replay/replay.js';
+import { buildTargets } from '../../ts/tools/cli/toolchain/cmake.js';
+import { ToolchainError } from '../../ts/tools/cli/toolchain/programs.js';
+import type { Replay } from '../../ts/network/replay/replay.js';
 
 export interface Processor {
   name: string;

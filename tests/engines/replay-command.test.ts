@@ -31,7 +31,7 @@ runner.step(120);
 writeFiles(cwd, { 'match.replay': recorder.bytes() });
 
 function replay(args: string, env?: NodeJS.ProcessEnv): Promise<Outcome> {
-  return runTypeScript([join(rootDir, 'ts/cli/bin.ts'), 'replay', 'match.replay', ...args.split(' ')], {
+  return runTypeScript([join(rootDir, 'ts/tools/cli/bin.ts'), 'replay', 'match.replay', ...args.split(' ')], {
     cwd,
     env,
   });

@@ -7,11 +7,11 @@ import { parseArgs } from 'node:util';
 import { Replay } from 'retick';
 import { rootDir, runScript } from '../../scripts/lib/project.js';
 import { ensureTools } from '../../scripts/lib/system-tools.js';
-import { bundleScript } from '../../ts/cli/engines/bundle-script.js';
-import { bundleReplay } from '../../ts/cli/engines/play-on-engines.js';
-import type { Trace } from '../../ts/cli/engines/play.js';
-import { ENGINES, runOnEngine } from '../../ts/cli/engines/run-on-engine.js';
-import { reportProgress } from '../../ts/cli/toolchain/programs.js';
+import { bundleScript } from '../../ts/tools/cli/engines/bundle-script.js';
+import { bundleReplay } from '../../ts/tools/cli/engines/play-on-engines.js';
+import type { Trace } from '../../ts/tools/cli/engines/play.js';
+import { ENGINES, runOnEngine } from '../../ts/tools/cli/engines/run-on-engine.js';
+import { reportProgress } from '../../ts/tools/cli/toolchain/programs.js';
 import { type Match, recordMatches } from './matches.js';
 import { PROCESSORS, runNatively, tapeOf } from './native.js';
 

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { Linter } from 'eslint';
 import typescript from 'typescript-eslint';
-import retick from '../../ts/eslint/index.js';
-import { MathOps } from '../../ts/math/index.js';
+import retick from '../../ts/tools/eslint/index.js';
+import { MathOps } from '../../ts/simulation/math/index.js';
 import { tempDir } from '../support/temp-dir.js';
 
 const root = tempDir({

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { MatchLog } from '../../ts/log/match-log.js';
-import { placeInput } from '../../ts/log/placement.js';
-import { compareEntries, type LogEntry, ProtocolError } from '../../ts/protocol/index.js';
+import { MatchLog } from '../../ts/network/log/match-log.js';
+import { placeInput } from '../../ts/network/log/placement.js';
+import { compareEntries, type LogEntry, ProtocolError } from '../../ts/network/protocol/index.js';
 
 test('a log reads as a plain list does, by position and by tick, however much it has forgotten', () => {
   const step = fc.record({

@@ -39,7 +39,7 @@ test('before init a call says what to do, and init loads once, even after a fail
 test('the entry holds only math, within its size limit', async () => {
   const { outputFiles, metafile } = await build({
     absWorkingDir: rootDir,
-    entryPoints: ['ts/math/index.ts'],
+    entryPoints: ['ts/simulation/math/index.ts'],
     format: 'esm',
     bundle: true,
     minify: true,

@@ -7,7 +7,7 @@ import { build } from 'esbuild';
 import { createRelay } from '../../relay-server/index.js';
 import { packedTarball } from '../../scripts/lib/pack.js';
 import { rootDir } from '../../scripts/lib/project.js';
-import { readManifest } from '../../ts/cli/own-package.js';
+import { readManifest } from '../../ts/tools/cli/own-package.js';
 import { schema } from '../relay/support/schema.js';
 import { freePort, until, WsPuppet } from '../relay/support/sockets.js';
 import { nodeOnlyEnvironment } from '../support/package.js';

@@ -13,7 +13,7 @@ import { writeFiles } from '../support/temp-dir.js';
 import { printedBy } from './install-game.js';
 
 const folder = await installPackage();
-const bin = join(folder, 'node_modules/retick/dist/ts/cli/bin.js');
+const bin = join(folder, 'node_modules/retick/dist/ts/tools/cli/bin.js');
 for (const name of ['ecs.yaml', 'game.ts'])
   writeFiles(folder, { [name]: readFileSync(new URL(`../referee/game/${name}`, import.meta.url)) });
 await outputOf(runProcess(process.execPath, [bin, 'codegen', 'ecs.yaml', '--out', 'gen'], { cwd: folder }));

@@ -148,10 +148,10 @@ describe('a browser bundle', () => {
     const { files } = await bundleOf(
       browserEntries.map((name, i) => `export * as entry${i} from '${name}';`).join(''),
     );
-    assert.ok(files.some((path) => path.includes('ts/client/')));
+    assert.ok(files.some((path) => path.includes('ts/network/client/')));
     // In a browser, `ws` resolves to a stub of a few lines.
     const serverCode =
-      /relay-server|ts\/(cli|project|testing|vite|eslint)\/|node_modules\/(ws\/(?!browser\.js)|(jose|prom-client|yaml)\/)/;
+      /relay-server|ts\/(project|tools)\/|node_modules\/(ws\/(?!browser\.js)|(jose|prom-client|yaml)\/)/;
     assert.deepEqual(
       files.filter((path) => serverCode.test(path)),
       [],
@@ -167,7 +167,7 @@ describe('a browser bundle', () => {
   test('of a game holds no entry that the game does not import', async () => {
     const { files } = await bundleOf("export * from './game.js';");
     assert.deepEqual(
-      files.filter((path) => /ts\/(client|scene|gpu|replication|pixi|react|debug)\//.test(path)),
+      files.filter((path) => /ts\/(network\/(client|replication)|simulation\/scene|view)\//.test(path)),
       [],
     );
   });
@@ -175,7 +175,7 @@ describe('a browser bundle', () => {
   test('of retick/math holds its own module alone, in at most 15 KB gzipped', async () => {
     const { code, files } = await bundleOf("export * from 'retick/math';");
     assert.deepEqual(
-      files.filter((path) => /wasm\/|ts\/core/.test(path)),
+      files.filter((path) => /wasm\/|ts\/(?!simulation\/math)/.test(path)),
       ['node_modules/retick/dist/wasm/math.embedded.js'],
     );
     const { length } = gzipSync(code, { level: 9 });

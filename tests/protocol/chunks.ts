@@ -1,4 +1,4 @@
-import { type Chunk, chunkOf, MAX_CHUNK_BYTES, type Transfer } from '../../ts/protocol/index.js';
+import { type Chunk, chunkOf, MAX_CHUNK_BYTES, type Transfer } from '../../ts/network/protocol/index.js';
 
 /** All of a transfer at once, as a sender that waits for no receipt would send it. */
 export function chunksOf(transfer: Transfer): Chunk[] {

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import * as wire from '../../ts/protocol/index.js';
+import * as wire from '../../ts/network/protocol/index.js';
 import { damaged } from './damage.js';
 import { CLIENT_SAMPLES, RELAY_SAMPLES } from './samples.js';
 

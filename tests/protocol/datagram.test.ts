@@ -10,8 +10,8 @@ import {
   OutgoingStream,
   type Paths,
   ProtocolError,
-} from '../../ts/protocol/index.js';
-import { replicaUpdates } from '../../ts/protocol/replica-messages.js';
+} from '../../ts/network/protocol/index.js';
+import { replicaUpdates } from '../../ts/network/protocol/replica-messages.js';
 import { damaged } from './damage.js';
 
 const sample = { acknowledged: 300, messages: [Uint8Array.of(1, 2, 3), new Uint8Array(200).fill(7)] };

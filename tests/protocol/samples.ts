@@ -1,4 +1,4 @@
-import { type ClientMessage, Control, type RelayMessage } from '../../ts/protocol/index.js';
+import { type ClientMessage, Control, type RelayMessage } from '../../ts/network/protocol/index.js';
 
 type OneOfEach<M extends { type: string }> = { [T in M['type']]: Omit<Extract<M, { type: T }>, 'type'> };
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { pack, ProtocolError, TransferReceiver, unpack } from '../../ts/protocol/index.js';
+import { pack, ProtocolError, TransferReceiver, unpack } from '../../ts/network/protocol/index.js';
 import { chunksOf } from './chunks.js';
 import { damaged } from './damage.js';
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import type { DrainInputs } from 'retick';
-import { decodeRelayMessage, toHex, TransferReceiver, unpack } from '../../ts/protocol/index.js';
+import { decodeRelayMessage, toHex, TransferReceiver, unpack } from '../../ts/network/protocol/index.js';
 import { game } from './game/game.js';
 import { Audit, Died, Move, Tap, Whisper } from './game/gen/core.js';
 import { type LabClient, RefereeLab } from './lab.js';

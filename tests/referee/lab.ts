@@ -12,11 +12,11 @@ import {
 import { RelayCore, type RelayCoreOptions } from '../../relay-server/core/relay-core.js';
 import type { RefereeLine, Report } from '../../relay-server/referee/messages.js';
 import { OrderQueue } from '../../relay-server/referee/thread/order-queue.js';
-import { InputCodec } from '../../ts/core/inputs/input-codec.js';
-import { PageClock } from '../../ts/testing/network/page-clock.js';
-import { SeededRandom } from '../../ts/testing/network/seeded-random.js';
-import { VirtualClock } from '../../ts/testing/network/virtual-clock.js';
-import { type Acceptor, VirtualLink } from '../../ts/testing/network/virtual-link.js';
+import { InputCodec } from '../../ts/simulation/inputs/input-codec.js';
+import { PageClock } from '../../ts/tools/testing/network/page-clock.js';
+import { SeededRandom } from '../../ts/tools/testing/network/seeded-random.js';
+import { VirtualClock } from '../../ts/tools/testing/network/virtual-clock.js';
+import { type Acceptor, VirtualLink } from '../../ts/tools/testing/network/virtual-link.js';
 import { codecs, game, referee, schema } from './game/game.js';
 import { Beat } from './game/gen/core.js';
 import { describeWorld, filteredFor, type WorldDescription } from './views.js';

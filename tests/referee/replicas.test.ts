@@ -5,8 +5,8 @@ import { RelayConnection, ReplicaInputProvider } from 'retick/client';
 import { type DisplayObject, EntityViews } from 'retick/pixi';
 import { Replication } from 'retick/replication';
 import type { RoomContext } from 'retick/server';
-import { decodeRelayMessage } from '../../ts/protocol/index.js';
-import { snapshotRequest } from '../../ts/protocol/replica-messages.js';
+import { decodeRelayMessage } from '../../ts/network/protocol/index.js';
+import { snapshotRequest } from '../../ts/network/protocol/replica-messages.js';
 import { game } from './game/game.js';
 import {
   Beat,

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { digestInBackground } from '../../relay-server/core/state-digest.js';
-import { checkpointDigest, NO_SLOT, pack } from '../../ts/protocol/index.js';
+import { checkpointDigest, NO_SLOT, pack } from '../../ts/network/protocol/index.js';
 import { assertAgree, type Puppet } from './support/puppet.js';
 import { Stage } from './support/stage.js';
 

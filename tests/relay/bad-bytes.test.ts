@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { encodeClientMessage } from '../../ts/protocol/index.js';
+import { encodeClientMessage } from '../../ts/network/protocol/index.js';
 import { damaged } from '../protocol/damage.js';
 import { CLIENT_SAMPLES } from '../protocol/samples.js';
 import { assertAgree } from './support/puppet.js';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import type { RoomHooks } from '../../relay-server/index.js';
-import { Control } from '../../ts/protocol/index.js';
+import { Control } from '../../ts/network/protocol/index.js';
 import { clusterOf, type Node, play } from './support/cluster.js';
 import { assertAgree, type Puppet } from './support/puppet.js';
 import { Type } from './support/schema.js';

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { signTicket } from '../../relay-server/index.js';
-import { Replay } from '../../ts/replay/replay.js';
+import { Replay } from '../../ts/network/replay/replay.js';
 import { runTypeScript } from '../support/process.js';
 import { tempDir } from '../support/temp-dir.js';
 import { CLI, startRelay } from './support/processes.js';

@@ -99,7 +99,7 @@ test('a process ends by itself once it has closed a relay with open and half-ope
     'main.ts': `import { createRelay } from 'retick/server';
       import { schema } from ${path('tests/relay/support/schema.ts')};
       import { until, WsPuppet } from ${path('tests/relay/support/sockets.ts')};
-      import { WebRtcLane } from ${path('ts/client/link/webrtc-lane.ts')};
+      import { WebRtcLane } from ${path('ts/network/client/link/webrtc-lane.ts')};
       import { LoopbackPeer } from ${path('tests/support/node-webrtc.ts')};
       const relay = await createRelay({ schema, datagrams: true });
       const [whole, half] = await Promise.all([WsPuppet.join(relay.url), WsPuppet.join(relay.url)]);

@@ -3,7 +3,7 @@ import { test, type TestContext } from 'node:test';
 import type { Directory, Ownership, RelayInfo, StoredRoom } from '../../relay-server/cluster/directory.js';
 import { MemoryDirectory } from '../../relay-server/cluster/memory-directory.js';
 import { RedisDirectory } from '../../relay-server/cluster/redis-directory.js';
-import { VirtualClock } from '../../ts/testing/network/virtual-clock.js';
+import { VirtualClock } from '../../ts/tools/testing/network/virtual-clock.js';
 import { startRedis } from './support/processes.js';
 import { freePort, until } from './support/sockets.js';
 

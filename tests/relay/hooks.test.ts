@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { LeaveReason, type RoomContext, type RoomHooks } from '../../relay-server/index.js';
-import { Input } from '../../ts/core/index.js';
-import { Control, SERVER_SLOT } from '../../ts/protocol/index.js';
+import { Input } from '../../ts/index.js';
+import { Control, SERVER_SLOT } from '../../ts/network/protocol/index.js';
 import { assertAgree } from './support/puppet.js';
 import { move, Type } from './support/schema.js';
 import { Stage } from './support/stage.js';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Control, SERVER_SLOT } from '../../ts/protocol/index.js';
+import { Control, SERVER_SLOT } from '../../ts/network/protocol/index.js';
 import { assertAgree, type Puppet } from './support/puppet.js';
 import { move, Type } from './support/schema.js';
 import { Stage } from './support/stage.js';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { networkOf } from '../../relay-server/core/address-limits.js';
 import { ClientAddresses } from '../../relay-server/net/client-address.js';
-import { MAX_MESSAGE_BYTES } from '../../ts/protocol/index.js';
+import { MAX_MESSAGE_BYTES } from '../../ts/network/protocol/index.js';
 import { Puppet } from './support/puppet.js';
 import { Stage } from './support/stage.js';
 

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { MemoryDirectory } from '../../relay-server/cluster/memory-directory.js';
-import { Control, type Enqueue } from '../../ts/protocol/index.js';
-import { VirtualClock } from '../../ts/testing/network/virtual-clock.js';
+import { Control, type Enqueue } from '../../ts/network/protocol/index.js';
+import { VirtualClock } from '../../ts/tools/testing/network/virtual-clock.js';
 import { assertAgree, type Puppet } from './support/puppet.js';
 import { build } from './support/schema.js';
 import { Stage } from './support/stage.js';

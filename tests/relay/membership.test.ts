@@ -1,7 +1,13 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { LeaveReason } from '../../relay-server/index.js';
-import { closeCodeOf, Control, encodeClientMessage, fromHex, NO_SLOT } from '../../ts/protocol/index.js';
+import {
+  closeCodeOf,
+  Control,
+  encodeClientMessage,
+  fromHex,
+  NO_SLOT,
+} from '../../ts/network/protocol/index.js';
 import { assertAgree } from './support/puppet.js';
 import { build, move, Type } from './support/schema.js';
 import { Stage } from './support/stage.js';

@@ -6,7 +6,7 @@ import { test, type TestContext } from 'node:test';
 import type { ClientOptions } from 'ws';
 import { createRelay, type RelayOptions } from '../../relay-server/index.js';
 import { rootDir } from '../../scripts/lib/project.js';
-import { findProgram } from '../../ts/cli/toolchain/programs.js';
+import { findProgram } from '../../ts/tools/cli/toolchain/programs.js';
 import { outputOf, runProcess } from '../support/process.js';
 import { tempDir, writeFiles } from '../support/temp-dir.js';
 import { Service } from './support/processes.js';

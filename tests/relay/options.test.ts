@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { EventEmitter } from 'node:events';
 import { test } from 'node:test';
 import { createRelay, type RoomContext, type RoomHooks } from '../../relay-server/index.js';
-import { simulateMatch } from '../../ts/testing/index.js';
+import { simulateMatch } from '../../ts/tools/testing/index.js';
 import { schema } from './support/schema.js';
 import { WsPuppet } from './support/sockets.js';
 

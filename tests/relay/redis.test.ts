@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test, type TestContext } from 'node:test';
 import { createRelay, type Relay, type RoomContext } from 'retick/server';
-import type { Hello } from '../../ts/protocol/index.js';
+import type { Hello } from '../../ts/network/protocol/index.js';
 import { outputOf, runProcess } from '../support/process.js';
 import { tempDir } from '../support/temp-dir.js';
 import { startRedis, startRelay } from './support/processes.js';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import type { RelayCoreOptions } from '../../relay-server/core/relay-core.js';
 import type { RoomHooks } from '../../relay-server/index.js';
-import type { Build } from '../../ts/protocol/index.js';
+import type { Build } from '../../ts/network/protocol/index.js';
 import { clusterOf, type Node } from './support/cluster.js';
 import type { Puppet } from './support/puppet.js';
 import { build } from './support/schema.js';

@@ -4,13 +4,18 @@ import { concatBytes } from '@noble/hashes/utils.js';
 import fc from 'fast-check';
 import { deflateSync } from 'fflate';
 import type { Schema } from '../../schema/model.js';
-import { Control, type LogEntry } from '../../ts/protocol/log-entry.js';
-import type { MatchHeader } from '../../ts/replay/match-header.js';
-import { encodeRecord, type FileRecord, readRecords, uint32Bytes } from '../../ts/replay/record-file.js';
-import { REPLAY_FORMAT, ReplayRecord } from '../../ts/replay/replay-format.js';
-import { ReplayWriter } from '../../ts/replay/replay-writer.js';
-import { Replay } from '../../ts/replay/replay.js';
-import { MAX_STATE_BYTES } from '../../ts/replay/stored-state.js';
+import { Control, type LogEntry } from '../../ts/simulation/inputs/log-entry.js';
+import type { MatchHeader } from '../../ts/network/replay/match-header.js';
+import {
+  encodeRecord,
+  type FileRecord,
+  readRecords,
+  uint32Bytes,
+} from '../../ts/network/replay/record-file.js';
+import { REPLAY_FORMAT, ReplayRecord } from '../../ts/network/replay/replay-format.js';
+import { ReplayWriter } from '../../ts/network/replay/replay-writer.js';
+import { Replay } from '../../ts/network/replay/replay.js';
+import { MAX_STATE_BYTES } from '../../ts/network/replay/stored-state.js';
 
 const schema: Schema = {
   hash: '0123456789abcdef',

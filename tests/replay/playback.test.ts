@@ -11,7 +11,7 @@ import {
   type RunnerOptions,
   verifyReplay,
 } from 'retick';
-import { ReplayWriter } from '../../ts/replay/replay-writer.js';
+import { ReplayWriter } from '../../ts/network/replay/replay-writer.js';
 import { system } from '../core/harness.js';
 import * as game from './game.js';
 import { Fired, Position } from './gen/core.js';

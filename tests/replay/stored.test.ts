@@ -4,9 +4,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { Replay, verifyReplay } from 'retick';
-import { parseDesyncReport, REPORT_FORMAT } from '../../ts/diagnostics/desync-report.js';
-import { explainDesync } from '../../ts/diagnostics/explain.js';
-import { REPLAY_FORMAT } from '../../ts/replay/replay-format.js';
+import { parseDesyncReport, REPORT_FORMAT } from '../../ts/network/desync/desync-report.js';
+import { explainDesync } from '../../ts/network/desync/explain.js';
+import { REPLAY_FORMAT } from '../../ts/network/replay/replay-format.js';
 import { soundGame } from '../diagnostics/desync-match.js';
 import * as game from './game.js';
 

@@ -37,5 +37,5 @@ export async function recordMatch(
 }
 
 export function retick(...args: string[]): Promise<Outcome> {
-  return runTypeScript(['ts/cli/bin.ts', ...args]);
+  return runTypeScript(['ts/tools/cli/bin.ts', ...args]);
 }

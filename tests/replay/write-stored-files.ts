@@ -4,8 +4,8 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ReplayRecorder } from 'retick';
 import { simulateMatch } from 'retick/testing';
-import { REPORT_FORMAT } from '../../ts/diagnostics/desync-report.js';
-import { REPLAY_FORMAT } from '../../ts/replay/replay-format.js';
+import { REPORT_FORMAT } from '../../ts/network/desync/desync-report.js';
+import { REPLAY_FORMAT } from '../../ts/network/replay/replay-format.js';
 import { reportsOf, skewedGame } from '../diagnostics/desync-match.js';
 import * as game from './game.js';
 

@@ -1,6 +1,6 @@
 import { type Browser, chromium, type Page } from 'playwright-core';
-import { chromium as chromiumEngine, OFFLINE_FLAGS } from '../../ts/cli/engines/browsers.js';
-import { locate } from '../../ts/cli/engines/run-on-engine.js';
+import { chromium as chromiumEngine, OFFLINE_FLAGS } from '../../ts/tools/cli/engines/browsers.js';
+import { locate } from '../../ts/tools/cli/engines/run-on-engine.js';
 
 /** WebGPU in software. With fewer of these, compute works but a canvas stays blank. */
 const WEBGPU_FLAGS = [

@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { packedTarball } from '../../scripts/lib/pack.js';
-import { findProgram } from '../../ts/cli/toolchain/programs.js';
+import { findProgram } from '../../ts/tools/cli/toolchain/programs.js';
 import { outputOf, runProcess } from './process.js';
 import { tempDir } from './temp-dir.js';
 

@@ -1,7 +1,7 @@
 import { createSocket, type Socket } from 'node:dgram';
 import { once } from 'node:events';
 import type { TestContext } from 'node:test';
-import { SeededRandom } from '../../ts/testing/network/seeded-random.js';
+import { SeededRandom } from '../../ts/tools/testing/network/seeded-random.js';
 
 export const LOOPBACK = '127.0.0.1';
 

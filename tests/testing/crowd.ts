@@ -1,7 +1,7 @@
 import type { VirtualClient, VirtualMatch } from 'retick/testing';
-import * as wire from '../../ts/protocol/index.js';
-import { SeededRandom } from '../../ts/testing/network/seeded-random.js';
-import { VirtualLink } from '../../ts/testing/network/virtual-link.js';
+import * as wire from '../../ts/network/protocol/index.js';
+import { SeededRandom } from '../../ts/tools/testing/network/seeded-random.js';
+import { VirtualLink } from '../../ts/tools/testing/network/virtual-link.js';
 
 const BUNDLE_TYPE = wire.encodeRelayMessage({ type: 'Bundle', start: 0, sealedTick: 0, entries: [] })[0];
 const LEAD_TICKS = 4;

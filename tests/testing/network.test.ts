@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import type { Lane, Socket } from '../../ts/protocol/index.js';
-import type { LinkQuality } from '../../ts/testing/network/direction.js';
-import { SeededRandom } from '../../ts/testing/network/seeded-random.js';
-import { VirtualClock } from '../../ts/testing/network/virtual-clock.js';
-import { VirtualLink } from '../../ts/testing/network/virtual-link.js';
+import type { Lane, Socket } from '../../ts/network/protocol/index.js';
+import type { LinkQuality } from '../../ts/tools/testing/network/direction.js';
+import { SeededRandom } from '../../ts/tools/testing/network/seeded-random.js';
+import { VirtualClock } from '../../ts/tools/testing/network/virtual-clock.js';
+import { VirtualLink } from '../../ts/tools/testing/network/virtual-link.js';
 
 interface Arrival {
   readonly bytes: Uint8Array;

@@ -19,17 +19,17 @@ function allows(file: string, specifier: string): boolean {
 }
 
 test('a layer may import what lies below it', () => {
-  assert.ok(allows('ts/core/a.js', '../../bindings/core.js'));
-  assert.ok(allows('ts/testing/a.js', '../../relay-server/index.js'));
+  assert.ok(allows('ts/simulation/a.js', '../../bindings/core.js'));
+  assert.ok(allows('ts/tools/testing/a.js', '../../relay-server/index.js'));
   assert.ok(allows('examples/arena/a.js', 'retick/client'));
 });
 
 test('a layer may not import what lies above it, or past it', () => {
-  assert.ok(!allows('bindings/a.js', '../ts/core/index.js'));
-  assert.ok(!allows('ts/client/a.js', '../../relay-server/index.js'));
-  assert.ok(!allows('ts/core/a.js', '../testing/index.js'));
-  assert.ok(!allows('ts/core/a.js', '../../wasm/core.embedded.js'));
-  assert.ok(!allows('ts/math/a.js', '../core/index.js'));
-  assert.ok(!allows('ts/client/a.js', 'retick'));
-  assert.ok(!allows('examples/arena/a.js', '../../ts/core/index.js'));
+  assert.ok(!allows('bindings/a.js', '../ts/index.js'));
+  assert.ok(!allows('ts/network/client/a.js', '../../relay-server/index.js'));
+  assert.ok(!allows('ts/simulation/a.js', '../testing/index.js'));
+  assert.ok(!allows('ts/simulation/a.js', '../../wasm/core.embedded.js'));
+  assert.ok(!allows('ts/simulation/math/a.js', '../core/index.js'));
+  assert.ok(!allows('ts/network/client/a.js', 'retick'));
+  assert.ok(!allows('examples/arena/a.js', '../../ts/index.js'));
 });

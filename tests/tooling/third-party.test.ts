@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { depsDir, rootDir } from '../../scripts/lib/project.js';
-import { fetchLibraries } from '../../ts/cli/toolchain/libraries.js';
-import { run } from '../../ts/cli/toolchain/programs.js';
+import { fetchLibraries } from '../../ts/tools/cli/toolchain/libraries.js';
+import { run } from '../../ts/tools/cli/toolchain/programs.js';
 import { type Outcome, runProcess } from '../support/process.js';
 import { tempDir } from '../support/temp-dir.js';
 

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { build, createServer } from 'vite';
 import type { InlineConfig } from 'vite';
-import { retick } from '../../ts/vite/index.js';
-import type { RetickPluginOptions } from '../../ts/vite/index.js';
+import { retick } from '../../ts/tools/vite/index.js';
+import type { RetickPluginOptions } from '../../ts/tools/vite/index.js';
 import { launchChromium } from '../support/chromium.js';
 import { tempDir } from '../support/temp-dir.js';
 

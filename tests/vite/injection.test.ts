@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { build, createServer } from 'vite';
 import { addInjection } from '../../ts/project/injection.js';
-import retick from '../../ts/vite/index.js';
+import retick from '../../ts/tools/vite/index.js';
 import { tempDir } from '../support/temp-dir.js';
 
 const IMPORTS = `

@@ -1,10 +1,10 @@
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
-/** A whole page that runs `script`, which may import the files of `ts/debug` by relative path. */
+/** A whole page that runs `script`, which may import the files of `ts/view/debug` by relative path. */
 export async function buildDebugPage(title: string, script: string): Promise<string> {
   const { outputFiles } = await build({
-    stdin: { contents: script, resolveDir: fileURLToPath(new URL('../debug', import.meta.url)) },
+    stdin: { contents: script, resolveDir: fileURLToPath(new URL('../view/debug', import.meta.url)) },
     bundle: true,
     format: 'esm',
     target: 'es2022',

@@ -1,5 +1,5 @@
 import { type AddressInfo, BlockList, isIP } from 'node:net';
-import type { LaneAddress } from '../../../ts/protocol/webrtc.js';
+import type { LaneAddress } from '../../../ts/network/protocol/webrtc.js';
 import { isLoopback } from '../hosts.js';
 import type { DatagramSettings } from './settings.js';
 

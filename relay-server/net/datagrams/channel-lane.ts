@@ -1,5 +1,5 @@
 import type { DataChannel, PeerConnection } from 'node-datachannel';
-import type { Lane, LaneListener } from '../../../ts/protocol/index.js';
+import type { Lane, LaneListener } from '../../../ts/network/protocol/index.js';
 import {
   CHANNEL,
   descriptionOf,
@@ -9,7 +9,7 @@ import {
   type LaneAddress,
   type LaneKeys,
   type RelaySignal,
-} from '../../../ts/protocol/webrtc.js';
+} from '../../../ts/network/protocol/webrtc.js';
 import { type Logger, messageOf } from '../../support/logger.js';
 import { ignore, type UdpPort } from './udp-port.js';
 

@@ -1,8 +1,8 @@
 import { lookup } from 'node:dns/promises';
 import type { Server } from 'node:http';
 import { isIP } from 'node:net';
-import type { Socket } from '../../../ts/protocol/index.js';
-import type { LaneAddress } from '../../../ts/protocol/webrtc.js';
+import type { Socket } from '../../../ts/network/protocol/index.js';
+import type { LaneAddress } from '../../../ts/network/protocol/webrtc.js';
 import type { RelayOptions } from '../../options.js';
 import { SettingsError } from '../../settings.js';
 import { type Logger, messageOf } from '../../support/logger.js';

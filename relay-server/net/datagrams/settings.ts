@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import type { KeysOf } from '../../../schema/known-keys.js';
-import type { IceServer } from '../../../ts/protocol/webrtc.js';
+import type { IceServer } from '../../../ts/network/protocol/webrtc.js';
 import type { DatagramOptions } from '../../options.js';
 import { expectKeys, expectKind, SettingsError } from '../../settings.js';
 

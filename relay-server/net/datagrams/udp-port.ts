@@ -4,7 +4,7 @@ import { isIP } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
 import { isMainThread } from 'node:worker_threads';
 import type { DataChannel, PeerConnection } from 'node-datachannel';
-import { CHANNEL, MAX_CHANNEL_MESSAGE_BYTES } from '../../../ts/protocol/webrtc.js';
+import { CHANNEL, MAX_CHANNEL_MESSAGE_BYTES } from '../../../ts/network/protocol/webrtc.js';
 import { SettingsError } from '../../settings.js';
 import { messageOf } from '../../support/logger.js';
 import type { Binding } from './addresses.js';

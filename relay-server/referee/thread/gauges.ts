@@ -1,8 +1,8 @@
-import type { ECSRunner } from '../../../ts/core/index.js';
-import { WorldFigures } from '../../../ts/diagnostics/world-figures.js';
-import type { Relevance } from '../../../ts/replication/index.js';
-import type { RefereeFigures, SlowQuery } from '../../../ts/replication/telemetry.js';
-import { Collision, type CollisionIndex } from '../../../ts/scene/index.js';
+import type { ECSRunner } from '../../../ts/index.js';
+import { WorldFigures } from '../../../ts/simulation/inspection/world-figures.js';
+import type { Relevance } from '../../../ts/network/replication/index.js';
+import type { RefereeFigures, SlowQuery } from '../../../ts/network/replication/telemetry.js';
+import { Collision, type CollisionIndex } from '../../../ts/simulation/scene/index.js';
 
 const SLOW_QUERY_MICROS = 200;
 const SLOW_QUERIES_KEPT = 100;

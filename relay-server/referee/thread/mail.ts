@@ -1,5 +1,5 @@
 /** The envelopes in which orders and reports cross to a worker thread and back. */
-import type { ConfigOptions } from '../../../ts/core/index.js';
+import type { ConfigOptions } from '../../../ts/index.js';
 import type { Order, Report } from '../messages.js';
 
 export const NO_LINE = 0;

@@ -1,7 +1,7 @@
 // A referee's worker thread: loads the game's module, and plays a match for each line that is opened.
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import { ECSConfig } from '../../../ts/core/index.js';
-import { rulesIdOf } from '../../../ts/core/runner/rules-id.js';
+import { ECSConfig } from '../../../ts/index.js';
+import { rulesIdOf } from '../../../ts/simulation/runner/rules-id.js';
 import { loadGame } from '../../../ts/project/load-game.js';
 import { messageOf } from '../../support/logger.js';
 import { OrderQueue } from './order-queue.js';

@@ -1,12 +1,12 @@
 import { recordBytes, type Schema } from '../../../schema/model.js';
-import type { ECSConfig, ECSRunner } from '../../../ts/core/index.js';
-import { Control, type LogEntry } from '../../../ts/protocol/index.js';
+import type { ECSConfig, ECSRunner } from '../../../ts/index.js';
+import { Control, type LogEntry } from '../../../ts/network/protocol/index.js';
 import {
   ChangeTracker,
   type Delta,
   type RefereeRules,
   type Relevance,
-} from '../../../ts/replication/index.js';
+} from '../../../ts/network/replication/index.js';
 import { packQuickly } from '../../support/pack.js';
 import type { SeatOrder, StreamDelta } from '../messages.js';
 import type { Gauges } from './gauges.js';

@@ -1,5 +1,5 @@
 import type { ComponentSchema, RecordSchema, Replication, Schema } from '../../../schema/model.js';
-import type { RefereeRules } from '../../../ts/replication/index.js';
+import type { RefereeRules } from '../../../ts/network/replication/index.js';
 
 /** Who gets one part of the world: every replica, some of them, or none. */
 type Reach = 'all' | 'some' | 'none';

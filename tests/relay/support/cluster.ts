@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import type { Directory } from '../../../relay-server/cluster/directory.js';
 import { MemoryDirectory } from '../../../relay-server/cluster/memory-directory.js';
 import type { RelayCoreOptions } from '../../../relay-server/core/relay-core.js';
-import { VirtualClock } from '../../../ts/testing/network/virtual-clock.js';
+import { VirtualClock } from '../../../ts/tools/testing/network/virtual-clock.js';
 import type { Puppet } from './puppet.js';
 import { Stage } from './stage.js';
 

@@ -8,7 +8,7 @@ import { tempDir } from '../../support/temp-dir.js';
 import { SCHEMA_YAML } from './schema.js';
 import { until } from './sockets.js';
 
-export const CLI = join(rootDir, 'ts/cli/bin.ts');
+export const CLI = join(rootDir, 'ts/tools/cli/bin.ts');
 
 /** A process that a test starts, and that ends with the test at the latest. */
 export class Service {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
-import * as wire from '../../../ts/protocol/index.js';
+import * as wire from '../../../ts/network/protocol/index.js';
 import { chunksOf } from '../../protocol/chunks.js';
 import { build, Type } from './schema.js';
 

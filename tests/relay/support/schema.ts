@@ -1,5 +1,5 @@
 import { parseSchema } from '../../../schema/index.js';
-import type { Build } from '../../../ts/protocol/index.js';
+import type { Build } from '../../../ts/network/protocol/index.js';
 
 export const SCHEMA_YAML = `
 playerResources:

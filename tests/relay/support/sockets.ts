@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
 import { type ClientOptions, WebSocket } from 'ws';
-import type { Hello } from '../../../ts/protocol/index.js';
+import type { Hello } from '../../../ts/network/protocol/index.js';
 import { Puppet } from './puppet.js';
 
 const PATIENCE_MS = 60_000;

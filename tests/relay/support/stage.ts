@@ -3,9 +3,9 @@ import { setImmediate } from 'node:timers/promises';
 import { RelayCore, type RelayCoreOptions } from '../../../relay-server/core/relay-core.js';
 import type { LogFields } from '../../../relay-server/index.js';
 import type { Room } from '../../../relay-server/room/room.js';
-import { InputCodec } from '../../../ts/core/inputs/input-codec.js';
-import type { Hello, SocketListener } from '../../../ts/protocol/index.js';
-import { VirtualClock } from '../../../ts/testing/network/virtual-clock.js';
+import { InputCodec } from '../../../ts/simulation/inputs/input-codec.js';
+import type { Hello, SocketListener } from '../../../ts/network/protocol/index.js';
+import { VirtualClock } from '../../../ts/tools/testing/network/virtual-clock.js';
 import { Puppet } from './puppet.js';
 import { schema } from './schema.js';
 

@@ -1,6 +1,6 @@
 import type { ExportSpecifier, Node } from '@babel/types';
 import MagicString from 'magic-string';
-import { BODY_MARK, MARKS_KEY } from '../../core/runner/rule-marks.js';
+import { BODY_MARK, MARKS_KEY } from '../../simulation/runner/rule-marks.js';
 import { descendantsOf, nameOf, rangeOf, withoutTypes } from '../syntax.js';
 import { Digests } from './digests.js';
 import type { Site } from './sites.js';

@@ -1,0 +1,86 @@
+export { RetickError } from '../bindings/errors.js';
+export type { Operand } from '../bindings/world/column-job.js';
+export type { Changes } from '../bindings/world/cursor.js';
+export type { Schema } from '../schema/model.js';
+export { Control, SERVER_SLOT, type LogEntry } from './simulation/inputs/log-entry.js';
+export { CSystem, type CompiledModule } from './simulation/compiled/c-system.js';
+export { ECSConfig, type ConfigOptions } from './simulation/config.js';
+export type { Stream, Subscription } from './simulation/emitter.js';
+
+export { DivergenceSignal, type Divergence } from './simulation/hashing/divergence-signal.js';
+export type { HashRow } from './simulation/hashing/hash-channel.js';
+export {
+  createHashReporter,
+  type HashReporter,
+  type HashReporterOptions,
+} from './simulation/runner/hash-reporter.js';
+export { HashVerificationSystem } from './simulation/runner/hash-verification-system.js';
+
+export { InputCodec } from './simulation/inputs/input-codec.js';
+export {
+  AbstractInputProvider,
+  type GameBuild,
+  type MatchStart,
+} from './simulation/runner/input-provider.js';
+export {
+  Input,
+  type AddRPC,
+  type DrainInputs,
+  type InputClass,
+  type InputSink,
+  type RPC,
+  type RPCMeta,
+} from './simulation/inputs/input.js';
+export { LocalInputProvider, type LocalPlayer } from './simulation/runner/local-input-provider.js';
+
+export type {
+  Boundary,
+  Harvest,
+  PhaseName,
+  ReadOnly,
+  SimulateA,
+  SimulateB,
+  Sync,
+} from './simulation/phases/phases.js';
+export type { TickObserver } from './simulation/phases/schedule.js';
+export type { Subsystem, SubsystemClass } from './simulation/phases/subsystem.js';
+export { Subsystems } from './simulation/phases/subsystems.js';
+export { ECSSystem, type IECSSystem, type SystemClass } from './simulation/phases/system.js';
+
+export type { GameModule, GameRules, RunnerOptions } from './simulation/runner/options.js';
+export { ECSRunner } from './simulation/runner/runner.js';
+export { Simulation, type SystemFailure } from './simulation/rollback/simulation.js';
+
+export { DeterminismError, type DeterminismFault } from './simulation/checks/determinism-error.js';
+export type { SyncTestSettings } from './simulation/checks/sync-checker.js';
+export { Replay } from './network/replay/replay.js';
+export {
+  ReplayInputProvider,
+  type ReplayMismatch,
+  type ReplayOptions,
+} from './network/replay/replay-input-provider.js';
+export { ReplayRecorder, type RecorderOptions } from './network/replay/replay-recorder.js';
+export { verifyReplay, type ReplayVerdict, type VerifyOptions } from './network/replay/verify-replay.js';
+
+export { ECSSignal, Signal, type SignalEvent } from './simulation/world/signal.js';
+export { computeStateHash } from './simulation/state/state-hash.js';
+
+export { ColumnOps } from './simulation/world/column-ops.js';
+export {
+  Component,
+  type AnyComponent,
+  type ComponentClass,
+  type ValuesOf,
+} from './simulation/world/component.js';
+export { EntitiesManager } from './simulation/world/entities-manager.js';
+export type { EntityColumn, EntityList } from './simulation/world/entity-column.js';
+export type { Init } from './simulation/world/fields.js';
+export { Filter } from './simulation/world/filter.js';
+export { joinHandle, PLACEHOLDER_HANDLE, splitHandle, type HandleParts } from './simulation/world/handles.js';
+export type { Class } from './simulation/world/injection.js';
+export { Prefab } from './simulation/world/prefab.js';
+export { PRNG } from './simulation/world/prng.js';
+export type { Query } from './simulation/world/query.js';
+export { PlayerRecord, Singleton } from './simulation/world/records.js';
+export { RelationIndex, Relations } from './simulation/world/relations.js';
+export type { Tracks } from './simulation/world/tracks.js';

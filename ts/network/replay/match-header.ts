@@ -1,0 +1,97 @@
+import { bytesToHex, hexToBytes } from '@noble/hashes/utils.js';
+import { type Schema, TYPE_BYTES } from '../../../schema/model.js';
+import { SERVER_SLOT } from '../../simulation/inputs/log-entry.js';
+import {
+  decodeJson,
+  encodeJson,
+  integerIn,
+  isBoolean,
+  isHash,
+  isNumber,
+  isText,
+  isTick,
+  listOf,
+  matches,
+  objectWith,
+  oneOf,
+  optional,
+  type Shape,
+} from './json-record.js';
+
+/** The part of a game's config that decides its state. */
+export interface MatchConfig {
+  readonly seed: Uint8Array;
+  readonly fps: number;
+  readonly maxPlayers: number;
+  readonly maxEntities: number;
+  readonly shards: readonly number[];
+  readonly gameVersion: string;
+}
+
+/** What a stored file needs to make sense of a match's inputs and states. */
+export interface MatchHeader {
+  readonly schema: Schema;
+  readonly config: MatchConfig;
+  /** The tick that `setup` left, if not 0. */
+  readonly firstTick?: number;
+}
+
+interface StoredHeader extends Omit<MatchHeader, 'config'> {
+  readonly config: Omit<MatchConfig, 'seed'> & { readonly seed: string };
+}
+
+const isCount = integerIn(1, 2 ** 31 - 1);
+const isName = matches(/^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u);
+const isDefault: Shape = (value) => isNumber(value) || listOf(isNumber)(value);
+
+const recordMembers = {
+  name: isName,
+  fields: listOf(
+    objectWith({
+      name: isName,
+      type: oneOf(...Object.keys(TYPE_BYTES)),
+      length: optional(isCount),
+      default: optional(isDefault),
+      min: optional(isNumber),
+      max: optional(isNumber),
+    }),
+  ),
+};
+
+const isStoredHeader = objectWith({
+  schema: objectWith({
+    projectName: optional(isText),
+    hash: isHash,
+    components: listOf(objectWith({ ...recordMembers, tracked: optional(isBoolean) })),
+    singletons: listOf(objectWith(recordMembers)),
+    playerResources: listOf(objectWith(recordMembers)),
+    inputs: listOf(objectWith({ ...recordMembers, held: isBoolean, from: oneOf('player', 'server') })),
+    signals: listOf(objectWith(recordMembers)),
+    filters: listOf(objectWith({ name: isName, include: listOf(isName), exclude: listOf(isName) })),
+  }),
+  config: objectWith({
+    seed: matches(/^[0-9a-f]{32}$/),
+    fps: (value) => typeof value === 'number' && value > 0,
+    maxPlayers: integerIn(1, SERVER_SLOT),
+    maxEntities: isCount,
+    shards: listOf(isCount),
+    gameVersion: isText,
+  }),
+  firstTick: optional(isTick),
+});
+
+export function encodeMatchHeader({ schema, config, firstTick }: MatchHeader): Uint8Array {
+  const settings = { ...settingsOf(config), seed: bytesToHex(config.seed) };
+  return encodeJson({ schema, config: settings, firstTick: firstTick ?? 0 } satisfies StoredHeader);
+}
+
+export function decodeMatchHeader(body: Uint8Array): MatchHeader {
+  const { schema, config, firstTick } = decodeJson(body, isStoredHeader, 'header') as StoredHeader;
+  return { schema, config: { ...settingsOf(config), seed: hexToBytes(config.seed) }, firstTick };
+}
+
+/** Leaves out whatever else the object holds, which is no business of the file's. */
+function settingsOf(config: Omit<MatchConfig, 'seed'>): Omit<MatchConfig, 'seed'> {
+  const { fps, maxPlayers, maxEntities, shards, gameVersion } = config;
+  return { fps, maxPlayers, maxEntities, shards, gameVersion };
+}

@@ -1,0 +1,108 @@
+import { RetickError } from '../../../bindings/errors.js';
+import type { CoreReplicator, FieldPlane } from '../../../bindings/replication/replicator.js';
+import { Effect, type StoredEntry } from '../../../bindings/replication/restorer.js';
+import { namesOf } from '../../../bindings/replication/rules.js';
+import { printable } from '../../../schema/problems.js';
+
+/** How the restored world differs from the stored one, by `Record.field`, or `Record` for all of one. */
+export interface RestoreReport {
+  /** Fields for which the snapshot had no value. */
+  readonly defaulted: readonly string[];
+  /** Fields whose type or length has changed. */
+  readonly converted: readonly string[];
+  /** Those of the call's `dropped` that did lose values. */
+  readonly dropped: readonly string[];
+}
+
+/** What a restore would do with a snapshot's entries, in the names of the schema. */
+export class Migration {
+  /** Without the counts, each of which is in the plane after its list and is reported with it. */
+  private readonly fields: readonly FieldPlane[];
+  private readonly effects: ReadonlyMap<number | undefined, number>;
+
+  constructor(
+    private readonly replicator: CoreReplicator,
+    private readonly entries: readonly StoredEntry[],
+    private readonly merges: boolean,
+  ) {
+    this.fields = replicator.fields.filter((_, index, all) => !all[index - 1]?.schema.variable);
+    this.effects = new Map(entries.map(({ plane, effects }) => [plane, effects]));
+  }
+
+  /** Throws if it would lose values that are not among the `allowed`. */
+  approve(allowed: readonly string[]): RestoreReport {
+    const losses = this.findLosses();
+    const dropped = [...losses.keys()];
+    const refused = [...losses].filter(([name]) => !allowed.includes(name));
+    if (refused.length > 0) throw lossError(refused, dropped);
+    return {
+      defaulted: this.fields.filter((field) => this.isDefaulted(field)).map(({ name }) => name),
+      converted: this.fields.filter((field) => this.isConverted(field)).map(({ name }) => name),
+      dropped,
+    };
+  }
+
+  private has(plane: number, effect: number): boolean {
+    return ((this.effects.get(plane) ?? 0) & effect) !== 0;
+  }
+
+  private isDefaulted({ record, field, plane }: FieldPlane): boolean {
+    const isComponent = record < this.replicator.core.schema.components.length;
+    const presencePlane = plane - field - 1;
+    const isRestored = isComponent ? this.has(presencePlane, Effect.Placed) : !this.merges;
+    return isRestored && !this.has(plane, Effect.Placed);
+  }
+
+  private isConverted({ plane, schema }: FieldPlane): boolean {
+    const gainedCount = schema.variable !== undefined && !this.effects.has(plane + 1);
+    return this.has(plane, gainedCount ? Effect.Placed : Effect.Converted);
+  }
+
+  /** The cause of each loss, by the name that allows it. */
+  private findLosses(): Map<string, string> {
+    const { records } = this.replicator.core;
+    const heirs = new Map(records.flatMap((record) => namesOf(record).map((name) => [name, record.name])));
+    const fieldAt = new Map<number | undefined, FieldPlane>();
+    for (const field of this.fields) {
+      fieldAt.set(field.plane, field);
+      if (field.schema.variable) fieldAt.set(field.plane + 1, field);
+    }
+
+    const losses = new Map<string, string>();
+    for (const { name, plane, effects } of this.entries) {
+      const [record, member] = name.split('.') as [string, string?];
+      // Change stamps are the engine's own, and a lost record stands for its fields.
+      if (member?.startsWith('$') || losses.has(record)) continue;
+      const field = fieldAt.get(plane);
+      if (field) {
+        const cause = this.causeOfLoss(field, effects);
+        if (cause) losses.set(field.name, cause);
+      } else if (effects & Effect.Unplaced) {
+        const heir = member && heirs.get(record);
+        const cause =
+          name === '$heap' ? 'the systems keep other cursors or grids' : 'the schema has no place for it';
+        losses.set(heir ? `${heir}.${member}` : record, cause);
+      }
+    }
+    return losses;
+  }
+
+  private causeOfLoss({ plane, schema: { variable } }: FieldPlane, effects: number): string | undefined {
+    if (effects & Effect.Unplaced) return 'it has become another kind of field';
+    if (effects & Effect.RowsCut) return 'it has values for more players than config.maxPlayers';
+    // The end of a list may be out of use. Its stored count tells, by being too high or not.
+    const isCounted = variable && variable.kind !== 'option' && this.effects.has(plane + 1);
+    const misfit = isCounted ? Effect.Altered : Effect.Altered | Effect.ElementsCut;
+    return effects & misfit ? 'a value does not fit its new type or length' : undefined;
+  }
+}
+
+function lossError(refused: readonly [name: string, cause: string][], all: readonly string[]): RetickError {
+  const lines = [
+    'Restoring the snapshot would lose stored values:',
+    ...refused.map(([name, cause]) => `  ${name}: ${cause}`),
+    'For a new name, say `renamedFrom` or `$renamedFrom` in the schema.',
+    `To accept the loss, restore with { dropped: ${JSON.stringify(all)} }.`,
+  ];
+  return new RetickError('SnapshotLoss', lines.map(printable).join('\n'));
+}

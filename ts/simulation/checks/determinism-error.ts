@@ -1,0 +1,54 @@
+import { RetickError } from '../../../bindings/errors.js';
+import type { Schema } from '../../../schema/model.js';
+import { describePlace, type StatePlace } from '../state/places.js';
+
+export type DeterminismFault =
+  'RerunDiffers' | 'WriteOutsideTick' | 'StrayWrite' | 'NonFinite' | 'UnsafeCall';
+
+export interface FaultSite {
+  readonly tick: number;
+  readonly system?: string;
+  readonly place?: StatePlace;
+}
+
+/** Something that would make clients disagree, and where it happened. */
+export class DeterminismError extends RetickError {
+  override readonly name: string = 'DeterminismError';
+  declare readonly code: DeterminismFault;
+  readonly tick: number;
+  /** Absent if the fault came from outside the systems. */
+  readonly system: string | undefined;
+  /** Absent if the field is not an entity's. */
+  readonly entity: number | undefined;
+  /** As in `Velocity2d.velocityX`. */
+  readonly field: string | undefined;
+
+  /** @internal */
+  constructor(code: DeterminismFault, site: FaultSite, finding: string) {
+    super(code, `${describeSite(site)}: ${finding}`);
+    const { tick, system, place } = site;
+    this.tick = tick;
+    this.system = system;
+    this.entity = place?.kind === 'component' || place?.record === 'Entities' ? place.index : undefined;
+    this.field = place && `${place.record}.${place.field}`;
+  }
+}
+
+/** As in "tick 812, HomingSystem, entity 41, Velocity2d.velocityX". */
+export function describeSite({ tick, system, place }: FaultSite): string {
+  return [`tick ${tick}`, system, place && describePlace(place)].filter(Boolean).join(', ');
+}
+
+/** A value in the fewest digits that tell it from its neighbours in the field's type. */
+export function formatValue(schema: Schema, place: StatePlace, value: number | string): string {
+  if (typeof value === 'string') return value;
+  if (Object.is(value, -0)) return '-0';
+  const records = [...schema.components, ...schema.singletons, ...schema.playerResources];
+  const fields = place.kind === 'engine' ? [] : records.find(({ name }) => name === place.record)?.fields;
+  const type = fields?.find(({ name }) => name === place.field)?.type;
+  if (type === 'fix16') return `${value / 65_536} (raw ${value})`;
+  if (type !== 'float32' || !Number.isFinite(value)) return String(value);
+  let digits = 1;
+  while (Math.fround(Number(value.toPrecision(digits))) !== value) digits++;
+  return String(Number(value.toPrecision(digits)));
+}

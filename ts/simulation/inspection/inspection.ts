@@ -1,0 +1,39 @@
+import type { HandleParts } from '../world/handles.js';
+
+export interface InspectionQuery {
+  /** Lists only the entities that have this component. */
+  readonly component?: string;
+  /** How many of them to pass over. */
+  readonly offset?: number;
+  /** The entity whose fields to show. */
+  readonly entity?: number;
+}
+
+export interface InspectedRecord {
+  readonly name: string;
+  readonly fields: readonly { readonly name: string; readonly value: string }[];
+}
+
+export interface InspectedEntity extends HandleParts {
+  readonly entity: number;
+  readonly strongCount: number;
+  readonly components: readonly InspectedRecord[];
+}
+
+/** A page of a world, as JSON for people to read. */
+export interface Inspection {
+  readonly entityCount: number;
+  readonly maxEntities: number;
+  readonly components: readonly { readonly name: string; readonly count: number }[];
+  /** How many entities the query matches, and a page of them from `offset`. */
+  readonly matchCount: number;
+  readonly offset: number;
+  readonly page: readonly { readonly entity: number; readonly components: readonly string[] }[];
+  /** Absent unless the query names a live entity. */
+  readonly selected?: InspectedEntity;
+  readonly singletons: readonly InspectedRecord[];
+  /** The resources of each present player. */
+  readonly players: readonly { readonly slot: number; readonly resources: readonly InspectedRecord[] }[];
+}
+
+export const INSPECTION_PAGE_ROWS = 50;

@@ -1,0 +1,121 @@
+import { InputLog } from '../../../bindings/rollback/input-log.js';
+import { CoreState } from '../../../bindings/rollback/state.js';
+import type { FieldSchema } from '../../../schema/model.js';
+import { fieldsOf, type Field } from '../world/fields.js';
+import { splitHandle } from '../world/handles.js';
+import { WorldService } from '../world/world.js';
+import {
+  INSPECTION_PAGE_ROWS,
+  type InspectedEntity,
+  type InspectedRecord,
+  type Inspection,
+  type InspectionQuery,
+} from './inspection.js';
+
+const ELEMENTS_SHOWN = 16;
+
+function showScalar(value: unknown, { type }: FieldSchema): string {
+  if (type === 'entity' || type === 'owned') return value === -1 ? 'none' : `#${String(value)}`;
+  if (type === 'bool') return String(Boolean(value));
+  if (type === 'fix16') return String(Number((Number(value) / 65_536).toFixed(5)));
+  return type === 'float32' ? String(Number(Number(value).toPrecision(7))) : String(value);
+}
+
+function show(value: unknown, field: FieldSchema): string {
+  if (field.length === undefined) return showScalar(value, field);
+  const shown = [...(value as Iterable<number>)]
+    .slice(0, ELEMENTS_SHOWN)
+    .map((one) => showScalar(one, field));
+  return `[${shown.join(', ')}${field.length > ELEMENTS_SHOWN ? ', …' : ''}]`;
+}
+
+function rowsIn(bitset: Uint32Array): number[] {
+  const rows: number[] = [];
+  bitset.forEach((bits, word) => {
+    for (let rest = bits; rest !== 0; rest &= rest - 1) rows.push(word * 32 + 31 - Math.clz32(rest & -rest));
+  });
+  return rows;
+}
+
+/** That of the living, and then that of each component. */
+function findBitsets(state: CoreState): Uint32Array[] {
+  return Array.from({ length: state.planeCount }, (_, index) => state.plane(index))
+    .filter(({ role }) => role === 'alive' || role === 'presence')
+    .map(({ values }) => values as Uint32Array);
+}
+
+/** Reads a world for the F3 panel and for telemetry. It changes nothing. */
+export class WorldInspector extends WorldService {
+  private readonly bitsets = findBitsets(new CoreState(this.world.core));
+  private readonly fields = new Map<number, readonly Field[]>();
+
+  /** `slots` are those whose resources to show. */
+  inspect({ component, offset = 0, entity }: InspectionQuery = {}, slots = this.presentSlots()): Inspection {
+    const { schema, store, config } = this.world;
+    const [alive, ...members] = this.bitsets;
+    const matches = rowsIn(members[schema.components.findIndex(({ name }) => name === component)] ?? alive);
+    const lastPage =
+      Math.floor(Math.max(matches.length - 1, 0) / INSPECTION_PAGE_ROWS) * INSPECTION_PAGE_ROWS;
+    const start = Math.min(Math.max(Math.floor(offset) || 0, 0), lastPage);
+    const page = matches.slice(start, start + INSPECTION_PAGE_ROWS).map((row) => ({
+      entity: row,
+      components: this.componentsOf(row).map((id) => schema.components[id].name),
+    }));
+    const firstResource = schema.components.length + schema.singletons.length;
+    return {
+      entityCount: store.count(),
+      maxEntities: config.maxEntities,
+      components: schema.components.map(({ name }, id) => ({ name, count: rowsIn(members[id]).length })),
+      matchCount: matches.length,
+      offset: start,
+      page,
+      selected: entity !== undefined && store.isAlive(entity) ? this.entity(entity) : undefined,
+      singletons: schema.singletons.map((_, place) => this.record(schema.components.length + place, 0)),
+      players: slots.map((slot) => ({
+        slot,
+        resources: schema.playerResources.map((_, place) => this.record(firstResource + place, slot)),
+      })),
+    };
+  }
+
+  /** The living entities in each shard. */
+  shardCounts(): number[] {
+    const { store, config } = this.world;
+    const counts = config.shards.map(() => 0);
+    for (const row of rowsIn(this.bitsets[0])) counts[splitHandle(store.handle(row)).shard]++;
+    return counts;
+  }
+
+  private presentSlots(): number[] {
+    const log = new InputLog(this.world.core);
+    return [...Array(this.world.config.maxPlayers).keys()].filter((slot) => log.isPresent(slot));
+  }
+
+  private componentsOf(entity: number): number[] {
+    return [...this.world.schema.components.keys()].filter((id) => this.world.store.hasComponent(entity, id));
+  }
+
+  private entity(entity: number): InspectedEntity {
+    const { store } = this.world;
+    const components = this.componentsOf(entity).map((id) => this.record(id, entity));
+    return {
+      entity,
+      ...splitHandle(store.handle(entity)),
+      strongCount: store.strongCount(entity),
+      components,
+    };
+  }
+
+  private record(record: number, row: number): InspectedRecord {
+    const { name, fields: schemas } = this.world.core.records[record];
+    const fields = this.fields.get(record) ?? fieldsOf(this.world, record);
+    this.fields.set(record, fields);
+    return {
+      name,
+      fields: fields.map((field, place) => ({
+        name: field.name,
+        value: show(field.read(row), schemas[place]),
+      })),
+    };
+  }
+}

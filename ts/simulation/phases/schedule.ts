@@ -1,0 +1,169 @@
+import { RetickError } from '../../../bindings/errors.js';
+import type { Timeline } from '../../../bindings/rollback/timeline.js';
+import type { Subscription } from '../emitter.js';
+import type { InputClass } from '../inputs/input.js';
+import type { RPCReader } from '../inputs/rpc-reader.js';
+import type { World } from '../world/world.js';
+import { PHASE_NAMES, PhaseWitness, type PhaseClock, type PhaseName } from './phases.js';
+import type { Subsystem, SubsystemClass } from './subsystem.js';
+import type { Method } from './subsystems.js';
+import type { IECSSystem, SystemClass } from './system.js';
+
+/** Watches ticks, new and re-simulated. An error that it throws around a system counts as that system's. */
+export interface TickObserver {
+  beforeTick?(tick: number): void;
+  beforeSystem?(name: string, tick: number, phase: PhaseName): void;
+  afterSystem?(name: string, tick: number, phase: PhaseName): void;
+  /** After the boundary. */
+  afterTick?(tick: number): void;
+}
+
+interface Step {
+  readonly name: string;
+  readonly system: IECSSystem;
+}
+
+/** Whether a phase may change the state, and is therefore run again after a rollback. */
+export function isSimulating(phase: PhaseName): boolean {
+  return phase !== 'harvest' && phase !== 'sync';
+}
+
+function refuseAsync(method: unknown, name: string): void {
+  if (Object.prototype.toString.call(method) !== '[object AsyncFunction]') return;
+  throw new RetickError(
+    'BadSystem',
+    `${name} is async, so what follows an await would run outside its tick.`,
+  );
+}
+
+/** The systems and hooks of a game, phase by phase. */
+export class Schedule implements PhaseClock {
+  phase: PhaseName | undefined;
+  tick = 0;
+  /** The system that is running, or that ran last. */
+  running = '';
+  observers: readonly TickObserver[] = [];
+  /** Takes what a harvest hook throws. Other clients skip that hook, so it must not stop the tick. */
+  onHarvestError: (error: unknown) => void = () => {};
+  private readonly steps: Record<PhaseName, Step[]> = {
+    simulateA: [],
+    simulateB: [],
+    harvest: [],
+    boundary: [],
+    sync: [],
+  };
+
+  constructor(
+    private readonly world: World,
+    private readonly timeline: Timeline,
+    private readonly inputs: RPCReader,
+  ) {}
+
+  addSystem(Kind: SystemClass): void {
+    const system = this.world.get(Kind);
+    const { name, phase = 'simulateA' } = Kind;
+    if (typeof system.update !== 'function')
+      throw new RetickError('BadSystem', `${name} is listed as a system but has no update method.`);
+    if (phase !== 'simulateA' && phase !== 'simulateB') {
+      throw new RetickError(
+        'BadSystem',
+        `${name}.phase must be 'simulateA' or 'simulateB'. For the other phases, write a subsystem.`,
+      );
+    }
+    refuseAsync(Reflect.get(system, 'update'), `${name}.update`);
+    this.steps[phase].push({ name, system });
+  }
+
+  addSubsystem(subsystem: Subsystem): void {
+    const { methods = {} } = subsystem.constructor as SubsystemClass;
+    for (const [method, signature] of Object.entries(methods)) {
+      if ('input' in signature) this.addDispatch(subsystem, method, signature.input);
+    }
+    for (const phase of PHASE_NAMES) {
+      const hook = Reflect.get(subsystem, phase) as Method | undefined;
+      if (hook) this.addHook(subsystem, phase, hook);
+    }
+  }
+
+  observe(observer: TickObserver): Subscription {
+    this.observers = [...this.observers, observer];
+    return {
+      unsubscribe: () => void (this.observers = this.observers.filter((other) => other !== observer)),
+    };
+  }
+
+  /** Hands `wrapper` the running of each system and hook that may change the state. */
+  wrapSimulatingSteps(wrapper: (update: (tick: number) => void, tick: number) => void): void {
+    for (const phase of PHASE_NAMES.filter(isSimulating)) {
+      this.steps[phase] = this.steps[phase].map(({ name, system }) => {
+        const update = (tick: number): void => system.update(tick);
+        return { name, system: { update: (tick) => wrapper(update, tick) } };
+      });
+    }
+  }
+
+  /** Everything between the beginning of a tick and its end. */
+  runTick(tick: number, resimulating: boolean): void {
+    this.tick = tick;
+    this.runPhase('simulateA', this.steps.simulateA);
+    this.runPhase('simulateB', this.steps.simulateB);
+    if (!resimulating) this.runPhase('harvest', this.steps.harvest);
+    if (this.steps.boundary.length === 0) return;
+    this.timeline.retire();
+    this.world.expireIndices();
+    this.runPhase('boundary', this.steps.boundary);
+  }
+
+  runSync(): void {
+    this.tick = this.timeline.tick;
+    try {
+      this.runPhase('sync', this.steps.sync);
+    } finally {
+      this.leavePhase();
+    }
+  }
+
+  /** Call it when `runTick` has thrown. */
+  leavePhase(): void {
+    this.phase = undefined;
+  }
+
+  // No `try` here: V8 inlines systems into this method, and optimises a loop less well inside one.
+  private runPhase(phase: PhaseName, steps: readonly Step[]): void {
+    if (steps.length === 0) return;
+    const { tick, observers } = this;
+    this.phase = phase;
+    for (let index = 0; index < steps.length; index++) {
+      const { name, system } = steps[index];
+      this.running = name;
+      for (let i = 0; i < observers.length; i++) observers[i].beforeSystem?.(name, tick, phase);
+      system.update(tick);
+      for (let i = 0; i < observers.length; i++) observers[i].afterSystem?.(name, tick, phase);
+    }
+    this.leavePhase();
+  }
+
+  private addHook(subsystem: Subsystem, phase: PhaseName, hook: Method): void {
+    const name = `${subsystem.name}.${phase}`;
+    refuseAsync(hook, name);
+    const witness = new PhaseWitness(phase, this.world, this);
+    const update = (): void => {
+      try {
+        hook.call(subsystem, witness);
+      } catch (error) {
+        if (phase !== 'harvest') throw error;
+        this.onHarvestError(error);
+      }
+    };
+    this.steps[phase].push({ name, system: { update } });
+  }
+
+  private addDispatch(subsystem: Subsystem, method: string, input: InputClass): void {
+    const target = Reflect.get(subsystem, method) as Method;
+    refuseAsync(target, `${subsystem.name}.${method}`);
+    const update = (tick: number): void => {
+      for (const { data, meta } of this.inputs.collect(tick, input)) target.call(subsystem, data, meta);
+    };
+    this.steps.simulateA.push({ name: `${subsystem.name}.${method}`, system: { update } });
+  }
+}

@@ -1,0 +1,68 @@
+import { RetickError } from '../../../bindings/errors.js';
+import type { Schema } from '../../../schema/model.js';
+import type { ConfigOptions, ECSConfig } from '../config.js';
+import type { ECSRunner } from './runner.js';
+import type { Simulation } from '../rollback/simulation.js';
+import type { InputClass, RPC } from '../inputs/input.js';
+import type { RPCReader } from '../inputs/rpc-reader.js';
+
+/** What a provider is told before the world is built. */
+export interface GameBuild {
+  readonly schema: Schema;
+  readonly config: ECSConfig;
+  /** Names the code of the rules, if the tool that built them did. */
+  readonly rulesId?: string;
+  /** @internal Without one, the match is sure to begin on tick 0. */
+  readonly hasSetup?: boolean;
+}
+
+/** What a provider learns before the world is built. */
+export interface MatchStart {
+  /** Settings that win over the game's own. */
+  readonly config?: ConfigOptions;
+  /** A state to load after setup. */
+  readonly state?: Uint8Array;
+  /** @internal The tick on which a recorded match began. */
+  readonly firstTick?: number;
+}
+
+/** Where a runner's inputs come from, and what decides when its ticks run. Systems ask for this class. */
+export abstract class AbstractInputProvider {
+  /** The local player's slot, or -1 if there is none. It differs between clients, so systems must not read it. */
+  abstract readonly playerSlot: number;
+  protected simulation!: Simulation;
+  /** @internal */
+  reader: RPCReader | undefined = undefined;
+
+  /** The newest tick that will never be rolled back. */
+  get verifiedTick(): number {
+    return this.simulation?.verifiedTick ?? 0;
+  }
+
+  /**
+   * The current tick's inputs of one kind, by player slot and then in the order they were sent. A held kind
+   * gives one for each present player. The list and its objects are reused, so keep none past the tick.
+   */
+  collectTickRPCs<Data extends object>(tick: number, Kind: InputClass<Data>): RPC<Data>[] {
+    if (!this.reader) throw new RetickError('BadDependency', 'This input provider belongs to no runner yet.');
+    return this.reader.collect(tick, Kind);
+  }
+
+  /** Runs before the world exists. */
+  async open(_game: GameBuild): Promise<MatchStart> {
+    return {};
+  }
+
+  /** Runs after setup, and after any state from `open` is loaded. */
+  attach(simulation: Simulation, _runner: ECSRunner): void {
+    this.simulation = simulation;
+  }
+
+  /** Runs the ticks that are due. */
+  abstract update(elapsedMs: number): void;
+
+  /** Runs some ticks, whatever the time. */
+  abstract step(ticks: number): void;
+
+  close(): void {}
+}

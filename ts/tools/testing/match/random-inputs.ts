@@ -1,0 +1,44 @@
+import type { FieldSchema, InputSchema, Schema } from '../../../../schema/model.js';
+import type { SeededRandom } from '../network/seeded-random.js';
+
+const HELD_CHANGES_PER_SECOND = 4;
+const TAPS_PER_SECOND = 1;
+const FIX16_ONE = 65_536;
+
+/** Rolls one tick of a player who presses everything, with values from all over each field's range. */
+export function rollInputs(
+  schema: Schema,
+  fps: number,
+  random: SeededRandom,
+  add: (input: InputSchema, data: Record<string, unknown>) => void,
+): void {
+  for (const input of schema.inputs) {
+    const perSecond = input.held ? HELD_CHANGES_PER_SECOND : TAPS_PER_SECOND;
+    if (input.from === 'server' || !random.chance(perSecond / fps)) continue;
+    const data: Record<string, unknown> = {};
+    for (const field of input.fields) {
+      const { length } = field;
+      data[field.name] = length
+        ? Array.from({ length }, () => Number(roll(field, random)))
+        : roll(field, random);
+    }
+    add(input, data);
+  }
+}
+
+function roll(field: FieldSchema, random: SeededRandom): number | boolean {
+  if (field.type === 'bool') return random.chance(0.5);
+  if (field.type === 'entity') return -1;
+  const [lowest, highest] = usualRange(field.type);
+  const min = field.min ?? Math.min(lowest, field.max ?? lowest);
+  const max = field.max ?? Math.max(highest, min);
+  if (random.chance(0.2)) return random.pick([min, max]);
+  return field.type.startsWith('float') ? random.between(min, max) : random.integer(min, max);
+}
+
+function usualRange(type: FieldSchema['type']): [number, number] {
+  if (type === 'fix16') return [-100 * FIX16_ONE, 100 * FIX16_ONE];
+  if (type.startsWith('float')) return [-100, 100];
+  const values = 2 ** Number(type.replace(/\D/g, ''));
+  return type.startsWith('u') ? [0, values - 1] : [-values / 2, values / 2 - 1];
+}

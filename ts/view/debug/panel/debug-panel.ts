@@ -1,0 +1,144 @@
+import type { KeysOf } from '../../../../schema/known-keys.js';
+import { RelayInputProvider, ReplicaInputProvider } from '../../../network/client/index.js';
+import { checkOptionKeys } from '../../../simulation/check-options.js';
+import { DivergenceSignal, ReplayRecorder, type ECSRunner, type Subscription } from '../../../index.js';
+import { WorldInspector } from '../../../simulation/inspection/world-inspector.js';
+import { Inspector } from '../inspector/inspector.js';
+import { button, element, isolatedRoot, section } from '../ui/dom.js';
+import { THEME } from '../ui/theme.js';
+import { downloadButtons } from './downloads.js';
+import { HashTable } from './hash-table.js';
+import { NetworkSection } from './network.js';
+import { Timings } from './timings.js';
+
+export interface DebugPanelOptions {
+  /** Whether it starts open. Default false. */
+  readonly open?: boolean;
+  /** The `KeyboardEvent.code` that opens and closes it. Default `F3`. */
+  readonly key?: string;
+  /** With false, no replay is recorded for its button to save. */
+  readonly recordReplay?: boolean;
+  /** Default: the document's body. */
+  readonly parent?: Element;
+}
+
+const OPTION_KEYS: KeysOf<DebugPanelOptions> = { open: true, key: true, recordReplay: true, parent: true };
+const REFRESH_MS = 200;
+
+/** Presses in the panel are not the game's. Releases still reach it, so that nothing stays held. */
+const CONTAINED_EVENTS = ['pointerdown', 'mousedown', 'touchstart', 'wheel', 'click'];
+
+const STYLE = `
+aside {
+  position: fixed; z-index: 2147483647; top: 8px; left: 8px; width: min(380px, 100vw - 16px); max-height: calc(100dvh - 16px);
+  overflow-y: auto; background: #0d1118f8; border: 1px solid var(--line); border-radius: 6px; user-select: text;
+}
+header { padding: 4px 10px; }
+`;
+
+/** The F3 panel. While it is closed it measures nothing, and only records the replay. */
+export class DebugPanel {
+  private readonly root: ShadowRoot;
+  private readonly panel = element('aside', { hidden: true, ariaLabel: 'Retick debug panel' });
+  private readonly ticks = element('span', { className: 'grow dim' });
+  private readonly failure = element('div', { className: 'bad' });
+  private readonly provider: RelayInputProvider | undefined;
+  private readonly recorder: ReplayRecorder | undefined;
+  private readonly network: NetworkSection | undefined;
+  private readonly hashes = new HashTable();
+  private readonly timings: Timings;
+  private readonly inspector: Inspector;
+  private readonly listeners = new AbortController();
+  private readonly divergences: Subscription;
+  private measuring: readonly Subscription[] = [];
+  private frameRequest = 0;
+  private shownAtMs = -Infinity;
+
+  constructor(
+    private readonly runner: ECSRunner,
+    options: DebugPanelOptions = {},
+  ) {
+    checkOptionKeys('DebugPanel', options, OPTION_KEYS);
+    const { open = false, key = 'F3', recordReplay = true, parent = document.body } = options;
+    const provider = runner.InputProviderInstance;
+    this.provider = provider instanceof RelayInputProvider ? provider : undefined;
+    const replica = provider instanceof ReplicaInputProvider ? provider : undefined;
+    const online = this.provider ?? replica;
+    // A replica has no log to record.
+    this.recorder = recordReplay && !replica ? new ReplayRecorder(runner) : undefined;
+    this.network = online && new NetworkSection(online);
+    this.timings = new Timings(runner.Simulation);
+    // Nor is it told which slots are present.
+    const slots = replica && [...Array(runner.config.maxPlayers).keys()];
+    this.inspector = new Inspector((query) => runner.get(WorldInspector).inspect(query, slots));
+    this.divergences = runner
+      .get(DivergenceSignal)
+      .Verified.subscribe(() => this.hashes.note(this.provider?.hashes.rows ?? []));
+    this.root = isolatedRoot(parent, 'panel', [THEME, STYLE]);
+    this.layOut();
+
+    for (const type of CONTAINED_EVENTS)
+      this.panel.addEventListener(type, (event) => event.stopPropagation(), { passive: true });
+    const onKey = (event: KeyboardEvent): void => {
+      if (event.code !== key) return;
+      event.preventDefault();
+      if (!event.repeat) this.open = !this.open;
+    };
+    window.addEventListener('keydown', onKey, { signal: this.listeners.signal });
+    this.open = open;
+  }
+
+  get open(): boolean {
+    return !this.panel.hidden;
+  }
+
+  set open(open: boolean) {
+    if (open === this.open || this.listeners.signal.aborted) return;
+    this.panel.hidden = !open;
+    cancelAnimationFrame(this.frameRequest);
+    for (const subscription of this.measuring) subscription.unsubscribe();
+    this.measuring = open ? this.timings.measure() : [];
+    if (!open) return;
+    this.network?.reset();
+    this.shownAtMs = -Infinity;
+    this.onFrame(performance.now());
+  }
+
+  dispose(): void {
+    this.open = false;
+    this.listeners.abort();
+    this.divergences.unsubscribe();
+    this.recorder?.stop();
+    this.root.host.remove();
+  }
+
+  private layOut(): void {
+    const close = button('×', () => (this.open = false));
+    close.ariaLabel = 'Close';
+    const title = element('div', { className: 'row' }, element('h1', {}, 'Retick'), this.ticks, close);
+    this.panel.append(
+      element('header', {}, title, this.failure, downloadButtons(this.runner, this.recorder, this.provider)),
+      ...(this.network ? [this.network.node] : []),
+      ...(this.provider ? [section('Hashes', this.hashes.node)] : []),
+      ...(this.runner.InputProviderInstance instanceof ReplicaInputProvider ? [] : this.timings.nodes),
+      section('Entities', this.inspector.node),
+    );
+    this.root.append(this.panel);
+  }
+
+  private readonly onFrame = (nowMs: number): void => {
+    this.frameRequest = requestAnimationFrame(this.onFrame);
+    this.timings.endFrame();
+    if (nowMs - this.shownAtMs < REFRESH_MS) return;
+    this.shownAtMs = nowMs;
+    const { tick, verifiedTick, failure } = this.runner.Simulation;
+    this.ticks.textContent = `tick ${tick}, verified ${verifiedTick}`;
+    this.failure.textContent = failure
+      ? `${failure.system} failed on tick ${failure.tick}: ${String(failure.error)}`
+      : '';
+    this.network?.show(nowMs);
+    this.hashes.show(this.provider?.hashes.rows ?? []);
+    this.timings.show();
+    void this.inspector.refresh();
+  };
+}
