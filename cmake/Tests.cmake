@@ -1,6 +1,10 @@
 # One executable for each tests/c/*_test.c and tests/fuzz/*_fuzz.c, each linked with tests/c/support/*.c.
+# Only these builds have the core's asserts and validators.
+target_compile_definitions(retick PUBLIC RETICK_ASSERTS)
+
+# Objects, since a linker would not come back to an archive for the core's rt_assert_failed.
 file(GLOB support_sources CONFIGURE_DEPENDS tests/c/support/*.c)
-add_library(test_support STATIC tests/c/check.c ${support_sources})
+add_library(test_support OBJECT tests/c/check.c ${support_sources})
 target_include_directories(test_support PUBLIC src tests/c)
 target_compile_options(test_support PUBLIC ${RETICK_WARNINGS})
 target_link_libraries(test_support PUBLIC retick)
