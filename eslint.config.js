@@ -10,7 +10,7 @@ const simulationCode = ['{examples,templates}/**/game/**/*.{js,ts}', 'examples/h
 const nodeTestCalls = { from: 'package', package: 'node:test', name: ['test', 'it', 'describe', 'suite'] };
 
 export default defineConfig(
-  { ignores: ['.deps', 'build', '**/dist', '**/gen', 'wasm/*.embedded.ts'] },
+  { ignores: ['.deps', 'build', '**/dist', '**/gen', 'wasm/*.ts'] },
   js.configs.recommended,
   typescript.configs.recommendedTypeChecked,
   {

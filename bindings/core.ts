@@ -1,8 +1,9 @@
 import type { RecordSchema, Schema } from '../schema/model.js';
+import type { ErrorCode, Pointer } from '../wasm/abi.generated.js';
 import { viewArray, type NumberArray, type NumberType } from './columns.js';
 import { descriptionBytes, DescriptionWriter, stateRecords, type WorldSettings } from './description.js';
 import { RetickError } from './errors.js';
-import type { CoreExports } from './exports.js';
+import { textAt } from './memory.js';
 import { instantiate, MAX_HEAP_BYTES, type Instance } from './module.js';
 
 /** Room for the arguments of one call, such as a payload or a filter's terms. */
@@ -27,15 +28,10 @@ async function measureWorld(
   return surveyor.exports.rt_world_bytes(desc);
 }
 
-function textAt(buffer: ArrayBuffer, address: number): string {
-  const rest = new Uint8Array(buffer, address);
-  return String.fromCharCode(...rest.subarray(0, rest.indexOf(0)));
-}
-
 /** An `rt_error` as an exception, with or without a world. */
 export function coreError(
   { exports, buffer }: Pick<Instance, 'exports' | 'buffer'>,
-  code: number,
+  code: ErrorCode,
   attempt?: string,
 ): RetickError {
   const cause = textAt(buffer, exports.rt_error_message(code));
@@ -45,10 +41,9 @@ export function coreError(
 
 /** One world in a linear memory of its own. */
 export class Core {
-  readonly exports: CoreExports;
+  readonly exports: Instance['exports'];
   readonly buffer: ArrayBuffer;
-  /** The `rt_world *`. */
-  readonly world: number;
+  readonly world: Pointer<'rt_world'>;
   readonly bytes: Uint8Array;
   readonly words: Int32Array;
   readonly view: DataView;
@@ -108,27 +103,17 @@ export class Core {
     return cores.get(buffer);
   }
 
-  /** The same exports, as another binding declares them. */
-  exportsAs<Exports>(): Exports {
-    return this.exports as Exports;
-  }
-
-  /** Throws if `code` is an `rt_error`. */
-  check(code: number): void {
+  check(code: ErrorCode): void {
     if (code !== 0) throw this.error(code);
   }
 
   /** `attempt` says what failed, as in "Cannot add Body to entity 4". */
-  error(code: number, attempt?: string): RetickError {
+  error(code: ErrorCode, attempt?: string): RetickError {
     return coreError(this, code, attempt);
   }
 
-  errorName(code: number): string {
-    return textAt(this.buffer, this.exports.rt_error_name(code));
-  }
-
   /** Passes on what a C function allocated from scratch, or throws if there was no room. */
-  allocated(address: number): number {
+  allocated<Address extends Pointer>(address: Address): Address {
     if (address !== 0) return address;
     throw new RetickError(
       'ScratchFull',

@@ -9,7 +9,18 @@ import {
   type Schema,
   type SignalSchema,
 } from '../schema/model.js';
-import { SCALAR_TYPES } from './columns.js';
+import {
+  type Pointer,
+  rt_field_desc,
+  rt_prng,
+  rt_record_desc,
+  RT_RECORD_HELD,
+  RT_RECORD_TRACKED,
+  rt_signal_desc,
+  rt_type,
+  rt_world_desc,
+} from '../wasm/abi.generated.js';
+import { setWords } from './memory.js';
 
 /** What a world needs to know besides its schema. */
 export interface WorldSettings {
@@ -23,12 +34,6 @@ export interface WorldSettings {
   readonly scratchBytes: number;
 }
 
-const WORLD_BYTES = 88;
-const SIGNAL_BYTES = 8;
-export const RECORD_DESC_BYTES = 12;
-const FIELD_BYTES = 32;
-const [TRACKED, HELD] = [1, 2];
-
 /** The records that hold state, each at its number in the core. */
 export function stateRecords(schema: Schema): readonly RecordSchema[] {
   return [...schema.components, ...schema.singletons, ...schema.playerResources];
@@ -41,18 +46,20 @@ function recordsBytes(records: readonly RecordSchema[]): number {
     0,
   );
   const padding = 8;
-  return records.length * RECORD_DESC_BYTES + padding + fields.length * FIELD_BYTES + defaults * 8;
+  return (
+    records.length * rt_record_desc.sizeof + padding + fields.length * rt_field_desc.sizeof + defaults * 8
+  );
 }
 
 function signalsBytes(signals: readonly SignalSchema[]): number {
   const padding = 8;
-  return signals.reduce((bytes, signal) => bytes + SIGNAL_BYTES + recordBytes(signal) + padding, 0);
+  return signals.reduce((bytes, signal) => bytes + rt_signal_desc.sizeof + recordBytes(signal) + padding, 0);
 }
 
 /** Enough room for `writeWorld`, and so for `writeRecords` of the inputs. */
 export function descriptionBytes(schema: Schema, shardCount: number): number {
   const bytes =
-    WORLD_BYTES +
+    rt_world_desc.sizeof +
     recordsBytes(stateRecords(schema)) +
     recordsBytes(schema.inputs) +
     signalsBytes(schema.signals) +
@@ -70,45 +77,50 @@ export class DescriptionWriter {
     this.view = new DataView(buffer);
   }
 
-  writeWorld(schema: Schema, settings: WorldSettings): number {
-    const address = this.reserve(WORLD_BYTES);
-    this.view.setBigUint64(address, BigInt(`0x${schema.hash}`), true);
-    new Uint8Array(this.buffer, address + 8, 16).set(settings.seed);
-    this.writeWords(address + 24, [
-      this.writeRecords(stateRecords(schema)),
-      schema.components.length,
-      schema.singletons.length,
-      schema.playerResources.length,
-      this.writeRecords(schema.inputs),
-      schema.inputs.length,
-      this.writeWords(this.reserve(settings.shards.length * 4), settings.shards),
-      settings.shards.length,
-      settings.maxPlayers,
-      settings.predictionWindow,
-      settings.inputCapacity,
-      settings.signalBytesPerTick,
-      settings.stateBytes,
-      settings.scratchBytes,
-      this.writeSignals(schema.signals),
-      schema.signals.length,
-    ]);
-    return address;
-  }
-
-  writeRecords(records: readonly (ComponentSchema & Partial<InputSchema>)[]): number {
-    const address = this.reserve(records.length * RECORD_DESC_BYTES);
-    records.forEach((record, index) => {
-      const fields = this.reserve(record.fields.length * FIELD_BYTES);
-      record.fields.forEach((field, place) => this.writeField(fields + place * FIELD_BYTES, field));
-      const flags = (record.tracked ? TRACKED : 0) | (record.held ? HELD : 0);
-      this.writeWords(address + index * RECORD_DESC_BYTES, [fields, record.fields.length, flags]);
+  writeWorld(schema: Schema, settings: WorldSettings): Pointer<'rt_world_desc'> {
+    const address = this.reserve(rt_world_desc.sizeof);
+    this.view.setBigUint64(address + rt_world_desc.schema_hash_u64, BigInt(`0x${schema.hash}`), true);
+    new Uint8Array(this.buffer, address + rt_world_desc.seed_u8, rt_prng.sizeof).set(settings.seed);
+    const shards = this.reserve(settings.shards.length * 4);
+    new Uint32Array(this.buffer, shards, settings.shards.length).set(settings.shards);
+    setWords(this.buffer, address, {
+      [rt_world_desc.records_ptr]: this.writeRecords(stateRecords(schema)),
+      [rt_world_desc.component_count_u32]: schema.components.length,
+      [rt_world_desc.singleton_count_u32]: schema.singletons.length,
+      [rt_world_desc.player_resource_count_u32]: schema.playerResources.length,
+      [rt_world_desc.inputs_ptr]: this.writeRecords(schema.inputs),
+      [rt_world_desc.input_count_u32]: schema.inputs.length,
+      [rt_world_desc.shard_rows_ptr]: shards,
+      [rt_world_desc.shard_count_u32]: settings.shards.length,
+      [rt_world_desc.max_players_u32]: settings.maxPlayers,
+      [rt_world_desc.window_ticks_u32]: settings.predictionWindow,
+      [rt_world_desc.input_capacity_u32]: settings.inputCapacity,
+      [rt_world_desc.signal_bytes_per_tick_u32]: settings.signalBytesPerTick,
+      [rt_world_desc.state_bytes_u32]: settings.stateBytes,
+      [rt_world_desc.scratch_bytes_u32]: settings.scratchBytes,
+      [rt_world_desc.signals_ptr]: this.writeSignals(schema.signals),
+      [rt_world_desc.signal_count_u32]: schema.signals.length,
     });
     return address;
   }
 
+  writeRecords(records: readonly (ComponentSchema & Partial<InputSchema>)[]): Pointer<'rt_record_desc'> {
+    return this.writeEach(records, rt_record_desc.sizeof, (address, { fields, tracked, held }) =>
+      setWords(this.buffer, address, {
+        [rt_record_desc.fields_ptr]: this.writeFields(fields),
+        [rt_record_desc.field_count_u32]: fields.length,
+        [rt_record_desc.flags_u32]: (tracked ? RT_RECORD_TRACKED : 0) | (held ? RT_RECORD_HELD : 0),
+      }),
+    );
+  }
+
   private writeSignals(signals: readonly SignalSchema[]): number {
-    const words = signals.flatMap((signal) => [this.writeMask(identityMask(signal)), recordBytes(signal)]);
-    return this.writeWords(this.reserve(signals.length * SIGNAL_BYTES), words);
+    return this.writeEach(signals, rt_signal_desc.sizeof, (address, signal) =>
+      setWords(this.buffer, address, {
+        [rt_signal_desc.identity_ptr]: this.writeMask(identityMask(signal)),
+        [rt_signal_desc.payload_bytes_u32]: recordBytes(signal),
+      }),
+    );
   }
 
   private writeMask(mask: readonly number[] | undefined): number {
@@ -118,16 +130,17 @@ export class DescriptionWriter {
     return address;
   }
 
-  private writeField(address: number, field: FieldSchema): void {
-    this.view.setFloat64(address, field.min ?? -Infinity, true);
-    this.view.setFloat64(address + 8, field.max ?? Infinity, true);
-    const bounded = Number(field.min !== undefined || field.max !== undefined);
-    this.writeWords(address + 16, [
-      bounded,
-      SCALAR_TYPES.indexOf(field.type),
-      field.length ?? 1,
-      this.writeDefaults(field),
-    ]);
+  private writeFields(fields: readonly FieldSchema[]): number {
+    return this.writeEach(fields, rt_field_desc.sizeof, (address, field) => {
+      this.view.setFloat64(address + rt_field_desc.min_f64, field.min ?? -Infinity, true);
+      this.view.setFloat64(address + rt_field_desc.max_f64, field.max ?? Infinity, true);
+      setWords(this.buffer, address, {
+        [rt_field_desc.bounded_u32]: Number(field.min !== undefined || field.max !== undefined),
+        [rt_field_desc.type_u32]: rt_type[field.type],
+        [rt_field_desc.length_u32]: field.length ?? 1,
+        [rt_field_desc.defaults_ptr]: this.writeDefaults(field),
+      });
+    });
   }
 
   private writeDefaults({ default: values, length = 1 }: FieldSchema): number {
@@ -138,9 +151,14 @@ export class DescriptionWriter {
     return defaults.byteOffset;
   }
 
-  private writeWords(address: number, words: readonly number[]): number {
-    new Uint32Array(this.buffer, address, words.length).set(words);
-    return address;
+  private writeEach<T>(
+    items: readonly T[],
+    bytes: number,
+    write: (address: number, item: T) => void,
+  ): number {
+    const first = this.reserve(items.length * bytes);
+    items.forEach((item, index) => write(first + index * bytes, item));
+    return first;
   }
 
   private reserve(bytes: number): number {

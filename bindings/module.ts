@@ -1,6 +1,7 @@
+import { CORE_STAMP, type CoreExports } from '../wasm/abi.generated.js';
 import { base64, digest } from '../wasm/core.embedded.js';
 import { RetickError } from './errors.js';
-import type { CoreExports } from './exports.js';
+import { hasStamp, type LinkerExports } from './link.js';
 
 const PAGE_BYTES = 65_536;
 /** The module's stack and constants lie below this, whatever a game links into it. */
@@ -8,7 +9,7 @@ const MODULE_BYTES = 64 * PAGE_BYTES;
 export const MAX_HEAP_BYTES = 2 ** 31 - MODULE_BYTES;
 
 export interface Instance {
-  readonly exports: CoreExports;
+  readonly exports: CoreExports & LinkerExports;
   readonly buffer: ArrayBuffer;
   /** Where the memory that the module itself does not use begins. */
   readonly heapStart: number;
@@ -41,8 +42,13 @@ export async function instantiate(module: WebAssembly.Module, heapBytes: number)
   const pages = Math.ceil((MODULE_BYTES + heapBytes) / PAGE_BYTES);
   const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
   // Chrome before 115 refuses `new WebAssembly.Instance` on a page's main thread.
-  const instance = await WebAssembly.instantiate(module, { env: { memory } });
-  const exports = instance.exports as unknown as CoreExports;
+  const { exports } = await WebAssembly.instantiate(module, { env: { memory } });
+  if (!hasStamp(exports, CORE_STAMP)) {
+    throw new RetickError(
+      'StaleModule',
+      "The module was built from another version of Retick's C. Build it again.",
+    );
+  }
   exports._initialize();
   const heapStart = Math.ceil((exports.__heap_base.value as number) / 64) * 64;
   return { exports, buffer: memory.buffer, heapStart };

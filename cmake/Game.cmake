@@ -14,10 +14,8 @@ function(retick_add_game target)
   endif()
 
   if(EMSCRIPTEN)
-    get_filename_component(root "${CMAKE_CURRENT_FUNCTION_LIST_DIR}" DIRECTORY)
     # The bindings leave the first 4 MiB of memory to the module's stack and static data.
-    retick_add_module(${target} SURFACE core SOURCES "${root}/wasm/core/game/host.c" ${arg_SOURCES}
-      STACK_BYTES 1048576 INITIAL_BYTES 4194304)
+    retick_add_module(${target} SURFACE core HOST SOURCES ${arg_SOURCES} STACK_BYTES 1048576 INITIAL_BYTES 4194304)
   else()
     add_library(${target} STATIC ${arg_SOURCES})
     target_link_libraries(${target} PUBLIC retick)

@@ -1,10 +1,12 @@
-// npm run build:wasm: rebuilds the committed modules from the C sources.
+// npm run build:wasm: rewrites the bindings' declarations, and rebuilds the committed modules, from the C sources.
 import { writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
+import { writeGeneratedFiles } from './abi/generated-files.js';
 import { runScript } from './lib/project.js';
 import { buildModules, committedModulePath, moduleNames, useModules } from './lib/wasm.js';
 
 await runScript(async () => {
+  writeGeneratedFiles();
   const { pinned, read } = await buildModules();
   for (const name of moduleNames) {
     const bytes = read(name);

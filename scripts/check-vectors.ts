@@ -46,10 +46,9 @@ function mathJudge(name: string): Judge<MathVector> {
 
 async function generatorJudge(): Promise<Judge<GeneratorVector>> {
   const { exports, buffer, heapStart } = await instantiate(await loadCoreModule(), 16);
-  const { rt_prng_next: next } = exports as unknown as { rt_prng_next: (state: number) => number };
   return ({ state, outputs }) => {
     new Uint32Array(buffer, heapStart, 4).set(state);
-    const drawn = outputs.map(() => next(heapStart) >>> 0);
+    const drawn = outputs.map(() => exports.rt_prng_next(heapStart) >>> 0);
     return drawn.every((word, i) => word === outputs[i]) ? undefined : `drew ${drawn.join(', ')}`;
   };
 }

@@ -1,26 +1,28 @@
+import { type Pointer, rt_error, rt_game_base } from '../../wasm/abi.generated.js';
 import type { Core } from '../core.js';
 import { RetickError } from '../errors.js';
-import { readText, SYSTEM_EXPORT_PREFIX, type HostExports } from './exports.js';
-
-const ERROR_OFFSET = 24;
-const FAILURE_OFFSET = 28;
+import { textAt } from '../memory.js';
+import { type GameExports, hasSystems, SYSTEM_EXPORT_PREFIX } from './host.js';
 
 /** A C system that has been created in a world. */
 export interface SystemInstance {
-  readonly system: number;
-  readonly self: number;
+  readonly system: Pointer<'rt_system'>;
+  readonly self: Pointer;
 }
 
 /** The `rt_game` that a world's C systems share. A failure or a trap in C comes out as a `RetickError`. */
 export class CoreGame {
-  private readonly exports: HostExports;
-  private address = 0;
+  private address: Pointer<'rt_game'> = 0;
 
-  constructor(
+  private constructor(
     private readonly core: Core,
+    private readonly exports: GameExports,
     private readonly fps: number,
-  ) {
-    this.exports = core.exportsAs<HostExports>();
+  ) {}
+
+  /** Undefined for a module with no systems. */
+  static of(core: Core, fps: number): CoreGame | undefined {
+    return hasSystems(core.exports) ? new CoreGame(core, core.exports, fps) : undefined;
   }
 
   has(name: string): boolean {
@@ -51,13 +53,14 @@ export class CoreGame {
   private explain(trap: unknown): RetickError {
     const { core } = this;
     core.resetStack();
-    const errorWord = (this.address + ERROR_OFFSET) / 4;
+    const errorWord = (this.address + rt_game_base.error_u32) / 4;
     const code = core.words[errorWord];
     core.words[errorWord] = 0;
     if (code === 0)
       return new RetickError('SystemTrapped', `The C code trapped: ${String(trap)}.`, { cause: trap });
-    const failure = readText(core.buffer, this.address + FAILURE_OFFSET);
-    const name = core.errorName(code);
-    return name === 'SystemFailed' ? new RetickError(name, failure) : core.error(code, failure);
+    const failure = textAt(core.buffer, this.address + rt_game_base.failure_i8);
+    return code === rt_error.errorSystemFailed
+      ? new RetickError('SystemFailed', failure)
+      : core.error(code, failure);
   }
 }

@@ -1,5 +1,7 @@
+import { rt_phase, rt_system } from '../../wasm/abi.generated.js';
+import { textAt, wordAt } from '../memory.js';
 import { instantiate } from '../module.js';
-import { readText, SYSTEM_EXPORT_PREFIX, type HostExports } from './exports.js';
+import { hasSystems, SYSTEM_EXPORT_PREFIX } from './host.js';
 
 /** An `rt_system`. */
 export interface SystemDeclaration {
@@ -9,8 +11,6 @@ export interface SystemDeclaration {
   readonly writes: string | undefined;
 }
 
-const [WRITES_WORD, PHASE_WORD] = [4, 5];
-
 /** The systems in a game's module, by name. */
 export async function declaredSystems(module: WebAssembly.Module): Promise<SystemDeclaration[]> {
   const names = WebAssembly.Module.exports(module)
@@ -19,15 +19,15 @@ export async function declaredSystems(module: WebAssembly.Module): Promise<Syste
     .sort();
   if (names.length === 0) return [];
   const { exports, buffer } = await instantiate(module, 0);
-  const host = exports as unknown as HostExports;
+  if (!hasSystems(exports)) return [];
   return names.map((name) => {
-    const system = host[`${SYSTEM_EXPORT_PREFIX}${name}`]();
-    const words = new Uint32Array(buffer, system);
+    const system = exports[`${SYSTEM_EXPORT_PREFIX}${name}`]();
+    const writes = wordAt(buffer, system + rt_system.writes_ptr);
     return {
       name,
-      schemaHash: BigInt.asUintN(64, host.rt_host_schema_hash(system)).toString(16).padStart(16, '0'),
-      phase: words[PHASE_WORD] === 0 ? 'simulateA' : 'simulateB',
-      writes: words[WRITES_WORD] === 0 ? undefined : readText(buffer, words[WRITES_WORD]),
+      schemaHash: BigInt.asUintN(64, exports.rt_host_schema_hash(system)).toString(16).padStart(16, '0'),
+      phase: wordAt(buffer, system + rt_system.phase_u32) === rt_phase.a ? 'simulateA' : 'simulateB',
+      writes: writes === 0 ? undefined : textAt(buffer, writes),
     };
   });
 }

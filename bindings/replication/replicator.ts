@@ -1,8 +1,8 @@
 import { EVENT_CONDITIONS, type EventSchema, type FieldSchema } from '../../schema/model.js';
+import type { CoreExports } from '../../wasm/abi.generated.js';
 import { asRow } from '../columns.js';
 import type { Core } from '../core.js';
 import { CoreState, type Plane } from '../rollback/state.js';
-import type { ReplicationExports } from './exports.js';
 import { planeNames, writeRules } from './rules.js';
 
 /** `RT_NO_VIEWER`. */
@@ -31,7 +31,7 @@ const replicators = new WeakMap<Core, CoreReplicator>();
 
 /** `rt_replicator`, and the memory that deltas and snapshots pass through. */
 export class CoreReplicator {
-  readonly exports: ReplicationExports;
+  readonly exports: CoreExports;
   readonly address: number;
   readonly planes: readonly Plane[];
   /** Every field of the state, in the schema's order. */
@@ -49,7 +49,7 @@ export class CoreReplicator {
     const planes = Array.from({ length: state.planeCount }, (_, plane) => state.plane(plane));
     const { desc, reach } = writeRules(core, planes);
     this.planes = planes;
-    this.exports = core.exportsAs<ReplicationExports>();
+    this.exports = core.exports;
     this.address = core.allocated(this.exports.rt_replicator_create(core.world, desc));
     this.reach = reach;
     this.relevant = core.allocScratch(Math.ceil(core.rowCount / 32) * 4);

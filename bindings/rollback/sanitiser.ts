@@ -1,12 +1,10 @@
 import { recordBytes, type Schema } from '../../schema/model.js';
+import { type CoreExports, RT_MAX_PAYLOAD_BYTES, rt_record_desc } from '../../wasm/abi.generated.js';
 import type { Core } from '../core.js';
-import { descriptionBytes, DescriptionWriter, RECORD_DESC_BYTES } from '../description.js';
-import type { CoreExports } from '../exports.js';
+import { descriptionBytes, DescriptionWriter } from '../description.js';
 import { instantiate, type Instance } from '../module.js';
 
-const MAX_PAYLOAD_BYTES = 1024;
-
-const roomBytes = (schema: Schema): number => MAX_PAYLOAD_BYTES + descriptionBytes(schema, 0);
+const roomBytes = (schema: Schema): number => RT_MAX_PAYLOAD_BYTES + descriptionBytes(schema, 0);
 
 /** `rt_input_sanitise`, over one payload at a time. */
 export class Sanitiser {
@@ -19,9 +17,9 @@ export class Sanitiser {
 
   private constructor(schema: Schema, { exports, buffer, heapStart }: Instance) {
     this.exports = exports;
-    this.view = new DataView(buffer, heapStart, MAX_PAYLOAD_BYTES);
+    this.view = new DataView(buffer, heapStart, RT_MAX_PAYLOAD_BYTES);
     this.payloads = schema.inputs.map((input) => new Uint8Array(buffer, heapStart, recordBytes(input)));
-    this.inputs = new DescriptionWriter(buffer, heapStart + MAX_PAYLOAD_BYTES).writeRecords(schema.inputs);
+    this.inputs = new DescriptionWriter(buffer, heapStart + RT_MAX_PAYLOAD_BYTES).writeRecords(schema.inputs);
   }
 
   /** One in the scratch memory of a world. */
@@ -36,7 +34,7 @@ export class Sanitiser {
   }
 
   sanitise(type: number): Uint8Array {
-    this.exports.rt_input_sanitise(this.inputs + type * RECORD_DESC_BYTES, this.view.byteOffset);
+    this.exports.rt_input_sanitise(this.inputs + type * rt_record_desc.sizeof, this.view.byteOffset);
     return this.payloads[type];
   }
 }

@@ -1,6 +1,6 @@
+import type { CoreExports } from '../../wasm/abi.generated.js';
 import { asRow } from '../columns.js';
 import type { Core } from '../core.js';
-import type { CoreExports } from '../exports.js';
 
 /** `retick/timeline.h`. */
 export class Timeline {

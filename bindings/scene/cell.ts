@@ -1,6 +1,6 @@
+import type { CoreExports } from '../../wasm/abi.generated.js';
 import { RetickError } from '../errors.js';
-import type { SceneExports } from './exports.js';
-import { nativeOf, type SceneMemory } from './memory.js';
+import type { SceneMemory } from './memory.js';
 
 const CELL_WORDS = 11;
 
@@ -18,13 +18,13 @@ export class CoreCell {
   readonly columns: readonly Float32Array[];
   readonly handles: Uint32Array;
   readonly results: Uint32Array;
-  private readonly native: SceneExports;
+  private readonly native: CoreExports;
   private readonly cell: number;
   private readonly boxAddress: number;
   private readonly resultsAddress: number;
 
   static measure(memory: SceneMemory, capacity: number): number {
-    const bytes = capacity >>> 0 === capacity ? nativeOf(memory).rt_cell_bytes(capacity) : 0;
+    const bytes = capacity >>> 0 === capacity ? memory.exports.rt_cell_bytes(capacity) : 0;
     if (bytes > 0) return bytes;
     throw new RetickError('BadCapacity', `A SpatialCell holds from 1 to 1,024 boxes, not ${capacity}.`);
   }
@@ -32,7 +32,7 @@ export class CoreCell {
   constructor(memory: SceneMemory, capacity: number) {
     const { buffer } = memory;
     const state = memory.allocState(CoreCell.measure(memory, capacity));
-    this.native = nativeOf(memory);
+    this.native = memory.exports;
     this.cell = memory.allocScratch(CELL_WORDS * 4);
     this.boxAddress = memory.allocScratch(6 * 4);
     this.resultsAddress = memory.allocScratch(capacity * 4);

@@ -1,10 +1,9 @@
 import type { ScalarType } from '../../schema/model.js';
+import type { CoreExports } from '../../wasm/abi.generated.js';
 import { asRow, type NumberArray } from '../columns.js';
 import type { Core } from '../core.js';
 import { RetickError } from '../errors.js';
 import { findColumn } from './columns.js';
-import type { SceneExports } from './exports.js';
-import { nativeOf } from './memory.js';
 
 /** In the order of `rt_body_field`. */
 export const BODY_FIELDS = [
@@ -50,7 +49,7 @@ export class CoreCollision {
     normalX: NaN,
     normalY: NaN,
   };
-  private readonly native: SceneExports;
+  private readonly native: CoreExports;
   private readonly index: number;
   private readonly words: Int32Array;
   private readonly hitValues: Float64Array;
@@ -60,7 +59,7 @@ export class CoreCollision {
     maxPairs: number,
   ) {
     const { buffer, rowCount } = core;
-    this.native = nativeOf(core);
+    this.native = core.exports;
     const bytes = maxPairs >>> 0 === maxPairs ? this.native.rt_collision_bytes(rowCount, maxPairs) : 0;
     if (bytes === 0) {
       const limits = 'maxPairs from 0 to 4,194,304, in a world of up to 2,097,152 entities';

@@ -1,9 +1,9 @@
+import type { CoreExports } from '../../wasm/abi.generated.js';
 import { asRow, type NumberArray } from '../columns.js';
 import type { Core } from '../core.js';
 import { RetickError } from '../errors.js';
 import { writePosition } from './columns.js';
-import type { SceneExports } from './exports.js';
-import { nativeOf, type SceneMemory } from './memory.js';
+import type { SceneMemory } from './memory.js';
 
 const MAX_OBSERVERS = 1024;
 const MAX_CLASSES = 16;
@@ -19,7 +19,7 @@ function stageConfig(memory: SceneMemory, settings: GridSettings): number {
   new Float64Array(memory.buffer, memory.staging, CONFIG_DOUBLES)
     .fill(0)
     .set(settings.slice(0, CONFIG_DOUBLES));
-  memory.check(nativeOf(memory).rt_grid_check(memory.staging));
+  memory.check(memory.exports.rt_grid_check(memory.staging));
   return memory.staging;
 }
 
@@ -34,14 +34,14 @@ export class CoreGrid {
   readonly transitions: Uint32Array;
   readonly address: number;
   readonly observersAddress: number;
-  private readonly native: SceneExports;
+  private readonly native: CoreExports;
   private readonly counts: Uint32Array;
   private readonly cells: DataView;
   private readonly observers: Float64Array;
 
   static measure(memory: SceneMemory, settings: GridSettings): number {
     const config = stageConfig(memory, settings);
-    return nativeOf(memory).rt_grid_state_bytes(config) + nativeOf(memory).rt_grid_scratch_bytes(config);
+    return memory.exports.rt_grid_state_bytes(config) + memory.exports.rt_grid_scratch_bytes(config);
   }
 
   constructor(
@@ -49,7 +49,7 @@ export class CoreGrid {
     settings: GridSettings,
   ) {
     const { buffer } = memory;
-    const native = (this.native = nativeOf(memory));
+    const native = (this.native = memory.exports);
     const config = stageConfig(memory, settings);
     const state = memory.allocState(native.rt_grid_state_bytes(config));
     this.address = native.rt_grid_open(
@@ -150,7 +150,7 @@ export class CoreGrid {
 /** The functions of a grid that read a world's entities. Lists of rows lie in that world's memory. */
 export class CoreSleep {
   readonly changes: Int32Array;
-  private readonly native: SceneExports;
+  private readonly native: CoreExports;
   private readonly position: number;
   private readonly asleep: number;
 
@@ -167,7 +167,7 @@ export class CoreSleep {
         "Only a grid from this world's SceneState can put its entities to sleep.",
       );
     }
-    this.native = nativeOf(core);
+    this.native = core.exports;
     this.position = writePosition(core, x, y);
     this.asleep = core.exports.rt_component_presence(core.world, tag);
     this.changes = new Int32Array(core.buffer, core.allocScratch(core.rowCount * 4), core.rowCount);

@@ -1,13 +1,12 @@
 import { coreError, STAGING_BYTES } from '../core.js';
 import { type Instance, instantiate, loadCoreModule } from '../module.js';
-import type { SceneExports } from './exports.js';
 
 /** Where cells and grids live: a world's `Core`, or a `ViewMemory`. Allocations are zeroed and aligned to 8. */
 export interface SceneMemory {
+  readonly exports: Instance['exports'];
   readonly buffer: ArrayBuffer;
   /** Room for the arguments of one call. */
   readonly staging: number;
-  exportsAs<Exports>(): Exports;
   allocState(bytes: number): number;
   allocScratch(bytes: number): number;
   check(code: number): void;
@@ -27,6 +26,7 @@ const ignore = (): void => undefined;
  * full, because browsers allow only so many; it is collected with the last of them.
  */
 export class ViewMemory implements SceneMemory {
+  readonly exports: Instance['exports'];
   readonly buffer: ArrayBuffer;
   readonly staging: number;
   private used: number;
@@ -48,14 +48,11 @@ export class ViewMemory implements SceneMemory {
     return newest;
   }
 
-  private constructor(private readonly instance: Instance) {
+  private constructor(instance: Instance) {
+    this.exports = instance.exports;
     this.buffer = instance.buffer;
     this.staging = instance.heapStart;
     this.used = instance.heapStart + STAGING_BYTES;
-  }
-
-  exportsAs<Exports>(): Exports {
-    return this.instance.exports as Exports;
   }
 
   allocState(bytes: number): number {
@@ -69,10 +66,6 @@ export class ViewMemory implements SceneMemory {
   }
 
   check(code: number): void {
-    if (code !== 0) throw coreError(this.instance, code);
+    if (code !== 0) throw coreError(this, code);
   }
-}
-
-export function nativeOf(memory: SceneMemory): SceneExports {
-  return memory.exportsAs<SceneExports>();
 }

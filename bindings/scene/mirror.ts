@@ -1,8 +1,7 @@
 import { type ComponentSchema, fieldBytes, type FieldSchema } from '../../schema/model.js';
+import type { CoreExports } from '../../wasm/abi.generated.js';
 import { SCALAR_TYPES } from '../columns.js';
 import type { Core } from '../core.js';
-import type { SceneExports } from './exports.js';
-import { nativeOf } from './memory.js';
 
 /** What one GPU buffer should hold, and which of its rows it does not hold yet. */
 export class BufferImage {
@@ -71,7 +70,7 @@ export class ComponentImage {
   private readonly packed: boolean;
   private readonly touched: Uint32Array;
   private readonly extents: Uint32Array;
-  private readonly native: SceneExports;
+  private readonly native: CoreExports;
 
   constructor(
     private readonly core: Core,
@@ -81,7 +80,7 @@ export class ComponentImage {
     const fields = record.fields.filter(({ gpu }) => gpu);
     const layout = record.gpuLayout === 'packed' ? packedLayout(fields) : undefined;
     const shared = layout && new BufferImage(core, record.name, layout.stride);
-    this.native = nativeOf(core);
+    this.native = core.exports;
     this.packed = shared !== undefined;
     this.versions = new BufferImage(core, `${record.name} versions`, 4);
     this.touched = newRowSet(core);
@@ -195,11 +194,11 @@ export class UploadPlan {
   /** The first row and the row count of each range. */
   readonly ranges: Uint32Array;
   private readonly counts: Uint32Array;
-  private readonly native: SceneExports;
+  private readonly native: CoreExports;
 
   constructor(core: Core) {
     const address = core.allocScratch((core.rowCount + 3) * 4);
-    this.native = nativeOf(core);
+    this.native = core.exports;
     this.counts = new Uint32Array(core.buffer, address, 2);
     this.ranges = new Uint32Array(core.buffer, address + 8, core.rowCount + 1);
   }

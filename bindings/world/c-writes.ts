@@ -1,4 +1,5 @@
 // C systems hold the address of every column. A module may say, in a custom section, which records they can write.
+import { hasSystems } from '../compiled/host.js';
 import type { Core } from '../core.js';
 
 const SECTION = 'retick.writes';
@@ -19,7 +20,7 @@ export function withWrittenRecords(module: Uint8Array, records: readonly string[
 }
 
 export function cMayWrite({ exports, module }: Pick<Core, 'exports' | 'module'>, record: string): boolean {
-  if (!('rt_host_update' in exports)) return false;
+  if (!hasSystems(exports)) return false;
   const section = WebAssembly.Module.customSections(module, SECTION).at(0);
   return !section || new TextDecoder().decode(section).split(' ').includes(record);
 }

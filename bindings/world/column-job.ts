@@ -1,3 +1,4 @@
+import type { CoreExports } from '../../wasm/abi.generated.js';
 import { isReference, SCALAR_TYPES, type NumberArray } from '../columns.js';
 import type { Core } from '../core.js';
 import { RetickError } from '../errors.js';
@@ -29,24 +30,20 @@ interface Column {
   readonly length: number;
 }
 
-interface ColumnExports {
-  rt_columns_apply(job: number, rows: number): number;
-}
-
 const JOB_BYTES = 72;
 const OPERAND_WORDS = 4;
 const [OPERATION_WORD, LENGTH_WORD] = [16, 17];
 
 /** `retick/columns.h`. */
 export class ColumnJob {
-  private readonly exports: ColumnExports;
+  private readonly exports: CoreExports;
   private readonly address: number;
   private readonly words: Int32Array;
   private readonly doubles: Float64Array;
   private readonly columns = new WeakMap<NumberArray, Column>();
 
   constructor(private readonly core: Core) {
-    this.exports = core.exportsAs<ColumnExports>();
+    this.exports = core.exports;
     this.address = core.allocScratch(JOB_BYTES);
     this.words = new Int32Array(core.buffer, this.address, JOB_BYTES / 4);
     this.doubles = new Float64Array(core.buffer, this.address, JOB_BYTES / 8);

@@ -1,6 +1,6 @@
+import type { CoreExports } from '../../wasm/abi.generated.js';
 import { asRow, RowList } from '../columns.js';
 import type { Core } from '../core.js';
-import type { CoreExports } from '../exports.js';
 
 /** An `rt_rows`: ascending runs of rows, in linear memory. */
 export interface RowSet {

@@ -1,5 +1,5 @@
+import type { CoreExports } from '../../wasm/abi.generated.js';
 import type { Core } from '../core.js';
-import type { CoreExports } from '../exports.js';
 
 /** `retick/prng.h`, on the world's own generator. */
 export class CorePrng {

@@ -46,7 +46,13 @@ test('the entry holds only math, within its size limit', async () => {
     metafile: true,
     write: false,
   });
-  for (const path of Object.keys(metafile.inputs)) assert.match(path, /^(ts|bindings|wasm)\/math/);
+  for (const path of Object.keys(metafile.inputs))
+    assert.match(path, /^(ts\/simulation\/math|bindings\/(math|link)|wasm\/(math|abi))/);
+  assert.doesNotMatch(
+    outputFiles[0].text,
+    /sizeof|multiplyAdd/,
+    "the core's layouts and enums are shaken out",
+  );
   const bytes = gzipSync(outputFiles[0].contents).length;
   assert.ok(bytes <= SIZE_LIMIT_BYTES, `${bytes} bytes gzipped`);
 });

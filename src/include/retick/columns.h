@@ -32,6 +32,6 @@ typedef struct rt_column_job {
     uint32_t length; /* The elements in a row of each column. */
 } rt_column_job;
 
-rt_error rt_columns_apply(const rt_column_job *job, const rt_rows *rows);
+RT_EXPORT rt_error rt_columns_apply(const rt_column_job *job, const rt_rows *rows);
 
 #endif

@@ -1,6 +1,8 @@
 #ifndef RETICK_ERROR_H
 #define RETICK_ERROR_H
 
+#include <retick/export.h>
+
 /* Every failure of the core: its constant, the name that TypeScript reports, and the message. */
 // clang-format off
 #define RT_ERRORS(X) \
@@ -53,7 +55,7 @@ typedef enum rt_error {
 #undef RT_ERROR_CONSTANT
 } rt_error;
 
-const char *rt_error_name(rt_error error);
-const char *rt_error_message(rt_error error);
+RT_EXPORT const char *rt_error_name(rt_error error);
+RT_EXPORT const char *rt_error_message(rt_error error);
 
 #endif

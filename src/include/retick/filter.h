@@ -8,18 +8,18 @@
 typedef struct rt_filter rt_filter;
 
 /* `terms` holds the included components and then the excluded. NULL for an unknown one, or a full scratch. */
-rt_filter *rt_filter_create(rt_world *world, const uint32_t *terms, uint32_t include_count,
-                            uint32_t exclude_count);
+RT_EXPORT rt_filter *rt_filter_create(rt_world *world, const uint32_t *terms, uint32_t include_count,
+                                      uint32_t exclude_count);
 
 /* The members now. They stay as they are until the filter is read again after a structural change. */
-const rt_rows *rt_filter_rows(rt_world *world, rt_filter *filter);
+RT_EXPORT const rt_rows *rt_filter_rows(rt_world *world, rt_filter *filter);
 
 /* The same members one by one, always at the same address. */
-const int32_t *rt_filter_entities(rt_world *world, rt_filter *filter);
+RT_EXPORT const int32_t *rt_filter_entities(rt_world *world, rt_filter *filter);
 
 /* A number that changes whenever the members may have. */
-uint32_t rt_filter_revision(rt_world *world, rt_filter *filter);
+RT_EXPORT uint32_t rt_filter_revision(rt_world *world, rt_filter *filter);
 
-bool rt_filter_matches(const rt_world *world, const rt_filter *filter, int32_t entity);
+RT_EXPORT bool rt_filter_matches(const rt_world *world, const rt_filter *filter, int32_t entity);
 
 #endif

@@ -19,29 +19,30 @@ typedef struct rt_input {
 } rt_input;
 
 /* Turns NaN, infinity and -0 into 0, applies the ranges, and makes each bool 0 or 1. */
-void rt_input_sanitise(const rt_record_desc *input, uint8_t *payload);
+RT_EXPORT void rt_input_sanitise(const rt_record_desc *input, uint8_t *payload);
 
 /* Logs a sanitised copy. If that changes a tick already simulated, `rt_rollback_target` says so. */
-rt_error rt_input_add(rt_world *world, uint32_t tick, uint32_t slot, uint32_t type, uint32_t seq,
-                      const uint8_t *payload, uint32_t payload_bytes);
+RT_EXPORT rt_error rt_input_add(rt_world *world, uint32_t tick, uint32_t slot, uint32_t type, uint32_t seq,
+                                const uint8_t *payload, uint32_t payload_bytes);
 
 /* Takes an input back. It is no error if the log does not have it. */
-rt_error rt_input_remove(rt_world *world, uint32_t tick, uint32_t slot, uint32_t type, uint32_t seq);
+RT_EXPORT rt_error rt_input_remove(rt_world *world, uint32_t tick, uint32_t slot, uint32_t type,
+                                   uint32_t seq);
 
 /* How many more entries the log can take. */
-uint32_t rt_input_room(const rt_world *world);
+RT_EXPORT uint32_t rt_input_room(const rt_world *world);
 
 /*
  * The inputs of one type on the current tick, by slot and sequence. A held type gives one for each present
  * player, with sequence 0. Returns how many there are; `rt_inputs_found` has them until the next search.
  */
-uint32_t rt_inputs_collect(rt_world *world, uint32_t type);
+RT_EXPORT uint32_t rt_inputs_collect(rt_world *world, uint32_t type);
 
 /* The same for every entry that the log has on `tick`. */
-uint32_t rt_inputs_on_tick(rt_world *world, uint32_t tick);
+RT_EXPORT uint32_t rt_inputs_on_tick(rt_world *world, uint32_t tick);
 
-const rt_input *rt_inputs_found(const rt_world *world);
+RT_EXPORT const rt_input *rt_inputs_found(const rt_world *world);
 
-bool rt_player_present(const rt_world *world, uint32_t slot);
+RT_EXPORT bool rt_player_present(const rt_world *world, uint32_t slot);
 
 #endif

@@ -21,18 +21,18 @@ typedef struct rt_upload_plan {
 
 // Like rt_diff_rows, for a column that holds the entity's version where a row has the component and 0
 // elsewhere.
-void rt_mirror_diff_versions(const rt_world *world, uint32_t component, uint32_t *shadow, uint32_t first_row,
-                             uint32_t row_count, uint32_t *changed);
+RT_EXPORT void rt_mirror_diff_versions(const rt_world *world, uint32_t component, uint32_t *shadow,
+                                       uint32_t first_row, uint32_t row_count, uint32_t *changed);
 
 // rt_diff_rows for the `marked` rows below `end_row`.
-void rt_mirror_diff_marked(const void *column, void *shadow, uint32_t type, uint32_t length,
-                           const uint32_t *marked, uint32_t end_row, uint32_t *changed);
+RT_EXPORT void rt_mirror_diff_marked(const void *column, void *shadow, uint32_t type, uint32_t length,
+                                     const uint32_t *marked, uint32_t end_row, uint32_t *changed);
 
 // Copies a field's `dirty` rows into interleaved records. Both sizes are multiples of 4.
-void rt_mirror_pack(const void *shadow, uint32_t field_bytes, void *first_record_field, uint32_t stride_bytes,
-                    const uint32_t *dirty, uint32_t end_row);
+RT_EXPORT void rt_mirror_pack(const void *shadow, uint32_t field_bytes, void *first_record_field,
+                              uint32_t stride_bytes, const uint32_t *dirty, uint32_t end_row);
 
 // Empties `dirty` into ascending ranges, bridging gaps of up to `gap_rows` if there are many.
-void rt_mirror_plan(uint32_t *dirty, uint32_t end_row, uint32_t gap_rows, rt_upload_plan *plan);
+RT_EXPORT void rt_mirror_plan(uint32_t *dirty, uint32_t end_row, uint32_t gap_rows, rt_upload_plan *plan);
 
 #endif

@@ -3,6 +3,7 @@
 
 /* xoshiro128**, by David Blackman and Sebastiano Vigna. */
 
+#include <retick/export.h>
 #include <stdint.h>
 
 typedef struct rt_prng {
@@ -13,12 +14,12 @@ typedef struct rt_prng {
  */
 void rt_prng_seed(rt_prng *prng, const uint8_t seed[16]);
 
-uint32_t rt_prng_next(rt_prng *prng);
+RT_EXPORT uint32_t rt_prng_next(rt_prng *prng);
 
 /* A multiple of 2^-32 in [0, 1). */
-double rt_prng_float(rt_prng *prng);
+RT_EXPORT double rt_prng_float(rt_prng *prng);
 
 /* An integer in [0, max], each equally likely. */
-uint32_t rt_prng_up_to(rt_prng *prng, uint32_t max);
+RT_EXPORT uint32_t rt_prng_up_to(rt_prng *prng, uint32_t max);
 
 #endif

@@ -9,23 +9,23 @@
 #include <retick/entities.h>
 
 /* `row` is an entity, a player slot, or 0 for a singleton. Gives the target or `RT_NO_ENTITY`. */
-int32_t rt_reference_get(const rt_world *world, uint32_t record, uint32_t field, int32_t row,
-                         uint32_t element);
+RT_EXPORT int32_t rt_reference_get(const rt_world *world, uint32_t record, uint32_t field, int32_t row,
+                                   uint32_t element);
 
 /* A weak reference to a dead target becomes none; a strong one is refused. */
-rt_error rt_reference_set(rt_world *world, uint32_t record, uint32_t field, int32_t row, uint32_t element,
-                          int32_t target);
+RT_EXPORT rt_error rt_reference_set(rt_world *world, uint32_t record, uint32_t field, int32_t row,
+                                    uint32_t element, int32_t target);
 
-rt_error rt_entity_retain(rt_world *world, int32_t entity);
-rt_error rt_entity_release(rt_world *world, int32_t entity);
+RT_EXPORT rt_error rt_entity_retain(rt_world *world, int32_t entity);
+RT_EXPORT rt_error rt_entity_release(rt_world *world, int32_t entity);
 
 /* Owned fields and retains together. */
-uint32_t rt_entity_strong_count(const rt_world *world, int32_t entity);
+RT_EXPORT uint32_t rt_entity_strong_count(const rt_world *world, int32_t entity);
 
 /*
  * Lists, in ascending order, the entities that own themselves through others and those that such a cycle
  * owns. `out` has room for every row. Returns how many there are.
  */
-uint32_t rt_ownership_cycles(rt_world *world, int32_t *out);
+RT_EXPORT uint32_t rt_ownership_cycles(rt_world *world, int32_t *out);
 
 #endif

@@ -14,9 +14,9 @@ typedef struct rt_relation {
 } rt_relation;
 
 /* NULL unless the field is a single reference, or when scratch is full. */
-rt_relation *rt_relation_create(rt_world *world, uint32_t component, uint32_t field);
+RT_EXPORT rt_relation *rt_relation_create(rt_world *world, uint32_t component, uint32_t field);
 
 /* Replaces the lists with those of the present state. */
-void rt_relation_build(const rt_world *world, rt_relation *relation);
+RT_EXPORT void rt_relation_build(const rt_world *world, rt_relation *relation);
 
 #endif

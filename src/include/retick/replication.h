@@ -63,17 +63,19 @@ typedef struct rt_replication_desc {
 typedef struct rt_replicator rt_replicator;
 
 /* NULL if scratch is full. */
-rt_replicator *rt_replicator_create(rt_world *world, const rt_replication_desc *desc);
+RT_EXPORT rt_replicator *rt_replicator_create(rt_world *world, const rt_replication_desc *desc);
 
-int32_t rt_entity_owner(const rt_replicator *replicator, int32_t entity);
+RT_EXPORT int32_t rt_entity_owner(const rt_replicator *replicator, int32_t entity);
 
 /* `row` is an entity, a player slot, or 0 for a singleton. The field's authority must allow it. */
-bool rt_client_may_write(const rt_replicator *replicator, int32_t slot, uint32_t plane, int32_t row);
+RT_EXPORT bool rt_client_may_write(const rt_replicator *replicator, int32_t slot, uint32_t plane,
+                                   int32_t row);
 
 /* Records an event of an entity in the signal ledger. `slot` is its sender, or with `RT_TO_CLIENT` its
  * recipient. */
-rt_error rt_event_route(rt_world *world, int32_t entity, uint32_t signal, uint32_t route, int32_t slot,
-                        bool reliable, const uint8_t *payload, uint32_t payload_bytes);
+RT_EXPORT rt_error rt_event_route(rt_world *world, int32_t entity, uint32_t signal, uint32_t route,
+                                  int32_t slot, bool reliable, const uint8_t *payload,
+                                  uint32_t payload_bytes);
 
 /* What one client has been sent. */
 typedef struct rt_baseline rt_baseline;
@@ -95,35 +97,35 @@ typedef struct rt_delta_item {
 #define RT_NO_BASE UINT32_MAX
 
 /* NULL if scratch is full. */
-rt_baseline *rt_baseline_create(rt_replicator *replicator);
+RT_EXPORT rt_baseline *rt_baseline_create(rt_replicator *replicator);
 
 /*
  * Makes the next delta start from nothing, and repeat the reliable events after `heard_tick`. For another
  * client, or after a state is loaded, that must be `RT_NO_BASE`.
  */
-void rt_baseline_reset(rt_baseline *baseline, int32_t slot, uint32_t heard_tick);
+RT_EXPORT void rt_baseline_reset(rt_baseline *baseline, int32_t slot, uint32_t heard_tick);
 
 /*
  * Looks at each verified tick, before its signals are delivered, and queues its events. `relevant` has a bit
  * for each row, or is NULL for all. Returns the most bytes that its delta can take.
  */
-double rt_baseline_observe(rt_baseline *baseline, const uint32_t *relevant, bool reliable_only);
+RT_EXPORT double rt_baseline_observe(rt_baseline *baseline, const uint32_t *relevant, bool reliable_only);
 
 /* Writes the tick just observed. Put each opaque value that it lists, and then end it. */
-const rt_delta_counts *rt_delta_begin(rt_baseline *baseline, uint8_t *out, uint32_t capacity);
-const rt_delta_item *rt_delta_next_opaque(rt_baseline *baseline);
+RT_EXPORT const rt_delta_counts *rt_delta_begin(rt_baseline *baseline, uint8_t *out, uint32_t capacity);
+RT_EXPORT const rt_delta_item *rt_delta_next_opaque(rt_baseline *baseline);
 /* Room for the encoded bytes of the value last listed, at most its `max_bytes`. */
-uint8_t *rt_delta_put_opaque(rt_baseline *baseline, uint32_t bytes);
-uint32_t rt_delta_end(rt_baseline *baseline);
+RT_EXPORT uint8_t *rt_delta_put_opaque(rt_baseline *baseline, uint32_t bytes);
+RT_EXPORT uint32_t rt_delta_end(rt_baseline *baseline);
 
 /* Changes nothing. After `RT_OK`, and while the bytes last, its items can be listed and it can be applied. */
-rt_error rt_delta_check(rt_replicator *replicator, const uint8_t *bytes, uint32_t byte_count);
-const rt_delta_item *rt_delta_next_item(rt_replicator *replicator);
+RT_EXPORT rt_error rt_delta_check(rt_replicator *replicator, const uint8_t *bytes, uint32_t byte_count);
+RT_EXPORT const rt_delta_item *rt_delta_next_item(rt_replicator *replicator);
 
 /*
  * Begins the checked delta's tick and makes its changes. The caller writes the opaque values, and then ends
  * and verifies the tick. True if the delta replaced the whole world.
  */
-bool rt_delta_apply(rt_replicator *replicator);
+RT_EXPORT bool rt_delta_apply(rt_replicator *replicator);
 
 #endif

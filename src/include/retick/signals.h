@@ -25,19 +25,19 @@ typedef struct rt_event {
 rt_error rt_signal_emit(rt_world *world, uint32_t type, const void *payload, uint32_t payload_bytes);
 
 /* The same, for an event that only the first `identity_bytes` of its payload tell from another. */
-rt_error rt_signal_emit_identified(rt_world *world, uint32_t type, const void *payload,
-                                   uint32_t payload_bytes, uint32_t identity_bytes);
+RT_EXPORT rt_error rt_signal_emit_identified(rt_world *world, uint32_t type, const void *payload,
+                                             uint32_t payload_bytes, uint32_t identity_bytes);
 
 /*
  * The next event to deliver, or NULL: cancellations first, then predictions, then verifications. Call it
  * between ticks, until it gives NULL.
  */
-const rt_event *rt_signal_next(rt_world *world);
+RT_EXPORT const rt_event *rt_signal_next(rt_world *world);
 
 /* True when so many verified events wait that they must be delivered before another tick runs. */
-bool rt_signals_backlogged(const rt_world *world);
+RT_EXPORT bool rt_signals_backlogged(const rt_world *world);
 
 /* Ticks before this one emit nothing, as when their events were delivered before a state was loaded. */
-void rt_signals_mute_before(rt_world *world, uint32_t tick);
+RT_EXPORT void rt_signals_mute_before(rt_world *world, uint32_t tick);
 
 #endif

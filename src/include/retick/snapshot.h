@@ -12,8 +12,8 @@ enum { RT_NO_VIEWER = -3 };
  * `tick` is in history, or `RT_LIVE`. `relevant` has a bit for each row, or is NULL for all. Returns the
  * snapshot's size: if that is over `capacity`, call again with more room.
  */
-uint32_t rt_snapshot_capture(rt_replicator *replicator, uint32_t tick, const uint32_t *relevant,
-                             int32_t viewer, uint8_t *out, uint32_t capacity);
+RT_EXPORT uint32_t rt_snapshot_capture(rt_replicator *replicator, uint32_t tick, const uint32_t *relevant,
+                                       int32_t viewer, uint8_t *out, uint32_t capacity);
 
 typedef enum rt_restore_mode {
     RT_REPLACE, /* With a full snapshot, the match goes on from its tick. */
@@ -46,11 +46,11 @@ typedef struct rt_restore_plan {
 } rt_restore_plan;
 
 /* Changes nothing, and fills in the plan with what a restore would do. */
-rt_error rt_snapshot_check(rt_replicator *replicator, const uint8_t *bytes, uint32_t byte_count,
-                           rt_restore_plan *plan);
+RT_EXPORT rt_error rt_snapshot_check(rt_replicator *replicator, const uint8_t *bytes, uint32_t byte_count,
+                                     rt_restore_plan *plan);
 
 /* All or nothing, in setup or between ticks. Between ticks, history starts again from the result. */
-rt_error rt_snapshot_restore(rt_replicator *replicator, const uint8_t *bytes, uint32_t byte_count,
-                             rt_restore_plan *plan);
+RT_EXPORT rt_error rt_snapshot_restore(rt_replicator *replicator, const uint8_t *bytes, uint32_t byte_count,
+                                       rt_restore_plan *plan);
 
 #endif

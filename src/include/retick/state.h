@@ -32,32 +32,32 @@ typedef struct rt_plane_info {
     uint32_t row_count;
 } rt_plane_info;
 
-uint32_t rt_plane_count(const rt_world *world);
-const rt_plane_info *rt_plane_describe(const rt_world *world, uint32_t plane);
-const void *rt_plane_data(const rt_world *world, uint32_t plane);
+RT_EXPORT uint32_t rt_plane_count(const rt_world *world);
+RT_EXPORT const rt_plane_info *rt_plane_describe(const rt_world *world, uint32_t plane);
+RT_EXPORT const void *rt_plane_data(const rt_world *world, uint32_t plane);
 
-bool rt_history_holds(const rt_world *world, uint32_t tick);
+RT_EXPORT bool rt_history_holds(const rt_world *world, uint32_t tick);
 
 /* The most memory that history has ever written to. */
-double rt_history_bytes_touched(const rt_world *world);
+RT_EXPORT double rt_history_bytes_touched(const rt_world *world);
 
 /* XXH3 of one plane's live rows, and XXH3 of all those digests. Zero for a tick that history lacks. */
-uint64_t rt_plane_digest(rt_world *world, uint32_t tick, uint32_t plane);
-uint64_t rt_state_hash(rt_world *world, uint32_t tick);
+RT_EXPORT uint64_t rt_plane_digest(rt_world *world, uint32_t tick, uint32_t plane);
+RT_EXPORT uint64_t rt_state_hash(rt_world *world, uint32_t tick);
 
 /* Room for any state of this world. Hashing and exporting overwrite it. */
-uint8_t *rt_state_buffer(const rt_world *world);
-uint32_t rt_state_buffer_bytes(const rt_world *world);
+RT_EXPORT uint8_t *rt_state_buffer(const rt_world *world);
+RT_EXPORT uint32_t rt_state_buffer_bytes(const rt_world *world);
 
 /* Writes the canonical bytes of a tick to `rt_state_buffer`. Returns their length or a negated `rt_error`. */
-int32_t rt_state_export(rt_world *world, uint32_t tick);
+RT_EXPORT int32_t rt_state_export(rt_world *world, uint32_t tick);
 
 /*
  * Replaces the state, whose tick becomes the verified one; empties the input log and cancels open
  * predictions. A refused state leaves the world at its newest tick. `any_heap` is for a world that runs no
  * systems, and so has not made the same `rt_state_alloc` calls.
  */
-rt_error rt_state_load(rt_world *world, const uint8_t *bytes, uint32_t byte_count, bool any_heap);
+RT_EXPORT rt_error rt_state_load(rt_world *world, const uint8_t *bytes, uint32_t byte_count, bool any_heap);
 
 /* A place in the state. `element` counts from the start of the plane. */
 typedef struct rt_place {
@@ -66,10 +66,10 @@ typedef struct rt_place {
 } rt_place;
 
 /* Each of these finds the first of its kind, or gives NULL. */
-const rt_place *rt_find_non_finite(rt_world *world);
+RT_EXPORT const rt_place *rt_find_non_finite(rt_world *world);
 /* A value in a dead row, or in a component that its entity does not have. */
-const rt_place *rt_find_stray_write(rt_world *world);
+RT_EXPORT const rt_place *rt_find_stray_write(rt_world *world);
 /* A value that differs from the newest saved tick; with `undeclared`, one that no system declares. */
-const rt_place *rt_find_unsaved_write(rt_world *world, bool undeclared);
+RT_EXPORT const rt_place *rt_find_unsaved_write(rt_world *world, bool undeclared);
 
 #endif

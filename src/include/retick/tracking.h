@@ -20,16 +20,16 @@ typedef struct rt_cursor rt_cursor;
  * With `from_now` it does not report what setup built. NULL for a component that is not tracked, or when
  * state or scratch is full.
  */
-rt_cursor *rt_system_cursor_create(rt_world *world, uint32_t component, bool from_now);
+RT_EXPORT rt_cursor *rt_system_cursor_create(rt_world *world, uint32_t component, bool from_now);
 
 /* A view's cursor never rewinds: it reports how the component differs from its last read, whatever the cause.
  */
-rt_cursor *rt_view_cursor_create(rt_world *world, uint32_t component, bool from_now);
+RT_EXPORT rt_cursor *rt_view_cursor_create(rt_world *world, uint32_t component, bool from_now);
 
 /* Makes a view's cursor as good as new. */
-void rt_view_cursor_reset(rt_world *world, rt_cursor *cursor, bool from_now);
+RT_EXPORT void rt_view_cursor_reset(rt_world *world, rt_cursor *cursor, bool from_now);
 
 /* Moves the cursor on. NULL if a system's cursor is read between ticks, which would change the state. */
-const rt_changes *rt_cursor_read(rt_world *world, rt_cursor *cursor);
+RT_EXPORT const rt_changes *rt_cursor_read(rt_world *world, rt_cursor *cursor);
 
 #endif

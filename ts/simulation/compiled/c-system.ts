@@ -14,7 +14,7 @@ export interface CompiledModule {
 }
 
 class SharedGame extends WorldService {
-  readonly game = new CoreGame(this.world.core, this.world.config.fps);
+  readonly game = CoreGame.of(this.world.core, this.world.config.fps);
 }
 
 /** The base of each class that `retick build` generates. List it among the `systems` like any other. */
@@ -28,14 +28,15 @@ export abstract class CSystem extends WorldService implements IECSSystem {
   constructor(world: World) {
     super(world);
     const { systemName } = new.target;
-    this.game = world.get(SharedGame).game;
-    if (!this.game.has(systemName)) {
+    const { game } = world.get(SharedGame);
+    if (!game?.has(systemName)) {
       throw new RetickError(
         'BadSystem',
         `The C system ${systemName} is not in this runner's module. List one from the same build in \`systems\`.`,
       );
     }
-    this.instance = this.game.create(systemName);
+    this.game = game;
+    this.instance = game.create(systemName);
   }
 
   update(): void {
