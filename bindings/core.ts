@@ -1,7 +1,7 @@
-import type { RecordSchema, Schema } from '../schema/model.js';
-import type { ErrorCode, Pointer } from '../wasm/abi.generated.js';
+import { stateRecords, type RecordSchema, type Schema, type TableSchema } from '../schema/model.js';
+import { type ErrorCode, type Pointer, rt_error, rt_overflow } from '../wasm/abi.generated.js';
 import { viewArray, type NumberArray, type NumberType } from './columns.js';
-import { descriptionBytes, DescriptionWriter, stateRecords, type WorldSettings } from './description.js';
+import { descriptionBytes, DescriptionWriter, type WorldSettings } from './description.js';
 import { RetickError } from './errors.js';
 import { textAt } from './memory.js';
 import { instantiate, MAX_HEAP_BYTES, type Instance } from './module.js';
@@ -86,7 +86,7 @@ export class Core {
       const size = `${Math.ceil(worldBytes / 2 ** 20)} MiB`;
       throw new RetickError(
         'WorldTooLarge',
-        `This world and its history need ${size}, and the limit is 2 GiB. Lower config.maxEntities or config.predictionWindow.`,
+        `This world and its history need ${size}, and the limit is 2 GiB. Lower config.maxEntities, config.predictionWindow or a table's $reserve.`,
       );
     }
     return new Core(
@@ -109,7 +109,13 @@ export class Core {
 
   /** `attempt` says what failed, as in "Cannot add Body to entity 4". */
   error(code: ErrorCode, attempt?: string): RetickError {
-    return coreError(this, code, attempt);
+    if (code !== rt_error.errorTableFull) return coreError(this, code, attempt);
+    const at = this.exports.rt_table_overflow(this.world);
+    const { name, reserve } = this.records[
+      this.view.getUint32(at + rt_overflow.table_u32, true)
+    ] as TableSchema;
+    const need = `${name} would need ${this.view.getUint32(at + rt_overflow.rows_u32, true)} rows`;
+    return new RetickError('TableFull', `${attempt}: ${need}, and its $reserve is ${reserve}.`);
   }
 
   /** Passes on what a C function allocated from scratch, or throws if there was no room. */
@@ -145,7 +151,7 @@ export class Core {
     return this.exports.rt_history_holds(this.world, this.exports.rt_verified_tick(this.world)) !== 0;
   }
 
-  /** A record is a component's place in the schema; singletons and then player resources count on from there. */
+  /** A record is a component's place in the schema; singletons, player resources and tables count on. */
   columnAddress(record: number, field: number): number {
     return this.exports.rt_column(this.world, record, field);
   }
@@ -153,8 +159,9 @@ export class Core {
   /** The values of a field that is not a reference. */
   column(record: number, field: number): NumberArray {
     const { components, singletons } = this.schema;
-    const perPlayer = record >= components.length + singletons.length;
-    const rows = record < components.length ? this.rowCount : perPlayer ? this.settings.maxPlayers : 1;
+    const { reserve = this.settings.maxPlayers } = this.records[record] as Partial<TableSchema>;
+    const single = record < components.length + singletons.length;
+    const rows = record < components.length ? this.rowCount : single ? 1 : reserve;
     const { type, length = 1 } = this.records[record].fields[field];
     return viewArray(type as NumberType, this.buffer, this.columnAddress(record, field), rows * length);
   }

@@ -2,6 +2,7 @@
 import { identityMask } from '../schema/identity-mask.js';
 import {
   recordBytes,
+  stateRecords,
   type ComponentSchema,
   type FieldSchema,
   type InputSchema,
@@ -34,11 +35,6 @@ export interface WorldSettings {
   readonly scratchBytes: number;
 }
 
-/** The records that hold state, each at its number in the core. */
-export function stateRecords(schema: Schema): readonly RecordSchema[] {
-  return [...schema.components, ...schema.singletons, ...schema.playerResources];
-}
-
 function recordsBytes(records: readonly RecordSchema[]): number {
   const fields = records.flatMap((record) => record.fields);
   const defaults = fields.reduce(
@@ -63,7 +59,7 @@ export function descriptionBytes(schema: Schema, shardCount: number): number {
     recordsBytes(stateRecords(schema)) +
     recordsBytes(schema.inputs) +
     signalsBytes(schema.signals) +
-    shardCount * 4;
+    (shardCount + (schema.tables?.length ?? 0) + 2) * 4;
   return Math.ceil(bytes / 64) * 64;
 }
 
@@ -81,8 +77,7 @@ export class DescriptionWriter {
     const address = this.reserve(rt_world_desc.sizeof);
     this.view.setBigUint64(address + rt_world_desc.schema_hash_u64, BigInt(`0x${schema.hash}`), true);
     new Uint8Array(this.buffer, address + rt_world_desc.seed_u8, rt_prng.sizeof).set(settings.seed);
-    const shards = this.reserve(settings.shards.length * 4);
-    new Uint32Array(this.buffer, shards, settings.shards.length).set(settings.shards);
+    const reserves = (schema.tables ?? []).map(({ reserve }) => reserve);
     setWords(this.buffer, address, {
       [rt_world_desc.records_ptr]: this.writeRecords(stateRecords(schema)),
       [rt_world_desc.component_count_u32]: schema.components.length,
@@ -90,7 +85,7 @@ export class DescriptionWriter {
       [rt_world_desc.player_resource_count_u32]: schema.playerResources.length,
       [rt_world_desc.inputs_ptr]: this.writeRecords(schema.inputs),
       [rt_world_desc.input_count_u32]: schema.inputs.length,
-      [rt_world_desc.shard_rows_ptr]: shards,
+      [rt_world_desc.shard_rows_ptr]: this.writeCounts(settings.shards),
       [rt_world_desc.shard_count_u32]: settings.shards.length,
       [rt_world_desc.max_players_u32]: settings.maxPlayers,
       [rt_world_desc.window_ticks_u32]: settings.predictionWindow,
@@ -100,6 +95,8 @@ export class DescriptionWriter {
       [rt_world_desc.scratch_bytes_u32]: settings.scratchBytes,
       [rt_world_desc.signals_ptr]: this.writeSignals(schema.signals),
       [rt_world_desc.signal_count_u32]: schema.signals.length,
+      [rt_world_desc.table_rows_ptr]: this.writeCounts(reserves),
+      [rt_world_desc.table_count_u32]: reserves.length,
     });
     return address;
   }
@@ -112,6 +109,10 @@ export class DescriptionWriter {
         [rt_record_desc.flags_u32]: (tracked ? RT_RECORD_TRACKED : 0) | (held ? RT_RECORD_HELD : 0),
       }),
     );
+  }
+
+  private writeCounts(counts: readonly number[]): number {
+    return this.writeEach(counts, 4, (address, count) => this.view.setUint32(address, count, true));
   }
 
   private writeSignals(signals: readonly SignalSchema[]): number {

@@ -1,4 +1,4 @@
-/** What one schema may hold. The first seven are the capacities of the C core. */
+/** What one schema may hold. The first eight are the capacities of the C core. */
 export const LIMITS = {
   components: 1024,
   inputs: 256,
@@ -7,8 +7,10 @@ export const LIMITS = {
   fields: 8192,
   arrayLength: 4096,
   payloadBytes: 1024,
+  tableRows: 4_194_304,
   singletons: 1024,
   playerResources: 1024,
+  tables: 1024,
   filters: 1024,
   opaqueBytes: 65_535,
   nameLength: 63,

@@ -6,6 +6,8 @@ export interface Schema {
   readonly components: readonly ComponentSchema[];
   readonly singletons: readonly RecordSchema[];
   readonly playerResources: readonly RecordSchema[];
+  /** Absent if there are none, so that such a schema is stored as it always was. */
+  readonly tables?: readonly TableSchema[];
   readonly inputs: readonly InputSchema[];
   readonly signals: readonly SignalSchema[];
   readonly filters: readonly FilterSchema[];
@@ -101,6 +103,11 @@ export interface ComponentSchema extends RecordSchema {
   readonly tagCondition?: Replication['condition'];
 }
 
+export interface TableSchema extends RecordSchema {
+  /** The most rows that it can hold. It is not in the hash, so that stored states outlive a change to it. */
+  readonly reserve: number;
+}
+
 export interface InputSchema extends RecordSchema {
   readonly held: boolean;
   readonly from: 'player' | 'server';
@@ -117,6 +124,11 @@ export interface FilterSchema {
   readonly name: string;
   readonly include: readonly string[];
   readonly exclude: readonly string[];
+}
+
+/** The records that hold state, each at its number in the core. */
+export function stateRecords(schema: Schema): readonly RecordSchema[] {
+  return [...schema.components, ...schema.singletons, ...schema.playerResources, ...(schema.tables ?? [])];
 }
 
 export function fieldBytes(field: FieldSchema): number {

@@ -83,4 +83,5 @@ export { PRNG } from './simulation/world/prng.js';
 export type { Query } from './simulation/world/query.js';
 export { PlayerRecord, Singleton } from './simulation/world/records.js';
 export { RelationIndex, Relations } from './simulation/world/relations.js';
+export { Table } from './simulation/world/table.js';
 export type { Tracks } from './simulation/world/tracks.js';

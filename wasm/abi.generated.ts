@@ -115,6 +115,12 @@ export interface CoreExports {
   readonly rt_grid_update: (grid: Pointer<'rt_streaming_grid'>, observers: Pointer<'rt_grid_observer'>, count: Uint32) => Uint32;
   readonly rt_grid_observe_rows: (position: Pointer<'rt_number_column'>, rows: Pointer, count: Uint32, out: Pointer<'rt_grid_observer'>) => void;
   readonly rt_grid_find_sleep_changes: (grid: Pointer<'rt_streaming_grid'>, position: Pointer<'rt_number_column'>, rows: Pointer, count: Uint32, asleep: Pointer, awakeFrom: number, out: Pointer) => Uint32;
+  readonly rt_table_length: (world: Pointer<'rt_world'>, table: Uint32) => Pointer;
+  readonly rt_table_insert: (world: Pointer<'rt_world'>, table: Uint32, row: number, count: number) => ErrorCode;
+  readonly rt_table_remove: (world: Pointer<'rt_world'>, table: Uint32, row: number, count: number) => ErrorCode;
+  readonly rt_table_swap_remove: (world: Pointer<'rt_world'>, table: Uint32, row: number) => ErrorCode;
+  readonly rt_table_resize: (world: Pointer<'rt_world'>, table: Uint32, length: number) => ErrorCode;
+  readonly rt_table_overflow: (world: Pointer<'rt_world'>) => Pointer<'rt_overflow'>;
   readonly rt_system_cursor_create: (world: Pointer<'rt_world'>, component: Uint32, fromNow: Flag) => Pointer<'rt_cursor'>;
   readonly rt_view_cursor_create: (world: Pointer<'rt_world'>, component: Uint32, fromNow: Flag) => Pointer<'rt_cursor'>;
   readonly rt_view_cursor_reset: (world: Pointer<'rt_world'>, cursor: Pointer<'rt_cursor'>, fromNow: Flag) => void;
@@ -227,7 +233,7 @@ export interface MathExports {
   readonly rt_length_f32: (out: Pointer, x: Pointer, y: Pointer, count: Uint32) => void;
 }
 
-export const CORE_STAMP: Stamp<CoreExports> = 'abi_97bac13b';
+export const CORE_STAMP: Stamp<CoreExports> = 'abi_ff3ed9c6';
 export const MATH_STAMP: Stamp<MathExports> = 'abi_394df140';
 
 export const RT_MAX_COMPONENTS = 1024;
@@ -326,6 +332,8 @@ export const rt_error = {
   errorNotASnapshot: 37,
   errorSnapshotDamaged: 38,
   errorSnapshotCapacity: 39,
+  errorTableFull: 40,
+  errorNoSuchRow: 41,
 } as const;
 
 export const rt_body_field = {
@@ -441,6 +449,7 @@ export const rt_plane_role = {
   owners: 10,
   retains: 11,
   presence: 12,
+  length: 13,
 } as const;
 
 export const rt_restore_mode = {
@@ -500,7 +509,9 @@ export const enum rt_world_desc {
   scratch_bytes_u32 = 76,
   signals_ptr = 80,
   signal_count_u32 = 84,
-  sizeof = 88,
+  table_rows_ptr = 88,
+  table_count_u32 = 92,
+  sizeof = 96,
 }
 
 export const enum rt_prng {
@@ -690,6 +701,12 @@ export const enum rt_streaming_grid {
   sizeof = 136,
 }
 
+export const enum rt_overflow {
+  table_u32 = 0,
+  rows_u32 = 4,
+  sizeof = 8,
+}
+
 export const enum rt_changes {
   rows_ptr = 0,
   counts_u32 = 12,
@@ -698,9 +715,9 @@ export const enum rt_changes {
 
 export const enum rt_schema {
   desc = 0,
-  game_bytes_u32 = 88,
-  bind_ptr = 92,
-  sizeof = 96,
+  game_bytes_u32 = 96,
+  bind_ptr = 100,
+  sizeof = 104,
 }
 
 export const enum rt_system {
@@ -836,8 +853,8 @@ export const enum rt_runner {
   failure_ptr = 12,
   options = 16,
   desc = 96,
-  selves_ptr = 184,
-  sizeof = 192,
+  selves_ptr = 192,
+  sizeof = 200,
 }
 
 export const enum rt_snapshot_entry {

@@ -1,5 +1,5 @@
 # Generated from the C headers by `npm run build:wasm`. Do not edit.
-set(core_stamp abi_97bac13b)
+set(core_stamp abi_ff3ed9c6)
 set(math_stamp abi_394df140)
 
 set(core_exports
@@ -99,6 +99,12 @@ set(core_exports
   rt_grid_update
   rt_grid_observe_rows
   rt_grid_find_sleep_changes
+  rt_table_length
+  rt_table_insert
+  rt_table_remove
+  rt_table_swap_remove
+  rt_table_resize
+  rt_table_overflow
   rt_system_cursor_create
   rt_view_cursor_create
   rt_view_cursor_reset

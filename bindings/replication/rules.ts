@@ -32,7 +32,7 @@ const STAMP_NAMES = ['$added', '$modified', '$removed'];
 
 /** What a snapshot may call a plane: its present name, and then those from `renamedFrom`. */
 export function planeNames({ records }: Core, { role, record, field }: Plane): string[] {
-  if (role === 'presence') return namesOf(records[record]);
+  if (role === 'presence' || role === 'length') return namesOf(records[record]);
   if (role !== 'field' && role !== 'stamps') return ENGINE_NAMES[role] ? [ENGINE_NAMES[role]] : [];
   const members = role === 'field' ? namesOf(records[record].fields[field]) : [STAMP_NAMES[field]];
   return namesOf(records[record]).flatMap((owner) => members.map((member) => `${owner}.${member}`));

@@ -21,6 +21,7 @@ const ROLES = [
   'owners',
   'retains',
   'presence',
+  'length',
 ] as const;
 
 export interface Plane {

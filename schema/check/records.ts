@@ -7,6 +7,7 @@ import type {
   InputSchema,
   RecordSchema,
   SignalSchema,
+  TableSchema,
 } from '../model.js';
 import { quote } from '../problems.js';
 import type { Entry } from '../yaml/tree.js';
@@ -18,6 +19,7 @@ import { checkName } from './names.js';
 import { compact, textOf } from './reader.js';
 import type { Options, Reader } from './reader.js';
 import {
+  checkTableReplication,
   isEvent,
   readEvent,
   readReplicationRule,
@@ -31,7 +33,7 @@ import type { FieldOption, RecordOption, RecordSection } from './sections.js';
 const GPU_ALIGNMENT_BYTES = 4;
 const SERVER_INPUTS = ['PlayerJoined', 'PlayerLeft'];
 
-/** Reads the components, resources, inputs and signals of one schema. */
+/** Reads the components, resources, tables, inputs and signals of one schema. */
 export class RecordReader {
   private totalFields = 0;
   private readonly formerRecords: FormerNames;
@@ -82,6 +84,22 @@ export class RecordReader {
     });
   }
 
+  table(entry: Entry): TableSchema {
+    const { record, options } = this.read(entry, 'tables');
+    // What is written counts here, since a field with a mistake, or "reserve: 5", has been reported.
+    const members = entry.value.kind === 'map' ? entry.value.entries : [];
+    const lacksDollar = members.some(({ key, value }) => key === 'reserve' && /^\d+$/.test(textOf(value)));
+    if (!options.$reserve && !lacksDollar) {
+      const hint = 'Add the most rows that it may hold, such as "$reserve: 1000".';
+      this.reader.add(entry, `The table ${quote(record.name)} has no reserve.`, hint);
+    }
+    if (members.every(({ key }) => key.startsWith('$'))) {
+      const hint = 'Add one, or keep a count in a singleton.';
+      this.reader.add(entry, `The table ${quote(record.name)} has no fields.`, hint);
+    }
+    return { ...record, reserve: this.reader.count(options.$reserve, LIMITS.tableRows) ?? 1 };
+  }
+
   plain(entry: Entry, section: RecordSection): RecordSchema {
     return this.read(entry, section).record;
   }
@@ -125,6 +143,7 @@ export class RecordReader {
           'Use the type entity.',
         );
       }
+      if (section === 'tables') checkTableReplication(field, member, this.reader);
       fields.push(field, ...this.countFieldOf(field, byName, section));
     }
 
@@ -153,7 +172,8 @@ export class RecordReader {
   private isOptionWithoutDollar(member: Entry): boolean {
     const { key, value } = member;
     const isSetting =
-      value.kind === 'list' || /^(true|false|server|player|packed|perField|[A-Z]\w*)$/.test(textOf(value));
+      value.kind === 'list' ||
+      /^(true|false|server|player|packed|perField|[A-Z]\w*|\d+)$/.test(textOf(value));
     if (!isSetting || !RECORD_OPTIONS.some((option) => option === `$${key}`)) return false;
     this.reader.add(member, 'Options start with "$".', `Did you mean "$${key}"?`);
     return true;

@@ -81,6 +81,18 @@ export function resolveReplication(
   });
 }
 
+/** A table's rows move, so there is no first sight of one, and a client's write could land on another. */
+export function checkTableReplication({ name, replicate }: FieldSchema, at: Entry, reader: Reader): void {
+  if (replicate?.condition === 'initialOnly') {
+    const message = `${quote(name)} cannot be initialOnly, because a table's rows move.`;
+    reader.add(at, message, 'Remove the condition: a value is sent only when it changes.');
+  }
+  if ((replicate?.owner ?? 'server') !== 'server') {
+    const message = `Clients cannot write ${quote(name)}, because a table's rows move.`;
+    reader.add(at, message, 'Remove "owner", and send an input that a system applies.');
+  }
+}
+
 /** An event has recipients of its own, and emits its signal too, which must not then go to everyone. */
 export function readSignalReplication(
   entry: Entry,

@@ -8,12 +8,13 @@ export const RECORD_OPTIONS = [
   '$held',
   '$from',
   '$identity',
+  '$reserve',
   '$renamedFrom',
 ] as const;
 
 export type FieldOption = (typeof FIELD_OPTIONS)[number];
 export type RecordOption = (typeof RECORD_OPTIONS)[number];
-export type RecordSection = 'components' | 'singletons' | 'playerResources' | 'inputs' | 'signals';
+export type RecordSection = 'components' | 'singletons' | 'playerResources' | 'tables' | 'inputs' | 'signals';
 
 interface SectionRules {
   /** State lives in the arena; a payload is a message of limited size that cannot own entities. */
@@ -37,6 +38,7 @@ export const SECTIONS: Record<RecordSection, SectionRules> = {
   },
   singletons: RESOURCE,
   playerResources: RESOURCE,
+  tables: { ...RESOURCE, recordOptions: ['$reserve', ...RESOURCE.recordOptions] },
   inputs: { holds: 'payload', recordOptions: ['$held', '$from'], fieldOptions: [...SHAPE, 'min', 'max'] },
   signals: { holds: 'payload', recordOptions: ['$identity', '$replicate'], fieldOptions: SHAPE },
 };

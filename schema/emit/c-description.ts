@@ -24,13 +24,13 @@ function defaultsOf({ default: values, length = 1 }: FieldSchema): readonly numb
   return typeof values === 'number' ? new Array<number>(length).fill(values) : (values ?? []);
 }
 
-function table(type: string, name: string, rows: readonly string[]): string[] {
+function array(type: string, name: string, rows: readonly string[]): string[] {
   return rows.length === 0
     ? []
     : [`static const ${type} ${name}[] = {`, ...rows.map((row) => `    ${row},`), '};'];
 }
 
-function signalTables(signals: readonly SignalSchema[]): string[] {
+function signalArrays(signals: readonly SignalSchema[]): string[] {
   const masks: number[][] = [];
   const rows = signals.map((signal) => {
     const mask = identityMask(signal) ?? [];
@@ -39,12 +39,12 @@ function signalTables(signals: readonly SignalSchema[]): string[] {
     return `{${identity}, ${recordBytes(signal)}}`;
   });
   return [
-    ...table(
+    ...array(
       'uint8_t',
       'identities',
       masks.map((mask) => mask.join(', ')),
     ),
-    ...table('rt_signal_desc', 'signals', rows),
+    ...array('rt_signal_desc', 'signals', rows),
   ];
 }
 
@@ -75,12 +75,14 @@ export function schemaFunction(schema: Schema, stateRecords: readonly RecordSche
 
   const records = stateRecords.map(describeRecord);
   const inputs = schema.inputs.map(describeRecord);
+  const reserves = (schema.tables ?? []).map(({ reserve }) => String(reserve));
   const body = [
-    ...table('double', 'defaults', defaults),
-    ...table('rt_field_desc', 'fields', fields),
-    ...table('rt_record_desc', 'records', records),
-    ...table('rt_record_desc', 'inputs', inputs),
-    ...signalTables(schema.signals),
+    ...array('double', 'defaults', defaults),
+    ...array('rt_field_desc', 'fields', fields),
+    ...array('rt_record_desc', 'records', records),
+    ...array('rt_record_desc', 'inputs', inputs),
+    ...array('uint32_t', 'reserves', reserves),
+    ...signalArrays(schema.signals),
     'static const rt_schema schema = {',
     `    .desc.schema_hash = UINT64_C(0x${schema.hash}),`,
     `    .desc.records = ${records.length > 0 ? 'records' : 'NULL'},`,
@@ -91,6 +93,8 @@ export function schemaFunction(schema: Schema, stateRecords: readonly RecordSche
     `    .desc.input_count = ${inputs.length},`,
     `    .desc.signals = ${schema.signals.length > 0 ? 'signals' : 'NULL'},`,
     `    .desc.signal_count = ${schema.signals.length},`,
+    `    .desc.table_rows = ${reserves.length > 0 ? 'reserves' : 'NULL'},`,
+    `    .desc.table_count = ${reserves.length},`,
     '    .game_bytes = sizeof(rt_game),',
     '    .bind = rt_game_bind,',
     '};',

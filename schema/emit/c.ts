@@ -1,5 +1,12 @@
 import { isReference } from '../check/field-type.js';
-import { recordBytes, type FieldSchema, type RecordSchema, type ScalarType, type Schema } from '../model.js';
+import {
+  recordBytes,
+  stateRecords,
+  type FieldSchema,
+  type RecordSchema,
+  type ScalarType,
+  type Schema,
+} from '../model.js';
 import { schemaFunction } from './c-description.js';
 import { GENERATED_HEADER } from './typescript.js';
 
@@ -24,16 +31,23 @@ const C_TYPES: Record<ScalarType, string> = {
  * follows a prefix that starts with `rt_`, so it cannot clash with a game's own names or the C library's.
  */
 export function emitC(schema: Schema): string {
-  const records = [...schema.components, ...schema.singletons, ...schema.playerResources];
+  const records = stateRecords(schema);
+  const tables: readonly RecordSchema[] = schema.tables ?? [];
   const withFields = records.filter(({ fields }) => fields.length > 0);
   const blocks = [
     `${GENERATED_HEADER}\n#ifndef RETICK_GENERATED_CORE_H\n#define RETICK_GENERATED_CORE_H`,
     '#include <retick/game.h>',
     constants(schema.components.map(({ name }, id) => `rt_component_id_${name} = ${id}`)),
+    constants(tables.map((table) => `rt_table_id_${table.name} = ${records.indexOf(table)}`)),
     constants(schema.inputs.map(({ name }, id) => `rt_input_id_${name} = ${id}`)),
     constants(schema.signals.map(({ name }, id) => `rt_signal_id_${name} = ${id}`)),
     constants(schema.signals.map((signal) => `rt_signal_bytes_${signal.name} = ${recordBytes(signal)}`)),
-    ...withFields.map(({ name, fields }) => struct(`rt_fields_${name}`, fields.map(columnMember))),
+    ...withFields.map((record) =>
+      struct(`rt_fields_${record.name}`, [
+        ...record.fields.map(columnMember),
+        ...(tables.includes(record) ? ['const uint32_t *rt_length;'] : []),
+      ]),
+    ),
     ...[...schema.inputs, ...schema.signals].map(payloadStruct),
     ...schema.inputs.map(({ name }) =>
       struct(`rt_received_${name}`, [
@@ -94,6 +108,9 @@ function bindFunction(schema: Schema, records: readonly RecordSchema[]): string 
     const terms = ids.length === 0 ? 'NULL' : `(const uint32_t[]){${ids.join(', ')}}`;
     return `game->${name} = rt_game_filter(game, ${terms}, ${include.length}, ${exclude.length});`;
   });
-  const body = [...columns, ...filters];
+  const lengths = (schema.tables ?? []).map(
+    ({ name }) => `game->${name}.rt_length = rt_table_length(rt_world_of(game), rt_table_id_${name});`,
+  );
+  const body = [...columns, ...lengths, ...filters];
   return `static inline void rt_game_bind(rt_game *game) {\n${indented(body.length > 0 ? body : ['(void)game;'])}}`;
 }

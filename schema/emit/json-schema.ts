@@ -24,6 +24,7 @@ const SECTION_HELP: Record<RecordSection, string> = {
   components: 'Data on entities. A component without fields is a tag.',
   singletons: 'Data that exists once.',
   playerResources: 'Data that exists once per player slot.',
+  tables: 'Rows that systems add and remove during play.',
   inputs: 'Messages from players or the server into the simulation.',
   signals: 'Events from the simulation to the view.',
 };
@@ -39,6 +40,7 @@ const RECORD_OPTIONS: Record<RecordOption, Json> = {
     items: { type: 'string' },
     uniqueItems: true,
   }),
+  $reserve: described('The most rows that the table can hold; not in the hash.', count(LIMITS.tableRows)),
   $renamedFrom: described('What stored snapshots may call the record.', definition('formerNames')),
 };
 
@@ -127,7 +129,9 @@ function record(section: RecordSection): Json {
   const options = pick({ ...FIELD_OPTIONS, type: { anyOf: [type, { const: 'string' }] } }, fieldOptions);
   const forms = [type, closed(options, ['type']), ...(section === 'components' ? [EVENT] : [])];
   return {
-    type: ['object', 'null'],
+    ...(section === 'tables'
+      ? { type: 'object', required: ['$reserve'], minProperties: 2 }
+      : { type: ['object', 'null'] }),
     properties: pick(section === 'signals' ? SIGNAL_OPTIONS : RECORD_OPTIONS, recordOptions),
     propertyNames: {
       anyOf: [definition('fieldName'), ...recordOptions.map((option) => ({ const: option }))],

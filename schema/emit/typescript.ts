@@ -24,9 +24,10 @@ const ARRAY_CLASSES: Record<ScalarType, string> = {
 export function emitTypeScript(schema: Schema): string {
   const blocks = [
     `${GENERATED_HEADER}\nimport * as retick from 'retick';`,
-    ...schema.components.map(componentClass),
+    ...schema.components.map((component) => columnsClass(component, 'Component')),
     ...schema.singletons.map(singletonClass),
     ...schema.playerResources.map(playerResourceClass),
+    ...(schema.tables ?? []).map((table) => columnsClass(table, 'Table')),
     ...schema.inputs.map((input) => payloadClass(input, 'Input')),
     ...schema.signals.map((signal) => payloadClass(signal, 'Signal')),
     ...schema.filters.map(({ name }) => classText(name, 'Filter')),
@@ -37,8 +38,8 @@ export function emitTypeScript(schema: Schema): string {
   return `${blocks.join('\n\n')}\n`;
 }
 
-function componentClass({ name, fields }: RecordSchema): string {
-  if (fields.length === 0) return classText(name, 'Component');
+function columnsClass({ name, fields }: RecordSchema, base: string): string {
+  if (fields.length === 0) return classText(name, base);
   const references = fields.filter(({ type }) => isReference(type));
   const numbers = fields.filter(({ type }) => !isReference(type));
   const types = [
@@ -46,7 +47,7 @@ function componentClass({ name, fields }: RecordSchema): string {
     objectType(numbers, columnType, '  '),
     objectType(references, columnType, '  '),
   ];
-  return classText(name, `Component<\n  ${types.join(',\n  ')}\n>`);
+  return classText(name, `${base}<\n  ${types.join(',\n  ')}\n>`);
 }
 
 function singletonClass({ name, fields }: RecordSchema): string {

@@ -18,14 +18,15 @@ rt_baseline *rt_baseline_create(rt_replicator *replicator) {
         if (!structure && rule->encoding == RT_NOT_SENT) continue;
         const uint64_t bytes = (uint64_t)plane->info.row_count * rt_cell_bytes(plane, rule);
         planes[index].values = rt_replicator_alloc(world, bytes, &full);
-        planes[index].marked = rt_replicator_alloc(world, rt_list_rows(world) / 8 + sizeof(uint32_t), &full);
+        planes[index].marked = rt_replicator_alloc(
+            world, rt_words_for(rt_max(world->row_count, plane->info.row_count)) * sizeof(uint32_t), &full);
     }
     /* Half of it holds any one tick's events. */
     const uint64_t outbox_bytes =
         2 * ((uint64_t)world->desc->signal_bytes_per_tick + 2 * (uint64_t)RT_MAX_PAYLOAD_BYTES);
     baseline->outbox.bytes = rt_replicator_alloc(world, outbox_bytes, &full);
     baseline->outbox.capacity = (uint32_t)outbox_bytes;
-    baseline->seen = rt_replicator_alloc(world, rt_list_rows(world) / 8 + sizeof(uint32_t), &full);
+    baseline->seen = rt_replicator_alloc(world, rt_bitset_bytes(world), &full);
     baseline->replicator = replicator;
     baseline->planes = planes;
     baseline->tick = RT_NO_BASE;
@@ -35,6 +36,7 @@ rt_baseline *rt_baseline_create(rt_replicator *replicator) {
 void rt_baseline_reset(rt_baseline *baseline, int32_t slot, uint32_t heard_tick) {
     const rt_world *world = baseline->replicator->world;
     for (uint32_t plane = 0; plane < world->plane_count; plane++) {
+        baseline->planes[plane].length = 0;
         if (world->planes[plane].domain == RT_BITS)
             memset(baseline->planes[plane].values, 0, baseline->words * sizeof(uint32_t));
     }
@@ -64,10 +66,10 @@ static double most_bytes(const rt_baseline *baseline) {
             for (uint32_t word = 0; word < baseline->words; word++)
                 rows += (uint32_t)__builtin_popcount(
                     (replicator->bits[word] & replicator->view.visible[word]) | known[word]);
-        } else if (rule->encoding == RT_NOT_SENT) {
+        } else if (rule->encoding == RT_NOT_SENT && plane->info.role != RT_PLANE_LENGTH) {
             continue;
         }
-        if (plane->domain == RT_FIXED) rows = plane->info.row_count;
+        if (!rt_plane_grouped(plane)) rows = rt_field_end_row(world, replicator->view.image, plane);
         const uint32_t encoded_bytes =
             plane->row_bytes + (plane->info.length + 1) * (uint32_t)sizeof(uint32_t);
         bytes += SECTION_BYTES + (uint64_t)rows * (LISTED_ROW_BYTES + rt_max(encoded_bytes, rule->max_bytes));

@@ -12,7 +12,8 @@ typedef struct rt_outbox {
 /* The client's copy of one plane: a bitset, versions, or a cell for each row. */
 typedef struct rt_known_plane {
     void *values;
-    uint32_t *marked; /* The rows new to a component, or the opaque values that have changed. */
+    uint32_t *marked;             /* The rows new to a component, or the opaque values that have changed. */
+    uint32_t length, kept_length; /* Of a table: its rows, and how many of them the client had before. */
 } rt_known_plane;
 
 struct rt_baseline {

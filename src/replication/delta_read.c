@@ -2,6 +2,7 @@
 
 #include "placement.h"
 #include "rollback/timeline.h"
+#include "tables/tables.h"
 
 #include <retick/components.h>
 #include <string.h>
@@ -32,17 +33,29 @@ static void read_presence(rt_replicator *replicator, rt_reader *from, uint32_t c
         rt_component_add(world, (int32_t)list->rows[i], component);
 }
 
+static void read_length(rt_replicator *replicator, rt_reader *from, uint32_t plane, bool apply) {
+    const uint32_t length = rt_take_up_to(from, RT_MAX_ROWS);
+    if (!rt_table_holds(replicator->world, plane, length)) {
+        replicator->incoming.overflows = true;
+        rt_expect(from, false);
+    } else if (apply) {
+        rt_table_place(replicator->world, plane, length);
+    }
+}
+
 static void read_field(rt_replicator *replicator, rt_reader *from, uint32_t index, bool apply) {
     rt_world *world = replicator->world;
     rt_plane *plane = &world->planes[index];
     const rt_plane_rule *rule = &replicator->rules[index];
     uint8_t *cell = replicator->cell;
+    const uint32_t end = rt_field_end_row(world, world->live, plane);
     rt_take_rows(from, &replicator->list, plane->info.row_count);
     for (uint32_t i = 0; i < replicator->list.count && !from->failed; i++) {
         const uint32_t row = replicator->list.rows[i];
         memcpy(cell, rt_cell(world, index, row), plane->row_bytes);
         rt_cell_decode(from, plane, rule, cell);
-        if (!apply || (plane->domain == RT_ROWS && !rt_bit(world->groups[plane->group].members, row)))
+        if (!apply || row >= end ||
+            (plane->domain == RT_ROWS && !rt_bit(world->groups[plane->group].members, row)))
             continue;
         memcpy(rt_cell(world, index, row), cell, plane->row_bytes);
         plane->written = true;
@@ -71,6 +84,8 @@ __attribute__((noinline)) static void read_sections(rt_replicator *replicator, r
             read_entities(replicator, from, apply);
         } else if (world->planes[plane].info.role == RT_PLANE_PRESENCE) {
             read_presence(replicator, from, world->planes[plane].info.record, apply);
+        } else if (world->planes[plane].info.role == RT_PLANE_LENGTH) {
+            read_length(replicator, from, plane, apply);
         } else {
             rt_expect(from, replicator->rules[plane].encoding != RT_NOT_SENT);
             read_field(replicator, from, plane, apply);
@@ -111,11 +126,12 @@ rt_error rt_delta_check(rt_replicator *replicator, const uint8_t *bytes, uint32_
         return RT_ERROR_DELTA_BASE;
 
     incoming->sections = from;
+    incoming->overflows = false;
     rt_expect(&from, envelope->tick > (envelope->detail == RT_NO_BASE ? 0 : envelope->detail));
     read_sections(replicator, &from, false);
     incoming->items = from;
     while (rt_delta_next_item(replicator) != NULL) continue;
-    if (incoming->items.failed) return RT_ERROR_DELTA_DAMAGED;
+    if (incoming->items.failed) return incoming->overflows ? RT_ERROR_TABLE_FULL : RT_ERROR_DELTA_DAMAGED;
     incoming->items = from;
     return RT_OK;
 }

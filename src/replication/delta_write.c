@@ -73,6 +73,17 @@ static void write_presence(rt_baseline *baseline, uint32_t plane) {
     put_membership(baseline, plane, removed, &baseline->counts.removals, &baseline->counts.additions);
 }
 
+static void write_length(rt_baseline *baseline, uint32_t plane) {
+    rt_known_plane *known = &baseline->planes[plane];
+    const uint32_t length = rt_view_length(baseline->replicator, plane);
+    known->kept_length = rt_min(known->length, length);
+    if (length == known->length) return;
+    known->length = length;
+    baseline->counts.changes++;
+    rt_put_varint(&baseline->writer, plane);
+    rt_put_varint(&baseline->writer, length);
+}
+
 static uint8_t *known_cell(const rt_baseline *baseline, uint32_t plane, uint32_t row) {
     const rt_replicator *replicator = baseline->replicator;
     const size_t bytes = rt_cell_bytes(&replicator->world->planes[plane], &replicator->rules[plane]);
@@ -106,8 +117,13 @@ static uint32_t find_changes(rt_baseline *baseline, uint32_t index, uint32_t wor
     return changed;
 }
 
+/* Of a field that is not a component's. */
+static uint32_t field_rows(const rt_baseline *baseline, const rt_plane *plane) {
+    return plane->domain == RT_DENSE ? baseline->planes[plane->length_plane].length : plane->info.row_count;
+}
+
 static uint32_t field_words(const rt_baseline *baseline, const rt_plane *plane) {
-    return plane->domain == RT_ROWS ? baseline->words : rt_words_for(plane->info.row_count);
+    return plane->domain == RT_ROWS ? baseline->words : rt_words_for(field_rows(baseline, plane));
 }
 
 static void write_field(rt_baseline *baseline, uint32_t index) {
@@ -116,12 +132,18 @@ static void write_field(rt_baseline *baseline, uint32_t index) {
     const rt_plane_rule *rule = &replicator->rules[index];
     const rt_known_plane *presence = &baseline->planes[index - plane->info.field - 1];
     const uint32_t words = field_words(baseline, plane);
+    const uint32_t end = field_rows(baseline, plane);
+    const uint32_t kept = plane->domain == RT_DENSE      ? presence->kept_length
+                          : baseline->tick == RT_NO_BASE ? 0
+                                                         : end;
     uint32_t *changed = baseline->planes[index].marked;
     for (uint32_t word = 0; word < words; word++) {
         const bool component = plane->domain == RT_ROWS;
-        const uint32_t rows = component ? ((const uint32_t *)presence->values)[word]
-                                        : rt_word_mask(word, 0, plane->info.row_count);
-        const uint32_t fresh = component ? presence->marked[word] : baseline->tick == RT_NO_BASE ? rows : 0;
+        const uint32_t rows =
+            component ? ((const uint32_t *)presence->values)[word] : rt_word_mask(word, 0, end);
+        const uint32_t fresh = component                ? presence->marked[word]
+                               : kept < (word + 1) * 32 ? rt_word_mask(word, kept, end)
+                                                        : 0;
         changed[word] = rows == 0 ? 0 : find_changes(baseline, index, word, rows, fresh);
     }
     if (rule->encoding == RT_OPAQUE || !any_bit(changed, words)) return;
@@ -150,6 +172,8 @@ const rt_delta_counts *rt_delta_begin(rt_baseline *baseline, uint8_t *out, uint3
     for (uint32_t plane = 0; plane < world->plane_count; plane++) {
         if (world->planes[plane].info.role == RT_PLANE_PRESENCE) {
             write_presence(baseline, plane);
+        } else if (world->planes[plane].info.role == RT_PLANE_LENGTH) {
+            write_length(baseline, plane);
         } else if (replicator->rules[plane].encoding != RT_NOT_SENT) {
             write_field(baseline, plane);
         }

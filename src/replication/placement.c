@@ -1,5 +1,6 @@
 #include "placement.h"
 
+#include "tables/tables.h"
 #include "world/entities.h"
 
 #include <string.h>
@@ -36,6 +37,7 @@ __attribute__((noinline)) void rt_placement_clear(rt_replicator *replicator) {
     for (uint32_t row = 0; row < end; row++) rt_placement_evict(replicator, row);
     for (uint32_t index = 0; index < world->plane_count; index++) {
         rt_plane *plane = &world->planes[index];
+        if (plane->info.role == RT_PLANE_LENGTH) rt_table_place(world, index, 0);
         if (plane->domain != RT_FIXED || plane->info.role != RT_PLANE_FIELD) continue;
         plane->written = true;
         const rt_plane_rule whole = {0};
@@ -54,10 +56,8 @@ __attribute__((noinline)) void rt_placement_create(rt_replicator *replicator, ui
 
 static void count_owned(rt_world *world, uint32_t index) {
     rt_plane *plane = &world->planes[index];
-    const bool component = plane->domain == RT_ROWS;
-    if (component) world->groups[plane->group].owns = true;
-    const uint32_t end =
-        component ? rt_group_end_row(world, world->live, plane->group) : plane->info.row_count;
+    if (plane->domain == RT_ROWS) world->groups[plane->group].owns = true;
+    const uint32_t end = rt_field_end_row(world, world->live, plane);
     rt_handle *handles = (rt_handle *)world->live[index];
     for (size_t i = 0; i < (size_t)end * plane->info.length; i++) {
         if (handles[i] == RT_NO_HANDLE) continue;

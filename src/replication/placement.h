@@ -11,7 +11,7 @@ void rt_placement_begin(rt_replicator *replicator);
 /* Removes the row's entity, if it has one, whoever holds it. */
 void rt_placement_evict(rt_replicator *replicator, uint32_t row);
 
-/* Removes every entity, and gives singletons and player resources their defaults. */
+/* Removes every entity, empties the tables, and gives singletons and player resources their defaults. */
 void rt_placement_clear(rt_replicator *replicator);
 
 /* Gives the row a new entity with no components. The caller sets its version. */

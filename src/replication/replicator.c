@@ -21,14 +21,18 @@ rt_replicator *rt_replicator_create(rt_world *world, const rt_replication_desc *
     uint32_t **bitsets[] = {&view->visible,          &view->owned,
                             &view->shared,           &replicator->bits,
                             &replicator->other_bits, &replicator->were_strong};
-    const uint64_t rows = rt_list_rows(world);
     for (size_t i = 0; i < sizeof bitsets / sizeof bitsets[0]; i++)
-        *bitsets[i] = rt_replicator_alloc(world, rows / 8 + sizeof(uint32_t), &full);
-    replicator->list.rows = rt_replicator_alloc(world, rows * sizeof(uint32_t), &full);
-    replicator->previous_list.rows = rt_replicator_alloc(world, rows * sizeof(uint32_t), &full);
+        *bitsets[i] = rt_replicator_alloc(world, rt_bitset_bytes(world), &full);
+    /* A list is of entities, or of the rows of any field that is sent. */
+    uint32_t rows = world->row_count;
     uint32_t cell_bytes = 0;
-    for (uint32_t plane = 0; plane < world->plane_count; plane++)
+    for (uint32_t plane = 0; plane < world->plane_count; plane++) {
         cell_bytes = rt_max(cell_bytes, rt_cell_bytes(&world->planes[plane], &desc->rules[plane]));
+        if (desc->rules[plane].encoding != RT_NOT_SENT)
+            rows = rt_max(rows, world->planes[plane].info.row_count);
+    }
+    replicator->list.rows = rt_replicator_alloc(world, (uint64_t)rows * sizeof(uint32_t), &full);
+    replicator->previous_list.rows = rt_replicator_alloc(world, (uint64_t)rows * sizeof(uint32_t), &full);
     replicator->cell = rt_replicator_alloc(world, cell_bytes, &full);
     return full ? NULL : replicator;
 }

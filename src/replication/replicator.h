@@ -20,6 +20,7 @@ typedef struct rt_view {
 typedef struct rt_incoming {
     rt_envelope envelope;
     rt_reader sections, items;
+    bool overflows; /* It was refused because a table's reserve is too small. */
     bool following; /* Whether the world came from deltas, so that one with a base can apply. */
 } rt_incoming;
 
@@ -58,11 +59,6 @@ void rt_cell_encode(rt_writer *to, const rt_plane *plane, const rt_plane_rule *r
 /* `cell` holds the value last received. */
 void rt_cell_decode(rt_reader *from, const rt_plane *plane, const rt_plane_rule *rule, uint8_t *cell);
 
-/* Bitsets and lists serve for player slots as well as for entities. */
-static inline uint32_t rt_list_rows(const rt_world *world) {
-    return rt_max(world->row_count, RT_MAX_PLAYERS);
-}
-
 /* Zeroed scratch, or NULL with `*full` set. */
 void *rt_replicator_alloc(rt_world *world, uint64_t bytes, bool *full);
 
@@ -80,6 +76,9 @@ void rt_view_members(const rt_replicator *replicator, uint32_t plane, uint32_t *
 
 /* Which rows of one word of a field the client may see. */
 uint32_t rt_view_audience(const rt_replicator *replicator, uint32_t plane, uint32_t word);
+
+/* The length of a table, or 0 if the client may see none of its fields. */
+uint32_t rt_view_length(const rt_replicator *replicator, uint32_t plane);
 
 /* The row of a handle, whatever its version, if it has its bit in `rows`; else `RT_NO_ENTITY`. */
 int32_t rt_view_row(const rt_world *world, rt_handle handle, const uint32_t *rows, uint32_t words);

@@ -3,6 +3,7 @@
 #include "placement.h"
 #include "rollback/timeline.h"
 #include "snapshot_format.h"
+#include "tables/tables.h"
 #include "world/entities.h"
 #include "world/tracking.h"
 #include "world/values.h"
@@ -25,6 +26,9 @@ typedef struct restore {
     bool fits, has_versions, has_heap;
     uint32_t *alive, *members, *stored;
     uint32_t group; /* Of the columns being read; `RT_ALIVE_GROUP`, which has none, for a lost one. */
+    bool in_table;  /* The columns being read follow a length, and not a group. */
+    bool overflows;
+    uint32_t length_plane, length; /* `NO_PLANE` for a lost table. */
     uint32_t last_plane;
     uint32_t effects; /* Of the entry being read. */
 } restore;
@@ -165,6 +169,7 @@ static void read_group(restore *at, uint32_t plane) {
     rt_world *world = at->replicator->world;
     rt_row_list *list = &at->replicator->list;
     take_sets(at, at->members);
+    at->in_table = false;
     at->group = world->planes[plane].domain == RT_BITS ? world->planes[plane].group : RT_ALIVE_GROUP;
     rt_list_bits(at->members, rt_words_for(world->row_count), list);
     if (list->count > 0) at->effects = at->group == RT_ALIVE_GROUP ? RT_UNPLACED : RT_PLACED;
@@ -208,7 +213,36 @@ static void read_column(restore *at, uint32_t index, source *from) {
     }
 }
 
-static void read_table(restore *at, uint32_t index, source *from) {
+/* A merge leaves tables as it does singletons. Rows that the reserve lacks are never cut. */
+static void read_length(restore *at, uint32_t plane) {
+    rt_world *world = at->replicator->world;
+    at->in_table = true;
+    at->length = rt_take_up_to(&at->from, RT_MAX_ROWS);
+    at->length_plane = world->planes[plane].info.role == RT_PLANE_LENGTH ? plane : NO_PLANE;
+    if (at->merge) return;
+    if (at->length > 0) at->effects = at->length_plane == NO_PLANE ? RT_UNPLACED : RT_PLACED;
+    if (at->length_plane == NO_PLANE) return;
+    if (!rt_table_holds(world, plane, at->length)) {
+        at->overflows = true;
+        rt_expect(&at->from, false);
+    } else if (at->apply) {
+        rt_table_place(world, plane, at->length);
+    }
+}
+
+static void read_dense(restore *at, uint32_t index, source *from) {
+    const rt_plane *plane = &at->replicator->world->planes[index];
+    from->values = rt_take(&at->from, (uint64_t)at->length * from->row_bytes);
+    if (at->from.failed || at->merge || at->length == 0) return;
+    if (plane->domain != RT_DENSE || plane->length_plane != at->length_plane) {
+        at->effects = RT_UNPLACED;
+        return;
+    }
+    for (uint32_t row = 0; row < at->length; row++, from->values += from->row_bytes)
+        place_row(at, index, row, from);
+}
+
+static void read_fixed(restore *at, uint32_t index, source *from) {
     rt_world *world = at->replicator->world;
     const rt_plane *plane = &world->planes[index];
     const uint32_t rows = rt_take_up_to(&at->from, INT32_MAX);
@@ -216,7 +250,8 @@ static void read_table(restore *at, uint32_t index, source *from) {
     /* Cursors and grids count in ticks, and are known only by their place. */
     const bool heap = index == RT_HEAP_PLANE;
     if (at->from.failed || at->merge || (heap && !at->resumes)) return;
-    if (index == NO_PLANE || plane->domain != RT_FIXED || (heap && rows != plane->info.row_count)) {
+    const bool fixed = plane->domain == RT_FIXED && plane->info.role != RT_PLANE_LENGTH;
+    if (index == NO_PLANE || !fixed || (heap && rows != plane->info.row_count)) {
         if (rows > 0) at->effects = RT_UNPLACED;
         return;
     }
@@ -239,9 +274,9 @@ static void read_table(restore *at, uint32_t index, source *from) {
 }
 
 static void read_values(restore *at, uint32_t plane) {
-    const uint32_t kind = rt_take_up_to(&at->from, RT_ENTRY_GROUP);
-    if (kind == RT_ENTRY_GROUP) {
-        read_group(at, plane);
+    const uint32_t kind = rt_take_up_to(&at->from, RT_ENTRY_LENGTH);
+    if (kind >= RT_ENTRY_GROUP) {
+        (kind == RT_ENTRY_GROUP ? read_group : read_length)(at, plane);
         return;
     }
     source from = {.type = rt_take_up_to(&at->from, RT_OWNED)};
@@ -251,7 +286,7 @@ static void read_values(restore *at, uint32_t plane) {
     if (rt_type_is_reference(from.type) !=
         rt_type_is_reference(at->replicator->world->planes[plane].info.type))
         plane = NO_PLANE;
-    (kind == RT_ENTRY_COLUMN ? read_column : read_table)(at, plane, &from);
+    (kind == RT_ENTRY_FIXED ? read_fixed : at->in_table ? read_dense : read_column)(at, plane, &from);
 }
 
 static void read_entry(restore *at, rt_snapshot_entry *entry) {
@@ -302,6 +337,7 @@ __attribute__((noinline)) static rt_error read_body(restore *at) {
     rt_restore_plan *plan = at->plan;
     for (plan->count = 0; at->from.left > 0 && plan->count < MAX_ENTRIES; plan->count++)
         read_entry(at, plan->count < plan->capacity ? &plan->entries[plan->count] : &(rt_snapshot_entry){0});
+    if (at->overflows) return RT_ERROR_TABLE_FULL;
     return at->from.failed || at->from.left > 0 || !at->has_versions ? RT_ERROR_SNAPSHOT_DAMAGED : RT_OK;
 }
 

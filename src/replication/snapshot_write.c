@@ -14,6 +14,7 @@ typedef struct capture {
     bool viewed;
     uint32_t words;
     uint32_t *stored; /* The rows of the columns being written. */
+    uint32_t length;  /* Or how many they are, in a table. */
 } capture;
 
 __attribute__((noinline)) static void put_set(capture *at, const uint32_t *bits) {
@@ -67,8 +68,10 @@ static bool is_kept(const capture *at, uint32_t index) {
     const uint32_t role = plane->info.role;
     if (rules[index].name == NULL) return false;
     if (at->chosen == NULL || role == RT_PLANE_VERSIONS || role == RT_PLANE_PRESENCE) return true;
-    if (at->viewed) return rules[is_count(at, index) ? index - 1 : index].encoding != RT_NOT_SENT;
-    return plane->domain != RT_FIXED && role != RT_PLANE_STAMPS;
+    if (at->viewed)
+        return role == RT_PLANE_LENGTH ||
+               rules[is_count(at, index) ? index - 1 : index].encoding != RT_NOT_SENT;
+    return rt_plane_grouped(plane) && role != RT_PLANE_STAMPS;
 }
 
 static void put_entry(capture *at, uint32_t index) {
@@ -77,18 +80,24 @@ static void put_entry(capture *at, uint32_t index) {
     const size_t name_bytes = strlen(name);
     rt_put_varint(&at->writer, name_bytes);
     rt_put(&at->writer, name, name_bytes);
-    rt_put_varint(&at->writer, plane->domain == RT_BITS   ? RT_ENTRY_GROUP
-                               : plane->domain == RT_ROWS ? RT_ENTRY_COLUMN
-                                                          : RT_ENTRY_TABLE);
+    if (plane->info.role == RT_PLANE_LENGTH) {
+        at->length = at->viewed ? rt_view_length(at->replicator, index) : rt_length_in(at->image, index);
+        rt_put_varint(&at->writer, RT_ENTRY_LENGTH);
+        rt_put_varint(&at->writer, at->length);
+        return;
+    }
+    rt_put_varint(&at->writer, plane->domain == RT_BITS    ? RT_ENTRY_GROUP
+                               : plane->domain == RT_FIXED ? RT_ENTRY_FIXED
+                                                           : RT_ENTRY_COLUMN);
     if (plane->domain == RT_BITS) {
         put_sets(at, index, plane->group);
         return;
     }
     rt_put_varint(&at->writer, plane->info.type);
     rt_put_varint(&at->writer, plane->info.length);
-    if (plane->domain == RT_FIXED) {
-        rt_put_varint(&at->writer, plane->info.row_count);
-        put_values(at, index, (rt_run){0, plane->info.row_count});
+    if (plane->domain == RT_FIXED) rt_put_varint(&at->writer, plane->info.row_count);
+    if (plane->domain != RT_ROWS) {
+        put_values(at, index, (rt_run){0, plane->domain == RT_DENSE ? at->length : plane->info.row_count});
         return;
     }
     for (rt_run run = {0, 0};;) {
@@ -101,9 +110,14 @@ static void put_entry(capture *at, uint32_t index) {
 uint32_t rt_snapshot_capture(rt_replicator *replicator, uint32_t tick, const uint32_t *relevant,
                              int32_t viewer, uint8_t *out, uint32_t capacity) {
     const rt_world *world = replicator->world;
-    capture at = {replicator,      {NULL, 0, capacity},    rt_history_image(world, tick),
-                  relevant,        viewer != RT_NO_VIEWER, 0,
-                  replicator->bits};
+    capture at = {replicator,
+                  {NULL, 0, capacity},
+                  rt_history_image(world, tick),
+                  relevant,
+                  viewer != RT_NO_VIEWER,
+                  0,
+                  replicator->bits,
+                  0};
     at.writer.bytes = out;
     at.words = rt_words_for(rt_group_end_row(world, at.image, RT_USED_GROUP));
     if (at.viewed) {

@@ -1,6 +1,7 @@
 /* Who owns an entity, and so who sees and who may write each of its fields. */
 
 #include "replicator.h"
+#include "tables/tables.h"
 #include "world/values.h"
 
 #include <string.h>
@@ -16,12 +17,14 @@ static int32_t owner_in(const rt_replicator *replicator, rt_image image, uint32_
 
 static bool has_field(const rt_world *world, uint32_t plane, int32_t row) {
     const rt_plane *about = &world->planes[plane];
-    if (about->info.role != RT_PLANE_FIELD || (uint32_t)row >= about->info.row_count) return false;
+    if (about->info.role != RT_PLANE_FIELD || (uint32_t)row >= rt_field_end_row(world, world->live, about))
+        return false;
     return about->domain != RT_ROWS || rt_bit(world->groups[about->group].members, (uint32_t)row);
 }
 
 static bool is_per_player(const rt_world *world, const rt_plane *plane) {
-    return plane->info.record >= world->component_count + world->desc->singleton_count;
+    return plane->domain == RT_FIXED &&
+           plane->info.record >= world->component_count + world->desc->singleton_count;
 }
 
 int32_t rt_entity_owner(const rt_replicator *replicator, int32_t entity) {
@@ -50,7 +53,7 @@ __attribute__((noinline)) uint32_t rt_view_audience(const rt_replicator *replica
     if (rule->encoding == RT_NOT_SENT) return 0;
     uint32_t owned = 0;
     uint32_t shared = 0;
-    if (about->domain != RT_FIXED) {
+    if (rt_plane_grouped(about)) {
         owned = view->owned[word];
         shared = view->shared[word];
     } else if (is_per_player(replicator->world, about) && (uint32_t)view->slot / 32 == word) {
@@ -73,6 +76,14 @@ __attribute__((noinline)) void rt_view_members(const rt_replicator *replicator, 
             hidden &= ~rt_view_audience(replicator, field, word);
         out[word] &= ~hidden;
     }
+}
+
+/* The server owns every row, so the first stands for all. */
+__attribute__((noinline)) uint32_t rt_view_length(const rt_replicator *replicator, uint32_t plane) {
+    for (uint32_t field = plane + 1; field < rt_table_end_plane(replicator->world, plane); field++) {
+        if (rt_view_audience(replicator, field, 0) != 0) return rt_length_in(replicator->view.image, plane);
+    }
+    return 0;
 }
 
 static void find_owners(rt_replicator *replicator) {

@@ -42,10 +42,17 @@ const rt_place *rt_find_stray_write(rt_world *world) {
             row = rt_run_end(absent);
         }
     }
+    for (uint32_t index = 0; index < world->plane_count; index++) {
+        const rt_plane *plane = &world->planes[index];
+        if (plane->domain != RT_DENSE) continue;
+        const uint32_t length = rt_length_in(world->live, plane->length_plane);
+        if (find_non_zero(world, index, (rt_run){length, plane->info.row_count - length}) != NULL)
+            return &world->place;
+    }
     return NULL;
 }
 
-/* Rows that only one of the two covers are left to the comparison of the extents. */
+/* Rows that only one of the two covers are left to the comparison of the extents and lengths. */
 static const rt_place *find_difference(rt_world *world, uint32_t index, rt_image saved) {
     const rt_plane *plane = &world->planes[index];
     const uint32_t type = plane->info.type;

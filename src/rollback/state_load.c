@@ -1,6 +1,7 @@
 #include "hash.h"
 #include "history.h"
 #include "state_format.h"
+#include "tables/tables.h"
 #include "timeline.h"
 #include "world/values.h"
 
@@ -72,35 +73,47 @@ static void empty_arena(rt_world *world) {
     for (uint32_t group = 0; group < world->group_count; group++) rt_group_touch(world, group);
 }
 
-static bool read_planes(rt_world *world, reader *from) {
+/* These planes say how much of the later ones there is, so a wrong one must never reach the arena. */
+static rt_error check_sizes(rt_world *world, uint32_t plane, const uint8_t *bytes) {
+    if (plane == RT_EXTENTS_PLANE) return extents_fit(world, bytes) ? RT_OK : RT_ERROR_STATE_DAMAGED;
+    if (world->planes[plane].info.role != RT_PLANE_LENGTH) return RT_OK;
+    uint32_t length;
+    memcpy(&length, bytes, sizeof length);
+    if (length > RT_MAX_ROWS) return RT_ERROR_STATE_DAMAGED;
+    return rt_table_holds(world, plane, length) ? RT_OK : RT_ERROR_TABLE_FULL;
+}
+
+static rt_error read_planes(rt_world *world, reader *from) {
     for (uint32_t index = 0; index < world->plane_count; index++) {
         const rt_plane *plane = &world->planes[index];
         for (uint32_t part = 0; part < rt_span_count(world, plane); part++) {
             const rt_span span = rt_plane_span(world, world->live, plane, part);
             const uint8_t *bytes = take(from, span.bytes);
-            if (bytes == NULL || (index == RT_EXTENTS_PLANE && !extents_fit(world, bytes))) return false;
+            const rt_error error = bytes == NULL ? RT_ERROR_STATE_DAMAGED : check_sizes(world, index, bytes);
+            if (error != RT_OK) return error;
             memcpy(world->live[index] + span.offset, bytes, span.bytes);
         }
     }
-    return from->bytes_left == 0;
+    return from->bytes_left == 0 && rt_state_valid(world) ? RT_OK : RT_ERROR_STATE_DAMAGED;
 }
 
 rt_error rt_state_load(rt_world *world, const uint8_t *bytes, uint32_t byte_count, bool any_heap) {
     if (world->stage != RT_BETWEEN_TICKS) return RT_ERROR_INSIDE_TICK;
     reader from = {bytes, byte_count};
     rt_state_header header;
-    const rt_error error = read_header(world, &from, any_heap, &header);
+    rt_error error = read_header(world, &from, any_heap, &header);
     if (error != RT_OK) return error;
 
     uint32_t *heap_bytes = &world->planes[RT_HEAP_PLANE].info.row_count;
     const uint32_t heap_bytes_before = *heap_bytes;
     empty_arena(world);
     *heap_bytes = header.heap_bytes;
-    if (read_planes(world, &from) && rt_state_valid(world)) {
+    error = read_planes(world, &from);
+    if (error == RT_OK) {
         rt_timeline_restart(world);
         return RT_OK;
     }
     *heap_bytes = heap_bytes_before;
     rt_timeline_restore(world, world->history->newest_tick);
-    return RT_ERROR_STATE_DAMAGED;
+    return error;
 }

@@ -12,6 +12,12 @@ uint32_t rt_group_end_row(const rt_world *world, rt_image image, uint32_t group)
     return 0;
 }
 
+__attribute__((noinline)) uint32_t rt_field_end_row(const rt_world *world, rt_image image,
+                                                    const rt_plane *plane) {
+    if (plane->domain == RT_ROWS) return rt_group_end_row(world, image, plane->group);
+    return plane->domain == RT_DENSE ? rt_length_in(image, plane->length_plane) : plane->info.row_count;
+}
+
 void rt_group_zero(rt_world *world, uint32_t group, rt_run rows) {
     const uint32_t first = world->groups[group].first_column;
     for (uint32_t plane = first; plane < first + world->groups[group].column_count; plane++) {

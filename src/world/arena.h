@@ -4,12 +4,14 @@
 /*
  * The inside of a world. All state is in planes, each an array with one row for every entity, player or word
  * of a bitset. Planes indexed by entity belong to a group, whose extent in each shard says how many rows are
- * live; the rest are zero, and saving, hashing and exporting pass them by.
+ * live; the rest are zero, and saving, hashing and exporting pass them by. A table's planes are live up to
+ * its length, which is the plane before them.
  */
 
 #include "bits.h"
 
 #include <retick/state.h>
+#include <retick/tables.h>
 #include <retick/tracking.h>
 #include <stddef.h>
 
@@ -27,12 +29,14 @@ typedef enum rt_coverage {
     RT_FIXED, /* All of the plane is live. */
     RT_ROWS,  /* The group's extent in each shard. */
     RT_BITS,  /* Whole words, up to the group's highest extent. */
+    RT_DENSE, /* The table's length. */
 } rt_coverage;
 
 typedef struct rt_plane {
     rt_plane_info info;
     uint32_t row_bytes;
-    uint32_t group;
+    uint32_t group;        /* Of `RT_ROWS` and `RT_BITS`. */
+    uint32_t length_plane; /* Of `RT_DENSE`. */
     uint8_t domain;
     bool exposed; /* Systems write it directly, so it is saved on every tick. */
     bool lent;    /* Game code can write it directly. Unless it is exposed, it is compared on every tick. */
@@ -70,6 +74,7 @@ struct rt_world {
     uint8_t **live;
     rt_group *groups;
     rt_tracker *trackers;
+    uint32_t first_table;        /* The records from this one on are tables. */
     uint32_t *first_field_plane; /* For each record. */
     uint32_t *shard_first_row;   /* For each shard, and one past the last. */
     uint16_t *shard_of_row;
@@ -91,6 +96,7 @@ struct rt_world {
     rt_bump memory;
     uint32_t *work; /* Two words for each row, for any one call to use. */
     rt_place place;
+    rt_overflow overflow;
     uint8_t *state_buffer;
     uint32_t state_buffer_bytes;
 
@@ -134,6 +140,17 @@ static inline rt_run rt_extent(const rt_world *world, rt_image image, uint32_t g
 /* One past the highest row that a group reaches in any shard. */
 uint32_t rt_group_end_row(const rt_world *world, rt_image image, uint32_t group);
 
+static inline bool rt_plane_grouped(const rt_plane *plane) {
+    return plane->domain == RT_ROWS || plane->domain == RT_BITS;
+}
+
+static inline uint32_t rt_length_in(rt_image image, uint32_t length_plane) {
+    return *(const uint32_t *)image[length_plane];
+}
+
+/* One past the highest live row of a field. */
+uint32_t rt_field_end_row(const rt_world *world, rt_image image, const rt_plane *plane);
+
 /* A plane's live bytes are one span, or one for each shard. */
 typedef struct rt_span {
     size_t offset, bytes;
@@ -148,6 +165,7 @@ static inline rt_span rt_plane_span(const rt_world *world, rt_image image, const
     rt_run rows = {0, plane->info.row_count};
     if (plane->domain == RT_ROWS) rows = rt_extent(world, image, plane->group, index);
     if (plane->domain == RT_BITS) rows.count = rt_words_for(rt_group_end_row(world, image, plane->group));
+    if (plane->domain == RT_DENSE) rows.count = rt_length_in(image, plane->length_plane);
     return (rt_span){(size_t)rows.first * plane->row_bytes, (size_t)rows.count * plane->row_bytes};
 }
 
@@ -185,7 +203,7 @@ static inline bool rt_spans_next(rt_spans *spans) {
 /* Whether the plane is expected to differ from the newest saved tick. */
 static inline bool rt_plane_unsaved(const rt_world *world, const rt_plane *plane) {
     return plane->exposed || plane->written ||
-           (plane->domain != RT_FIXED && world->groups[plane->group].touched);
+           (rt_plane_grouped(plane) && world->groups[plane->group].touched);
 }
 
 /* Keeps a counter that JavaScript reads small enough to be an unboxed integer there. */

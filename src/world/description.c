@@ -36,12 +36,15 @@ static bool record_valid(const rt_record_desc *record) {
 }
 
 static bool schema_valid(const rt_world_desc *desc) {
-    const uint64_t records =
-        (uint64_t)desc->component_count + desc->singleton_count + desc->player_resource_count;
+    const uint64_t records = (uint64_t)desc->component_count + desc->singleton_count +
+                             desc->player_resource_count + desc->table_count;
     if (desc->component_count > RT_MAX_COMPONENTS || records > MAX_RECORDS) return false;
     if (desc->input_count > RT_MAX_INPUT_TYPES) return false;
     for (uint32_t i = 0; i < records; i++) {
         if (!record_valid(&desc->records[i])) return false;
+    }
+    for (uint32_t i = 0; i < desc->table_count; i++) {
+        if (!within(desc->table_rows[i], 1, RT_MAX_ROWS)) return false;
     }
     for (uint32_t i = 0; i < desc->input_count; i++) {
         if (!record_valid(&desc->inputs[i]) || rt_record_bytes(&desc->inputs[i]) > RT_MAX_PAYLOAD_BYTES)

@@ -14,8 +14,12 @@ typedef struct walk {
     uint32_t tracker_count;
 } walk;
 
-static uint32_t record_count(const rt_world_desc *desc) {
+static uint32_t first_table(const rt_world_desc *desc) {
     return desc->component_count + desc->singleton_count + desc->player_resource_count;
+}
+
+static uint32_t record_count(const rt_world_desc *desc) {
+    return first_table(desc) + desc->table_count;
 }
 
 static uint32_t add_plane(walk *at, rt_plane_info info, rt_coverage domain, uint32_t group) {
@@ -63,21 +67,31 @@ static void set_defaults(rt_world *world, uint32_t index, const rt_field_desc *f
     }
 }
 
+static uint32_t record_rows(const walk *at, uint32_t record) {
+    const rt_world_desc *desc = at->desc;
+    if (record < desc->component_count) return at->layout.row_count;
+    if (record < desc->component_count + desc->singleton_count) return 1;
+    return record < first_table(desc) ? desc->max_players : desc->table_rows[record - first_table(desc)];
+}
+
 static void add_record(walk *at, uint32_t record) {
     const rt_world_desc *desc = at->desc;
     const bool component = record < desc->component_count;
-    const bool singleton = !component && record < desc->component_count + desc->singleton_count;
-    const uint32_t rows = component ? at->layout.row_count : singleton ? 1 : desc->max_players;
+    const bool table = record >= first_table(desc);
+    const rt_coverage domain = component ? RT_ROWS : table ? RT_DENSE : RT_FIXED;
+    const uint32_t rows = record_rows(at, record);
     const uint32_t group = component ? RT_COMPONENT_GROUPS + record : 0;
     if (component) add_members(at, RT_PLANE_PRESENCE, record, group);
+    if (table) add_plane(at, (rt_plane_info){RT_PLANE_LENGTH, record, 0, RT_UINT32, 1, 1}, RT_FIXED, 0);
     if (at->world != NULL) at->world->first_field_plane[record] = at->layout.plane_count;
 
     for (uint32_t index = 0; index < desc->records[record].field_count; index++) {
         const rt_field_desc *field = &desc->records[record].fields[index];
         const rt_plane_info info = {RT_PLANE_FIELD, record, index, field->type, field->length, rows};
-        const uint32_t plane = add_plane(at, info, component ? RT_ROWS : RT_FIXED, group);
+        const uint32_t plane = add_plane(at, info, domain, group);
         at->layout.world_bytes += rt_padded((uint64_t)rt_type_bytes(field->type) * field->length);
         if (at->world == NULL) continue;
+        if (table) at->world->planes[plane].length_plane = plane - index - 1;
         rt_column_declare(at->world, record, index, true);
         if (field->defaults != NULL) set_defaults(at->world, plane, field);
         if (component && field->type == RT_OWNED) at->world->groups[group].owns = true;
@@ -119,7 +133,7 @@ static void walk_planes(walk *at) {
 }
 
 /* The arrays that a world keeps beside its arena, and their sizes. */
-#define TABLES(X, desc, layout)                                                   \
+#define ARRAYS(X, desc, layout)                                                   \
     X(planes, (layout).plane_count * sizeof(rt_plane))                            \
     X(live, (layout).plane_count * sizeof(uint8_t *))                             \
     X(groups, (RT_COMPONENT_GROUPS + (desc)->component_count) * sizeof(rt_group)) \
@@ -138,8 +152,8 @@ rt_layout rt_layout_measure(const rt_world_desc *desc) {
     walk at = {.desc = desc};
     walk_planes(&at);
     at.layout.world_bytes += rt_padded(sizeof(rt_world)) + at.layout.arena_bytes;
-#define MEASURE(table, bytes) at.layout.world_bytes += rt_padded(bytes);
-    TABLES(MEASURE, desc, at.layout)
+#define MEASURE(array, bytes) at.layout.world_bytes += rt_padded(bytes);
+    ARRAYS(MEASURE, desc, at.layout)
     return at.layout;
 }
 
@@ -171,12 +185,13 @@ rt_world *rt_layout_build(const rt_world_desc *desc, rt_bump memory) {
         .shard_count = desc->shard_count,
         .component_count = desc->component_count,
         .record_count = record_count(desc),
+        .first_table = first_table(desc),
         .plane_count = layout.plane_count,
         .group_count = RT_COMPONENT_GROUPS + desc->component_count,
         .memory = {memory.next + rt_padded(sizeof *world), memory.end},
     };
-#define ALLOCATE(table, bytes) world->table = rt_scratch_alloc(world, (uint32_t)(bytes));
-    TABLES(ALLOCATE, desc, layout)
+#define ALLOCATE(array, bytes) world->array = rt_scratch_alloc(world, (uint32_t)(bytes));
+    ARRAYS(ALLOCATE, desc, layout)
 
     walk at = {.desc = desc, .world = world};
     walk_planes(&at);

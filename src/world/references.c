@@ -23,9 +23,9 @@ static void count_owner(rt_world *world, rt_handle handle, bool gained) {
     if (target != RT_NO_ENTITY) (gained ? hold : let_go)(world, world->owners, (uint32_t)target);
 }
 
-void rt_ownership_count_fields(rt_world *world, uint32_t group, rt_run rows, bool gained) {
-    const uint32_t first = world->groups[group].first_column;
-    for (uint32_t plane = first; plane < first + world->groups[group].column_count; plane++) {
+__attribute__((noinline)) void rt_ownership_count_planes(rt_world *world, uint32_t first, uint32_t end,
+                                                         rt_run rows, bool gained) {
+    for (uint32_t plane = first; plane < end; plane++) {
         const rt_plane_info *info = &world->planes[plane].info;
         if (info->type != RT_OWNED) continue;
         const rt_handle *handles = (const rt_handle *)rt_cell(world, plane, rows.first);
@@ -39,8 +39,7 @@ void rt_ownership_visit(const rt_world *world, bool components_only, void (*visi
         const rt_plane *plane = &world->planes[index];
         const bool component = plane->domain == RT_ROWS;
         if (plane->info.type != RT_OWNED || (components_only && !component)) continue;
-        const uint32_t end =
-            component ? rt_group_end_row(world, world->live, plane->group) : plane->info.row_count;
+        const uint32_t end = rt_field_end_row(world, world->live, plane);
         for (uint32_t row = 0; row < end; row++) {
             if (component && !rt_bit(world->groups[plane->group].members, row)) continue;
             const rt_handle *handles = (const rt_handle *)rt_cell(world, index, row);
@@ -89,6 +88,8 @@ rt_error rt_reference_set(rt_world *world, uint32_t record, uint32_t field, int3
         if (!rt_bit(world->groups[RT_COMPONENT_GROUPS + record].members, (uint32_t)row))
             return RT_ERROR_MISSING_COMPONENT;
     }
+    const uint32_t *length = rt_table_length(world, record);
+    if (length != NULL && (uint32_t)row >= *length) return RT_ERROR_NO_SUCH_ROW;
     rt_handle *reference = find_reference(world, record, field, row, element);
     if (reference == NULL) return RT_ERROR_NO_SUCH_FIELD;
     rt_plane *plane = &world->planes[world->first_field_plane[record] + field];

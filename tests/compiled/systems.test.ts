@@ -72,6 +72,7 @@ const FAULTS: [code: string, message: RegExp][] = [
   ['SystemTrapped', /out of bounds/],
   ['SystemTrapped', /out of bounds/],
   ['SystemFailed', /only in a system's create/],
+  ['TableFull', /^Cannot resize Wrecks: Wrecks would need 9 rows/],
 ];
 
 test('a failure or a trap undoes the tick: it waits when predicted, and stops the runner when verified', async () => {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { declaredSystems, type SystemDeclaration } from '../../bindings/compiled/inspect.js';
 import { CORE_DIGEST } from '../../bindings/module.js';
 import { IDENTIFIER, RESERVED } from '../../schema/check/names.js';
-import type { Schema } from '../../schema/model.js';
+import { stateRecords, type Schema } from '../../schema/model.js';
 import { quote } from '../../schema/problems.js';
 import { suggest } from '../../schema/suggest.js';
 import { staleAmong, writeGenerated } from './generate.js';
@@ -81,9 +81,10 @@ function systemClass(schema: Schema, { name, schemaHash, phase, writes }: System
 }
 
 function declaration(schema: Schema, system: string, word: string): string {
-  const known = [...schema.components, ...schema.singletons, ...schema.playerResources].flatMap(
-    ({ name, fields }) => [name, ...fields.map((field) => `${name}.${field.name}`)],
-  );
+  const known = stateRecords(schema).flatMap(({ name, fields }) => [
+    name,
+    ...fields.map((field) => `${name}.${field.name}`),
+  ]);
   if (!known.includes(word)) {
     throw new UserError(
       `The .writes of ${system} lists ${quote(word)}, which the schema lacks. ${suggest(word, known)}`,

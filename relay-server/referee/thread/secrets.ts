@@ -39,7 +39,7 @@ export function hasSecrets(schema: Schema, rules: RefereeRules = {}): boolean {
   if (rules.relevance !== undefined || rules.serverSignals?.length) return true;
   const reaches = [
     ...schema.components.flatMap(componentReaches),
-    ...[...schema.singletons, ...schema.playerResources].flatMap(fieldReaches),
+    ...[...schema.singletons, ...schema.playerResources, ...(schema.tables ?? [])].flatMap(fieldReaches),
   ];
   const replicates = reaches.some((reach) => reach !== 'none');
   return replicates && (reaches.some((reach) => reach !== 'all') || hidesSignals(schema));

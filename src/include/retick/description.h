@@ -61,7 +61,7 @@ typedef struct rt_signal_desc {
 typedef struct rt_world_desc {
     uint64_t schema_hash;
     uint8_t seed[16];
-    /* Components, then singletons, then player resources. A record's number is its place here. */
+    /* Components, then singletons, player resources and tables. A record's number is its place here. */
     const rt_record_desc *records;
     uint32_t component_count, singleton_count, player_resource_count;
     const rt_record_desc *inputs;
@@ -76,6 +76,8 @@ typedef struct rt_world_desc {
     uint32_t scratch_bytes;        /* For filters and `rt_scratch_alloc`. */
     const rt_signal_desc *signals; /* By type. Types beyond these can be emitted too. */
     uint32_t signal_count;
+    const uint32_t *table_rows; /* The reserve of each table, at most `RT_MAX_ROWS`. */
+    uint32_t table_count;
 } rt_world_desc;
 
 static inline uint32_t rt_type_bytes(uint32_t type) {

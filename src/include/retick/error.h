@@ -44,7 +44,9 @@
   X(DELTA_BASE, "DeltaBase", "the delta follows another tick than this world's; reset its tracker") \
   X(NOT_A_SNAPSHOT, "NotASnapshot", "the bytes are not a Retick snapshot") \
   X(SNAPSHOT_DAMAGED, "SnapshotDamaged", "the snapshot is truncated or altered") \
-  X(SNAPSHOT_CAPACITY, "SnapshotCapacity", "the snapshot needs more rows, or other shards, than this world has")
+  X(SNAPSHOT_CAPACITY, "SnapshotCapacity", "the snapshot needs more rows, or other shards, than this world has") \
+  X(TABLE_FULL, "TableFull", "the table is full; raise its $reserve") \
+  X(NO_SUCH_ROW, "NoSuchRow", "rows are whole numbers from 0, within the table's length")
 // clang-format on
 
 /* A function that returns a row or a count reports one of these negated. */

@@ -3,8 +3,8 @@
 
 /*
  * What a game's C systems are written with. They include the core.h that is generated from their schema,
- * which includes this and defines `struct rt_game`: a member for each component, singleton, player resource
- * and filter.
+ * which includes this and defines `struct rt_game`: a member for each component, singleton, player resource,
+ * table and filter.
  */
 
 #include <retick/collision.h>
@@ -19,6 +19,7 @@
 #include <retick/signals.h>
 #include <retick/spatial_cell.h>
 #include <retick/streaming_grid.h>
+#include <retick/tables.h>
 #include <retick/tracking.h>
 #include <stddef.h>
 
@@ -134,7 +135,7 @@ bool rt_despawn(rt_game *game, int32_t entity);
 #define RT_REMOVE(game, entity, name) rt_component_remove(rt_world_of(game), entity, rt_component_id_##name)
 #define RT_HAS(game, entity, name) rt_component_has(rt_world_of(game), entity, rt_component_id_##name)
 
-/* An `entity` or `owned` field. `row` is an entity, a player slot, or 0 for a singleton. */
+/* An `entity` or `owned` field. `row` is an entity, a player slot, a table's row, or 0 for a singleton. */
 typedef struct rt_ref {
     rt_game *game;
     uint32_t record, field;
@@ -158,6 +159,35 @@ static inline void rt_ref_set(rt_ref field, int32_t row, int32_t target) {
         rt_reference_set(rt_world_of(field.game), field.record, field.field, row, field.element, target),
         "Cannot set a reference");
 }
+
+/* ---- Tables ---- */
+
+/* A table's number, for the functions of the core. Its columns are in `game->name`. */
+#define RT_TABLE(name) rt_table_id_##name
+
+#define RT_TABLE_LENGTH(game, name) ((int32_t) * (game)->name.rt_length)
+
+/* Adds a row with the defaults at the end, and gives it. */
+#define RT_TABLE_PUSH(game, name) \
+    rt_push_row(game, rt_table_id_##name, RT_TABLE_LENGTH(game, name), "Cannot add to " #name)
+
+static inline int32_t rt_push_row(rt_game *game, uint32_t table, int32_t length, const char *attempt) {
+    rt_require(game, rt_table_insert(rt_world_of(game), table, length, 1), attempt);
+    return length;
+}
+
+/* The functions of `retick/tables.h`, failing the tick if the table is full or lacks the row. */
+#define RT_TABLE_INSERT(game, name, row, count)                                          \
+    rt_require(game, rt_table_insert(rt_world_of(game), rt_table_id_##name, row, count), \
+               "Cannot add to " #name)
+#define RT_TABLE_REMOVE(game, name, row, count)                                          \
+    rt_require(game, rt_table_remove(rt_world_of(game), rt_table_id_##name, row, count), \
+               "Cannot remove from " #name)
+#define RT_TABLE_SWAP_REMOVE(game, name, row)                                          \
+    rt_require(game, rt_table_swap_remove(rt_world_of(game), rt_table_id_##name, row), \
+               "Cannot remove from " #name)
+#define RT_TABLE_RESIZE(game, name, length) \
+    rt_require(game, rt_table_resize(rt_world_of(game), rt_table_id_##name, length), "Cannot resize " #name)
 
 /* ---- Filters ---- */
 

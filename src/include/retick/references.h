@@ -8,7 +8,7 @@
 
 #include <retick/entities.h>
 
-/* `row` is an entity, a player slot, or 0 for a singleton. Gives the target or `RT_NO_ENTITY`. */
+/* `row` is an entity, a player slot, a table's row, or 0 for a singleton. Gives `RT_NO_ENTITY` for none. */
 RT_EXPORT int32_t rt_reference_get(const rt_world *world, uint32_t record, uint32_t field, int32_t row,
                                    uint32_t element);
 

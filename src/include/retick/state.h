@@ -23,6 +23,7 @@ typedef enum rt_plane_role {
     RT_PLANE_OWNERS,
     RT_PLANE_RETAINS,
     RT_PLANE_PRESENCE, /* A bit for each row that has the component. */
+    RT_PLANE_LENGTH,   /* How many rows of a table are in use. */
 } rt_plane_role;
 
 typedef struct rt_plane_info {
@@ -67,7 +68,7 @@ typedef struct rt_place {
 
 /* Each of these finds the first of its kind, or gives NULL. */
 RT_EXPORT const rt_place *rt_find_non_finite(rt_world *world);
-/* A value in a dead row, or in a component that its entity does not have. */
+/* A value in a dead row, in a component that its entity does not have, or past a table's length. */
 RT_EXPORT const rt_place *rt_find_stray_write(rt_world *world);
 /* A value that differs from the newest saved tick; with `undeclared`, one that no system declares. */
 RT_EXPORT const rt_place *rt_find_unsaved_write(rt_world *world, bool undeclared);

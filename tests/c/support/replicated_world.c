@@ -7,11 +7,12 @@
 #include <retick/references.h>
 #include <retick/signals.h>
 #include <retick/state.h>
+#include <retick/tables.h>
 #include <retick/timeline.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { UNIT, KIT, LINK, COMPONENTS, MATCH = COMPONENTS, PLAYER, ROWS = 45 };
+enum { UNIT, KIT, LINK, COMPONENTS, MATCH = COMPONENTS, PLAYER, CARGO, SECRETS, ROWS = 45 };
 
 #define FIELD(of_type, count) \
     { .type = (of_type), .length = (count) }
@@ -22,8 +23,17 @@ static const rt_field_desc kit[] = {FIELD(RT_UINT16, 3), FIELD(RT_UINT16, 1), FI
                                     FIELD(RT_UINT32, 2)};
 static const rt_field_desc link[] = {FIELD(RT_ENTITY, 1), FIELD(RT_OWNED, 1)};
 static const rt_field_desc score[] = {FIELD(RT_UINT32, 1), FIELD(RT_OWNED, 1)};
-static const rt_record_desc records[] = {
-    {unit, 4, RT_RECORD_TRACKED}, {kit, 7, 0}, {link, 2, 0}, {score, 2, 0}, {score, 2, 0}};
+static const rt_field_desc cargo[] = {FIELD(RT_UINT8, 2), FIELD(RT_UINT16, 1), FIELD(RT_OWNED, 1),
+                                      FIELD(RT_FLOAT32, 1)};
+static const rt_record_desc records[] = {{unit, 4, RT_RECORD_TRACKED},
+                                         {kit, 7, 0},
+                                         {link, 2, 0},
+                                         {score, 2, 0},
+                                         {score, 2, 0},
+                                         {cargo, 4, 0},
+                                         {score, 2, 0}};
+// A list of the first table's rows is longer than any of entities.
+static const uint32_t table_rows[] = {70, 3};
 static const rt_record_desc signals[] = {{link, 1, 0}};
 static const uint8_t reach[] = {RT_UNLESS_ABOUT_HIDDEN};
 static const uint32_t shard_rows[] = {20, ROWS - 20};
@@ -43,6 +53,11 @@ static const rt_plane_rule field_rules[][7] = {
     [LINK] = {{.encoding = RT_POD}, {.encoding = RT_POD}},
     [MATCH] = {{.encoding = RT_POD}, {.encoding = RT_POD}},
     [PLAYER] = {{.encoding = RT_POD, .condition = RT_OWNER_ONLY}, {.encoding = RT_POD}},
+    [CARGO] = {{.encoding = RT_SERIALIZED, .extent = RT_LIST},
+               {0},
+               {.encoding = RT_POD},
+               {.encoding = RT_DELTA_COMPRESSED}},
+    [SECRETS] = {{.encoding = RT_POD, .condition = RT_OWNER_ONLY}},
 };
 
 static const rt_world_desc description = {
@@ -51,6 +66,8 @@ static const rt_world_desc description = {
     .component_count = COMPONENTS,
     .singleton_count = 1,
     .player_resource_count = 1,
+    .table_count = 2,
+    .table_rows = table_rows,
     .shard_rows = shard_rows,
     .shard_count = 2,
     .max_players = 2,
@@ -101,6 +118,15 @@ static void write_any_field(rt_world *world, uint32_t record, int32_t row) {
     }
 }
 
+static void edit_table(rt_world *world, uint32_t table) {
+    const uint32_t *length = rt_table_length(world, table);
+    rt_table_insert(world, table, (int32_t)below(world, *length + 1), (int32_t)below(world, 5));
+    rt_table_swap_remove(world, table, (int32_t)below(world, *length + 1));
+    if (below(world, 30) == 0) rt_table_resize(world, table, (int32_t)below(world, 80));
+    for (uint32_t i = 0; *length > 0 && i < 3; i++)
+        write_any_field(world, table, (int32_t)below(world, *length));
+}
+
 void replicated_world_step(replicated_world *sample) {
     rt_world *world = sample->world;
     if (rt_tick_begin(world, false) != RT_OK) return;
@@ -109,6 +135,8 @@ void replicated_world_step(replicated_world *sample) {
     rt_component_remove(world, (int32_t)below(world, ROWS), below(world, COMPONENTS));
     write_any_field(world, MATCH, 0);
     write_any_field(world, PLAYER, (int32_t)below(world, 2));
+    edit_table(world, CARGO);
+    edit_table(world, SECRETS);
     for (uint32_t i = 0; i < 40; i++) {
         const int32_t entity = (int32_t)below(world, ROWS);
         const uint32_t component = below(world, COMPONENTS);

@@ -1,11 +1,11 @@
-// A small world with a field of every encoding, for the tests of deltas and snapshots.
+// A small world with a field of every encoding and two tables, for the tests of deltas and snapshots.
 #ifndef RETICK_TESTS_REPLICATED_WORLD_H
 #define RETICK_TESTS_REPLICATED_WORLD_H
 
 #include <retick/replication.h>
 #include <stddef.h>
 
-enum { REPLICATED_MAX_PLANES = 40, REPLICATED_MAX_BYTES = 32768 };
+enum { REPLICATED_MAX_PLANES = 48, REPLICATED_MAX_BYTES = 32768 };
 
 typedef struct replicated_world {
     void *memory;

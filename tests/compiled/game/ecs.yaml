@@ -14,6 +14,9 @@ singletons:
 playerResources:
   Pilot: { ship: entity, shots: uint16 }
 
+tables:
+  Wrecks: { $reserve: 8, x: float32, fade: { type: uint8, default: 9 }, victim: entity }
+
 inputs:
   Steer: { $held: true, x: { type: float32, min: -1, max: 1 }, y: { type: float32, min: -1, max: 1 } }
   Fire: { wide: bool, angle: float64, spread: 'int16[2]' }

@@ -2,7 +2,7 @@
 
 #include "core.h"
 
-enum { FAIL, ENGINE_ERROR, TRAP, OUT_OF_BOUNDS, STACK_OVERFLOW, LATE_STATE };
+enum { FAIL, ENGINE_ERROR, TRAP, OUT_OF_BOUNDS, STACK_OVERFLOW, LATE_STATE, TABLE_FULL };
 
 // NOLINTNEXTLINE(misc-no-recursion): overflowing the stack is the point
 __attribute__((noinline)) static uint32_t descend(const volatile uint8_t *above) {
@@ -23,6 +23,7 @@ RT_SYSTEM(Saboteur, .writes = "Score.hits") {
         if (kind == OUT_OF_BOUNDS) game->Score.hits[(size_t)kind << 28] = 1;
         if (kind == STACK_OVERFLOW) *game->Score.hits = descend(&kind);
         if (kind == LATE_STATE) rt_game_state(game, 1);
+        if (kind == TABLE_FULL) RT_TABLE_RESIZE(game, Wrecks, RT_TABLE_PUSH(game, Wrecks) + 9);
     }
 }
 

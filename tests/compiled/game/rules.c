@@ -76,9 +76,20 @@ static void *index_hulls(rt_game *game) {
     return hulls;
 }
 
-RT_SYSTEM(Strike, .create = index_hulls, .phase = RT_SIMULATE_B, .writes = "Shot.fuel Hull.trail Score") {
+static void note_wreck(rt_game *game, float x, int32_t victim) {
+    const int32_t row = RT_TABLE_PUSH(game, Wrecks);
+    game->Wrecks.x[row] = x;
+    rt_ref_set(game->Wrecks.victim, row, victim);
+    if (row == 2) RT_TABLE_INSERT(game, Wrecks, 1, 1);
+    if (row == 4) RT_TABLE_SWAP_REMOVE(game, Wrecks, 0);
+    if (row == 4) RT_TABLE_REMOVE(game, Wrecks, 1, 2);
+}
+
+RT_SYSTEM(Strike, .create = index_hulls, .phase = RT_SIMULATE_B,
+          .writes = "Shot.fuel Hull.trail Score Wrecks") {
     rt_collision *hulls = self;
     rt_game_collision_build(game, hulls, game->Hulls);
+    for (int32_t row = 0; row < RT_TABLE_LENGTH(game, Wrecks); row++) game->Wrecks.fade[row]++;
     RT_EACH(game, Shots, shot) {
         const float x = game->Place.x[shot];
         const float y = game->Place.y[shot];
@@ -91,6 +102,7 @@ RT_SYSTEM(Strike, .create = index_hulls, .phase = RT_SIMULATE_B, .writes = "Shot
         game->Hull.trail[victim][2] = (int16_t)rt_tick_of(game);
         rt_ref_set(rt_ref_at(game->Score.last, ++*game->Score.hits % 2), 0, victim);
         RT_EMIT(game, Hit, .strong = strong, .x = x, .victim = rt_entity_handle(rt_world_of(game), victim));
+        note_wreck(game, x, victim);
         rt_despawn(game, shot);
         /* One hit a tick, so that the test sees `break` leave every run. */
         break;

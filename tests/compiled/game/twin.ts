@@ -17,6 +17,7 @@ import {
   Shot,
   Shots,
   Steer,
+  Wrecks,
 } from './gen/core.js';
 
 const ROCKS = 60;
@@ -100,6 +101,8 @@ export class Strike extends Twin {
   update(tick: number): void {
     const { runner, entities, place } = this;
     const score = runner.get(Score);
+    const wrecks = runner.get(Wrecks);
+    for (let row = 0; row < wrecks.length; row++) wrecks.unsafe.fade[row]++;
     for (const shot of runner.get(Shots)) {
       if (this.hulls.queryPoint(place.x[shot], place.y[shot]) === 0) {
         if (--runner.get(Shot).unsafe.fuel[shot] === 0) entities.removeEntity(shot);
@@ -110,6 +113,10 @@ export class Strike extends Twin {
       runner.get(Hull).getCursor(victim).trail[2] = tick;
       score.last.set(++score.hits % 2, victim);
       runner.get(Hit).emit(tick, { strong, x: place.x[shot], victim });
+      const row = wrecks.push({ x: place.x[shot], victim });
+      if (row === 2) wrecks.insert(1);
+      if (row === 4) wrecks.swapRemove(0);
+      if (row === 4) wrecks.remove(1, 2);
       entities.removeEntity(shot);
       break;
     }

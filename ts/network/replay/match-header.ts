@@ -65,6 +65,7 @@ const isStoredHeader = objectWith({
     components: listOf(objectWith({ ...recordMembers, tracked: optional(isBoolean) })),
     singletons: listOf(objectWith(recordMembers)),
     playerResources: listOf(objectWith(recordMembers)),
+    tables: optional(listOf(objectWith({ ...recordMembers, reserve: isCount }))),
     inputs: listOf(objectWith({ ...recordMembers, held: isBoolean, from: oneOf('player', 'server') })),
     signals: listOf(objectWith(recordMembers)),
     filters: listOf(objectWith({ name: isName, include: listOf(isName), exclude: listOf(isName) })),

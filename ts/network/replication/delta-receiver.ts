@@ -1,5 +1,6 @@
 import type { DeltaItem, FieldPlane } from '../../../bindings/replication/replicator.js';
 import { Timeline } from '../../../bindings/rollback/timeline.js';
+import { CoreTable } from '../../../bindings/world/table.js';
 import { checkOptionKeys } from '../../simulation/check-options.js';
 import { RecordCodec } from '../../simulation/payloads/record-codec.js';
 import type { ECSRunner } from '../../simulation/runner/runner.js';
@@ -54,6 +55,7 @@ export class DeltaReceiver {
   private write({ record, field, schema }: FieldPlane, row: number, { elements, count }: OpaqueValue): void {
     const { core, store } = this.replication.world;
     if (record < core.schema.components.length && !store.hasComponent(row, record)) return;
+    if ('reserve' in core.records[record] && row >= new CoreTable(core, record).length) return;
     core.column(record, field).set(elements, row * elements.length);
     core.declareWrites(record, field, true);
     if (!schema.variable) return;

@@ -46,10 +46,11 @@ export class Migration {
     return ((this.effects.get(plane) ?? 0) & effect) !== 0;
   }
 
-  private isDefaulted({ record, field, plane }: FieldPlane): boolean {
-    const isComponent = record < this.replicator.core.schema.components.length;
-    const presencePlane = plane - field - 1;
-    const isRestored = isComponent ? this.has(presencePlane, Effect.Placed) : !this.merges;
+  private isDefaulted({ field, plane }: FieldPlane): boolean {
+    // The plane before the fields of a component or a table says which rows it has.
+    const rowsPlane = plane - field - 1;
+    const hasRows = ['presence', 'length'].includes(this.replicator.planes[rowsPlane].role);
+    const isRestored = hasRows ? this.has(rowsPlane, Effect.Placed) : !this.merges;
     return isRestored && !this.has(plane, Effect.Placed);
   }
 

@@ -1,5 +1,5 @@
 import { RetickError } from '../../../bindings/errors.js';
-import type { Schema } from '../../../schema/model.js';
+import { stateRecords, type Schema } from '../../../schema/model.js';
 import { describePlace, type StatePlace } from '../state/places.js';
 
 export type DeterminismFault =
@@ -20,6 +20,8 @@ export class DeterminismError extends RetickError {
   readonly system: string | undefined;
   /** Absent if the field is not an entity's. */
   readonly entity: number | undefined;
+  /** Absent if the field is not a table's. */
+  readonly row: number | undefined;
   /** As in `Velocity2d.velocityX`. */
   readonly field: string | undefined;
 
@@ -30,6 +32,7 @@ export class DeterminismError extends RetickError {
     this.tick = tick;
     this.system = system;
     this.entity = place?.kind === 'component' || place?.record === 'Entities' ? place.index : undefined;
+    this.row = place?.kind === 'table' && place.field !== '$length' ? place.index : undefined;
     this.field = place && `${place.record}.${place.field}`;
   }
 }
@@ -43,7 +46,7 @@ export function describeSite({ tick, system, place }: FaultSite): string {
 export function formatValue(schema: Schema, place: StatePlace, value: number | string): string {
   if (typeof value === 'string') return value;
   if (Object.is(value, -0)) return '-0';
-  const records = [...schema.components, ...schema.singletons, ...schema.playerResources];
+  const records = stateRecords(schema);
   const fields = place.kind === 'engine' ? [] : records.find(({ name }) => name === place.record)?.fields;
   const type = fields?.find(({ name }) => name === place.field)?.type;
   if (type === 'fix16') return `${value / 65_536} (raw ${value})`;

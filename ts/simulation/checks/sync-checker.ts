@@ -107,10 +107,14 @@ export class SyncChecker implements TickObserver {
     const place = this.live.findStrayWrite();
     if (!place) return this.recordOrCompare(tick, system);
     const value = formatValue(this.schema, place, place.value);
+    const cause =
+      place.kind === 'table'
+        ? "the row is past the table's length"
+        : 'the entity is dead or lacks the component';
     this.fault = new DeterminismError(
       'StrayWrite',
       { tick, system, place },
-      `set to ${value}, but the entity is dead or lacks the component. Check it before writing.`,
+      `set to ${value}, but ${cause}. Check it before writing.`,
     );
   }
 

@@ -1,7 +1,7 @@
 import type { HandleParts } from '../world/handles.js';
 
 export interface InspectionQuery {
-  /** Lists only the entities that have this component. */
+  /** Lists only the entities that have this component, or instead the rows of this table. */
   readonly component?: string;
   /** How many of them to pass over. */
   readonly offset?: number;
@@ -25,10 +25,13 @@ export interface Inspection {
   readonly entityCount: number;
   readonly maxEntities: number;
   readonly components: readonly { readonly name: string; readonly count: number }[];
-  /** How many entities the query matches, and a page of them from `offset`. */
+  readonly tables: readonly { readonly name: string; readonly length: number; readonly reserve: number }[];
+  /** How many entities or rows the query matches, and a page of them from `offset`. */
   readonly matchCount: number;
   readonly offset: number;
   readonly page: readonly { readonly entity: number; readonly components: readonly string[] }[];
+  /** In place of `page`, if the query names a table. */
+  readonly rows?: readonly InspectedRecord[];
   /** Absent unless the query names a live entity. */
   readonly selected?: InspectedEntity;
   readonly singletons: readonly InspectedRecord[];

@@ -1,5 +1,6 @@
 import { InputLog } from '../../../bindings/rollback/input-log.js';
 import { CoreState } from '../../../bindings/rollback/state.js';
+import { CoreTable } from '../../../bindings/world/table.js';
 import type { FieldSchema } from '../../../schema/model.js';
 import { fieldsOf, type Field } from '../world/fields.js';
 import { splitHandle } from '../world/handles.js';
@@ -51,24 +52,38 @@ export class WorldInspector extends WorldService {
 
   /** `slots` are those whose resources to show. */
   inspect({ component, offset = 0, entity }: InspectionQuery = {}, slots = this.presentSlots()): Inspection {
-    const { schema, store, config } = this.world;
+    const { schema, store, config, core } = this.world;
     const [alive, ...members] = this.bitsets;
-    const matches = rowsIn(members[schema.components.findIndex(({ name }) => name === component)] ?? alive);
-    const lastPage =
-      Math.floor(Math.max(matches.length - 1, 0) / INSPECTION_PAGE_ROWS) * INSPECTION_PAGE_ROWS;
+    const firstResource = schema.components.length + schema.singletons.length;
+    const firstTable = firstResource + schema.playerResources.length;
+    const tables = (schema.tables ?? []).map(({ name, reserve }, place) => ({
+      name,
+      length: new CoreTable(core, firstTable + place).length,
+      reserve,
+    }));
+    const table = tables.findIndex(({ name }) => name === component);
+    const matches =
+      table >= 0
+        ? []
+        : rowsIn(members[schema.components.findIndex(({ name }) => name === component)] ?? alive);
+    const matchCount = table >= 0 ? tables[table].length : matches.length;
+    const lastPage = Math.floor(Math.max(matchCount - 1, 0) / INSPECTION_PAGE_ROWS) * INSPECTION_PAGE_ROWS;
     const start = Math.min(Math.max(Math.floor(offset) || 0, 0), lastPage);
     const page = matches.slice(start, start + INSPECTION_PAGE_ROWS).map((row) => ({
       entity: row,
       components: this.componentsOf(row).map((id) => schema.components[id].name),
     }));
-    const firstResource = schema.components.length + schema.singletons.length;
+    const pageRows = { length: Math.min(matchCount - start, INSPECTION_PAGE_ROWS) };
     return {
       entityCount: store.count(),
       maxEntities: config.maxEntities,
       components: schema.components.map(({ name }, id) => ({ name, count: rowsIn(members[id]).length })),
-      matchCount: matches.length,
+      tables,
+      matchCount,
       offset: start,
       page,
+      rows:
+        table < 0 ? undefined : Array.from(pageRows, (_, at) => this.record(firstTable + table, start + at)),
       selected: entity !== undefined && store.isAlive(entity) ? this.entity(entity) : undefined,
       singletons: schema.singletons.map((_, place) => this.record(schema.components.length + place, 0)),
       players: slots.map((slot) => ({

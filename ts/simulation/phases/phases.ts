@@ -9,6 +9,7 @@ import type { Filter } from '../world/filter.js';
 import type { Class } from '../world/injection.js';
 import type { PRNG } from '../world/prng.js';
 import type { PlayerRecord, Singleton } from '../world/records.js';
+import type { Table } from '../world/table.js';
 import type { World } from '../world/world.js';
 
 /** In the order they run. `sync` follows a frame's ticks; the others are parts of each tick. */
@@ -30,6 +31,14 @@ export interface ReadOnlyComponent<Values, Columns, References> {
   getCursor(entity: number): ReadOnlyFields<Values>;
 }
 
+export interface ReadOnlyTable<Values, Columns, References> extends Omit<
+  ReadOnlyComponent<Values, Columns, References>,
+  'has'
+> {
+  readonly length: number;
+  readonly reserve: number;
+}
+
 export type ReadOnlyEntities = Pick<
   EntitiesManager,
   'count' | 'hasComponent' | 'isAlive' | 'handle' | 'resolve' | 'versionOf' | 'strongCount'
@@ -39,15 +48,17 @@ export type ReadOnlyEntities = Pick<
 export type ReadOnly<T> =
   T extends Component<infer Values, infer Columns, infer References>
     ? ReadOnlyComponent<Values, Columns, References>
-    : T extends EntitiesManager
-      ? ReadOnlyEntities
-      : T extends Filter
-        ? T
-        : T extends PRNG | Signal<never>
-          ? never
-          : T extends Singleton | PlayerRecord
-            ? ReadOnlyFields<T>
-            : Readonly<T>;
+    : T extends Table<infer Values, infer Columns, infer References>
+      ? ReadOnlyTable<Values, Columns, References>
+      : T extends EntitiesManager
+        ? ReadOnlyEntities
+        : T extends Filter
+          ? T
+          : T extends PRNG | Signal<never>
+            ? never
+            : T extends Singleton | PlayerRecord
+              ? ReadOnlyFields<T>
+              : Readonly<T>;
 
 export interface Phase<Name extends PhaseName> {
   readonly name: Name;

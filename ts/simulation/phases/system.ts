@@ -4,7 +4,7 @@ export interface IECSSystem {
   update(tick: number): void;
 }
 
-/** A component, singleton or player resource; or a list of one of those and then some of its fields. */
+/** A component, singleton, player resource or table; or a list of one of those and then some of its fields. */
 export type WriteDeclaration = Class | readonly (Class | string)[];
 
 export interface SystemStatics {

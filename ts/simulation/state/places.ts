@@ -1,16 +1,16 @@
 // Names for the planes of the state and the values in them.
 import type { Plane } from '../../../bindings/rollback/state.js';
-import type { Schema } from '../../../schema/model.js';
+import { stateRecords, type Schema } from '../../../schema/model.js';
 import { splitHandle } from '../world/handles.js';
 
 /** One value in the state. */
 export interface StatePlace {
-  readonly kind: 'component' | 'singleton' | 'playerResource' | 'engine';
+  readonly kind: 'component' | 'singleton' | 'playerResource' | 'table' | 'engine';
   /** A name in the schema, or for the engine `Entities`, `Players`, `PRNG` or `World`. */
   readonly record: string;
-  /** A field's name. `$present` says whether the entity has the component. */
+  /** A field's name. `$present` says whether the entity has the component, and `$length` is a table's. */
   readonly field: string;
-  /** The entity, the player slot, or 0. */
+  /** The entity, the player slot, the table's row, or 0. */
   readonly index: number;
   /** The place within a `T[N]`, or 0. */
   readonly element: number;
@@ -42,12 +42,14 @@ export function namePlane(schema: Schema, { role, record, field }: Plane): Plane
       field: role === 'presence' ? '$present' : STAMPS[field],
     };
   }
+  if (role === 'length')
+    return { kind: 'table', record: stateRecords(schema)[record].name, field: '$length' };
   if (role !== 'field')
     return { kind: 'engine', record: ENGINE_PLANES[role][0], field: ENGINE_PLANES[role][1] };
   const resource = record - components.length - singletons.length;
-  const kind = record < components.length ? 'component' : resource < 0 ? 'singleton' : 'playerResource';
-  const { name, fields } =
-    components[record] ?? singletons[record - components.length] ?? playerResources[resource];
+  const later = resource < playerResources.length ? 'playerResource' : 'table';
+  const kind = record < components.length ? 'component' : resource < 0 ? 'singleton' : later;
+  const { name, fields } = stateRecords(schema)[record];
   return { kind, record: name, field: fields[field].name };
 }
 
@@ -66,5 +68,6 @@ export function showValue(value: number | bigint): number | string {
 export function describePlace({ kind, record, field, index, element }: StatePlace): string {
   const name = `${record}.${field}${element > 0 ? `[${element}]` : ''}`;
   if (kind === 'component' || record === 'Entities') return `entity ${index}, ${name}`;
+  if (kind === 'table' && field !== '$length') return `row ${index}, ${name}`;
   return kind === 'playerResource' || record === 'Players' ? `player ${index}, ${name}` : name;
 }

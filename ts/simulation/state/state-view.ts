@@ -24,7 +24,7 @@ export interface StateDifference extends StatePlace {
 }
 
 /** What a game's author can act on comes before the bookkeeping that follows from it. */
-const ROLE_ORDER: readonly Plane['role'][] = ['alive', 'presence', 'field', 'prng'];
+const ROLE_ORDER: readonly Plane['role'][] = ['alive', 'presence', 'length', 'field', 'prng'];
 
 function rank({ role }: Plane): number {
   return ROLE_ORDER.includes(role) ? ROLE_ORDER.indexOf(role) : ROLE_ORDER.length;
@@ -105,7 +105,7 @@ export class StateView {
     return this.locate(this.state.findNonFinite());
   }
 
-  /** A value in a dead row, or in a component that its entity does not have. */
+  /** A value in a dead row, in a component that its entity does not have, or past a table's length. */
   findStrayWrite(): PlacedValue | undefined {
     return this.locate(this.state.findStrayWrite());
   }

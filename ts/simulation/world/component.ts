@@ -2,8 +2,7 @@ import { constantsOf } from '../../../bindings/constants.js';
 import { RetickError } from '../../../bindings/errors.js';
 import type { CoreCursor } from '../../../bindings/world/cursor.js';
 import { cursorsFor } from './cursors.js';
-import { EntityColumn } from './entity-column.js';
-import { fieldsOf, type Field, type Init } from './fields.js';
+import { columnsOf, fieldsOf, type Field, type Init } from './fields.js';
 import { noSuchField } from './given-values.js';
 import type { Class } from './injection.js';
 import { Tracks } from './tracks.js';
@@ -17,11 +16,6 @@ export type ComponentClass<C extends AnyComponent = AnyComponent> = Class<C>;
 
 /** The fields of a component, as a cursor shows them. */
 export type ValuesOf<C extends AnyComponent> = ReturnType<C['getCursor']>;
-
-function columnsOf(fields: Iterable<Field>, references: boolean): object {
-  const wanted = [...fields].filter(({ column }) => column instanceof EntityColumn === references);
-  return Object.freeze(Object.fromEntries(wanted.map(({ name, column }) => [name, column])));
-}
 
 /** The base of each generated component: one column for each field, indexed by entity. */
 export abstract class Component<

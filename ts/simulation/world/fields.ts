@@ -13,7 +13,7 @@ export type Init<Values> = {
       : Values[Name];
 };
 
-/** One field of a component, singleton or player resource, by row. */
+/** One field of a component, singleton, player resource or table, by row. */
 export interface Field {
   readonly name: string;
   readonly isArray: boolean;
@@ -63,6 +63,12 @@ function withCount(field: Field, schema: FieldSchema, label: string, count: Fiel
       count.write(row, countFor(schema, label, value, others?.[count.name]));
     },
   };
+}
+
+/** A record's `refs`, or its `unsafe`. */
+export function columnsOf(fields: Iterable<Field>, references: boolean): object {
+  const wanted = [...fields].filter(({ column }) => column instanceof EntityColumn === references);
+  return Object.freeze(Object.fromEntries(wanted.map(({ name, column }) => [name, column])));
 }
 
 export function fieldsOf(world: World, record: number): Field[] {

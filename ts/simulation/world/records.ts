@@ -1,6 +1,7 @@
 // A schema may give these any field name, so they have no members of their own.
 import { becomeCursor } from './cursors.js';
 import { fieldsOf } from './fields.js';
+import { Table, tableRecordOf } from './table.js';
 import { placeInSchema, WorldBound, type World } from './world.js';
 
 /** The base of each generated singleton. Its fields are its properties. */
@@ -23,7 +24,7 @@ export abstract class PlayerRecord extends WorldBound {
   }
 }
 
-/** The core's number for a generated component, singleton or player resource. */
+/** The core's number for a generated component, singleton, player resource or table. */
 export function recordOf(world: World, Generated: { readonly prototype: unknown }): number {
   const { schema } = world;
   if (Generated.prototype instanceof Singleton) {
@@ -36,5 +37,6 @@ export function recordOf(world: World, Generated: { readonly prototype: unknown 
       placeInSchema(schema, 'playerResources', Generated)
     );
   }
+  if (Generated.prototype instanceof Table) return tableRecordOf(world, Generated);
   return placeInSchema(schema, 'components', Generated);
 }

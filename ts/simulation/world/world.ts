@@ -24,12 +24,12 @@ export abstract class WorldService extends WorldBound {
   }
 }
 
-type Section = 'components' | 'singletons' | 'playerResources' | 'inputs' | 'signals' | 'filters';
+type Section = 'components' | 'singletons' | 'playerResources' | 'tables' | 'inputs' | 'signals' | 'filters';
 
 /** The place of a generated class in its section of the schema. */
 export function placeInSchema(schema: Schema, section: Section, Generated: object): number {
   const { schemaName, name } = (Generated ?? {}) as Partial<SchemaClass> & { readonly name?: string };
-  const place = schema[section].findIndex((record) => record.name === schemaName);
+  const place = (schema[section] ?? []).findIndex((record) => record.name === schemaName);
   if (place >= 0) return place;
   const what = schemaName ?? name ?? 'That';
   throw new RetickError(

@@ -27,7 +27,7 @@ function listedRecords(sources: readonly string[]): Set<string> {
 
 function readOnlyHeader(header: string, written: ReadonlySet<string>): string {
   const constant = header.replace(/^struct rt_fields_(\w+) \{[^}]*\}/gm, (struct, record: string) =>
-    written.has(record) ? struct : struct.replace(/^ +(?=.*\*)/gm, '$&const '),
+    written.has(record) ? struct : struct.replace(/^ {4}(?!const )(?=.*\*)/gm, '$&const '),
   );
   return `${constant}\n#pragma GCC poison rt_column\n`;
 }

@@ -30,22 +30,26 @@ function detailRows({ selected, singletons, players }: Inspection, entity: numbe
   return [{ cells: [`#${entity}`, about] }, ...components.flatMap((record) => recordRows(record))];
 }
 
-/** Browses a world's entities. With none selected, it shows the singletons and the players' resources. */
+/** Browses a world's entities and tables. With none selected, it shows the singletons and the players' resources. */
 export class Inspector {
   readonly node: HTMLElement;
-  private readonly picker = element('select', { className: 'grow', ariaLabel: 'Component' });
+  private readonly picker = element('select', { className: 'grow', ariaLabel: 'Component or table' });
   private readonly range = element('span', { className: 'dim' });
   private readonly back = button('‹', () => this.turnPage(-1));
   private readonly forward = button('›', () => this.turnPage(1));
   private readonly entities = new Table('entities');
   private readonly details = new Table('fields');
   private query: InspectionQuery = {};
+  private selectedRow: number | undefined;
   private loading = false;
 
   constructor(private readonly source: InspectionSource) {
     this.back.ariaLabel = 'Previous page';
     this.forward.ariaLabel = 'Next page';
-    this.picker.onchange = () => this.change({ component: this.picker.value || undefined, offset: 0 });
+    this.picker.onchange = () => {
+      this.selectedRow = undefined;
+      this.change({ component: this.picker.value || undefined, offset: 0 });
+    };
     this.node = element(
       'div',
       {},
@@ -82,16 +86,19 @@ export class Inspector {
   }
 
   private show(inspection: Inspection): void {
-    const { components, entityCount, maxEntities, matchCount, offset, page } = inspection;
+    const { components, tables, entityCount, maxEntities, matchCount, offset, page, rows } = inspection;
+    const end = offset + (rows ?? page).length;
     const selected = this.query.entity;
     this.query = { ...this.query, offset };
     this.showChoices([
       ['', `All (${entityCount} of ${maxEntities})`],
       ...components.map(({ name, count }) => [name, `${name} (${count})`]),
+      ...tables.map(({ name, length, reserve }) => [name, `${name} (${length} of ${reserve} rows)`]),
     ]);
-    this.range.textContent = matchCount === 0 ? 'none' : `${offset + 1}–${offset + page.length}`;
+    this.range.textContent = matchCount === 0 ? 'none' : `${offset + 1}–${end}`;
     this.back.disabled = offset === 0;
-    this.forward.disabled = offset + page.length >= matchCount;
+    this.forward.disabled = end >= matchCount;
+    if (rows) return this.showRows(rows, offset);
     this.entities.show(
       page.map(({ entity, components: names }) => ({
         cells: [`#${entity}`, names.join(' ')],
@@ -100,6 +107,21 @@ export class Inspector {
       })),
     );
     this.details.show(detailRows(inspection, selected));
+  }
+
+  private showRows(rows: readonly InspectedRecord[], offset: number): void {
+    this.entities.show(
+      rows.map(({ fields }, at) => ({
+        cells: [String(offset + at), fields.map(({ name, value }) => `${name} ${value}`).join(', ')],
+        className: offset + at === this.selectedRow ? 'selected' : '',
+        onSelect: () => {
+          this.selectedRow = offset + at === this.selectedRow ? undefined : offset + at;
+          this.showRows(rows, offset);
+        },
+      })),
+    );
+    const selected = rows.find((_, at) => offset + at === this.selectedRow);
+    this.details.show(selected ? recordRows(selected, `, row ${this.selectedRow}`) : []);
   }
 
   private showChoices(choices: readonly (readonly string[])[]): void {
