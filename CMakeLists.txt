@@ -13,6 +13,7 @@ include(cmake/Module.cmake)
 include(cmake/Game.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER sources EXCLUDE REGEX "/src/invariants/[^/]+$") # Tests.cmake adds these.
 add_library(retick STATIC ${sources} ${RETICK_FIXMATH_SOURCES})
 target_include_directories(retick PUBLIC src/include PRIVATE src)
 target_link_libraries(retick PUBLIC retick_flags retick_third_party)

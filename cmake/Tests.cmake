@@ -1,6 +1,11 @@
 # One executable for each tests/c/*_test.c and tests/fuzz/*_fuzz.c, each linked with tests/c/support/*.c.
-# Only these builds have the core's asserts and validators.
-target_compile_definitions(retick PUBLIC RETICK_ASSERTS)
+option(RETICK_ASSERTS "Build the tests and fuzzers with the core's asserts and validators" ON)
+if(RETICK_ASSERTS)
+  file(GLOB validators CONFIGURE_DEPENDS src/invariants/*.c)
+  set_source_files_properties(${validators} PROPERTIES COMPILE_OPTIONS "${RETICK_WARNINGS}")
+  target_sources(retick PRIVATE ${validators})
+  target_compile_definitions(retick PUBLIC RETICK_ASSERTS)
+endif()
 
 # Objects, since a linker would not come back to an archive for the core's rt_assert_failed.
 file(GLOB support_sources CONFIGURE_DEPENDS tests/c/support/*.c)

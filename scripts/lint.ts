@@ -56,7 +56,7 @@ function lintC(files: readonly string[]): Record<string, () => void | Promise<vo
     'clang-format': () => {
       run('clang-format', [...(values.fix ? ['-i'] : ['--dry-run', '--Werror']), ...files], inRoot);
     },
-    'clang-tidy': () => tidy(sources, [...cIncludeFlags, '-Isrc', '-Itests/c']),
+    'clang-tidy': () => tidy(sources, [...cIncludeFlags, '-DRETICK_ASSERTS', '-Isrc', '-Itests/c']),
   };
 }
 

@@ -1,5 +1,7 @@
 #include "event_index.h"
 
+#include "invariants/assert.h"
+
 #include <string.h>
 
 /* At most half full, so that probes stay short. */
@@ -104,6 +106,7 @@ const rt_event *rt_event_index_claim(rt_event_index *index, const rt_event *even
         rt_indexed_event *first = &index->events[link - 1];
         rt_indexed_event *found = &index->events[first->first_unclaimed - 1];
         first->first_unclaimed = found->next_equal;
+        RT_ASSERT(!found->claimed);
         found->claimed = true;
         return found->event;
     }

@@ -45,18 +45,12 @@ void rt_input_log_create(rt_world *world) {
     world->input_log = log;
 }
 
-static bool precedes(const rt_log_entry *a, const rt_log_entry *b) {
-    if (a->tick != b->tick) return a->tick < b->tick;
-    if (a->slot != b->slot) return a->slot < b->slot;
-    return a->type != b->type ? a->type < b->type : a->seq < b->seq;
-}
-
 /* Where the key is, or would go. */
 static uint32_t search(const rt_input_log *log, const rt_log_entry *key) {
     uint32_t low = 0;
     for (uint32_t high = log->count; low < high;) {
         const uint32_t middle = low + (high - low) / 2;
-        if (precedes(rt_input_log_at(log, middle), key)) {
+        if (rt_log_entry_precedes(rt_input_log_at(log, middle), key)) {
             low = middle + 1;
         } else {
             high = middle;
@@ -66,7 +60,7 @@ static uint32_t search(const rt_input_log *log, const rt_log_entry *key) {
 }
 
 static bool holds(const rt_input_log *log, uint32_t index, const rt_log_entry *key) {
-    return index < log->count && !precedes(key, rt_input_log_at(log, index));
+    return index < log->count && !rt_log_entry_precedes(key, rt_input_log_at(log, index));
 }
 
 rt_run rt_input_log_find(const rt_input_log *log, uint32_t tick) {

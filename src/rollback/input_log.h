@@ -12,6 +12,12 @@ typedef struct rt_log_entry {
     uint8_t payload[];
 } rt_log_entry;
 
+static inline bool rt_log_entry_precedes(const rt_log_entry *a, const rt_log_entry *b) {
+    if (a->tick != b->tick) return a->tick < b->tick;
+    if (a->slot != b->slot) return a->slot < b->slot;
+    return a->type != b->type ? a->type < b->type : a->seq < b->seq;
+}
+
 typedef struct rt_input_type {
     uint32_t payload_bytes;
     uint32_t held_offset; /* Within a row of the players plane; 0 for a type that is not held. */

@@ -1,6 +1,7 @@
 #include "ledger.h"
 
 #include "event_index.h"
+#include "invariants/validate.h"
 
 #include <retick/timeline.h>
 #include <string.h>
@@ -12,18 +13,18 @@ static uint32_t backlog_bytes(const rt_world_desc *desc) {
     return BACKLOG_TICKS * desc->signal_bytes_per_tick;
 }
 
-static uint64_t queue_bytes(const rt_world_desc *desc) {
+uint64_t rt_event_queue_bytes(const rt_world_desc *desc) {
     return (uint64_t)desc->signal_bytes_per_tick * (desc->window_ticks + 1 + BACKLOG_TICKS);
 }
 
 uint64_t rt_ledger_bytes(const rt_world_desc *desc) {
-    return rt_padded(sizeof(rt_ledger)) + 4 * rt_padded(queue_bytes(desc)) +
-           rt_event_index_bytes(queue_bytes(desc));
+    return rt_padded(sizeof(rt_ledger)) + 4 * rt_padded(rt_event_queue_bytes(desc)) +
+           rt_event_index_bytes(rt_event_queue_bytes(desc));
 }
 
 void rt_ledger_create(rt_world *world) {
     rt_ledger *ledger = rt_scratch_alloc(world, sizeof *ledger);
-    const uint32_t bytes = (uint32_t)queue_bytes(world->desc);
+    const uint32_t bytes = (uint32_t)rt_event_queue_bytes(world->desc);
     ledger->current.bytes = rt_scratch_alloc(world, bytes);
     ledger->doubted.bytes = rt_scratch_alloc(world, bytes);
     ledger->missing.bytes = rt_scratch_alloc(world, bytes);
@@ -33,6 +34,7 @@ void rt_ledger_create(rt_world *world) {
 }
 
 static void take_place_of(rt_event *event, const rt_event *earlier) {
+    RT_ASSERT(event->type == earlier->type && event->stream == RT_UNDELIVERED);
     event->id = earlier->id;
     event->stream = earlier->stream;
     event->late = earlier->late;
@@ -49,7 +51,8 @@ rt_error rt_signal_emit_identified(rt_world *world, uint32_t type, const void *p
     const uint32_t limit = world->desc->signal_bytes_per_tick;
     if (payload_bytes > limit) return RT_ERROR_SIGNAL_LIMIT;
     const uint32_t end = ledger->current.end + rt_event_bytes(payload_bytes);
-    if (end - ledger->tick_at > limit || end > queue_bytes(world->desc)) return RT_ERROR_SIGNAL_LIMIT;
+    if (end - ledger->tick_at > limit || end > rt_event_queue_bytes(world->desc))
+        return RT_ERROR_SIGNAL_LIMIT;
 
     rt_event *event = rt_event_at(&ledger->current, ledger->current.end);
     *event = (rt_event){.tick = *world->tick,
@@ -191,6 +194,8 @@ void rt_ledger_abandon(rt_ledger *ledger) {
 
 static const rt_event *take(const rt_event_queue *queue, uint32_t *offset, rt_stream stream) {
     rt_event *event = rt_event_at(queue, *offset);
+    /* The ledger's promise: predicted once, and then ended once. */
+    RT_ASSERT(event->stream == (stream == RT_PREDICTED ? RT_UNDELIVERED : RT_PREDICTED));
     *offset = rt_event_after(queue, *offset);
     event->stream = (uint16_t)stream;
     return event;
@@ -199,6 +204,7 @@ static const rt_event *take(const rt_event_queue *queue, uint32_t *offset, rt_st
 /* Reclaims the room of the events that are done with. */
 static void compact(rt_ledger *ledger) {
     rt_event_queue *current = &ledger->current;
+    RT_ASSERT(current->head == ledger->unverified_at && ledger->cancelled.head == ledger->cancelled.end);
     if (current->head > 0)
         memmove(current->bytes, current->bytes + current->head, current->end - current->head);
     current->end -= current->head;
@@ -221,6 +227,7 @@ const rt_event *rt_signal_next(rt_world *world) {
     }
     if (current->head < ledger->unverified_at) return take(current, &current->head, RT_VERIFIED);
     compact(ledger);
+    RT_VALIDATE(rt_validate_ledger, world);
     return NULL;
 }
 

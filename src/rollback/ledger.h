@@ -42,6 +42,9 @@ static inline uint32_t rt_event_after(const rt_event_queue *queue, uint32_t offs
     return offset + rt_event_bytes(rt_event_at(queue, offset)->payload_bytes);
 }
 
+/* The room in each of the four queues. */
+uint64_t rt_event_queue_bytes(const rt_world_desc *desc);
+
 uint64_t rt_ledger_bytes(const rt_world_desc *desc);
 void rt_ledger_create(rt_world *world);
 

@@ -122,11 +122,34 @@ static void a_full_snapshot_gives_the_same_future(void) {
     replicated_world_destroy(&loaded);
 }
 
+// The restore removes entities from rows that the snapshot's world had never used.
+static void a_smaller_snapshot_leaves_nothing_outside_the_state(void) {
+    replicated_world restored;
+    replicated_world joiner;
+    replicated_world_create(&restored);
+    replicated_world_create(&joiner);
+    const uint32_t size =
+        rt_snapshot_capture(restored.replicator, RT_LIVE, NULL, RT_NO_VIEWER, bytes, sizeof bytes);
+    for (uint32_t tick = 0; tick < 40; tick++) replicated_world_step(&restored);
+    rt_restore_plan plan = {.mode = RT_REPLACE_ON_THIS_TICK};
+    CHECK_EQ(rt_snapshot_restore(restored.replicator, bytes, size, &plan), RT_OK);
+    const uint32_t state_bytes = (uint32_t)rt_state_export(restored.world, RT_LIVE);
+    CHECK_EQ(rt_state_load(joiner.world, rt_state_buffer(restored.world), state_bytes, false), RT_OK);
+    for (uint32_t tick = 0; tick < 10; tick++) {
+        replicated_world_step(&restored);
+        replicated_world_step(&joiner);
+        CHECK_EQ(rt_state_hash(joiner.world, RT_LIVE), rt_state_hash(restored.world, RT_LIVE));
+    }
+    replicated_world_destroy(&restored);
+    replicated_world_destroy(&joiner);
+}
+
 int main(void) {
     RUN(encodes_values);
     RUN(refuses_bad_values);
     RUN(row_lists_survive_any_spacing);
     RUN(a_client_sees_what_the_server_shows_it);
     RUN(a_full_snapshot_gives_the_same_future);
+    RUN(a_smaller_snapshot_leaves_nothing_outside_the_state);
     return check_report();
 }

@@ -1,6 +1,8 @@
 #include "check.h"
 #include "support/sample_world.h"
 
+#include <retick/components.h>
+#include <retick/entities.h>
 #include <retick/signals.h>
 #include <retick/state.h>
 #include <retick/timeline.h>
@@ -86,10 +88,26 @@ static void every_truncation_of_a_state_is_refused(void) {
     sample_world_destroy(&sample);
 }
 
+// A merge or a delta would count it as an owner, and nothing would ever let go.
+static void a_state_with_a_reference_in_an_absent_component_is_refused(void) {
+    sample_world forger = sample_world_create();
+    rt_world *world = forger.world;
+    const int32_t bare = rt_entity_create(world, 0);
+    const int32_t tethered = rt_entity_create(world, 0);
+    rt_component_add(world, tethered, TETHER);
+    ((rt_handle *)rt_column(world, TETHER, TETHER_CARGO))[bare] = rt_entity_handle(world, tethered);
+    const uint32_t length = (uint32_t)rt_state_export(world, RT_LIVE);
+    sample_world sample = sample_world_create();
+    CHECK_EQ(rt_state_load(sample.world, rt_state_buffer(world), length, false), RT_ERROR_STATE_DAMAGED);
+    sample_world_destroy(&sample);
+    sample_world_destroy(&forger);
+}
+
 int main(void) {
     RUN(the_scene_has_its_pinned_hash_at_any_delay);
     RUN(history_touches_no_more_than_its_window_of_live_state);
     RUN(time_moves_only_within_the_window);
     RUN(every_truncation_of_a_state_is_refused);
+    RUN(a_state_with_a_reference_in_an_absent_component_is_refused);
     return check_report();
 }

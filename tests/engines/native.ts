@@ -36,6 +36,7 @@ export const PROCESSORS: readonly Processor[] = [
 export function runNatively(processor: Processor, target: string, input?: Uint8Array): string[] {
   const build = nativeBuild(processor.name, {
     RETICK_TESTS: 'ON',
+    RETICK_ASSERTS: 'OFF',
     CMAKE_BUILD_TYPE: 'Release',
     ...processor.variables,
   });

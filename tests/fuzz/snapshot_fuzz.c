@@ -21,7 +21,7 @@ static void record_real_snapshot(void) {
     replicated_world_destroy(&sample);
 }
 
-static void try_restore(const uint8_t *bytes, uint32_t count, bool merge) {
+static void try_restore(const uint8_t *bytes, uint32_t count, rt_restore_mode mode) {
     replicated_world sample;
     replicated_world_create(&sample);
     rt_snapshot_entry entries[8] = {0};
@@ -29,7 +29,7 @@ static void try_restore(const uint8_t *bytes, uint32_t count, bool merge) {
     REQUIRE(rt_snapshot_restore(sample.replicator, real, real_bytes, &plan) == RT_OK);
     replicated_world_step(&sample);
     const uint64_t hash = rt_state_hash(sample.world, RT_LIVE);
-    plan.mode = merge ? RT_MERGE : RT_REPLACE;
+    plan.mode = mode;
     if (rt_snapshot_restore(sample.replicator, bytes, count, &plan) != RT_OK) {
         REQUIRE(rt_state_hash(sample.world, RT_LIVE) == hash);
     } else {
@@ -46,7 +46,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const uint32_t count = replicated_edit(edited, real_bytes, data, size);
     // An exact allocation lets the sanitizer see a read past the end.
     uint8_t *exact = memcpy(malloc(count), edited, count);
-    try_restore(exact, count, size > 0 && (data[0] & 2) != 0);
+    try_restore(exact, count, size > 0 ? (rt_restore_mode)(data[0] / 2 % 3) : RT_REPLACE);
     free(exact);
     return 0;
 }

@@ -1,0 +1,67 @@
+#include "rollback/state_format.h"
+#include "validate.h"
+#include "world/values.h"
+
+static bool all_zero(const uint8_t *bytes, size_t count) {
+    return count == 0 || (bytes[0] == 0 && rt_bytes_equal(bytes, bytes + 1, count - 1));
+}
+
+static void validate_group(const rt_world *world, uint32_t index) {
+    for (uint32_t shard = 0; shard < world->shard_count; shard++)
+        RT_ASSERT(rt_extent(world, world->live, index, shard).count <= world->desc->shard_rows[shard]);
+    const rt_group *group = &world->groups[index];
+    bool has_owned_column = false;
+    for (uint32_t i = 0; i < group->column_count; i++)
+        has_owned_column |= world->planes[group->first_column + i].info.type == RT_OWNED;
+    RT_ASSERT(group->owns == has_owned_column);
+}
+
+/* A game can write to any row of its own columns. That is its fault, which `rt_find_stray_write` finds. */
+static bool only_engine_writes(const rt_plane *plane) {
+    if (plane->info.role == RT_PLANE_FIELD) return rt_type_is_reference(plane->info.type);
+    return plane->info.role != RT_PLANE_HEAP;
+}
+
+/* History neither saves nor restores these rows, so a value there would come back to life on one client. */
+static void validate_dead_rows(const rt_world *world, uint32_t index) {
+    const uint8_t *bytes = world->live[index];
+    size_t live_end = 0;
+    for (rt_spans span = rt_plane_spans(world, world->live, index); rt_spans_next(&span);) {
+        RT_ASSERT(all_zero(bytes + live_end, span.offset - live_end));
+        live_end = span.offset + span.bytes;
+    }
+    RT_ASSERT(all_zero(bytes + live_end, rt_plane_capacity(world, index) - live_end));
+}
+
+static void validate_free_rows(const rt_world *world) {
+    const uint32_t rows = world->row_count;
+    RT_ASSERT(world->freed_end_row <= rows);
+    RT_ASSERT(rt_bits_find(world->freed, world->freed_end_row, rows, true) == rows);
+    for (uint32_t shard = 0; shard < world->shard_count; shard++) {
+        const uint32_t first = world->shard_first_row[shard];
+        const uint32_t search_row = world->free_search_row[shard];
+        RT_ASSERT(search_row >= first && search_row <= world->shard_first_row[shard + 1]);
+        for (uint32_t row = first; row < search_row; row++)
+            RT_ASSERT(rt_bit(world->alive, row) || rt_bit(world->freed, row));
+    }
+}
+
+static void validate_orphans(const rt_world *world) {
+    uint32_t marked = 0;
+    for (uint32_t word = 0; word < rt_words_for(world->row_count); word++)
+        marked += (uint32_t)__builtin_popcount(world->orphan_bits[word]);
+    RT_ASSERT(marked == world->orphan_count);
+    for (uint32_t i = 0; i < world->orphan_count; i++)
+        RT_ASSERT(world->orphans[i] < world->row_count && rt_bit(world->orphan_bits, world->orphans[i]));
+}
+
+void rt_validate_world(rt_world *world) {
+    for (uint32_t group = 0; group < world->group_count; group++) validate_group(world, group);
+    /* Members, versions, owners and players: the engine may make no state that it would refuse to load. */
+    RT_ASSERT(rt_state_valid(world));
+    for (uint32_t plane = 0; plane < world->plane_count; plane++) {
+        if (only_engine_writes(&world->planes[plane])) validate_dead_rows(world, plane);
+    }
+    validate_free_rows(world);
+    validate_orphans(world);
+}
