@@ -306,7 +306,9 @@ static void place_entities(restore *at) {
     if (!at->merge) rt_placement_clear(replicator);
     for (uint32_t shard = 0; at->full && shard < world->shard_count; shard++) {
         rt_group_zero(world, RT_USED_GROUP, rt_extent(world, world->live, RT_USED_GROUP, shard));
-        *rt_extent_slot(world, world->live, RT_USED_GROUP, shard) = 0;
+        /* Otherwise the rows just emptied are about to be stamped as removed, and so stay in use. */
+        if (at->resumes || world->stage == RT_IN_SETUP)
+            *rt_extent_slot(world, world->live, RT_USED_GROUP, shard) = 0;
         rt_group_touch(world, RT_USED_GROUP);
     }
     rt_list_bits(at->members, rt_words_for(world->row_count), &replicator->list);

@@ -1,6 +1,7 @@
 #include "players.h"
 #include "state_format.h"
 #include "world/ownership.h"
+#include "world/values.h"
 
 #include <retick/timeline.h>
 #include <string.h>
@@ -18,6 +19,20 @@ static bool group_valid(const rt_world *world, uint32_t group) {
     }
     for (uint32_t word = 0; word < words; word++) {
         if ((members[word] & ~world->alive[word]) != 0) return false;
+    }
+    return true;
+}
+
+/* Only the engine writes a reference, and it empties those of a row that leaves. */
+static bool references_valid(const rt_world *world, uint32_t index) {
+    const rt_plane *plane = &world->planes[index];
+    if (plane->domain != RT_ROWS || !rt_type_is_reference(plane->info.type)) return true;
+    const rt_handle *handles = (const rt_handle *)world->live[index];
+    const size_t count = (size_t)rt_group_end_row(world, world->live, plane->group) * plane->info.length;
+    for (size_t i = 0; i < count; i++) {
+        if (handles[i] != RT_NO_HANDLE &&
+            !rt_bit(world->groups[plane->group].members, i / plane->info.length))
+            return false;
     }
     return true;
 }
@@ -71,6 +86,9 @@ bool rt_state_valid(rt_world *world) {
     }
     for (uint32_t shard = 0; shard < world->shard_count; shard++) {
         if (!versions_valid(world, shard)) return false;
+    }
+    for (uint32_t plane = 0; plane < world->plane_count; plane++) {
+        if (!references_valid(world, plane)) return false;
     }
     return ownership_valid(world) && rt_players_valid(world);
 }
