@@ -1,4 +1,6 @@
+#include "rollback/history.h"
 #include "rollback/state_format.h"
+#include "tables/tables.h"
 #include "validate.h"
 #include "world/values.h"
 
@@ -14,6 +16,20 @@ static void validate_group(const rt_world *world, uint32_t index) {
     for (uint32_t i = 0; i < group->column_count; i++)
         has_owned_column |= world->planes[group->first_column + i].info.type == RT_OWNED;
     RT_ASSERT(group->owns == has_owned_column);
+}
+
+static void validate_table(const rt_world *world, uint32_t plane) {
+    const uint32_t length = rt_length_in(world->live, plane);
+    RT_ASSERT(length <= rt_table_reserve(world, plane));
+    /* History shares a column's copy between ticks only if they have the same length. */
+    const bool resized = world->stage != RT_IN_SETUP &&
+                         length != rt_length_in(rt_history_image(world, world->history->newest_tick), plane);
+    RT_ASSERT(!resized || world->planes[plane].written);
+    for (uint32_t index = plane + 1; index < rt_table_end_plane(world, plane); index++) {
+        const rt_plane *column = &world->planes[index];
+        RT_ASSERT(column->domain == RT_DENSE && column->length_plane == plane);
+        RT_ASSERT(!resized || column->written);
+    }
 }
 
 /* A game can write to any row of its own columns. That is its fault, which `rt_find_stray_write` finds. */
@@ -57,6 +73,8 @@ static void validate_orphans(const rt_world *world) {
 
 void rt_validate_world(rt_world *world) {
     for (uint32_t group = 0; group < world->group_count; group++) validate_group(world, group);
+    for (uint32_t table = world->first_table; table < world->record_count; table++)
+        validate_table(world, world->first_field_plane[table] - 1);
     /* Members, versions, owners and players: the engine may make no state that it would refuse to load. */
     RT_ASSERT(rt_state_valid(world));
     for (uint32_t plane = 0; plane < world->plane_count; plane++) {

@@ -13,6 +13,8 @@ const root = tempDir({
       Body: { positionX: float32, prevPositionX: float32, mass: float32 }
       Wall: { positionX: float32, height: float32 }
       Spin: { angle: float32, prevAngle: float32 }
+    tables:
+      Trail: { $reserve: 9, angle: float32 }
     inputs:
       Move: { x: float32, fire: bool }`,
 });
@@ -94,6 +96,7 @@ const CASES: Record<string, Case[]> = {
     [f('p.with(Body, { positionX: x, prevPositionX: x }).with(Wall, { positionX: x });'), 0],
     [f('p.with(Body, { positionX: x, ...rest }).with(Body, { mass: 1 });'), 0],
     [update('this.body.set(e, { positionX: x });'), 0],
+    [f('function spawn(trail: Trail) { trail.set(0, { angle }); }'), 0],
     [f('const e = m.createEntity(); s.angle[e] = 1; s.prevAngle[e] = 1;'), 0],
     [f('const e = m.createEntity(); s.unsafe.angle[e] = 1;'), 1],
     [f('p.with(Spin, { angle });'), 1, { fixed: f('p.with(Spin, { angle, prevAngle: angle });') }],
@@ -114,6 +117,7 @@ const CASES: Record<string, Case[]> = {
     [update('use(this.input.playerSlot, simulation.verifiedTick);'), 2],
   ],
   'no-system-state': [
+    [update('this.body.push({}); this.body.pop();'), 0],
     [update('this.body.unsafe.mass[e] += 1; this.body.set(e, {});'), 0],
     [
       system(

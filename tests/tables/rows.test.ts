@@ -82,7 +82,8 @@ test('history and an exported state grow with the rows in use, and not with the 
     const { runner, tick } = await scripted({ development: false });
     tick(() => runner.get(Deck).resize(rows));
     for (let ticks = 0; ticks < 40; ticks++) tick(() => runner.get(Deck).unsafe.card[0]++);
-    const { stateBytes, historyBytes } = runner.get(WorldFigures).read().memory;
+    const { stateBytes, historyBytes, columns } = runner.get(WorldFigures).read().memory;
+    assert.deepEqual(columns.at(-1), { name: 'Deck', bytes: rows * ROW_BYTES });
     tick(() => runner.get(Deck).clear());
     return { stateBytes, historyBytes, clearedBytes: runner.Simulation.exportState().length };
   };

@@ -25,7 +25,7 @@ export interface MemoryFigures {
   readonly reservedBytes: number;
   readonly stateBytes: number;
   readonly historyBytes: number;
-  /** What the members of each component take. */
+  /** What the members of each component, and the rows of each table, take. */
   readonly columns: readonly { readonly name: string; readonly bytes: number }[];
 }
 
@@ -46,7 +46,8 @@ export class WorldFigures extends WorldService {
     const { schema, core } = this.world;
     const { state } = this;
     const inspector = this.world.get(WorldInspector);
-    const { entityCount: entities, maxEntities, components } = inspector.inspect();
+    const { entityCount: entities, maxEntities, components, tables } = inspector.inspect();
+    const rowCounts = [...components.map(({ count }) => count), ...tables.map(({ length }) => length)];
     const hash = formatHash(state.hash(LIVE));
     const shards = inspector.shardCounts();
     return {
@@ -55,9 +56,9 @@ export class WorldFigures extends WorldService {
         reservedBytes: core.buffer.byteLength,
         stateBytes: state.export(LIVE).length,
         historyBytes: state.historyBytesTouched,
-        columns: components.map(({ name, count }, id) => ({
-          name,
-          bytes: count * recordBytes(schema.components[id]),
+        columns: [...schema.components, ...(schema.tables ?? [])].map((record, place) => ({
+          name: record.name,
+          bytes: rowCounts[place] * recordBytes(record),
         })),
       },
       filters: this.filters.map(({ name, filter }) => ({ name, count: filter.length })),

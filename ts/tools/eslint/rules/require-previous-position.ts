@@ -78,6 +78,8 @@ function previousField(
 ): string | undefined {
   const previous = `prev${field.charAt(0).toUpperCase()}${field.slice(1)}`;
   if (!schema) return /^position[XYZ]?$/.test(field) ? previous : undefined;
+  // Views interpolate entities, and not the rows of tables.
+  if (schema.tables?.some(({ name }) => name === component)) return undefined;
   const named = schema.components.filter(({ name }) => name === component);
   const candidates = (named.length > 0 ? named : schema.components)
     .map(({ fields }) => fields.map(({ name }) => name))
