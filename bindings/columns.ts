@@ -1,7 +1,4 @@
-import { TYPE_BYTES, type ScalarType } from '../schema/model.js';
-
-/** Each type at its number in `rt_type`. */
-export const SCALAR_TYPES = Object.keys(TYPE_BYTES) as readonly ScalarType[];
+import type { ScalarType } from '../schema/model.js';
 
 const ARRAY_TYPES = {
   int8: Int8Array,

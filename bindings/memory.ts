@@ -6,8 +6,10 @@ export function textAt(buffer: ArrayBuffer, address: number): string {
   return new TextDecoder().decode(rest.subarray(0, rest.indexOf(0)));
 }
 
-export function wordAt(buffer: ArrayBuffer, address: number): number {
-  return new DataView(buffer).getUint32(address, true);
+/** Gives a function that reads a 32-bit field of the struct at `address`, by its offset. */
+export function wordsOf(buffer: ArrayBuffer, address: number): (offset: number) => number {
+  const view = new DataView(buffer, address);
+  return (offset) => view.getUint32(offset, true);
 }
 
 /** Sets 32-bit fields of the struct at `address`, each given by its offset. */

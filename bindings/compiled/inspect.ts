@@ -1,5 +1,5 @@
 import { rt_phase, rt_system } from '../../wasm/abi.generated.js';
-import { textAt, wordAt } from '../memory.js';
+import { textAt, wordsOf } from '../memory.js';
 import { instantiate } from '../module.js';
 import { hasSystems, SYSTEM_EXPORT_PREFIX } from './host.js';
 
@@ -22,11 +22,12 @@ export async function declaredSystems(module: WebAssembly.Module): Promise<Syste
   if (!hasSystems(exports)) return [];
   return names.map((name) => {
     const system = exports[`${SYSTEM_EXPORT_PREFIX}${name}`]();
-    const writes = wordAt(buffer, system + rt_system.writes_ptr);
+    const word = wordsOf(buffer, system);
+    const writes = word(rt_system.writes_ptr);
     return {
       name,
       schemaHash: BigInt.asUintN(64, exports.rt_host_schema_hash(system)).toString(16).padStart(16, '0'),
-      phase: wordAt(buffer, system + rt_system.phase_u32) === rt_phase.a ? 'simulateA' : 'simulateB',
+      phase: word(rt_system.phase_u32) === rt_phase.a ? 'simulateA' : 'simulateB',
       writes: writes === 0 ? undefined : textAt(buffer, writes),
     };
   });

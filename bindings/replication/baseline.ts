@@ -1,3 +1,4 @@
+import { rt_delta_counts, rt_delta_item } from '../../wasm/abi.generated.js';
 import { viewArray, type NumberArray, type NumberType } from '../columns.js';
 import type { CoreReplicator, FieldPlane } from './replicator.js';
 
@@ -43,17 +44,24 @@ export class CoreBaseline {
     const out = replicator.reserve(this.mostBytes);
     const counts = exports.rt_delta_begin(address, out, this.mostBytes) / 4;
     for (let item; (item = exports.rt_delta_next_opaque(address)) !== 0;) {
-      const { field, address: value, size } = replicator.itemAt(item);
-      const about = field as FieldPlane;
+      const field = replicator.fieldAt(item) as FieldPlane;
+      const data = core.words[(item + rt_delta_item.data_ptr) >> 2];
+      const length = core.words[(item + rt_delta_item.size_u32) >> 2];
       const encoded = encodeOpaque(
-        about,
-        viewArray(about.schema.type as NumberType, core.buffer, value, size),
+        field,
+        viewArray(field.schema.type as NumberType, core.buffer, data, length),
       );
       core.bytes.set(encoded, exports.rt_delta_put_opaque(address, encoded.length));
     }
-    const bytes = core.bytes.slice(out, out + exports.rt_delta_end(address));
-    const [spawns, despawns, additions, removals, changes, events] = core.words.subarray(counts, counts + 6);
-    return { bytes, spawns, despawns, additions, removals, changes, events };
+    return {
+      bytes: core.bytes.slice(out, out + exports.rt_delta_end(address)),
+      spawns: core.words[counts + rt_delta_counts.spawns_u32 / 4],
+      despawns: core.words[counts + rt_delta_counts.despawns_u32 / 4],
+      additions: core.words[counts + rt_delta_counts.additions_u32 / 4],
+      removals: core.words[counts + rt_delta_counts.removals_u32 / 4],
+      changes: core.words[counts + rt_delta_counts.changes_u32 / 4],
+      events: core.words[counts + rt_delta_counts.events_u32 / 4],
+    };
   }
 
   release(): void {

@@ -1,21 +1,29 @@
-import { EVENT_CONDITIONS, type EventSchema, type FieldSchema } from '../../schema/model.js';
-import type { CoreExports } from '../../wasm/abi.generated.js';
+import type { EventSchema, FieldSchema } from '../../schema/model.js';
+import {
+  type CoreExports,
+  type Pointer,
+  rt_delta_item,
+  RT_NO_VIEWER,
+  rt_route,
+} from '../../wasm/abi.generated.js';
 import { asRow } from '../columns.js';
-import type { Core } from '../core.js';
+import { type Core, STAGING_BYTES } from '../core.js';
 import { CoreState, type Plane } from '../rollback/state.js';
 import { planeNames, writeRules } from './rules.js';
 
-/** `RT_NO_VIEWER`. */
-const NO_VIEWER = -3;
 const FIRST_BUFFER_BYTES = 16_384;
+const ROUTES = {
+  multicast: rt_route.others,
+  serverToClient: rt_route.client,
+  clientToServer: rt_route.server,
+};
 
 /** `rt_delta_item`. `field` is absent for an event, whose `row` is its signal. */
 export interface DeltaItem {
   readonly field?: FieldPlane;
   readonly row: number;
   readonly tick: number;
-  readonly address: number;
-  readonly size: number;
+  readonly bytes: Uint8Array;
 }
 
 export interface FieldPlane {
@@ -32,7 +40,9 @@ const replicators = new WeakMap<Core, CoreReplicator>();
 /** `rt_replicator`, and the memory that deltas and snapshots pass through. */
 export class CoreReplicator {
   readonly exports: CoreExports;
-  readonly address: number;
+  readonly address: Pointer<'rt_replicator'>;
+  /** Where a payload is written before `route`. */
+  readonly outgoing: DataView;
   readonly planes: readonly Plane[];
   /** Every field of the state, in the schema's order. */
   readonly fields: readonly FieldPlane[];
@@ -51,6 +61,7 @@ export class CoreReplicator {
     this.planes = planes;
     this.exports = core.exports;
     this.address = core.allocated(this.exports.rt_replicator_create(core.world, desc));
+    this.outgoing = new DataView(core.buffer, core.staging, STAGING_BYTES);
     this.reach = reach;
     this.relevant = core.allocScratch(Math.ceil(core.rowCount / 32) * 4);
     this.fields = planes.flatMap((plane, index) =>
@@ -73,10 +84,9 @@ export class CoreReplicator {
     return this.exports.rt_client_may_write(this.address, asRow(slot), plane, asRow(row)) !== 0;
   }
 
-  /** The payload is in the core's staging area. */
   route(entity: number, event: EventSchema, signal: number, slot: number, payloadBytes: number): void {
     const { world, staging } = this.core;
-    const route = EVENT_CONDITIONS.indexOf(event.condition);
+    const route = ROUTES[event.condition];
     const reliable = Number(event.delivery === 'reliableOrdered');
     const code = this.exports.rt_event_route(
       world,
@@ -92,7 +102,7 @@ export class CoreReplicator {
   }
 
   /** Valid until the next snapshot or delta. */
-  captureSnapshot(tick: number, relevant: Uint32Array | undefined, viewer = NO_VIEWER): Uint8Array {
+  captureSnapshot(tick: number, relevant: Uint32Array | undefined, viewer = RT_NO_VIEWER): Uint8Array {
     const rows = this.stageRows(relevant);
     for (;;) {
       const size =
@@ -118,9 +128,17 @@ export class CoreReplicator {
     return this.exports.rt_delta_apply(this.address) !== 0;
   }
 
-  itemAt(item: number): DeltaItem {
-    const [plane, row, tick, address, size] = this.core.words.subarray(item / 4, item / 4 + 5);
-    return { field: this.byPlane.get(plane), row, tick, address, size };
+  /** Has `codec` read an event's payload where it lies. */
+  readEvent<Data>(
+    { bytes }: DeltaItem,
+    codec: { read(view: DataView, start: number, into: Data): Data },
+    into: Data,
+  ): Data {
+    return codec.read(this.core.view, bytes.byteOffset, into);
+  }
+
+  fieldAt(item: Pointer<'rt_delta_item'>): FieldPlane | undefined {
+    return this.byPlane.get(this.core.words[(item + rt_delta_item.plane_u32) >> 2]);
   }
 
   stageReach(reach: Uint8Array): void {
@@ -147,6 +165,17 @@ export class CoreReplicator {
     const address = this.reserve(bytes.length);
     this.core.bytes.set(bytes, address);
     return address;
+  }
+
+  private itemAt(item: Pointer<'rt_delta_item'>): DeltaItem {
+    const { buffer, view } = this.core;
+    const size = view.getUint32(item + rt_delta_item.size_u32, true);
+    return {
+      field: this.fieldAt(item),
+      row: view.getUint32(item + rt_delta_item.row_u32, true),
+      tick: view.getUint32(item + rt_delta_item.tick_u32, true),
+      bytes: new Uint8Array(buffer, view.getUint32(item + rt_delta_item.data_ptr, true), size),
+    };
   }
 
   private describe(about: Plane, plane: number): FieldPlane {

@@ -1,19 +1,11 @@
+import { rt_restore_mode, rt_restore_plan, rt_snapshot_entry } from '../../wasm/abi.generated.js';
+import { setWords, wordsOf } from '../memory.js';
 import type { CoreReplicator } from './replicator.js';
 import { planeNames } from './rules.js';
 
-/** `rt_restore_mode`. */
-const MODES = ['replace', 'merge', 'replaceOnThisTick'] as const;
-export type RestoreMode = (typeof MODES)[number];
+export { rt_effect as Effect } from '../../wasm/abi.generated.js';
 
-/** `rt_effect`. */
-export const Effect = {
-  Placed: 1,
-  Unplaced: 2,
-  Converted: 4,
-  Altered: 8,
-  ElementsCut: 16,
-  RowsCut: 32,
-} as const;
+export type RestoreMode = keyof typeof rt_restore_mode;
 
 /** What a restore does with one entry of a snapshot. */
 export interface StoredEntry {
@@ -23,10 +15,6 @@ export interface StoredEntry {
   readonly plane: number | undefined;
   readonly effects: number;
 }
-
-/** Places in `rt_restore_plan`, and in each `rt_snapshot_entry` after it, in words. */
-const PLAN = { count: 2, words: 4 } as const;
-const ENTRY = { plane: 2, effects: 3, words: 4 } as const;
 
 /** `rt_restore_plan`, and the calls that take it. */
 export class CoreRestorer {
@@ -41,21 +29,25 @@ export class CoreRestorer {
     const { core, planes } = this.replicator;
     this.snapshot = { address: this.replicator.stage(bytes), length: bytes.length };
     const entries = this.listEntries(mode, planes.length);
+    const word = wordsOf(core.buffer, 0);
     const decoder = new TextDecoder();
-    const names = entries.map(([name, length]) => decoder.decode(core.bytes.subarray(name, name + length)));
+    const names = entries.map((entry) => {
+      const name = word(entry + rt_snapshot_entry.name_ptr);
+      return decoder.decode(core.bytes.subarray(name, name + word(entry + rt_snapshot_entry.name_bytes_u32)));
+    });
     const byName = new Map(names.map((name, place) => [name, entries[place]]));
     let isRenamed = false;
     for (const [plane, about] of planes.entries()) {
       const candidates = planeNames(core, about).map((name) => byName.get(name));
       const entry = candidates.find((candidate) => candidate !== undefined);
-      if (entry) entry[ENTRY.plane] = plane;
+      if (entry) core.view.setUint32(entry + rt_snapshot_entry.plane_u32, plane, true);
       isRenamed ||= entry !== candidates[0];
     }
     if (isRenamed) this.call('rt_snapshot_check');
     return entries.map((entry, place) => ({
       name: names[place],
-      plane: entry[ENTRY.plane] || undefined,
-      effects: entry[ENTRY.effects],
+      plane: word(entry + rt_snapshot_entry.plane_u32) || undefined,
+      effects: word(entry + rt_snapshot_entry.effects_u32),
     }));
   }
 
@@ -64,19 +56,25 @@ export class CoreRestorer {
     this.call('rt_snapshot_restore');
   }
 
-  /** Views of the plan's entries. */
-  private listEntries(mode: RestoreMode, expected: number): Uint32Array[] {
+  /** The addresses of the plan's entries, which follow it in memory. */
+  private listEntries(mode: RestoreMode, expected: number): number[] {
     const { core } = this.replicator;
     if (expected > this.capacity) {
-      this.plan = core.allocScratch((PLAN.words + 2 * expected * ENTRY.words) * 4);
+      this.plan = core.allocScratch(rt_restore_plan.sizeof + 2 * expected * rt_snapshot_entry.sizeof);
       this.capacity = 2 * expected;
     }
-    const words = new Uint32Array(core.buffer, this.plan, PLAN.words + this.capacity * ENTRY.words);
-    words.fill(0).set([MODES.indexOf(mode), this.capacity, 0, this.plan + PLAN.words * 4]);
+    const entryAt = (place: number): number =>
+      this.plan + rt_restore_plan.sizeof + place * rt_snapshot_entry.sizeof;
+    core.bytes.fill(0, this.plan, entryAt(this.capacity));
+    setWords(core.buffer, this.plan, {
+      [rt_restore_plan.mode_u32]: rt_restore_mode[mode],
+      [rt_restore_plan.capacity_u32]: this.capacity,
+      [rt_restore_plan.entries_ptr]: entryAt(0),
+    });
     this.call('rt_snapshot_check');
-    const length = words[PLAN.count];
+    const length = core.view.getUint32(this.plan + rt_restore_plan.count_u32, true);
     if (length > this.capacity) return this.listEntries(mode, length);
-    return Array.from({ length }, (_, place) => words.subarray(PLAN.words + place * ENTRY.words));
+    return Array.from({ length }, (_, place) => entryAt(place));
   }
 
   private call(name: 'rt_snapshot_check' | 'rt_snapshot_restore'): void {

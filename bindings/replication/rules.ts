@@ -1,24 +1,28 @@
 // Writes the `rt_replication_desc` of a schema.
+import type { FieldSchema, RecordSchema, Schema } from '../../schema/model.js';
 import {
-  ENCODINGS,
-  OWNERS,
-  STATE_CONDITIONS,
-  type FieldSchema,
-  type RecordSchema,
-  type Schema,
-} from '../../schema/model.js';
+  rt_authority,
+  rt_change,
+  rt_condition,
+  rt_encoding,
+  rt_extent_kind,
+  rt_plane_rule,
+  rt_reach,
+  rt_replication_desc,
+} from '../../wasm/abi.generated.js';
 import type { Core } from '../core.js';
 import { descriptionBytes, DescriptionWriter } from '../description.js';
+import { setWords } from '../memory.js';
 import type { Plane } from '../rollback/state.js';
 
 /** The component and field that say who owns an entity. */
 const OWNER_FIELD = 'Ownership.slot';
 
-const RULE_BYTES = 12;
-const DESC_BYTES = 20;
-const EXTENTS = [undefined, 'list', 'string', 'option'];
-/** `rt_reach`. */
-const Reach = { Never: 0, WhenRouted: 1, WhenAboutEntities: 2, UnlessAboutHidden: 3 } as const;
+const AUTHORITIES = {
+  server: rt_authority.serverWrites,
+  client: rt_authority.clientWrites,
+  shared: rt_authority.anyoneWrites,
+};
 
 /** Snapshots store these, so they never change. No name in a schema has a `$`. */
 const ENGINE_NAMES: Partial<Record<Plane['role'], string>> = {
@@ -28,7 +32,11 @@ const ENGINE_NAMES: Partial<Record<Plane['role'], string>> = {
   strong: '$strong',
   retains: '$retains',
 };
-const STAMP_NAMES = ['$added', '$modified', '$removed'];
+const STAMP_NAMES: Record<number, string> = {
+  [rt_change.added]: '$added',
+  [rt_change.modified]: '$modified',
+  [rt_change.removed]: '$removed',
+};
 
 /** What a snapshot may call a plane: its present name, and then those from `renamedFrom`. */
 export function planeNames({ records }: Core, { role, record, field }: Plane): string[] {
@@ -56,9 +64,9 @@ function ruleOf(core: Core, { role, record, field }: Plane): Pick<FieldSchema, '
 export function reachOfSignals({ components, signals }: Schema, withheld: readonly number[]): Uint8Array {
   const routed = new Set(components.flatMap(({ events = [] }) => events.map(({ signal }) => signal)));
   return Uint8Array.from(signals, ({ name, replicate }, place) => {
-    if (replicate === false || withheld.includes(place)) return Reach.Never;
-    if (routed.has(name)) return Reach.WhenRouted;
-    return replicate ? Reach.UnlessAboutHidden : Reach.WhenAboutEntities;
+    if (replicate === false || withheld.includes(place)) return rt_reach.never;
+    if (routed.has(name)) return rt_reach.whenRouted;
+    return replicate ? rt_reach.unlessAboutHidden : rt_reach.whenAboutEntities;
   });
 }
 
@@ -76,17 +84,17 @@ function storeText(core: Core, texts: readonly (string | undefined)[]): number[]
 export function writeRules(core: Core, planes: readonly Plane[]): { desc: number; reach: number } {
   const { schema, view, bytes } = core;
   const names = planes.map((plane) => planeNames(core, plane).at(0));
-  const rules = core.allocScratch(planes.length * RULE_BYTES);
+  const rules = core.allocScratch(planes.length * rt_plane_rule.sizeof);
   storeText(core, names).forEach((name, index) => {
     const { replicate, variable } = ruleOf(core, planes[index]);
-    const at = rules + index * RULE_BYTES;
-    view.setUint32(at, name, true);
-    bytes[at + 11] = EXTENTS.indexOf(variable?.kind);
+    const at = rules + index * rt_plane_rule.sizeof;
+    view.setUint32(at + rt_plane_rule.name_ptr, name, true);
+    bytes[at + rt_plane_rule.extent_u8] = rt_extent_kind[variable?.kind ?? 'whole'];
     if (!replicate) return;
-    view.setUint32(at + 4, replicate.maxBytes ?? 0, true);
-    bytes[at + 8] = ENCODINGS.indexOf(replicate.encoding) + 1;
-    bytes[at + 9] = STATE_CONDITIONS.indexOf(replicate.condition);
-    bytes[at + 10] = OWNERS.indexOf(replicate.owner ?? 'server');
+    view.setUint32(at + rt_plane_rule.max_bytes_u32, replicate.maxBytes ?? 0, true);
+    bytes[at + rt_plane_rule.encoding_u8] = rt_encoding[replicate.encoding];
+    bytes[at + rt_plane_rule.condition_u8] = rt_condition[replicate.condition];
+    bytes[at + rt_plane_rule.authority_u8] = AUTHORITIES[replicate.owner ?? 'server'];
   });
 
   const room = core.allocScratch(descriptionBytes({ ...schema, components: schema.signals }, 0));
@@ -95,7 +103,13 @@ export function writeRules(core: Core, planes: readonly Plane[]): { desc: number
   const ownerPlane = names.findIndex(
     (name, index) => name === OWNER_FIELD && planes[index].record < schema.components.length,
   );
-  const desc = core.allocScratch(DESC_BYTES);
-  core.words.set([rules, signals, reach, schema.signals.length, Math.max(0, ownerPlane)], desc / 4);
+  const desc = core.allocScratch(rt_replication_desc.sizeof);
+  setWords(core.buffer, desc, {
+    [rt_replication_desc.rules_ptr]: rules,
+    [rt_replication_desc.signals_ptr]: signals,
+    [rt_replication_desc.reach_ptr]: reach,
+    [rt_replication_desc.signal_count_u32]: schema.signals.length,
+    [rt_replication_desc.owner_plane_u32]: Math.max(0, ownerPlane),
+  });
   return { desc, reach };
 }

@@ -1,17 +1,13 @@
+import { rt_input } from '../../wasm/abi.generated.js';
 import { asRow } from '../columns.js';
 import { STAGING_BYTES, type Core } from '../core.js';
 
-const INPUT_WORDS = 5;
-
 /** `retick/inputs.h`. After `collect` or `findOnTick`, the `…At` methods describe what was found. */
 export class InputLog {
-  /** Payloads are read from this, at `payloadAt`. */
-  readonly view: DataView;
   private readonly found: number;
 
   constructor(private readonly core: Core) {
-    this.view = core.view;
-    this.found = core.exports.rt_inputs_found(core.world) / 4;
+    this.found = core.exports.rt_inputs_found(core.world);
   }
 
   get room(): number {
@@ -58,22 +54,31 @@ export class InputLog {
   }
 
   slotAt(index: number): number {
-    return this.core.words[this.found + index * INPUT_WORDS + 1];
+    return this.wordOf(index, rt_input.slot_u32);
   }
 
   typeAt(index: number): number {
-    return this.core.words[this.found + index * INPUT_WORDS + 2];
+    return this.wordOf(index, rt_input.type_u32);
   }
 
   seqAt(index: number): number {
-    return this.core.words[this.found + index * INPUT_WORDS + 3] >>> 0;
+    return this.wordOf(index, rt_input.seq_u32) >>> 0;
   }
 
-  payloadAt(index: number): number {
-    return this.core.words[this.found + index * INPUT_WORDS + 4];
+  readPayloadAt<Data>(
+    index: number,
+    codec: { read(view: DataView, start: number, into: Data): unknown },
+    into: Data,
+  ): void {
+    codec.read(this.core.view, this.wordOf(index, rt_input.payload_ptr), into);
   }
 
   copyPayloadAt(index: number, bytes: number): Uint8Array {
-    return this.core.bytes.slice(this.payloadAt(index), this.payloadAt(index) + bytes);
+    const payload = this.wordOf(index, rt_input.payload_ptr);
+    return this.core.bytes.slice(payload, payload + bytes);
+  }
+
+  private wordOf(index: number, offset: number): number {
+    return this.core.words[(this.found + index * rt_input.sizeof + offset) >> 2];
   }
 }

@@ -1,22 +1,20 @@
+import { rt_event, rt_stream } from '../../wasm/abi.generated.js';
 import { STAGING_BYTES, type Core } from '../core.js';
 
-/** `rt_stream`. */
-export const StreamKind = { Predicted: 1, Verified: 2, Cancelled: 3 } as const;
-
-/** `RT_EVENT_REACH_TICKS`. */
-export const EVENT_REACH_TICKS = 8;
+export const StreamKind = {
+  Predicted: rt_stream.predicted,
+  Verified: rt_stream.verified,
+  Cancelled: rt_stream.cancelled,
+} as const;
 
 /** `retick/signals.h`. After `next`, the getters describe the event to deliver. */
 export class Ledger {
   /** Where a payload is written before `emit`. */
   readonly outgoing: DataView;
-  /** Payloads are read from this, at `payload`. */
-  readonly view: DataView;
   private event = 0;
 
   constructor(private readonly core: Core) {
     this.outgoing = new DataView(core.buffer, core.staging, STAGING_BYTES);
-    this.view = core.view;
   }
 
   emit(type: number, payloadBytes: number, identityBytes: number, name: string): void {
@@ -26,32 +24,32 @@ export class Ledger {
   }
 
   next(): boolean {
-    this.event = this.core.exports.rt_signal_next(this.core.world) >> 2;
+    this.event = this.core.exports.rt_signal_next(this.core.world);
     return this.event !== 0;
   }
 
   get id(): number {
-    return this.core.words[this.event];
+    return this.core.words[(this.event + rt_event.id_u32) >> 2];
   }
 
   get tick(): number {
-    return this.core.words[this.event + 1];
+    return this.core.words[(this.event + rt_event.tick_u32) >> 2];
   }
 
   get type(): number {
-    return this.core.words[this.event + 2];
+    return this.core.words[(this.event + rt_event.type_u32) >> 2];
   }
 
   get stream(): number {
-    return this.core.words[this.event + 3] & 0xffff;
+    return this.core.view.getUint16(this.event + rt_event.stream_u16, true);
   }
 
   get late(): boolean {
-    return this.core.words[this.event + 3] >>> 16 !== 0;
+    return this.core.view.getUint16(this.event + rt_event.late_u16, true) !== 0;
   }
 
-  get payload(): number {
-    return (this.event + 6) * 4;
+  readPayload(codec: { read(view: DataView, start: number): unknown }): unknown {
+    return codec.read(this.core.view, this.event + rt_event.payload_u8);
   }
 
   get backlogged(): boolean {

@@ -1,31 +1,15 @@
 import type { ScalarType } from '../../schema/model.js';
-import { asRow, isReference, SCALAR_TYPES, viewArray, type NumberArray } from '../columns.js';
+import { RT_LIVE, rt_place, rt_plane_info, rt_plane_role, rt_type } from '../../wasm/abi.generated.js';
+import { asRow, isReference, viewArray, type NumberArray } from '../columns.js';
 import type { Core } from '../core.js';
 import { RetickError } from '../errors.js';
+import { nameIn, wordsOf } from '../memory.js';
 
 /** In place of a tick: the arena as it is now. */
-export const LIVE = -1;
-
-/** `rt_plane_role`. */
-const ROLES = [
-  'field',
-  'tick',
-  'prng',
-  'extents',
-  'players',
-  'heap',
-  'alive',
-  'versions',
-  'stamps',
-  'strong',
-  'owners',
-  'retains',
-  'presence',
-  'length',
-] as const;
+export const LIVE = RT_LIVE | 0;
 
 export interface Plane {
-  readonly role: (typeof ROLES)[number];
+  readonly role: keyof typeof rt_plane_role;
   readonly record: number;
   readonly field: number;
   readonly type: ScalarType;
@@ -60,15 +44,22 @@ export class CoreState {
   }
 
   plane(index: number): Plane {
-    const { exports, world, words, buffer } = this.core;
-    const at = exports.rt_plane_describe(world, index) / 4;
-    const [role, record, field, typeNumber, length, rowCount] = words.subarray(at, at + 6);
-    const type = SCALAR_TYPES[typeNumber];
+    const { exports, world, buffer } = this.core;
+    const word = wordsOf(buffer, exports.rt_plane_describe(world, index));
+    const type = nameIn(rt_type, word(rt_plane_info.type_u32));
+    const length = word(rt_plane_info.length_u32);
+    const elements = word(rt_plane_info.row_count_u32) * length;
     const address = exports.rt_plane_data(world, index);
-    const values = isReference(type)
-      ? new BigUint64Array(buffer, address, rowCount * length)
-      : viewArray(type, buffer, address, rowCount * length);
-    return { role: ROLES[role], record, field, type, length, values };
+    return {
+      role: nameIn(rt_plane_role, word(rt_plane_info.role_u32)),
+      record: word(rt_plane_info.record_u32),
+      field: word(rt_plane_info.field_u32),
+      type,
+      length,
+      values: isReference(type)
+        ? new BigUint64Array(buffer, address, elements)
+        : viewArray(type, buffer, address, elements),
+    };
   }
 
   hash(tick: number): bigint {
@@ -131,8 +122,12 @@ export class CoreState {
 
   private place(address: number): PlaneElement | undefined {
     if (address === 0) return undefined;
-    const [plane, element, bit] = this.core.words.subarray(address / 4, address / 4 + 3);
-    return { plane, element, bit };
+    const word = wordsOf(this.core.buffer, address);
+    return {
+      plane: word(rt_place.plane_u32),
+      element: word(rt_place.element_u32),
+      bit: word(rt_place.bit_u32),
+    };
   }
 
   private held(tick: number): number {

@@ -1,7 +1,9 @@
 import type { ScalarType } from '../../schema/model.js';
-import { isReference, type NumberArray, SCALAR_TYPES } from '../columns.js';
+import { rt_number_column, rt_type } from '../../wasm/abi.generated.js';
+import { isReference, type NumberArray } from '../columns.js';
 import type { Core } from '../core.js';
 import { RetickError } from '../errors.js';
+import { setWords } from '../memory.js';
 
 export interface BoundColumn {
   readonly address: number;
@@ -16,7 +18,7 @@ export function findColumn(core: Core, option: string, array: NumberArray | unde
     for (const [record, { fields }] of core.schema.components.entries()) {
       for (const [field, { type, length = 1 }] of fields.entries()) {
         if (length === 1 && !isReference(type) && core.columnAddress(record, field) === array.byteOffset) {
-          return { address: array.byteOffset, type, typeNumber: SCALAR_TYPES.indexOf(type) };
+          return { address: array.byteOffset, type, typeNumber: rt_type[type] };
         }
       }
     }
@@ -30,9 +32,12 @@ export function findColumn(core: Core, option: string, array: NumberArray | unde
 /** Two `rt_number_column`s in a row. */
 export function writePosition(core: Core, x: NumberArray, y: NumberArray): number {
   const columns = [findColumn(core, 'x', x), findColumn(core, 'y', y)];
-  const address = core.allocScratch(32);
+  const address = core.allocScratch(columns.length * rt_number_column.sizeof);
   columns.forEach((column, axis) =>
-    core.words.set([column.address, column.typeNumber], address / 4 + axis * 4),
+    setWords(core.buffer, address + axis * rt_number_column.sizeof, {
+      [rt_number_column.data_ptr]: column.address,
+      [rt_number_column.type_u32]: column.typeNumber,
+    }),
   );
   return address;
 }

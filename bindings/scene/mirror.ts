@@ -1,6 +1,5 @@
 import { type ComponentSchema, fieldBytes, type FieldSchema } from '../../schema/model.js';
-import type { CoreExports } from '../../wasm/abi.generated.js';
-import { SCALAR_TYPES } from '../columns.js';
+import { type CoreExports, rt_run, rt_type, rt_upload_plan } from '../../wasm/abi.generated.js';
 import type { Core } from '../core.js';
 
 /** What one GPU buffer should hold, and which of its rows it does not hold yet. */
@@ -93,7 +92,7 @@ export class ComponentImage {
         image,
         offset: layout?.offsets[i] ?? 0,
         once: field.gpu === 'once',
-        type: SCALAR_TYPES.indexOf(field.type),
+        type: rt_type[field.type],
         length: field.length ?? 1,
         bytes,
         column: core.columnAddress(component, record.fields.indexOf(field)),
@@ -191,25 +190,33 @@ export class ComponentImage {
 
 /** An `rt_upload_plan`. */
 export class UploadPlan {
-  /** The first row and the row count of each range. */
-  readonly ranges: Uint32Array;
+  private readonly ranges: Uint32Array;
   private readonly counts: Uint32Array;
   private readonly native: CoreExports;
 
   constructor(core: Core) {
-    const address = core.allocScratch((core.rowCount + 3) * 4);
+    const rangeBytes = Math.ceil(core.rowCount / 2) * rt_run.sizeof;
+    const address = core.allocScratch(rt_upload_plan.ranges + rangeBytes);
     this.native = core.exports;
-    this.counts = new Uint32Array(core.buffer, address, 2);
-    this.ranges = new Uint32Array(core.buffer, address + 8, core.rowCount + 1);
+    this.counts = new Uint32Array(core.buffer, address, rt_upload_plan.sizeof / 4);
+    this.ranges = new Uint32Array(core.buffer, address + rt_upload_plan.ranges, rangeBytes / 4);
   }
 
   get dirtyRows(): number {
-    return this.counts[0];
+    return this.counts[rt_upload_plan.dirty_rows_u32 / 4];
   }
 
-  /** Empties an image's dirty rows into `ranges`, and gives the number of those. */
+  firstRowOf(range: number): number {
+    return this.ranges[(range * rt_run.sizeof + rt_run.first_u32) >> 2];
+  }
+
+  rowCountOf(range: number): number {
+    return this.ranges[(range * rt_run.sizeof + rt_run.count_u32) >> 2];
+  }
+
+  /** Empties an image's dirty rows into ranges, and gives the number of those. */
   take(image: BufferImage, endRow: number, gapRows: number): number {
     this.native.rt_mirror_plan(image.dirty.byteOffset, endRow, gapRows, this.counts.byteOffset);
-    return this.counts[1];
+    return this.counts[rt_upload_plan.range_count_u32 / 4];
   }
 }

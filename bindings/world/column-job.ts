@@ -1,24 +1,10 @@
-import type { CoreExports } from '../../wasm/abi.generated.js';
-import { isReference, SCALAR_TYPES, type NumberArray } from '../columns.js';
+import { type CoreExports, rt_column_job, rt_number_column, rt_type } from '../../wasm/abi.generated.js';
+import { isReference, type NumberArray } from '../columns.js';
 import type { Core } from '../core.js';
 import { RetickError } from '../errors.js';
 import type { RowSet } from './entity-store.js';
 
-/** `rt_operation`, by the names of the methods that use them. */
-export const Operation = {
-  copy: 0,
-  swap: 1,
-  add: 2,
-  subtract: 3,
-  multiply: 4,
-  divide: 5,
-  multiplyAdd: 6,
-  clamp: 7,
-  sin: 8,
-  cos: 9,
-  atan2: 10,
-  length: 11,
-} as const;
+export { rt_operation as Operation } from '../../wasm/abi.generated.js';
 
 /** A column of a component, or one number for every entity. */
 export type Operand = NumberArray | number;
@@ -30,10 +16,6 @@ interface Column {
   readonly length: number;
 }
 
-const JOB_BYTES = 72;
-const OPERAND_WORDS = 4;
-const [OPERATION_WORD, LENGTH_WORD] = [16, 17];
-
 /** `retick/columns.h`. */
 export class ColumnJob {
   private readonly exports: CoreExports;
@@ -44,29 +26,28 @@ export class ColumnJob {
 
   constructor(private readonly core: Core) {
     this.exports = core.exports;
-    this.address = core.allocScratch(JOB_BYTES);
-    this.words = new Int32Array(core.buffer, this.address, JOB_BYTES / 4);
-    this.doubles = new Float64Array(core.buffer, this.address, JOB_BYTES / 8);
+    this.address = core.allocScratch(rt_column_job.sizeof);
+    this.words = new Int32Array(core.buffer, this.address, rt_column_job.sizeof / 4);
+    this.doubles = new Float64Array(core.buffer, this.address, rt_column_job.sizeof / 8);
   }
 
   run(operation: number, rows: RowSet, out: NumberArray, a: Operand, b: Operand, c: Operand): void {
     const target = this.columnOf(out);
-    this.words[OPERATION_WORD] = operation;
-    this.words[LENGTH_WORD] = target.length;
-    this.words[0] = target.address;
-    this.words[1] = target.type;
-    this.writeOperand(1, a, target);
-    this.writeOperand(2, b, target);
-    this.writeOperand(3, c, target);
+    this.words[rt_column_job.operation_u32 / 4] = operation;
+    this.words[rt_column_job.length_u32 / 4] = target.length;
+    this.words[(rt_column_job.out + rt_number_column.data_ptr) / 4] = target.address;
+    this.words[(rt_column_job.out + rt_number_column.type_u32) / 4] = target.type;
+    this.writeOperand(rt_column_job.a, a, target);
+    this.writeOperand(rt_column_job.b, b, target);
+    this.writeOperand(rt_column_job.c, c, target);
     const code = this.exports.rt_columns_apply(this.address, rows.rowsAddress);
     if (code !== 0) throw this.core.error(code, `Cannot write ${target.label}`);
   }
 
-  private writeOperand(place: number, operand: Operand, target: Column): void {
-    const at = place * OPERAND_WORDS;
+  private writeOperand(at: number, operand: Operand, target: Column): void {
     if (typeof operand === 'number') {
-      this.words[at] = 0;
-      this.doubles[at / 2 + 1] = operand;
+      this.words[(at + rt_number_column.data_ptr) >> 2] = 0;
+      this.doubles[(at + rt_number_column.constant_f64) >> 3] = operand;
       return;
     }
     const { label, address, type, length } = this.columnOf(operand);
@@ -74,8 +55,8 @@ export class ColumnJob {
       const sizes = `${label} has ${length} values for each entity, and ${target.label} has ${target.length}`;
       throw new RetickError('BadValue', `The columns of one operation must match, but ${sizes}.`);
     }
-    this.words[at] = address;
-    this.words[at + 1] = type;
+    this.words[(at + rt_number_column.data_ptr) >> 2] = address;
+    this.words[(at + rt_number_column.type_u32) >> 2] = type;
   }
 
   private columnOf(array: NumberArray): Column {
@@ -92,7 +73,7 @@ export class ColumnJob {
         const column = {
           label: `${component.name}.${name}`,
           address,
-          type: SCALAR_TYPES.indexOf(type),
+          type: rt_type[type],
           length,
         };
         this.columns.set(array, column);

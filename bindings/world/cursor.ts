@@ -1,3 +1,4 @@
+import { rt_change, rt_changes } from '../../wasm/abi.generated.js';
 import { RowList } from '../columns.js';
 import type { Core } from '../core.js';
 import { RetickError } from '../errors.js';
@@ -43,21 +44,26 @@ export class CoreCursor {
 
   read(): Changes {
     const { exports, world, words } = this.core;
-    const at = exports.rt_cursor_read(world, this.address) / 4;
+    const at = exports.rt_cursor_read(world, this.address);
     if (at === 0) {
       throw new RetickError(
         'OutsideTick',
         "A cursor made in a system's constructor or in setup is state, so only a system may read it. Make the view's own after the runner is created.",
       );
     }
-    this.lists ??= this.findLists(at);
-    this.changes.added = this.lists[0].take(words[at + 3]);
-    this.changes.modified = this.lists[1].take(words[at + 4]);
-    this.changes.removed = this.lists[2].take(words[at + 5]);
+    const lists = (this.lists ??= this.findLists((at + rt_changes.rows_ptr) >> 2));
+    const counts = (at + rt_changes.counts_u32) >> 2;
+    this.changes.added = lists[rt_change.added].take(words[counts + rt_change.added]);
+    this.changes.modified = lists[rt_change.modified].take(words[counts + rt_change.modified]);
+    this.changes.removed = lists[rt_change.removed].take(words[counts + rt_change.removed]);
     return this.changes;
   }
 
-  private findLists(at: number): RowList[] {
-    return [0, 1, 2].map((kind) => new RowList(this.core.buffer, this.core.words[at + kind]));
+  private findLists(first: number): RowList[] {
+    const { buffer, words } = this.core;
+    return Array.from(
+      words.subarray(first, first + rt_change.changeKinds),
+      (rows) => new RowList(buffer, rows),
+    );
   }
 }

@@ -47,7 +47,7 @@ test('the entry holds only math, within its size limit', async () => {
     write: false,
   });
   for (const path of Object.keys(metafile.inputs))
-    assert.match(path, /^(ts\/simulation\/math|bindings\/(math|link)|wasm\/(math|abi))/);
+    assert.match(path, /^(ts\/simulation\/math|bindings\/(math|link|limits)|wasm\/(math|abi))/);
   assert.doesNotMatch(
     outputFiles[0].text,
     /sizeof|multiplyAdd/,

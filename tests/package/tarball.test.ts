@@ -174,10 +174,10 @@ describe('a browser bundle', () => {
 
   test('of retick/math holds its own module alone, in at most 15 KB gzipped', async () => {
     const { code, files } = await bundleOf("export * from 'retick/math';");
-    assert.deepEqual(
-      files.filter((path) => /wasm\/|ts\/(?!simulation\/math)/.test(path)),
-      ['node_modules/retick/dist/wasm/math.embedded.js'],
-    );
+    assert.deepEqual(files.filter((path) => /wasm\/|ts\/(?!simulation\/math)/.test(path)).sort(), [
+      'node_modules/retick/dist/wasm/abi.generated.js',
+      'node_modules/retick/dist/wasm/math.embedded.js',
+    ]);
     const { length } = gzipSync(code, { level: 9 });
     assert.ok(length <= 15_000, `it is ${length} bytes`);
   });

@@ -1,3 +1,5 @@
+import { RT_MAX_TICK } from '../../../bindings/limits.js';
+
 /** "RTCK", the first bytes after the type of a connection's first message. */
 export const PROTOCOL_MAGIC = Uint8Array.of(0x52, 0x54, 0x43, 0x4b);
 export const PROTOCOL_VERSION = 3;
@@ -11,7 +13,7 @@ export const HEARTBEAT_INTERVAL_MS = 125;
 export const HEARTBEAT_TIMEOUT_MS = 500;
 
 /** The core's last tick. A room that begins there still has as many again before one outgrows its 32 bits. */
-export const MAX_TICK = 2 ** 31 - 2;
+export const MAX_TICK: number = RT_MAX_TICK;
 
 /** The largest message that a client may send. */
 export const MAX_MESSAGE_BYTES = 64 * 1024;

@@ -37,10 +37,7 @@ export class DeltaReceiver {
   prepare(bytes: Uint8Array, late: boolean): () => void {
     const { replicator } = this.replication;
     const items = replicator.checkDelta(bytes);
-    const values = items.map(
-      ({ field, address, size }) =>
-        field && this.opaque.decode(field, replicator.core.bytes.subarray(address, address + size)),
-    );
+    const values = items.map((item) => item.field && this.opaque.decode(item.field, item.bytes));
     return () => {
       const replaced = replicator.applyDelta();
       const { tick } = this.timeline;
@@ -63,15 +60,15 @@ export class DeltaReceiver {
     core.declareWrites(record, field + 1, true);
   }
 
-  private announce({ row: type, tick, address }: DeltaItem, late: boolean): void {
-    const { name } = this.runner.schema.signals[type];
+  private announce(item: DeltaItem, late: boolean): void {
+    const { name } = this.runner.schema.signals[item.row];
     const signal = this.runner.signals.find(
       ({ constructor }) => (constructor as Partial<SchemaClass>).schemaName === name,
     );
-    const codec = this.payloads[type];
+    const codec = this.payloads[item.row];
     signal?.channel?.announce(
-      tick,
-      codec.read(this.replication.world.core.view, address, codec.blank()),
+      item.tick,
+      this.replication.replicator.readEvent(item, codec, codec.blank()),
       late,
     );
   }

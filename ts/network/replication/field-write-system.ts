@@ -1,5 +1,6 @@
 import { isReference } from '../../../bindings/columns.js';
 import { RetickError } from '../../../bindings/errors.js';
+import { RT_MAX_ROWS } from '../../../bindings/limits.js';
 import { AbstractInputProvider } from '../../simulation/runner/input-provider.js';
 import { Input } from '../../simulation/inputs/input.js';
 import type { IECSSystem } from '../../simulation/phases/system.js';
@@ -43,7 +44,7 @@ export class FieldWriteSystem implements IECSSystem {
       if (!this.replication.mayWrite(slot, data.field, row)) return [];
       const { record, schema } = fields[data.field];
       if (schema.variable || isReference(schema.type) || data.element >= (schema.length ?? 1)) return [];
-      const key = record * 2 ** 22 + row;
+      const key = record * RT_MAX_ROWS + row;
       this.writers.set(key, slot);
       return { data, slot, row, key };
     });

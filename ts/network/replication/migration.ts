@@ -50,13 +50,13 @@ export class Migration {
     // The plane before the fields of a component or a table says which rows it has.
     const rowsPlane = plane - field - 1;
     const hasRows = ['presence', 'length'].includes(this.replicator.planes[rowsPlane].role);
-    const isRestored = hasRows ? this.has(rowsPlane, Effect.Placed) : !this.merges;
-    return isRestored && !this.has(plane, Effect.Placed);
+    const isRestored = hasRows ? this.has(rowsPlane, Effect.placed) : !this.merges;
+    return isRestored && !this.has(plane, Effect.placed);
   }
 
   private isConverted({ plane, schema }: FieldPlane): boolean {
     const gainedCount = schema.variable !== undefined && !this.effects.has(plane + 1);
-    return this.has(plane, gainedCount ? Effect.Placed : Effect.Converted);
+    return this.has(plane, gainedCount ? Effect.placed : Effect.converted);
   }
 
   /** The cause of each loss, by the name that allows it. */
@@ -78,7 +78,7 @@ export class Migration {
       if (field) {
         const cause = this.causeOfLoss(field, effects);
         if (cause) losses.set(field.name, cause);
-      } else if (effects & Effect.Unplaced) {
+      } else if (effects & Effect.unplaced) {
         const heir = member && heirs.get(record);
         const cause =
           name === '$heap' ? 'the systems keep other cursors or grids' : 'the schema has no place for it';
@@ -89,11 +89,11 @@ export class Migration {
   }
 
   private causeOfLoss({ plane, schema: { variable } }: FieldPlane, effects: number): string | undefined {
-    if (effects & Effect.Unplaced) return 'it has become another kind of field';
-    if (effects & Effect.RowsCut) return 'it has values for more players than config.maxPlayers';
+    if (effects & Effect.unplaced) return 'it has become another kind of field';
+    if (effects & Effect.rowsCut) return 'it has values for more players than config.maxPlayers';
     // The end of a list may be out of use. Its stored count tells, by being too high or not.
     const isCounted = variable && variable.kind !== 'option' && this.effects.has(plane + 1);
-    const misfit = isCounted ? Effect.Altered : Effect.Altered | Effect.ElementsCut;
+    const misfit = isCounted ? Effect.altered : Effect.altered | Effect.elementsCut;
     return effects & misfit ? 'a value does not fit its new type or length' : undefined;
   }
 }

@@ -1,7 +1,7 @@
 import { RetickError } from '../../../bindings/errors.js';
+import { RT_OWNER_SERVER, RT_OWNER_SHARED } from '../../../bindings/limits.js';
 import { CoreReplicator, type FieldPlane } from '../../../bindings/replication/replicator.js';
 import { CoreRestorer } from '../../../bindings/replication/restorer.js';
-import { STAGING_BYTES } from '../../../bindings/core.js';
 import { RecordCodec, type Payload } from '../../simulation/payloads/record-codec.js';
 import type { Signal } from '../../simulation/world/signal.js';
 import type { Class } from '../../simulation/world/injection.js';
@@ -9,7 +9,7 @@ import { recordOf } from '../../simulation/world/records.js';
 import { placeInSchema, WorldService, type World } from '../../simulation/world/world.js';
 
 /** What `Ownership.slot` holds for an entity that no one player owns. */
-export const Owner = { Server: -1, Shared: -2 } as const;
+export const Owner = { Server: RT_OWNER_SERVER, Shared: RT_OWNER_SHARED } as const;
 
 /** One of a component's events. */
 export interface ReplicatedEvent<Data> {
@@ -56,7 +56,7 @@ export class Replication extends WorldService {
 
   /** Call it once, in a system's constructor. Emitting the event also emits its signal. */
   event<Data>(Component: Class, name: string, Kind: Class<Signal<Data>>): ReplicatedEvent<Data> {
-    const { schema, store, core } = this.world;
+    const { schema, store } = this.world;
     const componentId = placeInSchema(schema, 'components', Component);
     const component = schema.components[componentId];
     const type = placeInSchema(schema, 'signals', Kind);
@@ -67,7 +67,6 @@ export class Replication extends WorldService {
     }
     const signal = this.world.get(Kind);
     const codec = new RecordCodec(schema.signals[type], store);
-    const outgoing = new DataView(core.buffer, core.staging, STAGING_BYTES);
     return {
       emit: (tick, entity, data, slot = Owner.Server) => {
         if (!store.hasComponent(entity, componentId))
@@ -76,7 +75,7 @@ export class Replication extends WorldService {
             `Cannot emit ${name}: entity ${entity} has no ${component.name}.`,
           );
         signal.emit(tick, data);
-        codec.write(outgoing, data as Payload);
+        codec.write(this.replicator.outgoing, data as Payload);
         this.replicator.route(entity, event, type, slot, codec.bytes);
       },
     };

@@ -1,4 +1,5 @@
 import { RetickError } from '../../../bindings/errors.js';
+import { RT_FIX16_ONE } from '../../../bindings/limits.js';
 import { stateRecords, type Schema } from '../../../schema/model.js';
 import { describePlace, type StatePlace } from '../state/places.js';
 
@@ -49,7 +50,7 @@ export function formatValue(schema: Schema, place: StatePlace, value: number | s
   const records = stateRecords(schema);
   const fields = place.kind === 'engine' ? [] : records.find(({ name }) => name === place.record)?.fields;
   const type = fields?.find(({ name }) => name === place.field)?.type;
-  if (type === 'fix16') return `${value / 65_536} (raw ${value})`;
+  if (type === 'fix16') return `${value / RT_FIX16_ONE} (raw ${value})`;
   if (type !== 'float32' || !Number.isFinite(value)) return String(value);
   let digits = 1;
   while (Math.fround(Number(value.toPrecision(digits))) !== value) digits++;

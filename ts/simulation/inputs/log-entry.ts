@@ -1,5 +1,7 @@
+import { RT_INPUT_JOIN, RT_INPUT_LEAVE, RT_INPUT_RELEASE, RT_SERVER_SLOT } from '../../../bindings/limits.js';
+
 /** The slot that server events come from. */
-export const SERVER_SLOT = 255;
+export const SERVER_SLOT = RT_SERVER_SLOT;
 
 /**
  * Entries that the engine itself puts in the log, numbered above every schema input. They have no payload,
@@ -8,11 +10,11 @@ export const SERVER_SLOT = 255;
  */
 export const Control = {
   /** The player is present from this tick on. */
-  Join: 0xfffd,
+  Join: RT_INPUT_JOIN,
   /** The player's held inputs go back to zero. */
-  Release: 0xfffe,
+  Release: RT_INPUT_RELEASE,
   /** The player is absent from this tick on. */
-  Leave: 0xffff,
+  Leave: RT_INPUT_LEAVE,
 } as const;
 
 /** One input in a match's log. Tick, slot, type and sequence number identify it, and order it. */

@@ -51,7 +51,7 @@ export class RPCReader {
       meta.playerSlot = log.slotAt(index);
       meta.seq = log.seqAt(index);
       meta.tick = tick;
-      record.read(log.view, log.payloadAt(index), data);
+      log.readPayloadAt(index, record, data);
     }
     return list as unknown as RPC<Data>[];
   }

@@ -1,9 +1,12 @@
+import {
+  RT_FIX16_MAX as MAX,
+  RT_FIX16_MIN as MIN,
+  RT_FIX16_ONE as ONE,
+  RT_FIX16_PI,
+  RT_FIX16_PI_HALF,
+} from '../../../bindings/limits.js';
 import { math } from '../../../bindings/math.js';
 import { MathOps } from './math-ops.js';
-
-const ONE = 65536;
-const MIN = -0x80000000;
-const MAX = 0x7fffffff;
 
 // Converting needs no module, so that a game can define its constants before init. A test holds it equal to the C.
 const fromFloat = (value: number): number =>
@@ -17,10 +20,10 @@ export const Fix16 = Object.freeze({
   ONE,
   MIN,
   MAX,
-  PI: 205887,
+  PI: RT_FIX16_PI,
   /** A full turn. */
   PI_2: 411775,
-  PI_HALF: 102944,
+  PI_HALF: RT_FIX16_PI_HALF,
 
   /** The nearest value, halves away from zero. NaN gives 0. */
   fromFloat,

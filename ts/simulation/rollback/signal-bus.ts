@@ -99,7 +99,7 @@ export class SignalBus {
       const events = connected && streamOf(connected.signal, ledger.stream);
       if (!connected || !events?.hasListeners) continue;
       const { id, tick } = ledger;
-      const data = connected.codec.read(ledger.view, ledger.payload);
+      const data = ledger.readPayload(connected.codec);
       this.send(events, ledger.late ? { id, tick, data, late: true } : { id, tick, data });
     }
     if (this.announced.length === 0) return;

@@ -1,4 +1,5 @@
 import { RetickError } from '../../../bindings/errors.js';
+import { RT_HANDLE_INDEX_BITS } from '../../../bindings/limits.js';
 
 /** What a handle is made of: 32 bits of version, 10 of shard and 22 of index within the shard. */
 export interface HandleParts {
@@ -10,10 +11,12 @@ export interface HandleParts {
 /** A handle that no entity ever has. Zero, which means none, is another. */
 export const PLACEHOLDER_HANDLE = 0xffff_ffff_ffff_ffffn;
 
+const SHARD_BITS = 32 - RT_HANDLE_INDEX_BITS;
+
 export function splitHandle(handle: bigint): HandleParts {
   return {
-    shard: Number((handle >> 22n) & 0x3ffn),
-    index: Number(handle & 0x3f_ffffn),
+    shard: Number(BigInt.asUintN(32, handle)) >>> RT_HANDLE_INDEX_BITS,
+    index: Number(BigInt.asUintN(RT_HANDLE_INDEX_BITS, handle)),
     version: Number((handle >> 32n) & 0xffff_ffffn),
   };
 }
@@ -25,5 +28,7 @@ function bits(name: string, value: number, width: number): bigint {
 
 /** The reverse of `splitHandle`. Only `resolve` can say whether the result is a live entity's. */
 export function joinHandle({ shard, index, version }: HandleParts): bigint {
-  return (bits('version', version, 32) << 32n) | (bits('shard', shard, 10) << 22n) | bits('index', index, 22);
+  const high = bits('version', version, 32) << 32n;
+  const middle = bits('shard', shard, SHARD_BITS) << BigInt(RT_HANDLE_INDEX_BITS);
+  return high | middle | bits('index', index, RT_HANDLE_INDEX_BITS);
 }

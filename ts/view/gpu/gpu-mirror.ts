@@ -203,7 +203,7 @@ export class GpuMirror<Buffer> {
     this.last.dirtyBytes += plan.dirtyRows * image.stride;
     this.sums.dirtyBytes += plan.dirtyRows * image.stride;
     for (let i = 0; i < rangeCount && !reallocating; i++) {
-      this.upload(image, plan.ranges[2 * i], plan.ranges[2 * i] + plan.ranges[2 * i + 1], this.last);
+      this.upload(image, plan.firstRowOf(i), plan.firstRowOf(i) + plan.rowCountOf(i), this.last);
     }
   }
 

@@ -1,3 +1,4 @@
+import { RT_MAX_PLAYERS } from '../../../../bindings/limits.js';
 import { createRelay, type Relay } from '../../../../relay-server/create-relay.js';
 import type { RelayOptions } from '../../../../relay-server/options.js';
 import { expectKind, type QueueSettings, SettingsError } from '../../../../relay-server/settings.js';
@@ -155,7 +156,7 @@ async function optionsOf(settings: Settings): Promise<RelayOptions & { log: Logg
     datagrams: datagramsOf(settings, config),
     room: {
       ...config.room,
-      maxPlayers: settings.integer('max-players', 1, 255) ?? config.room?.maxPlayers,
+      maxPlayers: settings.integer('max-players', 1, RT_MAX_PLAYERS) ?? config.room?.maxPlayers,
       fps: settings.integer('fps', 1, 1000) ?? config.room?.fps,
       gameVersion: settings.text('game-version') ?? config.room?.gameVersion,
       replicasOnly: settings.flag('replicas-only') ?? config.room?.replicasOnly,

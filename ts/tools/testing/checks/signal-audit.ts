@@ -1,4 +1,4 @@
-import { EVENT_REACH_TICKS } from '../../../../bindings/rollback/ledger.js';
+import { RT_EVENT_REACH_TICKS } from '../../../../bindings/limits.js';
 import type { Schema } from '../../../../schema/model.js';
 import { DivergenceSignal, type ECSRunner, type Signal, type SignalEvent } from '../../../index.js';
 import { identityOf } from '../../../simulation/rollback/signal-bus.js';
@@ -85,7 +85,7 @@ export class SignalAudit {
     for (const prediction of this.open.values()) {
       const { latestTick } = prediction;
       if (latestTick > to)
-        prediction.latestTick = Math.max(latestTick, Math.min(latestTick, from) + EVENT_REACH_TICKS);
+        prediction.latestTick = Math.max(latestTick, Math.min(latestTick, from) + RT_EVENT_REACH_TICKS);
     }
   }
 

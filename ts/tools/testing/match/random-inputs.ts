@@ -1,9 +1,9 @@
+import { RT_FIX16_ONE } from '../../../../bindings/limits.js';
 import type { FieldSchema, InputSchema, Schema } from '../../../../schema/model.js';
 import type { SeededRandom } from '../network/seeded-random.js';
 
 const HELD_CHANGES_PER_SECOND = 4;
 const TAPS_PER_SECOND = 1;
-const FIX16_ONE = 65_536;
 
 /** Rolls one tick of a player who presses everything, with values from all over each field's range. */
 export function rollInputs(
@@ -37,7 +37,7 @@ function roll(field: FieldSchema, random: SeededRandom): number | boolean {
 }
 
 function usualRange(type: FieldSchema['type']): [number, number] {
-  if (type === 'fix16') return [-100 * FIX16_ONE, 100 * FIX16_ONE];
+  if (type === 'fix16') return [-100 * RT_FIX16_ONE, 100 * RT_FIX16_ONE];
   if (type.startsWith('float')) return [-100, 100];
   const values = 2 ** Number(type.replace(/\D/g, ''));
   return type.startsWith('u') ? [0, values - 1] : [-values / 2, values / 2 - 1];

@@ -1,0 +1,21 @@
+// The numbers of the C headers that the runtime above the bindings shares. None is an offset or a size.
+export {
+  RT_EVENT_REACH_TICKS,
+  RT_FIX16_MAX,
+  RT_FIX16_MIN,
+  RT_FIX16_ONE,
+  RT_FIX16_PI,
+  RT_FIX16_PI_HALF,
+  RT_HANDLE_INDEX_BITS,
+  RT_INPUT_JOIN,
+  RT_INPUT_LEAVE,
+  RT_INPUT_RELEASE,
+  RT_MAX_PLAYERS,
+  RT_MAX_ROWS,
+  RT_MAX_SHARDS,
+  RT_MAX_TICK,
+  RT_MAX_WINDOW_TICKS,
+  RT_OWNER_SERVER,
+  RT_OWNER_SHARED,
+  RT_SERVER_SLOT,
+} from '../wasm/abi.generated.js';
