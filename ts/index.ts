@@ -1,6 +1,7 @@
 export { RetickError } from '../bindings/errors.js';
 export type { Operand } from '../bindings/world/column-job.js';
 export type { Changes } from '../bindings/world/cursor.js';
+export { RelationIndex } from '../bindings/world/relation.js';
 export type { Schema } from '../schema/model.js';
 export { Control, SERVER_SLOT, type LogEntry } from './simulation/inputs/log-entry.js';
 export { CSystem, type CompiledModule } from './simulation/compiled/c-system.js';
@@ -82,6 +83,6 @@ export { Prefab } from './simulation/world/prefab.js';
 export { PRNG } from './simulation/world/prng.js';
 export type { Query } from './simulation/world/query.js';
 export { PlayerRecord, Singleton } from './simulation/world/records.js';
-export { RelationIndex, Relations } from './simulation/world/relations.js';
+export { Relations } from './simulation/world/relations.js';
 export { Table } from './simulation/world/table.js';
 export type { Tracks } from './simulation/world/tracks.js';

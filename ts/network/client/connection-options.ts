@@ -1,6 +1,6 @@
+import { checkOptionKeys } from '../../../bindings/check-options.js';
 import { RetickError } from '../../../bindings/errors.js';
 import type { KeysOf } from '../../../schema/known-keys.js';
-import { checkOptionKeys } from '../../simulation/check-options.js';
 import { type Clock, MAX_NAME_BYTES, type Transport } from '../protocol/index.js';
 import type { TicketSource } from './link/relay-link.js';
 import type { NetworkConditions } from './link/socket-context.js';

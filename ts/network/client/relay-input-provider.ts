@@ -1,4 +1,4 @@
-import { checkOptionKeys } from '../../simulation/check-options.js';
+import { checkOptionKeys } from '../../../bindings/check-options.js';
 import type { Stream } from '../../simulation/emitter.js';
 import { HashChannel, type HashRow } from '../../simulation/hashing/hash-channel.js';
 import { DivergenceSignal } from '../../simulation/hashing/divergence-signal.js';

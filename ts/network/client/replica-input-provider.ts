@@ -1,5 +1,5 @@
+import { checkOptionKeys } from '../../../bindings/check-options.js';
 import { RetickError } from '../../../bindings/errors.js';
-import { checkOptionKeys } from '../../simulation/check-options.js';
 import type { ECSRunner } from '../../simulation/runner/runner.js';
 import type { GameBuild, MatchStart } from '../../simulation/runner/input-provider.js';
 import { TickClock } from '../../simulation/runner/tick-clock.js';

@@ -1,6 +1,6 @@
+import { checkOptionKeys } from '../../../bindings/check-options.js';
 import { RetickError } from '../../../bindings/errors.js';
 import type { Schema } from '../../../schema/model.js';
-import { checkOptionKeys } from '../../simulation/check-options.js';
 import type { ECSConfig } from '../../simulation/config.js';
 import { Emitter, type Stream } from '../../simulation/emitter.js';
 import { AbstractInputProvider, type MatchStart } from '../../simulation/runner/input-provider.js';

@@ -1,5 +1,5 @@
+import { checkOptionKeys } from '../../../bindings/check-options.js';
 import { RetickError } from '../../../bindings/errors.js';
-import { checkOptionKeys } from '../../simulation/check-options.js';
 import type { Subscription } from '../../simulation/emitter.js';
 import type { ECSRunner } from '../../simulation/runner/runner.js';
 import type { Simulation } from '../../simulation/rollback/simulation.js';

@@ -1,4 +1,4 @@
-import { checkOptionKeys } from '../../simulation/check-options.js';
+import { checkOptionKeys } from '../../../bindings/check-options.js';
 import type { GameModule } from '../../simulation/runner/options.js';
 import { ECSRunner } from '../../simulation/runner/runner.js';
 import type { SystemFailure } from '../../simulation/rollback/simulation.js';

@@ -1,7 +1,7 @@
+import { checkOptionKeys } from '../../../bindings/check-options.js';
 import { RetickError } from '../../../bindings/errors.js';
 import { CoreBaseline, type DeltaCounts } from '../../../bindings/replication/baseline.js';
 import { reachOfSignals } from '../../../bindings/replication/rules.js';
-import { checkOptionKeys } from '../../simulation/check-options.js';
 import { Emitter, type Stream, type Subscription } from '../../simulation/emitter.js';
 import type { ECSRunner } from '../../simulation/runner/runner.js';
 import type { Simulation } from '../../simulation/rollback/simulation.js';

@@ -1,7 +1,7 @@
+import { checkOptionKeys } from '../../../bindings/check-options.js';
 import type { DeltaItem, FieldPlane } from '../../../bindings/replication/replicator.js';
 import { Timeline } from '../../../bindings/rollback/timeline.js';
 import { CoreTable } from '../../../bindings/world/table.js';
-import { checkOptionKeys } from '../../simulation/check-options.js';
 import { RecordCodec } from '../../simulation/payloads/record-codec.js';
 import type { ECSRunner } from '../../simulation/runner/runner.js';
 import type { SchemaClass } from '../../simulation/world/world.js';

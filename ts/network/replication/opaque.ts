@@ -1,8 +1,8 @@
+import { checkOptionKeys } from '../../../bindings/check-options.js';
 import { isReference, newArray, type NumberArray, type NumberType } from '../../../bindings/columns.js';
 import { RetickError } from '../../../bindings/errors.js';
 import type { CoreReplicator, FieldPlane } from '../../../bindings/replication/replicator.js';
 import { closest } from '../../../schema/suggest.js';
-import { checkOptionKeys } from '../../simulation/check-options.js';
 
 /** The game's own encoding of a field. Neither function may keep its argument. */
 export interface OpaqueCodec {

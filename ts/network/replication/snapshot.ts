@@ -1,6 +1,6 @@
+import { checkOptionKeys } from '../../../bindings/check-options.js';
 import { RetickError } from '../../../bindings/errors.js';
 import { LIVE } from '../../../bindings/rollback/state.js';
-import { checkOptionKeys } from '../../simulation/check-options.js';
 import { LocalInputProvider } from '../../simulation/runner/local-input-provider.js';
 import type { ECSRunner } from '../../simulation/runner/runner.js';
 import { Migration, type RestoreReport } from './migration.js';

@@ -1,7 +1,7 @@
 import { SignJWT } from 'jose';
+import { checkOptionKeys } from '../../../bindings/check-options.js';
 import { RetickError } from '../../../bindings/errors.js';
 import type { KeysOf } from '../../../schema/known-keys.js';
-import { checkOptionKeys } from '../../simulation/check-options.js';
 import { type Role, ROLES } from '../protocol/constants.js';
 import { ALGORITHM, AUDIENCE, describeBadSecret, keyOf, type TicketSecret, withoutNulls } from './format.js';
 

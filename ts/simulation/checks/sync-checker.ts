@@ -1,6 +1,6 @@
+import { checkOptionKeys } from '../../../bindings/check-options.js';
 import { RetickError } from '../../../bindings/errors.js';
 import type { Schema } from '../../../schema/model.js';
-import { checkOptionKeys } from '../check-options.js';
 import type { RPCReader } from '../inputs/rpc-reader.js';
 import type { PhaseName } from '../phases/phases.js';
 import { isSimulating, type TickObserver } from '../phases/schedule.js';

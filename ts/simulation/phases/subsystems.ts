@@ -1,8 +1,8 @@
+import { checkOptionKeys } from '../../../bindings/check-options.js';
 import { isReference, newArray } from '../../../bindings/columns.js';
 import { RetickError } from '../../../bindings/errors.js';
 import { describeUnknownKey } from '../../../schema/known-keys.js';
 import type { FieldSchema, ScalarType } from '../../../schema/model.js';
-import { checkOptionKeys } from '../check-options.js';
 import type { AddRPC } from '../inputs/input.js';
 import { computeStateHash } from '../state/state-hash.js';
 import type { Class } from '../world/injection.js';

@@ -1,4 +1,4 @@
-import { checkOptionKeys } from '../check-options.js';
+import { checkOptionKeys } from '../../../bindings/check-options.js';
 import type { AbstractInputProvider } from './input-provider.js';
 import type { ECSRunner } from './runner.js';
 import { HashChannel, type HashRow } from '../hashing/hash-channel.js';

@@ -1,22 +1,14 @@
-export type { Aabb } from './aabb.js';
-export { Collision } from './collision.js';
-export {
-  ALL_LAYERS,
-  CollisionIndex,
-  type CollisionIndexOptions,
-  type Hit,
-  type Pairs,
-  type Shape,
-} from './collision-index.js';
-export { RegionSleep, type RegionSleepOptions } from './region-sleep.js';
-export { SceneState } from './scene-state.js';
-export { SpatialCell } from './spatial-cell.js';
+export type { Aabb } from '../../../bindings/scene/aabb.js';
+export { ALL_LAYERS, CollisionIndex, type Shape } from '../../../bindings/scene/collision-index.js';
+export type { Hit, Pairs } from '../../../bindings/scene/collision-results.js';
+export type { GridConfig, RegionClass, StreamingBudget } from '../../../bindings/scene/grid-config.js';
+export { SpatialCell } from '../../../bindings/scene/spatial-cell.js';
 export {
   type CellCoord,
   Domain,
-  type GridConfig,
-  type RegionClass,
-  type StreamingBudget,
   StreamingGrid,
   type Transition,
-} from './streaming-grid.js';
+} from '../../../bindings/scene/streaming-grid.js';
+export { Collision, type CollisionIndexOptions } from './collision.js';
+export { RegionSleep, type RegionSleepOptions } from './region-sleep.js';
+export { SceneState } from './scene-state.js';

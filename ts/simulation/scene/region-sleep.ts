@@ -1,14 +1,19 @@
 import type { NumberArray } from '../../../bindings/columns.js';
 import { RetickError } from '../../../bindings/errors.js';
 import { checkRows } from '../../../bindings/scene/columns.js';
-import { CoreSleep } from '../../../bindings/scene/grid.js';
+import { CoreSleep } from '../../../bindings/scene/sleep.js';
+import {
+  checkDomain,
+  Domain,
+  type StreamingGrid,
+  type Transition,
+} from '../../../bindings/scene/streaming-grid.js';
+import { checkInTick } from '../../../bindings/world/status.js';
 import type { KeysOf } from '../../../schema/known-keys.js';
 import { checkColumnOptionKeys } from '../world/column-options.js';
 import type { ComponentClass } from '../world/component.js';
 import type { Filter } from '../world/filter.js';
 import { placeInSchema, type World } from '../world/world.js';
-import { checkInTick } from './state-guard.js';
-import { checkDomain, Domain, type StreamingGrid, type Transition } from './streaming-grid.js';
 
 export interface RegionSleepOptions {
   /** From `SceneState.createGrid`. */
@@ -52,21 +57,21 @@ export class RegionSleep {
     checkRows(world.core, 'sleepers', options.sleepers?.entities);
     this.tag = placeInSchema(world.schema, 'components', options.tag);
     this.awakeFrom = checkDomain(options.awakeFrom ?? Domain.Margin);
-    this.rows = new CoreSleep(world.core, options.grid.cells, options.x, options.y, this.tag);
+    this.rows = new CoreSleep(world.core, options.grid, options.x, options.y, this.tag);
   }
 
   /** Steps the grid, adds and removes the tag, and gives the grid's transitions. */
   update(): readonly Transition[] {
     checkInTick(this.world, 'update');
-    const { grid, observers, sleepers } = this.options;
+    const { observers, sleepers } = this.options;
     const { store } = this.world;
-    const transitionCount = grid.cells.update(this.rows.observe(observers.entities));
+    const transitions = this.rows.step(observers.entities);
     const changeCount = this.rows.findChanges(sleepers.entities, this.awakeFrom);
     for (let i = 0; i < changeCount; i++) {
       const entity = this.rows.changes[i];
       if (!store.removeComponent(entity, this.tag)) this.putToSleep(entity);
     }
-    return grid.transitions(transitionCount);
+    return transitions;
   }
 
   private putToSleep(entity: number): void {

@@ -1,13 +1,13 @@
-import { WorldService } from '../world/world.js';
-import { RegionSleep, type RegionSleepOptions } from './region-sleep.js';
-import { SpatialCell } from './spatial-cell.js';
 import {
   type GridConfig,
   gridSettings,
   type RegionClass,
   type StreamingBudget,
-  StreamingGrid,
-} from './streaming-grid.js';
+} from '../../../bindings/scene/grid-config.js';
+import { SpatialCell } from '../../../bindings/scene/spatial-cell.js';
+import { StreamingGrid } from '../../../bindings/scene/streaming-grid.js';
+import { WorldService } from '../world/world.js';
+import { RegionSleep, type RegionSleepOptions } from './region-sleep.js';
 
 /**
  * Makes cells and grids that are game state: they roll back, are hashed and reach a late joiner. Make them in a

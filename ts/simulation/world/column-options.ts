@@ -1,7 +1,7 @@
+import { checkOptionKeys } from '../../../bindings/check-options.js';
 import { isReference } from '../../../bindings/columns.js';
 import type { KeysOf } from '../../../schema/known-keys.js';
 import type { Schema } from '../../../schema/model.js';
-import { checkOptionKeys } from '../check-options.js';
 
 /** Checks options that name columns. A component spread into them whole, `...body.unsafe`, may bring others too. */
 export function checkColumnOptionKeys<T extends object>(

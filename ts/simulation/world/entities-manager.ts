@@ -1,6 +1,6 @@
+import { checkOptionKeys } from '../../../bindings/check-options.js';
 import { RetickError } from '../../../bindings/errors.js';
 import type { EntityStore } from '../../../bindings/world/entity-store.js';
-import { checkOptionKeys } from '../check-options.js';
 import type { AnyComponent, ComponentClass, ValuesOf } from './component.js';
 import type { Init } from './fields.js';
 import type { Filter } from './filter.js';

@@ -1,5 +1,5 @@
+import { checkOptionKeys } from '../../../bindings/check-options.js';
 import { RetickError } from '../../../bindings/errors.js';
-import { checkOptionKeys } from '../../simulation/check-options.js';
 import { InputCodec } from '../../simulation/inputs/input-codec.js';
 import type { FaultCounts, Findings } from './checks/findings.js';
 import { judge } from './checks/verdict.js';

@@ -1,5 +1,5 @@
 import type { Plugin } from 'vite';
-import { checkOptionKeys } from '../../simulation/check-options.js';
+import { checkOptionKeys } from '../../../bindings/check-options.js';
 import { codegenPlugin } from './codegen-plugin.js';
 import type { CodegenOptions } from './codegen-plugin.js';
 import { devPlayerPlugin } from './dev-player-plugin.js';

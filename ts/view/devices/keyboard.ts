@@ -1,4 +1,4 @@
-import { checkOptionKeys } from '../../simulation/check-options.js';
+import { checkOptionKeys } from '../../../bindings/check-options.js';
 import { Buttons } from './buttons.js';
 import { onFocusLost } from './focus.js';
 import { AnalogStick, type Stick } from './stick.js';

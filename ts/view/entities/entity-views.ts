@@ -1,5 +1,5 @@
+import { checkOptionKeys } from '../../../bindings/check-options.js';
 import type { KeysOf } from '../../../schema/known-keys.js';
-import { checkOptionKeys } from '../../simulation/check-options.js';
 import type { ECSRunner, Filter } from '../../index.js';
 import { destroyView, type DisplayObject } from './display-object.js';
 import { EntityTracker, type Track } from './entity-tracker.js';

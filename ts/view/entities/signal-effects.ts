@@ -1,4 +1,4 @@
-import { checkOptionKeys } from '../../simulation/check-options.js';
+import { checkOptionKeys } from '../../../bindings/check-options.js';
 import type { Signal, SignalEvent, Subscription } from '../../index.js';
 
 export interface SignalEffect<Data extends object, Effect> {

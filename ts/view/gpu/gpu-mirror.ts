@@ -1,6 +1,6 @@
+import { checkOptionKeys } from '../../../bindings/check-options.js';
 import { RetickError } from '../../../bindings/errors.js';
 import type { BufferImage, ComponentImage } from '../../../bindings/scene/mirror.js';
-import { checkOptionKeys } from '../../simulation/check-options.js';
 import type { Subscription } from '../../simulation/emitter.js';
 import type { ECSRunner } from '../../simulation/runner/runner.js';
 import type { AnyComponent, ComponentClass, ValuesOf } from '../../simulation/world/component.js';

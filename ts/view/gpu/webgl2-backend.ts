@@ -1,4 +1,4 @@
-import { checkOptionKeys } from '../../simulation/check-options.js';
+import { checkOptionKeys } from '../../../bindings/check-options.js';
 import type { GpuBackend } from './backend.js';
 
 export interface WebGl2BackendOptions {

@@ -1,5 +1,5 @@
+import { checkOptionKeys } from '../../../bindings/check-options.js';
 import { RetickError } from '../../../bindings/errors.js';
-import { checkOptionKeys } from '../../simulation/check-options.js';
 import type { GpuBackend } from './backend.js';
 
 // GPUBufferUsage, which is not a global outside a browser that has WebGPU.

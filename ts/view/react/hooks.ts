@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useRef, useSyncExternalStore } from 'react';
-import { checkOptionKeys } from '../../simulation/check-options.js';
+import { checkOptionKeys } from '../../../bindings/check-options.js';
 import type { Class, ECSRunner, Signal, SignalEvent, Stream } from '../../index.js';
 import { copyContents, haveEqualContents } from './contents.js';
 import { useRunningGame } from './runner-provider.js';

@@ -1,7 +1,7 @@
 import { createContext, createElement, useContext, useEffect, useState, type ReactNode } from 'react';
+import { checkOptionKeys } from '../../../bindings/check-options.js';
 import { RetickError } from '../../../bindings/errors.js';
 import type { KeysOf } from '../../../schema/known-keys.js';
-import { checkOptionKeys } from '../../simulation/check-options.js';
 import { ECSRunner, type AbstractInputProvider, type DrainInputs, type GameModule } from '../../index.js';
 import { RunningGame } from './running-game.js';
 import { useLatest } from './use-latest.js';

@@ -7,8 +7,8 @@ import {
   type CSSProperties,
   type ReactNode,
 } from 'react';
+import { checkOptionKeys } from '../../../bindings/check-options.js';
 import { RetickError } from '../../../bindings/errors.js';
-import { checkOptionKeys } from '../../simulation/check-options.js';
 import type { Stick } from '../devices/stick.js';
 import { JOYSTICK_KEYS, TouchJoystick, type TouchJoystickOptions } from '../devices/touch-joystick.js';
 

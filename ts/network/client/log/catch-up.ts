@@ -1,5 +1,5 @@
+import { checkOptionKeys } from '../../../../bindings/check-options.js';
 import { RetickError } from '../../../../bindings/errors.js';
-import { checkOptionKeys } from '../../../simulation/check-options.js';
 import type { Clock } from '../../protocol/index.js';
 
 /** Bounds on the work that one frame spends on ticks which the client has missed. */

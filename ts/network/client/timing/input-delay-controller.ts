@@ -1,5 +1,5 @@
+import { checkOptionKeys } from '../../../../bindings/check-options.js';
 import { RetickError } from '../../../../bindings/errors.js';
-import { checkOptionKeys } from '../../../simulation/check-options.js';
 import type { LinkEstimate } from './clock-sync.js';
 
 /** Bounds on the input delay, in ticks. Equal bounds fix it. */

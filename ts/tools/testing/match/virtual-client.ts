@@ -1,3 +1,4 @@
+import { checkOptionKeys } from '../../../../bindings/check-options.js';
 import { RetickError } from '../../../../bindings/errors.js';
 import type {
   RelayConnection,
@@ -6,7 +7,6 @@ import type {
   ResumeStore,
   Seat,
 } from '../../../network/client/index.js';
-import { checkOptionKeys } from '../../../simulation/check-options.js';
 import type { ECSRunner } from '../../../index.js';
 import type { Clock } from '../../../network/protocol/index.js';
 import type { LinkQuality } from '../network/direction.js';

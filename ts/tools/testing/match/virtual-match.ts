@@ -1,5 +1,5 @@
+import { checkOptionKeys } from '../../../../bindings/check-options.js';
 import { RetickError } from '../../../../bindings/errors.js';
-import { checkOptionKeys } from '../../../simulation/check-options.js';
 import type { InputCodec } from '../../../simulation/inputs/input-codec.js';
 import type { LogEntry } from '../../../network/protocol/index.js';
 import type { SeededRandom } from '../network/seeded-random.js';

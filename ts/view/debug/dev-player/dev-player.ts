@@ -1,5 +1,5 @@
+import { checkOptionKeys } from '../../../../bindings/check-options.js';
 import { RetickError } from '../../../../bindings/errors.js';
-import { checkOptionKeys } from '../../../simulation/check-options.js';
 import { button, element, isolatedRoot } from '../ui/dom.js';
 import { THEME } from '../ui/theme.js';
 import { Seat } from './seat.js';

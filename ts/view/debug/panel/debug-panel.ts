@@ -1,6 +1,6 @@
+import { checkOptionKeys } from '../../../../bindings/check-options.js';
 import type { KeysOf } from '../../../../schema/known-keys.js';
 import { RelayInputProvider, ReplicaInputProvider } from '../../../network/client/index.js';
-import { checkOptionKeys } from '../../../simulation/check-options.js';
 import { DivergenceSignal, ReplayRecorder, type ECSRunner, type Subscription } from '../../../index.js';
 import { WorldInspector } from '../../../simulation/inspection/world-inspector.js';
 import { Inspector } from '../inspector/inspector.js';

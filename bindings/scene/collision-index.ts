@@ -1,16 +1,25 @@
-import type { NumberArray } from '../../../bindings/columns.js';
-import { RetickError } from '../../../bindings/errors.js';
-import { BODY_FIELDS, type BodyField, CoreCollision } from '../../../bindings/scene/collision.js';
-import { checkRows } from '../../../bindings/scene/columns.js';
-import type { KeysOf } from '../../../schema/known-keys.js';
+import type { KeysOf } from '../../schema/known-keys.js';
+import { formatCount } from '../../schema/limits.js';
+import type { ScalarType } from '../../schema/model.js';
+import {
+  type CoreExports,
+  type Flag,
+  type Pointer,
+  rt_body_field,
+  RT_COLLISION_MAX_PAIRS,
+  RT_COLLISION_MAX_ROWS,
+} from '../../wasm/abi.generated.js';
 import { checkOptionKeys } from '../check-options.js';
-import { checkColumnOptionKeys } from '../world/column-options.js';
-import type { Filter } from '../world/filter.js';
-import type { World } from '../world/world.js';
+import { asRow, type NumberArray } from '../columns.js';
+import { RetickError } from '../errors.js';
+import type { WorldStatus } from '../world/status.js';
+import { CollisionResults, type Hit, type Pairs } from './collision-results.js';
+import { checkRows, findColumn } from './columns.js';
 
 export const ALL_LAYERS = -1;
 
 const MAX_ITERATIONS = 64;
+const OPTIONAL_FIELDS = ['halfWidth', 'halfHeight', 'radius', 'layer', 'mask', 'inverseMass'] as const;
 const MOVABLE_TYPES = ['float32', 'float64', 'fix16'];
 
 /** A box along the axes, grown by a radius. A circle has only the radius, a box only the halves, a ray nothing. */
@@ -20,62 +29,19 @@ export interface Shape {
   readonly radius?: number;
 }
 
-/** Where the bodies' numbers are. Each but `x` and `y` is a component's column, or one number for all. */
-export interface CollisionIndexOptions {
-  readonly filter: Filter;
-  readonly x: NumberArray;
-  readonly y: NumberArray;
-  readonly halfWidth?: NumberArray | number;
-  readonly halfHeight?: NumberArray | number;
-  readonly radius?: NumberArray | number;
-  /** The bits of the layers that a body is on. 1 by default. */
-  readonly layer?: NumberArray | number;
-  /** The layers that a body pairs with. All by default. */
-  readonly mask?: NumberArray | number;
-  /** How readily `pushApart` moves a body: 1 by default, and 0 for never. */
-  readonly inverseMass?: NumberArray | number;
-  /** By default 4 for each of `config.maxEntities`, and at least 4,096. */
-  readonly maxPairs?: number;
+type BodyField = Exclude<keyof typeof rt_body_field, 'fieldCount'>;
+
+/** A column, or one number for all. */
+type Bodies = { readonly [Field in BodyField]?: NumberArray | number } & Readonly<
+  Record<'x' | 'y', NumberArray>
+>;
+
+/** The part of a filter that an index reads. */
+interface Members {
+  readonly entities: Int32Array;
+  readonly members: { readonly revision: number };
 }
 
-/** The index overwrites this object with its next hit. */
-export interface Hit {
-  readonly entity: number;
-  /** How much of a sweep's path lies before the impact. */
-  readonly fraction: number;
-  readonly distance: number;
-  /** The mover's centre at the impact, or the body's nearest point. */
-  readonly x: number;
-  readonly y: number;
-  /** Points out of the body. */
-  readonly normalX: number;
-  readonly normalY: number;
-}
-
-/** Pair i, below `count`, is entities `a[i] < b[i]`. Moving `b[i]` by `depth[i]` along the normal parts them. */
-export interface Pairs {
-  readonly count: number;
-  /** Whether there were more than `maxPairs`. The lowest are the ones kept. */
-  readonly truncated: boolean;
-  readonly a: Int32Array;
-  readonly b: Int32Array;
-  readonly normalX: Float32Array;
-  readonly normalY: Float32Array;
-  readonly depth: Float32Array;
-}
-
-const OPTION_KEYS: KeysOf<CollisionIndexOptions> = {
-  filter: true,
-  x: true,
-  y: true,
-  halfWidth: true,
-  halfHeight: true,
-  radius: true,
-  layer: true,
-  mask: true,
-  inverseMass: true,
-  maxPairs: true,
-};
 const SHAPE_KEYS: KeysOf<Shape> = { halfWidth: true, halfHeight: true, radius: true };
 
 /** It runs on every sweep, so it allocates nothing unless there is a key to doubt. */
@@ -105,8 +71,9 @@ export class CollisionIndex {
   readonly hits: Int32Array;
   /** For `sweepAll`, the fraction of the path at which each was hit. */
   readonly fractions: Float32Array;
-  private readonly tree: CoreCollision;
-  private readonly filter: Filter;
+  private readonly native: CoreExports;
+  private readonly index: Pointer<'rt_collision'>;
+  private readonly results: CollisionResults;
   private readonly immovableType: string | undefined;
   private builtAtEpoch = -1;
   private builtAtRevision = -1;
@@ -114,38 +81,53 @@ export class CollisionIndex {
 
   /** @internal */
   constructor(
-    private readonly world: World,
-    options: CollisionIndexOptions,
+    private readonly world: WorldStatus,
+    private readonly filter: Members,
+    bodies: Bodies,
+    maxPairs = Math.min(Math.max(4 * world.core.rowCount, 4096), RT_COLLISION_MAX_PAIRS),
   ) {
-    checkColumnOptionKeys('createIndex', world.schema, options, OPTION_KEYS);
     const { core } = world;
-    const { filter, maxPairs = Math.min(Math.max(4 * core.rowCount, 4096), 2 ** 22) } = options;
+    const { exports, rowCount } = core;
     checkRows(core, 'filter', filter?.entities);
-    this.filter = filter;
-    this.tree = new CoreCollision(core, maxPairs);
-    this.hits = this.tree.rows;
-    this.fractions = this.tree.fractions;
-    const positionTypes = [this.tree.bindColumn('x', options.x), this.tree.bindColumn('y', options.y)];
+    const bytes = maxPairs >>> 0 === maxPairs ? exports.rt_collision_bytes(rowCount, maxPairs) : 0;
+    if (bytes === 0) {
+      const [pairs, rows] = [RT_COLLISION_MAX_PAIRS, RT_COLLISION_MAX_ROWS].map(formatCount);
+      const limits = `maxPairs from 0 to ${pairs}, in a world of up to ${rows} entities`;
+      throw new RetickError(
+        'BadValue',
+        `A collision index takes ${limits}, not ${maxPairs} and ${rowCount}.`,
+      );
+    }
+    this.native = exports;
+    this.index = exports.rt_collision_init(core.allocScratch(bytes), rowCount, maxPairs);
+    this.results = new CollisionResults(core, exports.rt_collision_results_of(this.index), maxPairs);
+    this.hits = this.results.rows;
+    this.fractions = this.results.fractions;
+    const positionTypes = [this.bindColumn('x', bodies.x), this.bindColumn('y', bodies.y)];
     this.immovableType = positionTypes.find((type) => !MOVABLE_TYPES.includes(type));
-    for (const field of BODY_FIELDS.slice(2)) {
-      const source = options[field];
-      if (typeof source === 'number') this.tree.bindConstant(field, checkConstant(field, source));
-      else if (source !== undefined) this.tree.bindColumn(field, source);
+    for (const field of OPTIONAL_FIELDS) {
+      const source = bodies[field];
+      if (typeof source === 'number')
+        exports.rt_collision_bind(this.index, rt_body_field[field], 0, 0, checkConstant(field, source));
+      else if (source !== undefined) this.bindColumn(field, source);
     }
   }
 
   get bodyCount(): number {
-    return this.current().bodyCount;
+    this.current();
+    return this.results.bodyCount;
   }
 
   /** Members that are left out, because a position or size is not finite or a size is negative. */
   get skippedCount(): number {
-    return this.current().skippedCount;
+    this.current();
+    return this.results.skippedCount;
   }
 
   /** Reads the filter and the columns again, for queries that must see what has changed within this tick. */
   rebuild(): void {
-    this.tree.build(this.filter.entities);
+    const rows = this.filter.entities;
+    this.world.core.check(this.native.rt_collision_build(this.index, rows.byteOffset, rows.length));
     this.builtAtEpoch = this.world.epoch;
     this.builtAtRevision = this.filter.members.revision;
     this.hasPairs = false;
@@ -153,25 +135,29 @@ export class CollisionIndex {
 
   /** Counts the bodies that touch a region, and lists them in `hits` in ascending order. */
   queryBox(minX: number, minY: number, maxX: number, maxY: number, mask = ALL_LAYERS): number {
-    return this.current().query(minX, minY, maxX, maxY, 0, mask);
+    return this.native.rt_collision_query(this.current(), minX, minY, maxX, maxY, 0, mask);
   }
 
   queryCircle(x: number, y: number, radius: number, mask = ALL_LAYERS): number {
-    return this.current().query(x, y, x, y, radius, mask);
+    return this.native.rt_collision_query(this.current(), x, y, x, y, radius, mask);
   }
 
   queryPoint(x: number, y: number, mask = ALL_LAYERS): number {
-    return this.current().query(x, y, x, y, 0, mask);
+    return this.native.rt_collision_query(this.current(), x, y, x, y, 0, mask);
   }
 
   /** The body whose surface is nearest, at distance 0 from inside. The lower entity wins a tie, here and below. */
   nearest(x: number, y: number, maxDistance = Infinity, mask = ALL_LAYERS, ignore = -1): Hit | null {
-    return this.current().nearest(x, y, maxDistance, mask, ignore);
+    return this.hitIf(
+      this.native.rt_collision_nearest(this.current(), x, y, maxDistance, mask, asRow(ignore)),
+    );
   }
 
   /** The first body on the segment from (x0, y0) to (x1, y1). */
   raycast(x0: number, y0: number, x1: number, y1: number, mask = ALL_LAYERS, ignore = -1): Hit | null {
-    return this.current().sweep(x0, y0, x1, y1, 0, 0, 0, mask, ignore);
+    return this.hitIf(
+      this.native.rt_collision_sweep(this.current(), x0, y0, x1, y1, 0, 0, 0, mask, asRow(ignore)),
+    );
   }
 
   sweepCircle(
@@ -183,7 +169,9 @@ export class CollisionIndex {
     mask = ALL_LAYERS,
     ignore = -1,
   ): Hit | null {
-    return this.current().sweep(x0, y0, x1, y1, 0, 0, radius, mask, ignore);
+    return this.hitIf(
+      this.native.rt_collision_sweep(this.current(), x0, y0, x1, y1, 0, 0, radius, mask, asRow(ignore)),
+    );
   }
 
   sweepBox(
@@ -196,7 +184,8 @@ export class CollisionIndex {
     mask = ALL_LAYERS,
     ignore = -1,
   ): Hit | null {
-    return this.current().sweep(x0, y0, x1, y1, halfWidth, halfHeight, 0, mask, ignore);
+    const sweep = this.native.rt_collision_sweep;
+    return this.hitIf(sweep(this.current(), x0, y0, x1, y1, halfWidth, halfHeight, 0, mask, asRow(ignore)));
   }
 
   /** The first body that a moving shape runs into. It hits one that it starts inside, but not one it slides along. */
@@ -210,8 +199,10 @@ export class CollisionIndex {
     ignore = -1,
   ): Hit | null {
     checkShape(shape);
-    const { halfWidth = 0, halfHeight = 0, radius = 0 } = shape;
-    return this.current().sweep(x0, y0, x1, y1, halfWidth, halfHeight, radius, mask, ignore);
+    const { halfWidth: w = 0, halfHeight: h = 0, radius: r = 0 } = shape;
+    return this.hitIf(
+      this.native.rt_collision_sweep(this.current(), x0, y0, x1, y1, w, h, r, mask, asRow(ignore)),
+    );
   }
 
   /** Counts every body on the way, and lists them in `hits` and `fractions` from first to last. */
@@ -225,16 +216,16 @@ export class CollisionIndex {
     ignore = -1,
   ): number {
     checkShape(shape);
-    const { halfWidth = 0, halfHeight = 0, radius = 0 } = shape;
-    return this.current().sweepAll(x0, y0, x1, y1, halfWidth, halfHeight, radius, mask, ignore);
+    const { halfWidth: w = 0, halfHeight: h = 0, radius: r = 0 } = shape;
+    return this.native.rt_collision_sweep_all(this.current(), x0, y0, x1, y1, w, h, r, mask, asRow(ignore));
   }
 
   /** The touching bodies that are each on a layer in the other's mask, by `a` and then `b`. */
   findPairs(): Pairs {
-    const tree = this.current();
-    if (!this.hasPairs) tree.findPairs();
+    const index = this.current();
+    if (!this.hasPairs) this.native.rt_collision_find_pairs(index);
     this.hasPairs = true;
-    return tree.pairs;
+    return this.results.readPairs();
   }
 
   /** Goes through the pairs in order, and moves each apart by `strength` of its depth. The next query rebuilds. */
@@ -257,12 +248,22 @@ export class CollisionIndex {
     // A body that has gone since the pairs were found must be neither written to nor pushed against.
     if (this.builtAtRevision !== this.filter.members.revision) this.rebuild();
     this.findPairs();
-    this.tree.pushApart(iterations, strength);
+    this.native.rt_collision_push_apart(this.index, iterations, strength);
     this.builtAtEpoch = -1;
   }
 
-  private current(): CoreCollision {
+  private bindColumn(field: BodyField, array: NumberArray | undefined): ScalarType {
+    const { address, type, typeNumber } = findColumn(this.world.core, field, array);
+    this.native.rt_collision_bind(this.index, rt_body_field[field], address, typeNumber, 0);
+    return type;
+  }
+
+  private hitIf(found: Flag): Hit | null {
+    return found ? this.results.readHit() : null;
+  }
+
+  private current(): Pointer<'rt_collision'> {
     if (this.builtAtEpoch !== this.world.epoch) this.rebuild();
-    return this.tree;
+    return this.index;
   }
 }

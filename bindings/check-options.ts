@@ -1,5 +1,5 @@
-import { RetickError } from '../../bindings/errors.js';
-import { describeUnknownKey, type KeysOf } from '../../schema/known-keys.js';
+import { describeUnknownKey, type KeysOf } from '../schema/known-keys.js';
+import { RetickError } from './errors.js';
 
 /** Refuses a key that nothing would read, since a misspelt option leaves its default in force. */
 export function checkOptionKeys<T extends object>(owner: string, given: T, known: NoInfer<KeysOf<T>>): void {
