@@ -35,6 +35,11 @@ for (const [name, maxBytes] of [
   });
 }
 
+test("the offsets of C's structs are literals, which the optimiser can fold", () => {
+  const text = readFileSync(join(packageDir, 'dist/bindings/rollback/ledger.js'), 'utf8');
+  assert.match(text, /this\.event \+ \d+ \/\* rt_event\.tick_u32 \*\//);
+});
+
 describe('the public API is as reported (if a change is meant, run: npm run api:update)', () => {
   for (const [entry, report] of reportApi(packageDir)) {
     test(entry.specifier, () => assert.equal(report, readFileSync(committedReportPath(entry), 'utf8')));
