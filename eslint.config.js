@@ -2,23 +2,31 @@ import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import { tsImport } from 'tsx/esm/api';
 import typescript from 'typescript-eslint';
+import { importCircles } from './scripts/lint/import-circles.js';
 import { importDirection } from './scripts/lint/import-direction.js';
 
 const { retick } = await tsImport('./ts/tools/eslint/index.ts', import.meta.url);
 
 const simulationCode = ['{examples,templates}/**/game/**/*.{js,ts}', 'examples/headless/race.ts'];
 const nodeTestCalls = { from: 'package', package: 'node:test', name: ['test', 'it', 'describe', 'suite'] };
+const needingAnnotations = [
+  'explicit-module-boundary-types',
+  ...['argument', 'assignment', 'call', 'member-access', 'return'].map((use) => `no-unsafe-${use}`),
+];
 
 export default defineConfig(
   { ignores: ['.deps', 'build', '**/dist', '**/gen', 'wasm/*.ts'] },
   js.configs.recommended,
   typescript.configs.recommendedTypeChecked,
   {
-    languageOptions: { parserOptions: { project: './tsconfig.json', tsconfigRootDir: import.meta.dirname } },
+    languageOptions: {
+      parserOptions: { project: './tests/tsconfig.json', tsconfigRootDir: import.meta.dirname },
+    },
     linterOptions: { reportUnusedDisableDirectives: 'error' },
-    plugins: { project: { rules: { 'import-direction': importDirection } } },
+    plugins: { project: { rules: { 'import-direction': importDirection, 'import-circles': importCircles } } },
     rules: {
       'project/import-direction': 'error',
+      'project/import-circles': 'error',
       eqeqeq: ['error', 'always', { null: 'ignore' }],
       'max-lines': ['error', 600],
       'max-lines-per-function': ['error', 70],
@@ -32,6 +40,13 @@ export default defineConfig(
     },
   },
   { ...retick.configs.recommended, files: simulationCode },
+  // Tests need no annotations, so their values may be `any`.
+  {
+    files: ['tests/**'],
+    rules: Object.fromEntries(needingAnnotations.map((rule) => [`@typescript-eslint/${rule}`, 'off'])),
+  },
+  // They also borrow each other's games.
+  { files: ['tests/**'], rules: { 'project/import-circles': 'off' } },
   // A describe block is a list of tests rather than a function to be read whole.
   { files: ['tests/**/*.test.{ts,tsx}'], rules: { 'max-lines-per-function': 'off' } },
   {

@@ -10,7 +10,7 @@ import { checkOptions } from './check-options.js';
 import { RedisDirectory } from './cluster/redis-directory.js';
 import { RelayCore, type RelayCoreOptions } from './core/relay-core.js';
 import { digestInBackground } from './core/state-digest.js';
-import { DesyncFiles } from './desync/desync-files.js';
+import { DesyncFiles } from './room/desync/desync-files.js';
 import { ClientAddresses } from './net/client-address.js';
 import { DatagramEndpoint } from './net/datagrams/datagram-endpoint.js';
 import { httpRoutes } from './net/http-routes.js';
@@ -20,7 +20,7 @@ import { ReplayFiles } from './net/replay-files.js';
 import { ticketAuthenticator } from './net/tickets.js';
 import { WsEndpoint } from './net/ws-endpoint.js';
 import type { RelayOptions } from './options.js';
-import { RefereeService } from './referee/service.js';
+import { RefereeService } from './referee-service.js';
 import { harmless, jsonLogger, type Logger } from './support/logger.js';
 
 const HTTP_REQUEST_TIMEOUT_MS = 10_000;

@@ -1,7 +1,7 @@
 // npm run build:wasm: rewrites the bindings' declarations, and rebuilds the committed modules, from the C sources.
 import { writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
-import { writeGeneratedFiles } from './abi/generated-files.js';
+import { writeGeneratedFiles } from './lib/abi/generated-files.js';
 import { runScript } from './lib/project.js';
 import { buildModules, committedModulePath, moduleNames, useModules } from './lib/wasm.js';
 

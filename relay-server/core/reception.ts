@@ -1,6 +1,6 @@
 import { type Enqueue, type Hello, ProtocolError, type Role } from '../../ts/network/protocol/index.js';
 import { type Client, refusalBy } from '../cluster/relay-build.js';
-import type { Matchmaker } from '../matchmaking/matchmaker.js';
+import type { Matchmaker } from './matchmaking/matchmaker.js';
 import { checkBuild } from '../room/build-check.js';
 import type { LinkHandler, RoomEnvironment } from '../room/environment.js';
 import type { Room } from '../room/room.js';

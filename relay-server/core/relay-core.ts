@@ -12,7 +12,7 @@ import type { Directory } from '../cluster/directory.js';
 import { MatchEndings } from '../cluster/match-endings.js';
 import { MemoryDirectory } from '../cluster/memory-directory.js';
 import type { RoomHooks } from '../hooks.js';
-import { Matchmaker } from '../matchmaking/matchmaker.js';
+import { Matchmaker } from './matchmaking/matchmaker.js';
 import type { RefereeHost } from '../referee/messages.js';
 import { Counters, type PayloadCodec, type RoomEnvironment } from '../room/environment.js';
 import type { RoomObserver, RoomView } from '../room/observer.js';

@@ -9,9 +9,9 @@ import {
   type Transfer,
 } from '../../ts/network/protocol/index.js';
 import type { MatchHeader } from '../../ts/network/replay/match-header.js';
-import { DesyncInquiry } from '../desync/desync-inquiry.js';
+import { DesyncInquiry } from './desync/desync-inquiry.js';
 import { type DesyncReportFile, LeaveReason, type RoomContext } from '../hooks.js';
-import { Referee } from '../referee/referee.js';
+import { Referee } from './referee.js';
 import { Refusal } from '../support/refusal.js';
 import type { Task } from '../support/task.js';
 import { Admission } from './admission.js';

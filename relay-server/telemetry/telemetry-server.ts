@@ -6,7 +6,7 @@ import type { RefereeFigures, RoomSummary, RoomTelemetry } from '../../ts/networ
 import { cannotBeRebound, hostnameOf } from '../net/hosts.js';
 import { sendJson } from '../net/http-routes.js';
 import type { TelemetryOptions } from '../options.js';
-import type { Referee } from '../referee/referee.js';
+import type { Referee } from '../room/referee.js';
 import type { Room } from '../room/room.js';
 import { messageOf } from '../support/logger.js';
 

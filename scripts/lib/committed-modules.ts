@@ -1,5 +1,5 @@
 import { reportProgress, ToolchainError } from '../../ts/tools/cli/toolchain/programs.js';
-import { checkGeneratedFiles } from '../abi/generated-files.js';
+import { checkGeneratedFiles } from './abi/generated-files.js';
 import { buildModules, moduleNames, readCommittedModule, useModules } from './wasm.js';
 
 /**

@@ -3,20 +3,23 @@ import { dirname, relative, resolve, sep } from 'node:path';
 
 const rootDir = resolve(import.meta.dirname, '../..');
 
-/** A file belongs to the first layer whose folder holds it, and may import from that layer and those listed. */
+const BASE = ['schema/', 'bindings/'];
+const SIMULATION = [...BASE, 'ts/simulation/math/', 'ts/simulation/'];
+const RUNTIME = [...SIMULATION, 'ts/network/', 'ts/index.'];
+
+/** A file belongs to the first layer that its path starts with, and may import from that and those listed. */
 const LAYERS = [
   ['wasm/', []],
   ['schema/', []],
   ['bindings/', ['wasm/', 'schema/']],
   ['ts/simulation/math/', ['bindings/']],
-  [
-    'ts/tools/cli/',
-    ['bindings/', 'schema/', 'ts/simulation/math/', 'ts/', 'relay-server/', 'ts/tools/testing/'],
-  ],
-  ['ts/tools/testing/', ['bindings/', 'schema/', 'ts/simulation/math/', 'ts/', 'relay-server/']],
-  ['ts/tools/vite/', ['bindings/', 'schema/', 'ts/', 'relay-server/']],
-  ['ts/', ['bindings/', 'schema/', 'ts/simulation/math/']],
-  ['relay-server/', ['bindings/', 'schema/', 'ts/']],
+  ['ts/simulation/', SIMULATION],
+  ['ts/network/', SIMULATION],
+  ['ts/index.', RUNTIME],
+  ['ts/view/', RUNTIME],
+  ['ts/project/', SIMULATION],
+  ['relay-server/', [...RUNTIME.filter((layer) => layer !== 'bindings/'), 'ts/project/']],
+  ['ts/tools/', [...RUNTIME, 'ts/project/', 'relay-server/']],
 ];
 
 const projectPath = (path) => relative(rootDir, path).split(sep).join('/');
@@ -31,13 +34,14 @@ function objection(file, specifier) {
     return staysInside ? undefined : "An example imports the engine by the package's public names.";
   }
   const layer = layerOf(path);
-  if (!layer) return undefined;
+  if (!layer)
+    return path.startsWith('ts/') ? 'This file is in no layer. See docs/architecture.md.' : undefined;
   if (/^retick(\/|$)/.test(specifier)) return 'The engine imports its own files by relative path.';
   if (target === undefined) return undefined;
   const [folder, allowed] = layer;
   const targetFolder = layerOf(target)?.[0] ?? target;
   if (targetFolder === folder || allowed.includes(targetFolder)) return undefined;
-  return `${folder} may not import from ${targetFolder}.`;
+  return `${folder}* may not import ${target}. See the layers in docs/architecture.md.`;
 }
 
 export const importDirection = {

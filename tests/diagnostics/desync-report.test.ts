@@ -12,8 +12,8 @@ import {
   verifyReplay,
 } from 'retick';
 import type { RoomHooks } from 'retick/server';
-import { MAX_INQUIRIES_PER_ROOM } from '../../relay-server/desync/desync-inquiry.js';
-import { forPlayers } from '../../relay-server/desync/players-copy.js';
+import { MAX_INQUIRIES_PER_ROOM } from '../../relay-server/room/desync/desync-inquiry.js';
+import { forPlayers } from '../../relay-server/room/desync/players-copy.js';
 import {
   encodeDesyncReport,
   parseDesyncReport,

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { Replay } from 'retick';
 import { createRelay } from 'retick/server';
-import { forPlayers } from '../../relay-server/desync/players-copy.js';
+import { forPlayers } from '../../relay-server/room/desync/players-copy.js';
 import { chromium, firefox } from '../../ts/tools/cli/engines/browsers.js';
 import { bundleScript } from '../../ts/tools/cli/engines/bundle-script.js';
 import { runOnEngine } from '../../ts/tools/cli/engines/run-on-engine.js';

@@ -2,7 +2,7 @@ import { checkOptionKeys } from '../../../bindings/check-options.js';
 import { RetickError } from '../../../bindings/errors.js';
 import { InputCodec } from '../../simulation/inputs/input-codec.js';
 import type { FaultCounts, Findings } from './checks/findings.js';
-import { judge } from './checks/verdict.js';
+import { judge } from './verdict/verdict.js';
 import { FAULTS, type IncidentKind, playWithFaults } from './match/fault-plan.js';
 import { MATCH_KEYS, type MatchOptions, seatsOf } from './match/match-options.js';
 import { VirtualMatch } from './match/virtual-match.js';

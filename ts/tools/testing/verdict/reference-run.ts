@@ -2,8 +2,8 @@ import { scratchBytesWithSeats } from '../../../../relay-server/referee/thread/s
 import { type ConfigOptions, ECSConfig, ECSRunner, type GameModule } from '../../../index.js';
 import type { LogEntry } from '../../../network/protocol/index.js';
 import { SealedInputProvider } from '../../../network/log/play.js';
-import type { ReplicaAudit } from './replica-audit.js';
-import { SignalAudit } from './signal-audit.js';
+import type { ReplicaAudit } from '../checks/replica-audit.js';
+import { SignalAudit } from '../checks/signal-audit.js';
 
 /** What the relay's log gives when it is played straight through: no network, no prediction, no rollback. */
 export interface Reference {

@@ -1,4 +1,4 @@
-import { encodeDesyncReport } from '../../ts/network/desync/desync-report.js';
+import { encodeDesyncReport } from '../../../ts/network/desync/desync-report.js';
 import {
   type DesyncMessage,
   type Evidence,
@@ -7,18 +7,18 @@ import {
   type Trail,
   TRAIL_TICKS,
   unpackDesyncMessage,
-} from '../../ts/network/protocol/desync-messages.js';
+} from '../../../ts/network/protocol/desync-messages.js';
 import {
   type Channel,
   type HashVerdict,
   ProtocolError,
   type Transfer,
-} from '../../ts/network/protocol/index.js';
-import type { DesyncReportFile } from '../hooks.js';
-import type { Link } from '../room/environment.js';
-import type { Member } from '../room/member.js';
-import type { RoomObserver, RoomView } from '../room/observer.js';
-import { unpackQuickly } from '../support/pack.js';
+} from '../../../ts/network/protocol/index.js';
+import type { DesyncReportFile } from '../../hooks.js';
+import type { Link } from '../environment.js';
+import type { Member } from '../member.js';
+import type { RoomObserver, RoomView } from '../observer.js';
+import { unpackQuickly } from '../../support/pack.js';
 import { DesyncCase, type KnownLog } from './desync-case.js';
 import { forPlayers } from './players-copy.js';
 

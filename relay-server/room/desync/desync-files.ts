@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { RoomObserver, RoomView } from '../room/observer.js';
-import type { Logger } from '../support/logger.js';
+import type { RoomObserver, RoomView } from '../observer.js';
+import type { Logger } from '../../support/logger.js';
 
 /** Writes each desync report to a file of its own. */
 export class DesyncFiles {

@@ -1,8 +1,8 @@
-import type { RelayOptions } from '../options.js';
-import type { Room } from '../room/room.js';
-import { resolveLimits, type RoomSettings } from '../settings.js';
-import { TelemetryServer } from '../telemetry/telemetry-server.js';
-import { RefereeThreads } from './thread-pool.js';
+import type { RelayOptions } from './options.js';
+import type { Room } from './room/room.js';
+import { resolveLimits, type RoomSettings } from './settings.js';
+import { TelemetryServer } from './telemetry/telemetry-server.js';
+import { RefereeThreads } from './referee/thread-pool.js';
 
 /** What a relay with a referee runs beside its rooms: the worker threads, and perhaps telemetry. */
 export class RefereeService {

@@ -1,9 +1,9 @@
 // The files in wasm/ that come from the headers. They are committed, so that the package builds with no C toolchain.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ensureEmscripten } from '../../ts/tools/cli/toolchain/emscripten.js';
-import { ToolchainError } from '../../ts/tools/cli/toolchain/programs.js';
-import { depsDir, findFiles, rootDir } from '../lib/project.js';
+import { ensureEmscripten } from '../../../ts/tools/cli/toolchain/emscripten.js';
+import { ToolchainError } from '../../../ts/tools/cli/toolchain/programs.js';
+import { depsDir, findFiles, rootDir } from '../project.js';
 import { readAbi } from './read.js';
 import { cmakeOf, typeScriptOf } from './write.js';
 

@@ -3,10 +3,10 @@ import { SERVER_SLOT } from '../../../network/protocol/index.js';
 import type { VirtualClient } from '../match/virtual-client.js';
 import type { VirtualMatch } from '../match/virtual-match.js';
 import type { VirtualPage } from '../match/virtual-page.js';
-import { Findings } from './findings.js';
-import { auditInputs } from './input-audit.js';
+import { Findings } from '../checks/findings.js';
+import { auditInputs } from '../checks/input-audit.js';
 import { runReference } from './reference-run.js';
-import { ReplicaAudit } from './replica-audit.js';
+import { ReplicaAudit } from '../checks/replica-audit.js';
 import { auditStates } from './state-audit.js';
 
 /** After its last fault, a client has this long to be back: enough for a full room to give up a dead socket's seat. */

@@ -1,8 +1,8 @@
-import type { DesyncReport, DesyncSide } from '../../ts/network/desync/desync-report.js';
-import type { Evidence, EvidenceRequest, Trail } from '../../ts/network/protocol/desync-messages.js';
-import type { LogEntry } from '../../ts/network/protocol/index.js';
-import type { MatchHeader } from '../../ts/network/replay/match-header.js';
-import { StoredState } from '../../ts/network/replay/stored-state.js';
+import type { DesyncReport, DesyncSide } from '../../../ts/network/desync/desync-report.js';
+import type { Evidence, EvidenceRequest, Trail } from '../../../ts/network/protocol/desync-messages.js';
+import type { LogEntry } from '../../../ts/network/protocol/index.js';
+import type { MatchHeader } from '../../../ts/network/replay/match-header.js';
+import { StoredState } from '../../../ts/network/replay/stored-state.js';
 
 export interface Testimony {
   readonly slot: number;

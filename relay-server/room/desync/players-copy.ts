@@ -1,4 +1,4 @@
-import type { DesyncReport, DesyncSide } from '../../ts/network/desync/desync-report.js';
+import type { DesyncReport, DesyncSide } from '../../../ts/network/desync/desync-report.js';
 
 /** In the order to try them, since each browser's user agent also names those that it once passed for. */
 const ENGINES = [

@@ -7,11 +7,11 @@ import {
   type Transfer,
 } from '../../ts/network/protocol/index.js';
 import { refereeNotice, type RefereeStatus } from '../../ts/network/protocol/replica-messages.js';
-import type { Admission } from '../room/admission.js';
-import type { RoomEnvironment } from '../room/environment.js';
-import type { Member } from '../room/member.js';
-import type { RoomObserver, RoomView } from '../room/observer.js';
-import type { RoomParts } from '../room/parts.js';
+import type { Admission } from './admission.js';
+import type { RoomEnvironment } from './environment.js';
+import type { Member } from './member.js';
+import type { RoomObserver, RoomView } from './observer.js';
+import type { RoomParts } from './parts.js';
 import {
   endsLine,
   type Question,
@@ -19,7 +19,7 @@ import {
   type RefereeLine,
   type Report,
   type TickReport,
-} from './messages.js';
+} from '../referee/messages.js';
 import { ReplicaFeed } from './replica-feed.js';
 
 const SWEEP_INTERVAL_MS = 100;

@@ -1,5 +1,5 @@
 // Finds the marked functions, and every struct, enum and integer constant whose name starts with rt_ or RT_.
-import { ToolchainError } from '../../ts/tools/cli/toolchain/programs.js';
+import { ToolchainError } from '../../../ts/tools/cli/toolchain/programs.js';
 import { childrenOf, type Node, Probe, type Sources, syntaxTree, valueMacros } from './clang.js';
 
 export type Scalar = `${'i' | 'u'}${8 | 16 | 32 | 64}` | 'f32' | 'f64' | 'bool';

@@ -2,8 +2,8 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import type { Emscripten } from '../../ts/tools/cli/toolchain/emscripten.js';
-import { run } from '../../ts/tools/cli/toolchain/programs.js';
+import type { Emscripten } from '../../../ts/tools/cli/toolchain/emscripten.js';
+import { run } from '../../../ts/tools/cli/toolchain/programs.js';
 
 /** A node of clang's JSON syntax tree, with the members that are read here. */
 export interface Node {

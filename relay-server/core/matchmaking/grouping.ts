@@ -1,5 +1,5 @@
-import type { QueueEntry } from '../cluster/directory.js';
-import type { QueueSettings } from '../settings.js';
+import type { QueueEntry } from '../../cluster/directory.js';
+import type { QueueSettings } from '../../settings.js';
 
 /** An entry among its neighbours by rating. */
 interface Node {

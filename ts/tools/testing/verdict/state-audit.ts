@@ -1,5 +1,5 @@
 import type { VirtualPage } from '../match/virtual-page.js';
-import type { Findings } from './findings.js';
+import type { Findings } from '../checks/findings.js';
 import type { Reference } from './reference-run.js';
 
 /** The ticks on which a page's state was wrong. */

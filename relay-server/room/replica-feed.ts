@@ -13,8 +13,8 @@ import {
   type SnapshotRequest,
   snapshotRequest,
 } from '../../ts/network/protocol/replica-messages.js';
-import type { Member } from '../room/member.js';
-import type { SeatOrder, StreamDelta } from './messages.js';
+import type { Member } from './member.js';
+import type { SeatOrder, StreamDelta } from '../referee/messages.js';
 
 const MIN_SNAPSHOT_GAP_MS = 1000;
 const SNAPSHOT_FOLLOWS = new Uint8Array(0);

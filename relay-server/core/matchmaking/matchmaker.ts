@@ -1,14 +1,14 @@
-import { type Build, type Enqueue, type Timer } from '../../ts/network/protocol/index.js';
-import type { Applicant, Directory, QueueEntry } from '../cluster/directory.js';
-import type { RoomRegistry } from '../core/room-registry.js';
-import type { Identity } from '../hooks.js';
-import type { Link, RoomEnvironment } from '../room/environment.js';
-import type { Reservation } from '../room/parts.js';
-import type { QueueSettings } from '../settings.js';
-import { messageOf } from '../support/logger.js';
-import { Refusal } from '../support/refusal.js';
-import { sha256Hex } from '../support/sha256.js';
-import { spawn, type Task, wait } from '../support/task.js';
+import { type Build, type Enqueue, type Timer } from '../../../ts/network/protocol/index.js';
+import type { Applicant, Directory, QueueEntry } from '../../cluster/directory.js';
+import type { RoomRegistry } from '../room-registry.js';
+import type { Identity } from '../../hooks.js';
+import type { Link, RoomEnvironment } from '../../room/environment.js';
+import type { Reservation } from '../../room/parts.js';
+import type { QueueSettings } from '../../settings.js';
+import { messageOf } from '../../support/logger.js';
+import { Refusal } from '../../support/refusal.js';
+import { sha256Hex } from '../../support/sha256.js';
+import { spawn, type Task, wait } from '../../support/task.js';
 import { formGroups } from './grouping.js';
 
 const POLL_INTERVAL_MS = 250;
