@@ -100,5 +100,6 @@ export function schemaFunction(schema: Schema, stateRecords: readonly RecordSche
     '};',
     'return &schema;',
   ];
-  return `static inline const rt_schema *rt_game_schema(void) {\n${body.map((line) => `    ${line}\n`).join('')}}`;
+  const note = '/* NOLINTNEXTLINE(readability-function-size): it is as long as the schema */';
+  return `${note}\nstatic inline const rt_schema *rt_game_schema(void) {\n${body.map((line) => `    ${line}\n`).join('')}}`;
 }

@@ -180,7 +180,7 @@ test('a reading phase has the rows, and no way to change them', async () => {
       const orders = phase.get(Orders);
       this.seen = [orders.length, orders.unsafe.cost[0], orders.getCursor(1).bribe];
       // @ts-expect-error: it is read-only here
-      if (phase.tick === 2) orders.pop(); // eslint-disable-line @typescript-eslint/no-unsafe-call
+      if (phase.tick === 2) orders.pop();
     }
   }
   const { runner, tick } = await scripted({ setup: fill, subsystems: [Reader], development: true });
