@@ -8,6 +8,7 @@ import { importDirection } from './scripts/lint/import-direction.js';
 const { retick } = await tsImport('./ts/tools/eslint/index.ts', import.meta.url);
 
 const simulationCode = ['{examples,templates}/**/game/**/*.{js,ts}', 'examples/headless/race.ts'];
+const coreMemory = '/^(exports|world|words|bytes|view|staging|alloc.*|columnAddress)$/';
 const nodeTestCalls = { from: 'package', package: 'node:test', name: ['test', 'it', 'describe', 'suite'] };
 const needingAnnotations = [
   'explicit-module-boundary-types',
@@ -40,6 +41,18 @@ export default defineConfig(
     },
   },
   { ...retick.configs.recommended, files: simulationCode },
+  {
+    files: ['ts/**', 'relay-server/**'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        ...[
+          `MemberExpression:matches([object.name=core], [object.property.name=core])[property.name=${coreMemory}]`,
+          `VariableDeclarator:matches([init.name=core], [init.property.name=core]) > ObjectPattern > [key.name=${coreMemory}]`,
+        ].map((selector) => ({ selector, message: 'Only bindings/ handles pointers.' })),
+      ],
+    },
+  },
   // Tests need no annotations, so their values may be `any`.
   {
     files: ['tests/**'],

@@ -1,4 +1,4 @@
-import { rt_delta_counts, rt_delta_item } from '../../wasm/abi.generated.js';
+import { type Pointer, rt_delta_counts, rt_delta_item } from '../../wasm/abi.generated.js';
 import { viewArray, type NumberArray, type NumberType } from '../columns.js';
 import type { CoreReplicator, FieldPlane } from './replicator.js';
 
@@ -18,7 +18,7 @@ export type EncodeOpaque = (field: FieldPlane, value: NumberArray) => Uint8Array
 
 /** `rt_baseline`. */
 export class CoreBaseline {
-  private readonly address: number;
+  private readonly address: Pointer<'rt_baseline'>;
   private mostBytes = 0;
 
   constructor(private readonly replicator: CoreReplicator) {

@@ -1,10 +1,10 @@
-import { rt_input } from '../../wasm/abi.generated.js';
+import { type Pointer, rt_input } from '../../wasm/abi.generated.js';
 import { asRow } from '../columns.js';
 import { STAGING_BYTES, type Core } from '../core.js';
 
 /** `retick/inputs.h`. After `collect` or `findOnTick`, the `…At` methods describe what was found. */
 export class InputLog {
-  private readonly found: number;
+  private readonly found: Pointer<'rt_input'>;
 
   constructor(private readonly core: Core) {
     this.found = core.exports.rt_inputs_found(core.world);

@@ -1,4 +1,4 @@
-import { rt_event, rt_stream } from '../../wasm/abi.generated.js';
+import { type Pointer, rt_event, rt_stream } from '../../wasm/abi.generated.js';
 import { STAGING_BYTES, type Core } from '../core.js';
 
 export const StreamKind = {
@@ -11,7 +11,7 @@ export const StreamKind = {
 export class Ledger {
   /** Where a payload is written before `emit`. */
   readonly outgoing: DataView;
-  private event = 0;
+  private event: Pointer<'rt_event'> = 0;
 
   constructor(private readonly core: Core) {
     this.outgoing = new DataView(core.buffer, core.staging, STAGING_BYTES);

@@ -1,11 +1,11 @@
-import type { CoreExports } from '../../wasm/abi.generated.js';
+import type { CoreExports, Pointer } from '../../wasm/abi.generated.js';
 import { asRow } from '../columns.js';
 import type { Core } from '../core.js';
 
 /** `retick/timeline.h`. */
 export class Timeline {
   private readonly exports: CoreExports;
-  private readonly world: number;
+  private readonly world: Pointer<'rt_world'>;
 
   constructor(private readonly core: Core) {
     this.exports = core.exports;

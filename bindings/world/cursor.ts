@@ -1,4 +1,4 @@
-import { rt_change, rt_changes } from '../../wasm/abi.generated.js';
+import { type Pointer, rt_change, rt_changes } from '../../wasm/abi.generated.js';
 import { RowList } from '../columns.js';
 import type { Core } from '../core.js';
 import { RetickError } from '../errors.js';
@@ -17,7 +17,7 @@ const NONE = new Int32Array(0);
 
 /** `retick/tracking.h`. */
 export class CoreCursor {
-  private readonly address: number;
+  private readonly address: Pointer<'rt_cursor'>;
   private readonly changes: { -readonly [Kind in keyof Changes]: Int32Array } = {
     added: NONE,
     modified: NONE,

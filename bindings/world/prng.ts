@@ -1,10 +1,10 @@
-import type { CoreExports } from '../../wasm/abi.generated.js';
+import type { CoreExports, Pointer } from '../../wasm/abi.generated.js';
 import type { Core } from '../core.js';
 
 /** `retick/prng.h`, on the world's own generator. */
 export class CorePrng {
   private readonly exports: CoreExports;
-  private readonly address: number;
+  private readonly address: Pointer<'rt_prng'>;
 
   constructor(core: Core) {
     this.exports = core.exports;

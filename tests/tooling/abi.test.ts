@@ -134,5 +134,6 @@ test("the schema's own limits and types, which lie below the modules, are the co
   assert.equal(LIMITS.fieldsPerRecord, core.RT_MAX_FIELDS_PER_RECORD);
   assert.equal(LIMITS.arrayLength, core.RT_MAX_ARRAY_LENGTH);
   assert.equal(LIMITS.payloadBytes, core.RT_MAX_PAYLOAD_BYTES);
+  assert.equal(LIMITS.tableRows, core.RT_MAX_ROWS);
   assert.deepEqual(Object.keys(TYPE_BYTES), Object.keys(core.rt_type));
 });

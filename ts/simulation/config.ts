@@ -1,4 +1,5 @@
 import { RetickError } from '../../bindings/errors.js';
+import { RT_MAX_PLAYERS, RT_MAX_ROWS, RT_MAX_SHARDS, RT_MAX_WINDOW_TICKS } from '../../bindings/limits.js';
 import type { KeysOf } from '../../schema/known-keys.js';
 import { suggest } from '../../schema/suggest.js';
 
@@ -41,8 +42,6 @@ export const CONFIG_KEYS: KeysOf<ConfigOptions> = {
   scratchBytes: true,
 };
 
-const MAX_ROWS = 2 ** 22;
-const MAX_SHARDS = 1024;
 const MIB = 2 ** 20;
 
 function refuse(name: string, expected: string, value: unknown): never {
@@ -57,22 +56,22 @@ function integer(name: string, value: number, lowest: number, highest: number): 
 
 function divideRows({ maxEntities, shards = 1 }: ConfigOptions): number[] {
   if (Array.isArray(shards)) {
-    integer('shards.length', shards.length, 1, MAX_SHARDS);
+    integer('shards.length', shards.length, 1, RT_MAX_SHARDS);
     const rows = Array.from(shards as readonly number[], (count, shard) =>
-      integer(`shards[${shard}]`, count, 1, MAX_ROWS),
+      integer(`shards[${shard}]`, count, 1, RT_MAX_ROWS),
     );
     const sum = integer(
       'maxEntities',
       rows.reduce((a, b) => a + b),
       1,
-      MAX_ROWS,
+      RT_MAX_ROWS,
     );
     if (maxEntities !== undefined && maxEntities !== sum)
       refuse('maxEntities', `${sum}, the sum of config.shards`, maxEntities);
     return rows;
   }
-  const total = integer('maxEntities', maxEntities ?? 10_000, 1, MAX_ROWS);
-  const count = integer('shards', shards as number, 1, Math.min(MAX_SHARDS, total));
+  const total = integer('maxEntities', maxEntities ?? 10_000, 1, RT_MAX_ROWS);
+  const count = integer('shards', shards as number, 1, Math.min(RT_MAX_SHARDS, total));
   return Array.from(
     { length: count },
     (_, shard) => Math.floor(total / count) + (shard < total % count ? 1 : 0),
@@ -122,13 +121,13 @@ export class ECSConfig {
     const { fps = 60, maxPlayers = 8, predictionWindow = 32 } = options;
     this.shards = Object.freeze(divideRows(options));
     this.maxEntities = this.shards.reduce((a, b) => a + b);
-    this.maxPlayers = integer('maxPlayers', maxPlayers, 1, 255);
+    this.maxPlayers = integer('maxPlayers', maxPlayers, 1, RT_MAX_PLAYERS);
     this.fps =
       typeof fps === 'number' && fps >= 1 && fps <= 1000 ? fps : refuse('fps', 'from 1 to 1000', fps);
     this.frameLength = 1000 / fps;
     this.seed = readSeed(options.seed ?? 0);
     this.gameVersion = String(options.gameVersion ?? '');
-    this.predictionWindow = integer('predictionWindow', predictionWindow, 1, 1024);
+    this.predictionWindow = integer('predictionWindow', predictionWindow, 1, RT_MAX_WINDOW_TICKS);
     this.inputCapacity = integer(
       'inputCapacity',
       options.inputCapacity ?? 8192 + 1024 * maxPlayers,

@@ -1,3 +1,4 @@
+import { RT_FIX16_ONE } from '../../../bindings/limits.js';
 import { InputLog } from '../../../bindings/rollback/input-log.js';
 import { CoreState } from '../../../bindings/rollback/state.js';
 import { CoreTable } from '../../../bindings/world/table.js';
@@ -18,7 +19,7 @@ const ELEMENTS_SHOWN = 16;
 function showScalar(value: unknown, { type }: FieldSchema): string {
   if (type === 'entity' || type === 'owned') return value === -1 ? 'none' : `#${String(value)}`;
   if (type === 'bool') return String(Boolean(value));
-  if (type === 'fix16') return String(Number((Number(value) / 65_536).toFixed(5)));
+  if (type === 'fix16') return String(Number((Number(value) / RT_FIX16_ONE).toFixed(5)));
   return type === 'float32' ? String(Number(Number(value).toPrecision(7))) : String(value);
 }
 
