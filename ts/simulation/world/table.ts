@@ -6,7 +6,7 @@ import { columnsOf, fieldsOf, type Field, type Init } from './fields.js';
 import { noSuchField } from './given-values.js';
 import { placeInSchema, WorldService, type World } from './world.js';
 
-/** The core's number for a generated table. Tables are the last of its records. */
+/** @internal The core's number for a generated table. Tables are the last of its records. */
 export function tableRecordOf({ schema, core }: World, Generated: object): number {
   return core.records.length - (schema.tables?.length ?? 0) + placeInSchema(schema, 'tables', Generated);
 }
