@@ -39,6 +39,18 @@ export function asRow(entity: number): number {
   return (entity | 0) === entity ? entity : -1;
 }
 
+class ListShape extends Int32Array {}
+
+/**
+ * An ordinary `Int32Array`, but with a hidden shape of its own. A filter gives its list more properties, and if that
+ * began from the common shape, V8 would check the shape of every `int32` column on each use.
+ */
+function listView(buffer: ArrayBuffer, address: number, length: number): Int32Array {
+  // With `new ListShape`, Node 20 gives up optimising any function that this is inlined into.
+  const view: unknown = Reflect.construct(Int32Array, [buffer, address, length], ListShape);
+  return Object.setPrototypeOf(view, Int32Array.prototype) as Int32Array;
+}
+
 const CACHED_LENGTHS = 64;
 
 /** The first rows of a list in linear memory. It keeps recent views, so that a steady tick makes no new one. */
@@ -49,13 +61,12 @@ export class RowList {
     private readonly buffer: ArrayBuffer,
     readonly address: number,
   ) {
-    this.views = new Array<Int32Array>(CACHED_LENGTHS).fill(new Int32Array(buffer, address, 0));
+    this.views = new Array<Int32Array>(CACHED_LENGTHS).fill(listView(buffer, address, 0));
   }
 
   take(length: number): Int32Array {
     const slot = length % CACHED_LENGTHS;
-    if (this.views[slot].length !== length)
-      this.views[slot] = new Int32Array(this.buffer, this.address, length);
+    if (this.views[slot].length !== length) this.views[slot] = listView(this.buffer, this.address, length);
     return this.views[slot];
   }
 }

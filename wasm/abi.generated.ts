@@ -70,6 +70,7 @@ export interface CoreExports {
   readonly rt_filter_entities: (world: Pointer<'rt_world'>, filter: Pointer<'rt_filter'>) => Pointer;
   readonly rt_filter_revision: (world: Pointer<'rt_world'>, filter: Pointer<'rt_filter'>) => Uint32;
   readonly rt_filter_matches: (world: Pointer<'rt_world'>, filter: Pointer<'rt_filter'>, entity: number) => Flag;
+  readonly rt_loop_cursor: (world: Pointer<'rt_world'>) => Pointer;
   readonly rt_input_sanitise: (input: Pointer<'rt_record_desc'>, payload: Pointer) => void;
   readonly rt_input_add: (world: Pointer<'rt_world'>, tick: Uint32, slot: Uint32, type: Uint32, seq: Uint32, payload: Pointer, payloadBytes: Uint32) => ErrorCode;
   readonly rt_input_remove: (world: Pointer<'rt_world'>, tick: Uint32, slot: Uint32, type: Uint32, seq: Uint32) => ErrorCode;
@@ -233,7 +234,7 @@ export interface MathExports {
   readonly rt_length_f32: (out: Pointer, x: Pointer, y: Pointer, count: Uint32) => void;
 }
 
-export const CORE_STAMP: Stamp<CoreExports> = 'abi_ff3ed9c6';
+export const CORE_STAMP: Stamp<CoreExports> = 'abi_4030c9d3';
 export const MATH_STAMP: Stamp<MathExports> = 'abi_394df140';
 
 export const RT_MAX_COMPONENTS = 1024;
@@ -251,6 +252,7 @@ export const RT_NO_ENTITY = -1;
 export const RT_HANDLE_INDEX_BITS = 22;
 export const RT_COLLISION_MAX_ROWS = 2097152;
 export const RT_COLLISION_MAX_PAIRS = 4194304;
+export const RT_CURSOR_DISTURBED = 536870912;
 export const RT_SERVER_SLOT = 255;
 export const RT_INPUT_JOIN = 65533;
 export const RT_INPUT_RELEASE = 65534;

@@ -1,5 +1,5 @@
 # Generated from the C headers by `npm run build:wasm`. Do not edit.
-set(core_stamp abi_ff3ed9c6)
+set(core_stamp abi_4030c9d3)
 set(math_stamp abi_394df140)
 
 set(core_exports
@@ -54,6 +54,7 @@ set(core_exports
   rt_filter_entities
   rt_filter_revision
   rt_filter_matches
+  rt_loop_cursor
   rt_input_sanitise
   rt_input_add
   rt_input_remove

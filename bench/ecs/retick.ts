@@ -9,6 +9,7 @@ import {
   type Filter,
   type Schema,
 } from 'retick';
+import { playEarlierMatch } from '../earlier-match/play.js';
 import type { Workload } from '../harness/suite.js';
 import * as few from './few/gen/core.js';
 import * as many from './many/gen/core.js';
@@ -56,6 +57,7 @@ class Game {
     }
     const setup = (runner: ECSRunner): void =>
       kinds.forEach((kind) => runner.get(EntitiesManager).spawn(prefabOf(kind), count));
+    await playEarlierMatch();
     const runner = await ECSRunner.create({ schema, systems: [Scenario], setup });
     return new Game(runner, runner.get(Scenario));
   }

@@ -47,6 +47,15 @@ export interface Workload {
   operations?: number;
 }
 
+/** One run of the whole is one of each. */
+export function inTurns(workloads: readonly Workload[]): Workload {
+  if (workloads.length === 1) return workloads[0];
+  return {
+    run: () => workloads.forEach((workload) => workload.run()),
+    check: (runs) => workloads.forEach((workload) => workload.check(runs)),
+  };
+}
+
 export interface Measurement {
   value: number;
   /** A digest of the work's outcome, which must agree across the sides of a row that give one. */

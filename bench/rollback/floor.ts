@@ -1,11 +1,11 @@
-import type { Workload } from '../harness/suite.js';
+import { inTurns, type Workload } from '../harness/suite.js';
 
 const COLUMNS = 12;
 const RING = 32;
 const DEPTH = 8;
 
 /** The best that plain JavaScript does with no engine: bare typed arrays, and one copy of them for each tick. */
-export function floor({ count }: { count: number }): Workload {
+function oneFloor(count: number): Workload {
   const stateBytes = count * COLUMNS * 4;
   const bytes = new Uint8Array(stateBytes * (RING + 1));
   const column = (index: number): Float32Array => new Float32Array(bytes.buffer, index * count * 4, count);
@@ -38,4 +38,8 @@ export function floor({ count }: { count: number }): Workload {
       if (x[count - 1] !== runs + DEPTH) throw new Error('The floor computed a wrong position');
     },
   };
+}
+
+export function floor({ count, runners = 1 }: { count: number; runners?: number }): Workload {
+  return inTurns(Array.from({ length: runners }, () => oneFloor(count)));
 }

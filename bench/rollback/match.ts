@@ -6,7 +6,8 @@ import {
   type IECSSystem,
   type SystemClass,
 } from 'retick';
-import type { Workload } from '../harness/suite.js';
+import { playEarlierMatch } from '../earlier-match/play.js';
+import { inTurns, type Workload } from '../harness/suite.js';
 import { Body, createRunner, Poke, Poked, Solid, Transform2d, Velocity2d } from './gen/core.js';
 
 export interface Size {
@@ -16,9 +17,15 @@ export interface Size {
   predictionWindow?: number;
   /** With more than four systems in all, V8 no longer inlines any of them into the runner. */
   idleSystems?: number;
+  /** Matches of this same game that the process plays and disposes of first. */
+  earlierRunners?: number;
+  /** Matches that take turns, a frame each. */
+  runners?: number;
 }
 
 const DEPTH = 8;
+/** Enough for the optimiser to have compiled everything for that runner. */
+const EARLIER_FRAMES = 500;
 
 /** Like the floor, each frame goes back to the verified tick and simulates the eight after it. */
 class LateInputs extends AbstractInputProvider {
@@ -76,14 +83,14 @@ export function createWorld(
   });
 }
 
-/** One run is one frame of the real runner, in which a late input causes a rollback and a signal. */
-export async function rollback(Move: SystemClass, size: Size): Promise<Workload> {
+async function startMatch(Move: SystemClass, size: Size): Promise<Workload & { runner: ECSRunner }> {
   const runner = await createWorld(Move, size);
   const { Simulation: simulation } = runner;
   let signals = 0;
   runner.get(Poked).Verified.subscribe(() => signals++);
   while (simulation.tick < DEPTH - 1) simulation.advance();
   return {
+    runner,
     run: () => runner.step(),
     check(runs) {
       const { positionX, positionY, previousX, previousY } = runner.get(Transform2d).unsafe;
@@ -99,4 +106,17 @@ export async function rollback(Move: SystemClass, size: Size): Promise<Workload>
         throw new Error('A frame did not roll back');
     },
   };
+}
+
+/** One run is one frame of each real runner, in which a late input causes a rollback and a signal. */
+export async function rollback(Move: SystemClass, size: Size): Promise<Workload> {
+  const { earlierRunners = 0, runners = 1 } = size;
+  await playEarlierMatch();
+  for (let i = 0; i < earlierRunners; i++) {
+    const match = await startMatch(Move, size);
+    for (let frame = 0; frame < EARLIER_FRAMES; frame++) match.run();
+    match.check(EARLIER_FRAMES);
+    match.runner.dispose();
+  }
+  return inTurns(await Promise.all(Array.from({ length: runners }, () => startMatch(Move, size))));
 }

@@ -13,6 +13,7 @@ function rowsOf(name: string): Row[] {
       name: `${name}-per-entity`,
       ours: timed('per entity', moduleOf('retick'), name, { bulk: false }),
       against,
+      target: name === 'entity_cycle' ? 1.5 : 1,
     },
   ];
 }

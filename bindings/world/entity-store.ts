@@ -1,5 +1,6 @@
 import type { CoreExports } from '../../wasm/abi.generated.js';
 import { asRow, RowList } from '../columns.js';
+import { Wait, type Constants } from '../constants.js';
 import type { Core } from '../core.js';
 
 /** An `rt_rows`: ascending runs of rows, in linear memory. */
@@ -11,17 +12,23 @@ export interface RowSet {
 export class EntityStore {
   /** What the last `createMany` made. */
   readonly created: RowSet;
-  private readonly exports: CoreExports;
   private readonly world: number;
   private readonly versions: Uint32Array;
   private createdList: RowList | undefined;
   private cycleList: RowList | undefined;
 
-  constructor(private readonly core: Core) {
-    this.exports = core.exports;
+  constructor(
+    private readonly core: Core,
+    constants: Constants,
+  ) {
+    constants.add(this, () => ({ exports: core.exports }), Wait.none);
     this.world = core.world;
     this.created = { rowsAddress: core.exports.rt_entities_created(core.world) };
     this.versions = new Uint32Array(core.buffer, core.exports.rt_entity_versions(core.world), core.rowCount);
+  }
+
+  private get exports(): CoreExports {
+    return this.core.exports;
   }
 
   /** Tells history whether game code has been given the means to write a component's columns. */
@@ -31,7 +38,7 @@ export class EntityStore {
 
   create(shard: number): number {
     const row = this.exports.rt_entity_create(this.world, asRow(shard));
-    if (row < 0) throw this.core.error(-row, `Cannot create an entity in ${this.describeShard(shard)}`);
+    if (row < 0) throw this.cannotCreate(-row, 'an entity', shard);
     return row;
   }
 
@@ -43,8 +50,7 @@ export class EntityStore {
 
   createMany(shard: number, count: number): Int32Array {
     const code = this.exports.rt_entities_create(this.world, asRow(shard), asRow(count));
-    if (code !== 0)
-      throw this.core.error(code, `Cannot create ${count} entities in ${this.describeShard(shard)}`);
+    if (code !== 0) throw this.cannotCreate(code, `${count} entities`, shard);
     this.createdList ??= this.newList();
     this.exports.rt_rows_list(this.created.rowsAddress, this.createdList.address);
     return this.createdList.take(count);
@@ -166,8 +172,9 @@ export class EntityStore {
     return new RowList(this.core.buffer, this.core.allocScratch(this.core.rowCount * 4));
   }
 
-  private describeShard(shard: number): string {
+  private cannotCreate(code: number, what: string, shard: number): Error {
     const rows: number | undefined = this.core.settings.shards[shard];
-    return rows === undefined ? `shard ${shard}` : `shard ${shard}, which has ${rows} rows`;
+    const size = rows === undefined ? '' : `, which has ${rows} rows`;
+    return this.core.error(code, `Cannot create ${what} in shard ${shard}${size}`);
   }
 }

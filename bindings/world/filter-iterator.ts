@@ -1,4 +1,6 @@
-import { constantsOf } from '../constants.js';
+import { RT_CURSOR_DISTURBED } from '../../wasm/abi.generated.js';
+import { Wait, type Constants } from '../constants.js';
+import type { Core } from '../core.js';
 import type { CoreFilter } from './filter.js';
 
 /** A filter's members at one moment, shared by the loops that started then. */
@@ -15,10 +17,30 @@ export class Membership {
   }
 }
 
-/** A world's memory, and the place in it of the counter that every structural change moves. */
-interface Memory {
-  words?: Int32Array;
-  epochWord?: number;
+/**
+ * The loops of one world. One at a time counts in the core's cursor, which a structural change pushes past the end of
+ * any list. So each step of it takes one comparison, as in an index loop.
+ */
+export class Loops {
+  /** One element, which changes with any structural change. */
+  readonly epoch: Int32Array;
+  running: FilterIterator | undefined = undefined;
+  private readonly place: Pick<Loops, 'words' | 'cursorWord'>;
+
+  constructor({ exports, world, buffer, words }: Core, constants: Constants) {
+    this.epoch = new Int32Array(buffer, exports.rt_world_epoch(world), 1);
+    this.place = { words, cursorWord: exports.rt_loop_cursor(world) >> 2 };
+    // Node 20 can stay in the slow code that it compiled in the middle of a system's first loop. This discards it.
+    constants.add(this, () => this.place, Wait.untilCompiled);
+  }
+
+  get words(): Int32Array {
+    return this.place.words;
+  }
+
+  get cursorWord(): number {
+    return this.place.cursorWord;
+  }
 }
 
 const FINISHED = Object.freeze({ value: undefined, done: true });
@@ -27,10 +49,13 @@ const FINISHED = Object.freeze({ value: undefined, done: true });
 export class IteratorPool {
   spare: FilterIterator | undefined = undefined;
 
-  constructor(readonly filter: CoreFilter) {}
+  constructor(
+    readonly filter: CoreFilter,
+    private readonly loops: Loops,
+  ) {}
 
   open(membership: Membership): IterableIterator<number> {
-    const iterator = this.spare ?? new FilterIterator(this, membership);
+    const iterator = this.spare ?? new FilterIterator(this.loops, this, membership);
     this.spare = iterator.nextSpare;
     return iterator.open(membership);
   }
@@ -39,49 +64,50 @@ export class IteratorPool {
 /** Walks the members that a filter had at the start, and skips those that have left it since. */
 class FilterIterator implements IterableIterator<number> {
   nextSpare: FilterIterator | undefined = undefined;
-  // The filter's list, as places in `words`. A closed iterator's `end` is 0.
+  // The filter's list, as places in the core's words. A closed iterator's `end` is 0.
   private first = 0;
-  private at = 0;
   private end = 0;
+  /** Its place while another loop has the cursor. */
+  private at = 0;
+  /** `end` while it has the cursor, and otherwise 0. */
+  private limit = 0;
   private epochAtStart = 0;
-  declare private readonly words: Int32Array;
-  declare private readonly epochWord: number;
+  /** Bound, so that V8 leaves it a call. Inlined, it would take the registers that the system's loop needs. */
+  private readonly nextAfterBreak = this.resume.bind(this);
 
   constructor(
+    private readonly loops: Loops,
     private readonly pool: IteratorPool,
     private membership: Membership,
-  ) {
-    const { core, epoch } = pool.filter;
-    const memory = constantsOf<Memory>(this, FilterIterator, core);
-    // A second write, even of the same value, would tell the optimiser that these are not constant.
-    memory.words ??= core.words;
-    memory.epochWord ??= epoch.byteOffset >> 2;
-  }
+  ) {}
 
   open(membership: Membership): this {
     this.membership = membership;
     membership.openLoops++;
     this.at = this.first = this.pool.filter.listAddress >> 2;
     this.end = this.first + membership.rows.length;
-    this.epochAtStart = this.words[this.epochWord];
+    this.epochAtStart = this.loops.epoch[0];
+    this.takeCursor();
     return this;
   }
 
   next(): IteratorResult<number> {
-    const { at } = this;
-    let value = -1;
-    if (this.words[this.epochWord] !== this.epochAtStart) {
-      value = this.nextAfterChange() | 0;
-    } else if (at < this.end) {
-      this.at = (at + 1) | 0;
-      value = this.words[at];
+    const { words, cursorWord } = this.loops;
+    const at = words[cursorWord];
+    let value: number;
+    let done = false;
+    if (at < this.limit) {
+      words[cursorWord] = at + 1;
+      value = words[at];
     } else {
-      this.close();
+      value = this.nextAfterBreak() | 0;
+      done = value < 0;
     }
-    return { value, done: value < 0 } as IteratorResult<number>;
+    return { value, done } as IteratorResult<number>;
   }
 
   return(): IteratorResult<number> {
+    this.leaveCursor();
     this.close();
     return FINISHED;
   }
@@ -90,11 +116,28 @@ class FilterIterator implements IterableIterator<number> {
     return this;
   }
 
-  /** The filter's list may have been overwritten by now, but the membership has kept its rows. */
-  private nextAfterChange(): number {
+  private takeCursor(): void {
+    const { loops } = this;
+    loops.running?.leaveCursor();
+    loops.running = this;
+    loops.words[loops.cursorWord] = this.at;
+    this.limit = this.end;
+  }
+
+  private leaveCursor(): void {
+    if (this.limit === 0) return;
+    this.at = this.loops.words[this.loops.cursorWord] & ~RT_CURSOR_DISTURBED;
+    this.limit = 0;
+  }
+
+  /** The list has ended, another loop has run, or the world has changed. In that case only the membership is sure. */
+  private resume(): number {
+    this.leaveCursor();
     while (this.at < this.end) {
       const entity = this.membership.rows[this.at++ - this.first];
-      if (this.pool.filter.matches(entity)) return entity;
+      if (this.loops.epoch[0] === this.epochAtStart) this.takeCursor();
+      else if (!this.pool.filter.matches(entity)) continue;
+      return entity;
     }
     this.close();
     return -1;

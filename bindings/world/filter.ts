@@ -4,8 +4,6 @@ import type { RowSet } from './entity-store.js';
 
 /** `retick/filter.h`. */
 export class CoreFilter implements RowSet {
-  /** One element, which changes with any structural change in the world. */
-  readonly epoch: Int32Array;
   private readonly address: number;
   private readonly rows: RowList;
 
@@ -17,7 +15,6 @@ export class CoreFilter implements RowSet {
     const { exports, world, staging } = core;
     core.words.set([...include, ...exclude], staging / 4);
     this.address = core.allocated(exports.rt_filter_create(world, staging, include.length, exclude.length));
-    this.epoch = new Int32Array(core.buffer, exports.rt_world_epoch(world), 1);
     this.rows = new RowList(core.buffer, exports.rt_filter_entities(world, this.address));
   }
 

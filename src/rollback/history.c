@@ -101,6 +101,22 @@ static bool plane_differs(const rt_world *world, uint32_t index, const uint8_t *
     return false;
 }
 
+/* A plane that has changed is likely to change again, and comparing it can cost as much as copying it. */
+enum { BLIND_SAVES = 7 };
+
+/* Only a look on every tick sees a write that a later tick undoes. */
+static bool lent_plane_needs_copy(rt_world *world, uint32_t index, const uint8_t *copy) {
+    rt_plane *plane = &world->planes[index];
+    if (plane->listed) return true;
+    if (plane->blind_saves > 0) {
+        plane->blind_saves--;
+        return true;
+    }
+    if (!plane_differs(world, index, copy)) return false;
+    plane->blind_saves = BLIND_SAVES;
+    return true;
+}
+
 static void mark_groups_saved(rt_world *world) {
     const rt_group *end = world->groups + world->group_count;
     for (rt_group *group = world->groups; group < end; group++) group->touched = false;
@@ -115,10 +131,9 @@ static void save_frame(rt_world *world, bool first) {
     if (!first) memcpy(frame, frame_at(world, world->history->newest_tick), plane_count * sizeof *frame);
     for (uint32_t index = 0; index < plane_count; index++) {
         rt_plane *plane = &planes[index];
-        if (!(plane->exposed | plane->lent | plane->written | structural)) continue;
-        /* Only a look on every tick sees an undeclared write that a later tick undoes. */
-        if (first || rt_plane_unsaved(world, plane) ||
-            (plane->lent && plane_differs(world, index, frame[index])))
+        if (!(plane->lent | plane->written | structural)) continue;
+        if (first || rt_plane_edited(world, plane) ||
+            (plane->lent && lent_plane_needs_copy(world, index, frame[index])))
             frame[index] = save_plane(world, index);
         plane->written = false;
     }
@@ -144,7 +159,7 @@ static void restore_plane(rt_world *world, uint32_t index, rt_image saved) {
         rt_bytes_copy(live, saved[index] + span.offset, span.bytes);
         if (bytes_now > span.bytes) memset(live + span.bytes, 0, bytes_now - span.bytes);
     }
-    if (plane->domain == RT_BITS) rt_group_invalidate(world, plane->group);
+    if (plane->domain == RT_BITS) world->groups[plane->group].epoch = rt_world_disturb(world);
 }
 
 void rt_history_restore(rt_world *world, uint32_t tick) {

@@ -1,7 +1,7 @@
 #include "tables.h"
 
 #include "invariants/assert.h"
-#include "world/ownership.h"
+#include "world/components.h"
 #include "world/values.h"
 
 #include <string.h>
@@ -29,20 +29,13 @@ __attribute__((noinline)) bool rt_table_holds(rt_world *world, uint32_t plane, u
     return false;
 }
 
-/* Most edits touch one cell of each column, and `memmove` or `memset` would leave WebAssembly for it. */
-__attribute__((noinline)) static void copy_cell(uint8_t *to, const uint8_t *from, size_t bytes) {
-    rt_bytes_copy(to, from, bytes);
-}
-
 /* `value` is NULL for zeros. */
 static void fill_cells(uint8_t *cells, size_t cell_bytes, uint32_t count, const uint8_t *value) {
-    static const uint8_t zeros[64];
-    if (value == NULL && (count > 1 || cell_bytes > sizeof zeros)) {
+    if (value == NULL && count > 1) {
         memset(cells, 0, cell_bytes * count);
         return;
     }
-    for (size_t i = 0; i < count; i++)
-        copy_cell(cells + i * cell_bytes, value == NULL ? zeros : value, cell_bytes);
+    for (size_t i = 0; i < count; i++) rt_cell_write(cells + i * cell_bytes, (uint32_t)cell_bytes, value);
 }
 
 /*
@@ -62,7 +55,7 @@ __attribute__((noinline)) static void shift_rows(rt_world *world, uint32_t plane
         if (length - from > 1) {
             memmove(rt_cell(world, index, to), rt_cell(world, index, from), moved_bytes);
         } else {
-            copy_cell(rt_cell(world, index, to), rt_cell(world, index, from), moved_bytes);
+            rt_cell_write(rt_cell(world, index, to), (uint32_t)moved_bytes, rt_cell(world, index, from));
         }
         const bool grows = new_length > length;
         fill_cells(rt_cell(world, index, grows ? from : new_length), column->row_bytes,

@@ -18,7 +18,7 @@ __attribute__((noinline)) uint32_t rt_field_end_row(const rt_world *world, rt_im
     return plane->domain == RT_DENSE ? rt_length_in(image, plane->length_plane) : plane->info.row_count;
 }
 
-void rt_group_zero(rt_world *world, uint32_t group, rt_run rows) {
+__attribute__((noinline)) void rt_group_zero(rt_world *world, uint32_t group, rt_run rows) {
     const uint32_t first = world->groups[group].first_column;
     for (uint32_t plane = first; plane < first + world->groups[group].column_count; plane++) {
         memset(rt_cell(world, plane, rows.first), 0, (size_t)rows.count * world->planes[plane].row_bytes);
@@ -34,7 +34,7 @@ void rt_groups_trim(rt_world *world) {
         world->planes[RT_EXTENTS_PLANE].written = true;
         for (uint32_t shard = 0; group->members != NULL && shard < world->shard_count; shard++) {
             const rt_run trimmed = rt_bits_trim(group->members, rt_extent(world, world->live, index, shard));
-            *rt_extent_slot(world, world->live, index, shard) = trimmed.count;
+            group->extents[shard] = trimmed.count;
         }
     }
 }
@@ -50,7 +50,7 @@ void *rt_column(rt_world *world, uint32_t record, uint32_t field) {
 void rt_column_declare(rt_world *world, uint32_t record, uint32_t field, bool written) {
     if (!has_field(world, record, field)) return;
     rt_plane *plane = &world->planes[world->first_field_plane[record] + field];
-    plane->exposed = written && !rt_type_is_reference(plane->info.type);
+    plane->declared = plane->listed = written && !rt_type_is_reference(plane->info.type);
     plane->written = true;
 }
 
@@ -97,6 +97,6 @@ void *rt_state_alloc(rt_world *world, uint32_t bytes) {
     const uint32_t start = (heap->info.row_count + 7) & ~7U;
     if (world->stage != RT_IN_SETUP || (uint64_t)start + bytes > world->desc->state_bytes) return NULL;
     heap->info.row_count = start + bytes;
-    heap->exposed = true;
+    heap->declared = heap->lent = true;
     return world->live[RT_HEAP_PLANE] + start;
 }

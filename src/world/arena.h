@@ -10,6 +10,7 @@
 
 #include "bits.h"
 
+#include <retick/filter.h>
 #include <retick/state.h>
 #include <retick/tables.h>
 #include <retick/tracking.h>
@@ -38,14 +39,17 @@ typedef struct rt_plane {
     uint32_t group;        /* Of `RT_ROWS` and `RT_BITS`. */
     uint32_t length_plane; /* Of `RT_DENSE`. */
     uint8_t domain;
-    bool exposed; /* Systems write it directly, so it is saved on every tick. */
-    bool lent;    /* Game code can write it directly. Unless it is exposed, it is compared on every tick. */
-    bool written; /* The engine has changed it since the last save. */
+    bool written;            /* The engine has changed it since the last save. */
+    bool lent;               /* Other code can write it, so history has to look. */
+    bool declared;           /* Systems may write it: one lists it, or has no list. */
+    bool listed;             /* One does list it, so history copies it without looking. */
+    uint8_t blind_saves;     /* How many more times history does so all the same. */
     const uint8_t *defaults; /* One row, or NULL for zeros. */
 } rt_plane;
 
 typedef struct rt_group {
     uint32_t *members;                   /* A bit for each row. The used group has none. */
+    uint32_t *extents;                   /* For each shard, in the arena. */
     uint32_t first_column, column_count; /* Its `RT_ROWS` planes. */
     uint32_t epoch;
     bool touched; /* Its members have changed since the last save. */
@@ -91,7 +95,7 @@ struct rt_world {
     uint32_t orphan_count;
     rt_rows created;
 
-    uint32_t epoch;
+    uint32_t epoch, loop_cursor;
     rt_stage stage;
     rt_bump memory;
     uint32_t *work; /* Two words for each row, for any one call to use. */
@@ -200,31 +204,40 @@ static inline bool rt_spans_next(rt_spans *spans) {
     return spans->bytes > 0;
 }
 
-/* Whether the plane is expected to differ from the newest saved tick. */
+/* Whether the engine has changed the plane since the last save. */
+static inline bool rt_plane_edited(const rt_world *world, const rt_plane *plane) {
+    return plane->written || (rt_plane_grouped(plane) && world->groups[plane->group].touched);
+}
+
+/* Whether the plane may be expected to differ from the newest saved tick. */
 static inline bool rt_plane_unsaved(const rt_world *world, const rt_plane *plane) {
-    return plane->exposed || plane->written ||
-           (rt_plane_grouped(plane) && world->groups[plane->group].touched);
+    return (plane->declared && plane->lent) || rt_plane_edited(world, plane);
 }
 
 /* Keeps a counter that JavaScript reads small enough to be an unboxed integer there. */
 enum { RT_COUNTER_MASK = 0x3fffffff };
 
-/* Makes the filters over a group stale. */
-static inline void rt_group_invalidate(rt_world *world, uint32_t group) {
-    world->epoch = (world->epoch + 1) & RT_COUNTER_MASK;
-    world->groups[group].epoch = world->epoch;
+/* Tells every loop of a structural change. Gives the epoch for the groups that it concerns. */
+static inline uint32_t rt_world_disturb(rt_world *world) {
+    world->loop_cursor |= RT_CURSOR_DISTURBED;
+    return world->epoch = (world->epoch + 1) & RT_COUNTER_MASK;
+}
+
+/* Makes the filters over a group stale, and its planes unsaved. */
+static inline void rt_group_mark(rt_group *group, uint32_t epoch) {
+    group->touched = true;
+    group->epoch = epoch;
 }
 
 static inline void rt_group_touch(rt_world *world, uint32_t group) {
-    world->groups[group].touched = true;
-    rt_group_invalidate(world, group);
+    rt_group_mark(&world->groups[group], rt_world_disturb(world));
 }
 
 void rt_group_zero(rt_world *world, uint32_t group, rt_run rows);
 
 /* Extends a group over rows of one shard, which the caller goes on to fill. */
 static inline void rt_group_cover(rt_world *world, uint32_t group, uint32_t shard, rt_run rows) {
-    uint32_t *extent = rt_extent_slot(world, world->live, group, shard);
+    uint32_t *extent = &world->groups[group].extents[shard];
     const uint32_t covered_end = world->shard_first_row[shard] + *extent;
     /* No rollback undoes a stray write above the extent, so it must not become state now. */
     if (rows.first > covered_end)

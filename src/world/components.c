@@ -1,19 +1,16 @@
 #include "components.h"
 
-#include "ownership.h"
+#include "values.h"
 
 #include <retick/components.h>
 #include <string.h>
 
-/* Nearly every field is four bytes, which is one store where `memcpy` is a call. */
-static void write_cell(uint8_t *cell, uint32_t bytes, const uint8_t *value) {
-    if (bytes == sizeof(uint32_t)) {
-        const uint32_t zero = 0;
-        memcpy(cell, value == NULL ? (const void *)&zero : value, sizeof zero);
-    } else if (value == NULL) {
+__attribute__((noinline)) void rt_cell_write(uint8_t *cell, uint32_t bytes, const uint8_t *value) {
+    static const uint8_t zeros[RT_CACHE_LINE_BYTES];
+    if (value == NULL && bytes > sizeof zeros) {
         memset(cell, 0, bytes);
     } else {
-        memcpy(cell, value, bytes);
+        rt_bytes_copy(cell, value == NULL ? zeros : value, bytes);
     }
 }
 
@@ -43,25 +40,14 @@ rt_error rt_component_add(rt_world *world, int32_t entity, uint32_t component) {
 
     rt_group_cover(world, RT_COMPONENT_GROUPS + component, rt_shard_of(world, row), (rt_run){row, 1});
     rt_bit_set(group->members, row);
-    for (uint32_t plane = group->first_column; plane < group->first_column + group->column_count; plane++) {
-        write_cell(rt_cell(world, plane, row), world->planes[plane].row_bytes, world->planes[plane].defaults);
-    }
+    rt_group_write_row(world, group, row, true);
     return RT_OK;
-}
-
-void rt_group_leave(rt_world *world, uint32_t group, uint32_t row) {
-    const rt_group *about = &world->groups[group];
-    if (about->owns) rt_ownership_count_fields(world, group, (rt_run){row, 1}, false);
-    for (uint32_t plane = about->first_column; plane < about->first_column + about->column_count; plane++) {
-        write_cell(rt_cell(world, plane, row), world->planes[plane].row_bytes, NULL);
-    }
-    rt_bit_clear(about->members, row);
-    rt_group_touch(world, group);
 }
 
 bool rt_component_remove(rt_world *world, int32_t entity, uint32_t component) {
     if (!rt_component_has(world, entity, component)) return false;
-    rt_group_leave(world, RT_COMPONENT_GROUPS + component, (uint32_t)entity);
+    rt_group_leave(world, &world->groups[RT_COMPONENT_GROUPS + component], (uint32_t)entity,
+                   rt_world_disturb(world));
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "entities.h"
 
 #include "components.h"
+#include "invariants/assert.h"
 #include "ownership.h"
 
 #include <string.h>
@@ -15,14 +16,21 @@ static uint32_t find_row(const rt_world *world, uint32_t first, uint32_t end, bo
     return end;
 }
 
-static void cover(rt_world *world, uint32_t shard, rt_run rows) {
-    rt_group_cover(world, RT_ALIVE_GROUP, shard, rows);
-    rt_group_cover(world, RT_USED_GROUP, shard, rows);
+/* Every row below the lowest free one has lived, so there is no gap to zero. */
+static inline void cover(rt_world *world, uint32_t shard, rt_run rows) {
+    rt_group *alive = &world->groups[RT_ALIVE_GROUP], *used = &world->groups[RT_USED_GROUP];
+    uint32_t *alive_extent = &alive->extents[shard], *used_extent = &used->extents[shard];
+    const uint32_t extent = rt_run_end(rows) - world->shard_first_row[shard];
+    RT_ASSERT(extent - rows.count <= *used_extent);
     world->free_search_row[shard] = rt_run_end(rows);
+    if (extent > *alive_extent) *alive_extent = extent;
+    if (extent > *used_extent) *used_extent = extent;
+    rt_group_mark(alive, rt_world_disturb(world));
+    used->touched = true;
 }
 
 /* A version that wraps could bring an old reference back to life, so those go first. */
-static void wrap_version(rt_world *world, uint32_t row) {
+__attribute__((noinline)) static void wrap_version(rt_world *world, uint32_t row) {
     rt_references_forget(world, row);
     world->versions[row] = 1;
 }
@@ -79,13 +87,15 @@ rt_error rt_entity_remove(rt_world *world, int32_t entity) {
     if (!rt_row_alive(world, entity)) return RT_ERROR_NO_SUCH_ENTITY;
     const uint32_t row = (uint32_t)entity;
     if (rt_row_strongly_held(world, row)) return RT_ERROR_ENTITY_OWNED;
-    for (uint32_t group = RT_COMPONENT_GROUPS; group < world->group_count; group++) {
-        if (rt_bit(world->groups[group].members, row)) rt_group_leave(world, group, row);
+    rt_group *const groups = world->groups, *const end = groups + world->group_count;
+    const uint32_t epoch = rt_world_disturb(world);
+    for (rt_group *group = groups + RT_COMPONENT_GROUPS; group < end; group++) {
+        if (rt_bit(group->members, row)) rt_group_leave(world, group, row, epoch);
     }
     rt_bit_clear(world->alive, row);
     rt_bit_set(world->freed, row);
-    world->freed_end_row = rt_max(world->freed_end_row, row + 1);
-    rt_group_touch(world, RT_ALIVE_GROUP);
+    if (row >= world->freed_end_row) world->freed_end_row = row + 1;
+    rt_group_mark(&groups[RT_ALIVE_GROUP], epoch);
     return RT_OK;
 }
 

@@ -106,3 +106,7 @@ bool rt_filter_matches(const rt_world *world, const rt_filter *filter, int32_t e
     const uint32_t row = (uint32_t)entity;
     return row < world->row_count && ((matching_bits(filter, row / 32) >> (row % 32)) & 1);
 }
+
+uint32_t *rt_loop_cursor(rt_world *world) {
+    return &world->loop_cursor;
+}

@@ -92,7 +92,7 @@ static void add_record(walk *at, uint32_t record) {
         at->layout.world_bytes += rt_padded((uint64_t)rt_type_bytes(field->type) * field->length);
         if (at->world == NULL) continue;
         if (table) at->world->planes[plane].length_plane = plane - index - 1;
-        rt_column_declare(at->world, record, index, true);
+        at->world->planes[plane].declared = !rt_type_is_reference(field->type);
         if (field->defaults != NULL) set_defaults(at->world, plane, field);
         if (component && field->type == RT_OWNED) at->world->groups[group].owns = true;
     }
@@ -174,6 +174,8 @@ static void find_shortcuts(rt_world *world) {
     world->versions = (uint32_t *)world->live[world->groups[RT_USED_GROUP].first_column];
     world->owners = (uint32_t *)world->live[owners];
     world->retains = (uint32_t *)world->live[owners + 1];
+    for (uint32_t group = 0; group < world->group_count; group++)
+        world->groups[group].extents = rt_extent_slot(world, world->live, group, 0);
 }
 
 rt_world *rt_layout_build(const rt_world_desc *desc, rt_bump memory) {
@@ -201,8 +203,8 @@ rt_world *rt_layout_build(const rt_world_desc *desc, rt_bump memory) {
     for (uint32_t i = 0; i < world->tracker_count; i++) {
         world->trackers[i].watch = rt_watch_create(world, world->trackers[i].component);
     }
-    world->planes[RT_TICK_PLANE].exposed = true;
-    world->planes[RT_PRNG_PLANE].exposed = true;
+    for (rt_plane *plane = world->planes; plane <= &world->planes[RT_PRNG_PLANE]; plane++)
+        plane->lent = plane->declared = plane->listed = true;
     world->planes[RT_HEAP_PLANE].info.row_count = 0;
     rt_prng_seed(rt_world_prng(world), desc->seed);
     return world;

@@ -1,6 +1,15 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { AbstractInputProvider, ColumnOps, EntitiesManager, Prefab, type ECSRunner } from 'retick';
+import {
+  AbstractInputProvider,
+  ColumnOps,
+  EntitiesManager,
+  Prefab,
+  type AnyComponent,
+  type ECSRunner,
+} from 'retick';
+import { Core } from '../../bindings/core.js';
+import { CoreState } from '../../bindings/rollback/state.js';
 import { Match, Mixed, Placed, Player, Position, Push, Velocity } from './gen/core.js';
 import { manualGame, system } from './harness.js';
 
@@ -26,7 +35,11 @@ const ROUTES: Record<string, (runner: ECSRunner) => (value: number) => void> = {
 };
 
 /** A late push on tick 3 makes a write that is undone on tick 5, all within one re-simulation. */
-async function statesOf(route: (typeof ROUTES)[string], statics: object): Promise<unknown[]> {
+async function statesOf(
+  route: (typeof ROUTES)[string],
+  statics: object,
+  openAll = false,
+): Promise<unknown[]> {
   let write: (value: number) => void = () => {};
   const stun = system((tick, runner) => {
     const { x } = runner.get(Position).unsafe;
@@ -43,6 +56,7 @@ async function statesOf(route: (typeof ROUTES)[string], statics: object): Promis
         .get(EntitiesManager)
         .spawn(Prefab.create().with(Position).with(Velocity, { x: 0 }).with(Mixed), 40);
       write = route(game);
+      if (openAll) for (const Kind of [Velocity, Mixed]) void game.get<AnyComponent>(Kind).unsafe;
     },
   });
   const states: unknown[] = [];
@@ -63,6 +77,31 @@ async function statesOf(route: (typeof ROUTES)[string], statics: object): Promis
 
 for (const [name, route] of Object.entries(ROUTES)) {
   test(`a write that no system lists is saved and rolled back: ${name}`, async () => {
-    assert.deepEqual(await statesOf(route, { writes: [[Position, 'x']] }), await statesOf(route, {}));
+    const copiedBlindly = await statesOf(route, { writes: [Position, Velocity, Mixed, Match, Player] }, true);
+    assert.deepEqual(await statesOf(route, { writes: [[Position, 'x']] }), copiedBlindly);
+    assert.deepEqual(await statesOf(route, {}), copiedBlindly);
   });
 }
+
+test('with no lists, history keeps copies only of the columns that change', async () => {
+  const ROWS = 5000;
+  const TICKS = 20;
+  const move = system((_, runner) => {
+    const [{ x }, velocity] = [runner.get(Position).unsafe, runner.get(Velocity).unsafe];
+    for (const entity of runner.get(Placed)) x[entity] += velocity.x[entity];
+  });
+  const { runner, simulation } = await manualGame({
+    systems: [move],
+    config: { maxEntities: ROWS },
+    setup: (game) =>
+      game
+        .get(EntitiesManager)
+        .spawn(Prefab.create().with(Position).with(Velocity, { x: 1 }).with(Mixed), ROWS),
+  });
+  const state = new CoreState(Core.of(simulation.mem.buffer)!);
+  runner.step(1);
+  const before = state.historyBytesTouched;
+  runner.step(TICKS);
+  const columns = (state.historyBytesTouched - before) / TICKS / runner.get(Position).unsafe.x.byteLength;
+  assert.equal(Math.round(columns * 10) / 10, 1);
+});

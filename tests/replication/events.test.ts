@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { computeStateHash } from 'retick';
 import type { Class, ECSRunner, Signal } from 'retick';
 import { FieldWriteSystem, Owner, Replication } from 'retick/replication';
 import { ManualProvider } from '../core/harness.js';
@@ -247,4 +248,18 @@ test('field writes are checked, and a conflict over a component goes to the high
     [[...position.subarray(0, 6)], health[0], ammo[0], stance[0], aim[1]],
     [[0, 5, 0, 0, 0, 0], 0, 0, 0, 8],
   );
+});
+
+test('a field write is saved though no system has opened the component', async () => {
+  const inputs = new ManualProvider();
+  const { server, entities, tick } = await createRig({ inputProvider: inputs, systems: [FieldWriteSystem] });
+  tick(() => {
+    const entity = entities.createEntity();
+    server.get(Ownership).set(entity, { slot: 1 });
+    server.get(PlayerState).set(entity, {});
+  });
+  const field = server.get(Replication).fieldId(PlayerState, 'position');
+  inputs.send(2, 1, FieldWrite, { entity: 0, field, value: 5 });
+  tick();
+  assert.equal(server.Simulation.hashAt(2), computeStateHash(server.Simulation.mem.buffer));
 });

@@ -89,8 +89,8 @@ test('history and an exported state grow with the rows in use, and not with the 
   };
   const [few, many] = [await measure(10), await measure(1010)];
   assert.equal(many.stateBytes - few.stateBytes, 1000 * ROW_BYTES);
-  // A local game keeps two ticks.
-  assert.equal(many.historyBytes - few.historyBytes, 2 * 1000 * ROW_BYTES);
+  // A local game keeps two ticks, which share the column that does not change.
+  assert.equal(many.historyBytes - few.historyBytes, 1000 * (ROW_BYTES + 4));
   assert.ok(few.stateBytes < 500 && few.historyBytes < 1000, JSON.stringify(few));
   assert.equal(many.clearedBytes, few.stateBytes - 10 * ROW_BYTES);
 });

@@ -22,4 +22,10 @@ RT_EXPORT uint32_t rt_filter_revision(rt_world *world, rt_filter *filter);
 
 RT_EXPORT bool rt_filter_matches(const rt_world *world, const rt_filter *filter, int32_t entity);
 
+/* Above any word's place in a world's memory. */
+enum { RT_CURSOR_DISTURBED = 1 << 29 };
+
+/* A word for the host's loops to count in. Every structural change sets `RT_CURSOR_DISTURBED` in it. */
+RT_EXPORT uint32_t *rt_loop_cursor(rt_world *world);
+
 #endif

@@ -54,8 +54,8 @@ RT_EXPORT void *rt_scratch_alloc(rt_world *world, uint32_t bytes);
 RT_EXPORT void *rt_state_alloc(rt_world *world, uint32_t bytes);
 
 /*
- * Tells history whether systems write a column directly. All are assumed to, and are saved on every tick. One
- * that none does is compared instead, and saved if it has changed all the same.
+ * Tells history whether systems write a column directly. One that they do is saved on every tick. Any other
+ * is compared, and saved if it has changed.
  */
 RT_EXPORT void rt_column_declare(rt_world *world, uint32_t record, uint32_t field, bool written);
 

@@ -37,7 +37,7 @@ export class FieldWriteSystem implements IECSSystem {
   update(tick: number): void {
     const rpcs = this.inputs.collectTickRPCs(tick, FieldWrite);
     if (rpcs.length === 0) return;
-    const { core } = this.replication.world;
+    const { core, store } = this.replication.world;
     const { fields } = this.replication.replicator;
     const allowed = rpcs.flatMap(({ data, meta: { playerSlot: slot } }) => {
       const row = this.rowOf(data, slot);
@@ -52,6 +52,7 @@ export class FieldWriteSystem implements IECSSystem {
       if (this.writers.get(key) !== slot) continue;
       const { record, field, schema } = fields[data.field];
       const value = schema.type === 'bool' ? Number(data.value !== 0) : data.value;
+      store.lend(record, true);
       // A finite float64 can still be too large for a float32.
       if (Number.isFinite(Math.fround(value)) || schema.type === 'float64')
         core.column(record, field)[row * (schema.length ?? 1) + data.element] = value;

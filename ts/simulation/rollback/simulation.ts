@@ -264,6 +264,7 @@ export class Simulation {
     const { observers } = schedule;
     const tick = this.tick + 1;
     for (let i = 0; i < observers.length; i++) observers[i].beforeTick?.(tick);
+    world.constants.beforeTick();
     timeline.beginTick(late);
     this.moveTo(tick);
     world.inTick = true;

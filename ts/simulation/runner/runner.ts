@@ -74,6 +74,7 @@ export class ECSRunner {
     if (usedProviders.has(provider))
       throw new RetickError('BadDependency', 'An input provider serves one runner. Make a new one.');
     usedProviders.add(provider);
+    let parts: Parts | undefined;
     try {
       const [module] = await Promise.all([loadModuleFor(options.systems, schema), MathOps.init()]);
       const start = await provider.open({
@@ -83,7 +84,7 @@ export class ECSRunner {
         hasSetup: !!options.setup,
       });
       const config = start.config ? overrideConfig(options.config, start.config) : ownConfig;
-      const parts = assembleParts(await Core.create(module, schema, config), config);
+      parts = assembleParts(await Core.create(module, schema, config), config);
       const runner = new ECSRunner(parts, provider, options);
       runner.firstTick = start.firstTick;
       runner.buildSystems(options);
@@ -94,6 +95,7 @@ export class ECSRunner {
       provider.attach(runner.Simulation, runner);
       return runner;
     } catch (error) {
+      parts?.world.constants.close();
       provider.close();
       throw error;
     }
@@ -160,6 +162,7 @@ export class ECSRunner {
     if (this.stage === 'disposed') return;
     this.stage = 'disposed';
     this.parts.signals.dispose();
+    this.parts.world.constants.close();
     this.InputProviderInstance.close();
   }
 

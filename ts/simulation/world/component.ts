@@ -1,4 +1,4 @@
-import { constantsOf } from '../../../bindings/constants.js';
+import { Wait } from '../../../bindings/constants.js';
 import { RetickError } from '../../../bindings/errors.js';
 import type { CoreCursor } from '../../../bindings/world/cursor.js';
 import { cursorsFor } from './cursors.js';
@@ -30,26 +30,23 @@ export abstract class Component<
   private readonly fields: ReadonlyMap<string, Field>;
   private readonly cursorAt: (row: number) => object;
   private readonly spareViewCursors: CoreCursor[] = [];
-  private readonly constants: object;
+  private columns: Readonly<Columns> | undefined = undefined;
   private lent = false;
 
   constructor(world: World) {
     super(world);
     this.id = placeInSchema(world.schema, 'components', new.target);
     const fields = fieldsOf(world, this.id);
-    this.constants = constantsOf(this, new.target);
     this.refs = columnsOf(fields, true) as References;
     this.fields = new Map(fields.map((field) => [field.name, field]));
     this.cursorAt = cursorsFor(fields);
+    // Until game code has asked for the columns, the getter must run.
+    world.constants.add(this, () => ({ unsafe: this.columns ?? this.openColumns() }), Wait.forever);
   }
 
   /** The columns themselves. Nothing checks that an entity has the component. */
   get unsafe(): Readonly<Columns> {
-    this.lend();
-    // This runs once: the property that it defines hides it.
-    const value = columnsOf(this.fields.values(), false) as Columns;
-    Object.defineProperty(this.constants, 'unsafe', { value });
-    return value;
+    return this.columns ?? this.openColumns();
   }
 
   has(entity: number): boolean {
@@ -87,7 +84,14 @@ export abstract class Component<
     return new Tracks(this.world, this.id, true, this.spareViewCursors);
   }
 
-  /** From now on history checks the columns that no system says it writes. */
+  private openColumns(): Readonly<Columns> {
+    this.lend();
+    const unsafe = (this.columns = columnsOf(this.fields.values(), false) as Columns);
+    this.world.constants.add(this, () => ({ unsafe }), Wait.none);
+    return unsafe;
+  }
+
+  /** From now on history looks for changes in the columns. */
   private lend(): void {
     this.lent = true;
     this.world.store.lend(this.id, true);

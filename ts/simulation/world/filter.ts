@@ -1,4 +1,3 @@
-import { constantsOf } from '../../../bindings/constants.js';
 import { RetickError } from '../../../bindings/errors.js';
 import { CoreFilter } from '../../../bindings/world/filter.js';
 import { IteratorPool, Membership } from '../../../bindings/world/filter-iterator.js';
@@ -35,9 +34,10 @@ export abstract class Filter extends WorldService implements Iterable<number> {
   readonly members: CoreFilter;
   private readonly epoch: Int32Array;
   private readonly iterators: IteratorPool;
-  /** `current.rows`, which is one array for as long as the number of members stays the same. */
-  declare private readonly list: Int32Array;
-  private readonly constants = constantsOf<{ list: Int32Array }>(this, this.constructor);
+  /** `current.rows`. It has no earlier value, so V8 can take it for a constant until the number of members changes. */
+  declare private list: Int32Array;
+  /** Bound, so that V8 leaves it a call. What calls it is then small enough to be inlined before a system's loop is. */
+  private readonly refresh = this.relist.bind(this);
   private seenEpoch = -1;
   private seenRevision = -1;
   private current = new Membership();
@@ -47,8 +47,8 @@ export abstract class Filter extends WorldService implements Iterable<number> {
     super(world);
     const { include, exclude } = terms ?? termsInSchema(world, new.target);
     this.members = new CoreFilter(world.core, include, exclude);
-    this.epoch = this.members.epoch;
-    this.iterators = new IteratorPool(this.members);
+    this.epoch = world.loops.epoch;
+    this.iterators = new IteratorPool(this.members, world.loops);
   }
 
   get length(): number {
@@ -57,7 +57,6 @@ export abstract class Filter extends WorldService implements Iterable<number> {
 
   /** Exactly the members. The array is valid until the filter is read again after a structural change. */
   get entities(): Int32Array {
-    // Short enough to be inlined before the caller's loop is compiled.
     this.refresh();
     return this.list;
   }
@@ -75,11 +74,8 @@ export abstract class Filter extends WorldService implements Iterable<number> {
     return this.iterators.open(this.current);
   }
 
-  private refresh(): void {
-    if (this.epoch[0] !== this.seenEpoch) this.relist();
-  }
-
   private relist(): void {
+    if (this.epoch[0] === this.seenEpoch) return;
     this.seenEpoch = this.epoch[0];
     const revision = this.members.revision;
     if (revision === this.seenRevision) return;
@@ -87,7 +83,7 @@ export abstract class Filter extends WorldService implements Iterable<number> {
     if (this.current.openLoops > 0) this.leaveToOpenLoops();
     const rows = this.members.list();
     if (rows.sort !== refuseToReorder) Object.defineProperties(rows, KEEPS_ORDER);
-    this.current.rows = this.constants.list = rows;
+    this.current.rows = this.list = rows;
   }
 
   private leaveToOpenLoops(): void {

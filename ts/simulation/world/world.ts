@@ -1,8 +1,10 @@
+import { Constants } from '../../../bindings/constants.js';
 import type { Core } from '../../../bindings/core.js';
 import { RetickError } from '../../../bindings/errors.js';
 import { cMayWrite } from '../../../bindings/world/c-writes.js';
 import { EntityStore } from '../../../bindings/world/entity-store.js';
 import type { CoreFilter } from '../../../bindings/world/filter.js';
+import { Loops } from '../../../bindings/world/filter-iterator.js';
 import type { Schema } from '../../../schema/model.js';
 import type { ECSConfig } from '../config.js';
 import type { Filter } from './filter.js';
@@ -48,6 +50,10 @@ export class World {
   readonly schema: Schema;
   /** @internal */
   readonly store: EntityStore;
+  /** @internal */
+  readonly constants = new Constants();
+  /** @internal */
+  readonly loops: Loops;
   /** @internal Every filter and query so far. */
   readonly filters: Filter[] = [];
   /** @internal An index that was built under another number is out of date. */
@@ -64,7 +70,8 @@ export class World {
     this.core = core;
     this.config = config;
     this.schema = core.schema;
-    this.store = new EntityStore(core);
+    this.store = new EntityStore(core, this.constants);
+    this.loops = new Loops(core, this.constants);
     // TypeScript gets a component's columns from its instance, which says when it first gives them out.
     core.schema.components.forEach(({ name }, component) =>
       this.store.lend(component, cMayWrite(core, name)),

@@ -1,0 +1,7 @@
+components:
+  Spark: { x: float32, age: uint16 }
+  Lit:
+
+filters:
+  Sparks: { include: [Spark] }
+  Burning: { include: [Spark, Lit] }
