@@ -1,3 +1,4 @@
+import { rt_rows } from '../../wasm/abi.generated.js';
 import { asRow, RowList } from '../columns.js';
 import type { Core } from '../core.js';
 import type { RowSet } from './entity-store.js';
@@ -27,7 +28,7 @@ export class CoreFilter implements RowSet {
   }
 
   get length(): number {
-    return this.core.words[this.rowsAddress / 4 + 2];
+    return this.core.words[(this.rowsAddress + rt_rows.row_count_u32) >> 2];
   }
 
   /** Changes whenever the members may have. Reading it leaves the last list as it is. */
