@@ -1,9 +1,27 @@
 import { existsSync, readFileSync } from 'node:fs';
 import type { RequestListener } from 'node:http';
 import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
+import { build, type Plugin } from 'esbuild';
+import ts from 'typescript';
 
 const POLICY = { 'content-security-policy': "script-src 'self' 'wasm-unsafe-eval'" };
+
+/** esbuild drops the constructor types that injection reads, so TypeScript compiles the files that need them. */
+const decoratorMetadata: Plugin = {
+  name: 'decorator-metadata',
+  setup(builder) {
+    const compilerOptions = {
+      target: ts.ScriptTarget.ES2022,
+      experimentalDecorators: true,
+      emitDecoratorMetadata: true,
+    };
+    builder.onLoad({ filter: /\.ts$/ }, ({ path }) => {
+      const source = readFileSync(path, 'utf8');
+      if (!/^@ECSSystem\(/m.test(source)) return undefined;
+      return { contents: ts.transpileModule(source, { compilerOptions }).outputText };
+    });
+  },
+};
 
 /** Serves an example's `index.html`, its `main.ts` as one bundle, and its `style.css` if it has one. */
 export async function pageListener(folder: URL): Promise<RequestListener> {
@@ -14,6 +32,7 @@ export async function pageListener(folder: URL): Promise<RequestListener> {
     target: 'es2022',
     bundle: true,
     write: false,
+    plugins: [decoratorMetadata],
   });
   const files = new Map([
     ['/', { type: 'text/html', body: readFileSync(pathOf('index.html'), 'utf8') }],

@@ -1,4 +1,5 @@
-// A game with no page, no clock and no network. Run it with `npx tsx examples/headless/main.ts`.
+// A game with no page, no clock and no network. Run it with:
+// npx tsx --import retick/register examples/headless/main.ts
 import { computeStateHash } from 'retick';
 import { Cheer, createRunner, Finished, Snails } from './gen/core.js';
 import { setup, systems } from './race.js';

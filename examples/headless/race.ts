@@ -1,5 +1,6 @@
 import {
   AbstractInputProvider,
+  ECSSystem,
   EntitiesManager,
   Prefab,
   PRNG,
@@ -12,9 +13,8 @@ const LANES = 4;
 const TRACK_LENGTH = 100;
 const CHEER_BOOST = 2;
 
+@ECSSystem()
 class CrawlSystem implements IECSSystem {
-  static inject = [AbstractInputProvider, EntitiesManager, PRNG, Snail, Snails, Finished];
-
   constructor(
     private readonly inputs: AbstractInputProvider,
     private readonly entities: EntitiesManager,

@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { simulateMatch, syncTest } from 'retick/testing';
-import * as game from '../../examples/arena/game/index.js';
+import 'retick/register';
+
+const game = await import('../../examples/arena/game/index.js');
 
 for (const players of [2, 8]) {
   test(`${players} players agree through every kind of fault`, async () => {

@@ -8,6 +8,7 @@ import {
   splitHandle,
   type Init,
 } from 'retick';
+import 'retick/register';
 import {
   Bots,
   Bullets,
@@ -31,10 +32,11 @@ import {
   Ships,
   Transform,
 } from '../../examples/arena/game/gen/core.js';
-import * as game from '../../examples/arena/game/index.js';
 import { HALF_HEIGHT, HALF_WIDTH, OBSTACLES } from '../../examples/arena/game/level.js';
 import { ITEM, ItemKind, Phase, PORTAL, ROUND, SHIP, shardOf } from '../../examples/arena/game/rules.js';
-import { Seats } from '../../examples/arena/game/seats.js';
+
+const game = await import('../../examples/arena/game/index.js');
+const { Seats } = await import('../../examples/arena/game/seats.js');
 
 /** A local match. With four players there are no bots, and only slot 0 ever acts. */
 async function createMatch(players: number, seed = 1) {

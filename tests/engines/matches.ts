@@ -2,10 +2,12 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { type GameModule, ReplayRecorder } from 'retick';
 import { type PlayerScript, simulateMatch } from 'retick/testing';
-import * as arena from '../../examples/arena/game/index.js';
+import 'retick/register';
 import { rootDir } from '../../scripts/lib/project.js';
 import * as sparks from './sparks/game.js';
 import { Fire, Gauge, Steer } from './sparks/gen/core.js';
+
+const arena = await import('../../examples/arena/game/index.js');
 
 export interface Match {
   name: string;

@@ -5,7 +5,9 @@ import { rootDir } from '../../scripts/lib/project.js';
 import { outputOf, runTypeScript } from '../support/process.js';
 
 test('the headless example repeats a race exactly, and follows its seed and inputs', async () => {
-  const output = await outputOf(runTypeScript([join(rootDir, 'examples/headless/main.ts')]));
+  const output = await outputOf(
+    runTypeScript(['--import', 'retick/register', join(rootDir, 'examples/headless/main.ts')]),
+  );
   const races = [...output.matchAll(/state ([0-9a-f]{16}), finishers ((\d).*)/g)];
   const [first, repeat, otherInputs, otherSeed] = races;
 

@@ -3,6 +3,7 @@ import { test } from 'node:test';
 import { ECSRunner, EntitiesManager } from 'retick';
 import { ChangeTracker, DeltaReceiver } from 'retick/replication';
 import { simulateMatch } from 'retick/testing';
+import 'retick/register';
 import {
   Explorer,
   Gems,
@@ -15,9 +16,10 @@ import {
   Walls,
   Won,
 } from '../../examples/fog/game/gen/core.js';
-import * as game from '../../examples/fog/game/index.js';
 import { WINNING_SCORE, WORLD_WIDTH } from '../../examples/fog/game/rules.js';
 import { Guide } from './guide.js';
+
+const game = await import('../../examples/fog/game/index.js');
 
 /** Walks the line in small steps, with none of the engine's queries. `margin` grows or shrinks the walls. */
 function isBlocked(runner: ECSRunner, from: number, to: number, margin: number): boolean {

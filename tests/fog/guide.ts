@@ -1,7 +1,9 @@
 import type { ECSRunner } from 'retick';
+import 'retick/register';
 import { Explorer, Gems, Player, Position } from '../../examples/fog/game/gen/core.js';
-import { Maze } from '../../examples/fog/game/maze.js';
 import { CELL_WIDTH, CELLS, HEARTH } from '../../examples/fog/game/rules.js';
+
+const { Maze } = await import('../../examples/fog/game/maze.js');
 
 const FULL_LOAD = 4;
 const cellAt = (x: number, y: number): number =>

@@ -3,9 +3,11 @@ import { test } from 'node:test';
 import { ECSRunner } from 'retick';
 import { Domain } from 'retick/scene';
 import { type PlayerScript, simulateMatch } from 'retick/testing';
+import 'retick/register';
 import { Asleep, AwakeDrones, Drones, Position, Steer } from '../../examples/swarm/game/gen/core.js';
-import { game } from '../../examples/swarm/game/index.js';
-import { Terrain } from '../../examples/swarm/game/terrain.js';
+
+const { game } = await import('../../examples/swarm/game/index.js');
+const { Terrain } = await import('../../examples/swarm/game/terrain.js');
 
 /** The smallest world in which a player leaves regions behind. */
 const small = { ...game, config: { ...game.config, maxEntities: 4000 } };

@@ -1,9 +1,10 @@
+import { ECSSystem } from 'retick';
 import { Collision, type CollisionIndex } from 'retick/scene';
 import { Shape, Solids, Transform } from './gen/core.js';
 
 /** The one collision index over walls and ships, shared by every system that asks for it. */
+@ECSSystem()
 export class Bodies {
-  static inject = [Collision, Solids, Transform, Shape];
   readonly index: CollisionIndex;
 
   constructor(collision: Collision, solids: Solids, transform: Transform, shape: Shape) {

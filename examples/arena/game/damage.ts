@@ -1,11 +1,11 @@
+import { ECSSystem } from 'retick';
 import { Destroyed, Health, Item, Match, Pad, Pilot, Score, Ship, Transform } from './gen/core.js';
 import { ItemKind, Phase, ROUND, SHIP } from './rules.js';
 import { Seats } from './seats.js';
 
 /** Decides what a hit does to a ship. */
+@ECSSystem()
 export class Damage {
-  static inject = [Seats, Match, Pilot, Score, Ship, Health, Item, Pad, Transform, Destroyed];
-
   constructor(
     private readonly seats: Seats,
     private readonly match: Match,

@@ -1,9 +1,9 @@
+import { ECSSystem } from 'retick';
 import { Pilot, Pilots } from './gen/core.js';
 
 /** Finds a seat's pilot and ship, as rows or -1. */
+@ECSSystem()
 export class Seats {
-  static inject = [Pilot, Pilots];
-
   constructor(
     private readonly pilot: Pilot,
     private readonly pilots: Pilots,

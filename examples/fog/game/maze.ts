@@ -1,3 +1,4 @@
+import { ECSSystem } from 'retick';
 import { Collision, type CollisionIndex } from 'retick/scene';
 import { Position, Wall, Walls } from './gen/core.js';
 import { BODY_RADIUS } from './rules.js';
@@ -6,8 +7,8 @@ import { BODY_RADIUS } from './rules.js';
 const SKIN = 0.05;
 
 /** The walls. The referee's has them all, and a replica's those that it has been sent. */
+@ECSSystem()
 export class Maze {
-  static inject = [Collision, Walls, Position, Wall];
   readonly index: CollisionIndex;
 
   constructor(

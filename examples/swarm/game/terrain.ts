@@ -1,4 +1,4 @@
-import { ECSConfig } from 'retick';
+import { ECSConfig, ECSSystem } from 'retick';
 import { MathOps } from 'retick/math';
 import { SceneState, type StreamingGrid } from 'retick/scene';
 
@@ -6,9 +6,8 @@ export const CELL_WIDTH = 200;
 const ENTITIES_PER_CELL = 87;
 
 /** The square world and its grid, which is part of the state: every player has the same regions awake. */
+@ECSSystem()
 export class Terrain {
-  static inject = [ECSConfig, SceneState];
-
   readonly cellsPerSide: number;
   readonly width: number;
   readonly grid: StreamingGrid;

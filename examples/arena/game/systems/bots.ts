@@ -1,4 +1,4 @@
-import { PRNG, type IECSSystem } from 'retick';
+import { ECSSystem, PRNG, type IECSSystem } from 'retick';
 import { MathOps } from 'retick/math';
 import { Bodies } from '../bodies.js';
 import { Bot, Bots, Match, Pad, Pads, Pilot, Ship, Transform } from '../gen/core.js';
@@ -13,9 +13,8 @@ const AIM_ERROR_RADIANS = 0.3;
 const FIRING_TICKS = 20;
 
 /** Flies the bots. They are part of the simulation, so they need no network and agree everywhere. */
+@ECSSystem()
 export class BotSystem implements IECSSystem {
-  static inject = [PRNG, Bodies, Match, Pilot, Bot, Ship, Pad, Transform, Bots, Pads];
-
   constructor(
     private readonly random: PRNG,
     private readonly bodies: Bodies,

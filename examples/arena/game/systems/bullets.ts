@@ -1,4 +1,4 @@
-import { EntitiesManager, type IECSSystem } from 'retick';
+import { ECSSystem, EntitiesManager, type IECSSystem } from 'retick';
 import { Bodies } from '../bodies.js';
 import { Damage } from '../damage.js';
 import { Bullet, Bullets, Impact, Ship, Transform, Velocity } from '../gen/core.js';
@@ -6,20 +6,8 @@ import { GUN, Layer, NO_SEAT } from '../rules.js';
 import { Seats } from '../seats.js';
 
 /** Sweeps each bullet along its path, so that none passes through a thin wall or a ship. */
+@ECSSystem()
 export class BulletSystem implements IECSSystem {
-  static inject = [
-    EntitiesManager,
-    Bodies,
-    Seats,
-    Damage,
-    Bullet,
-    Ship,
-    Transform,
-    Velocity,
-    Bullets,
-    Impact,
-  ];
-
   constructor(
     private readonly entities: EntitiesManager,
     private readonly bodies: Bodies,

@@ -1,12 +1,11 @@
-import { AbstractInputProvider, type IECSSystem } from 'retick';
+import { AbstractInputProvider, ECSSystem, type IECSSystem } from 'retick';
 import { MathOps } from 'retick/math';
 import { Controls, Dash, Pilot, Player } from '../gen/core.js';
 import { AIM_STEPS, STICK_STEPS } from '../rules.js';
 
 /** Turns players' inputs into the same intentions that bots set. */
+@ECSSystem()
 export class ControlSystem implements IECSSystem {
-  static inject = [AbstractInputProvider, Player, Pilot];
-
   constructor(
     private readonly inputs: AbstractInputProvider,
     private readonly player: Player,

@@ -1,13 +1,12 @@
-import { EntitiesManager, Prefab, type IECSSystem } from 'retick';
+import { ECSSystem, EntitiesManager, Prefab, type IECSSystem } from 'retick';
 import { Item, Match, Pad, Pilot, Pilots, Score, Ship, Transform } from '../gen/core.js';
 import { ITEM, ItemKind, Phase } from '../rules.js';
 
 const NEW_CROWN = Prefab.create().with(Item, { kind: ItemKind.Crown });
 
 /** Pays the crown's bearer, and puts a crown in the centre when there is none. */
+@ECSSystem()
 export class CrownSystem implements IECSSystem {
-  static inject = [EntitiesManager, Match, Pilot, Score, Ship, Pad, Transform, Pilots];
-
   constructor(
     private readonly entities: EntitiesManager,
     private readonly match: Match,

@@ -1,4 +1,4 @@
-import { EntitiesManager, Prefab, type IECSSystem } from 'retick';
+import { ECSSystem, EntitiesManager, Prefab, type IECSSystem } from 'retick';
 import { MathOps } from 'retick/math';
 import { Bullet, Fired, Item, Match, Pilot, Pilots, Ship, Transform, Velocity } from '../gen/core.js';
 import { GUN, ItemKind, Phase, SHIP, shardOf } from '../rules.js';
@@ -6,9 +6,8 @@ import { GUN, ItemKind, Phase, SHIP, shardOf } from '../rules.js';
 const NEW_BULLET = Prefab.create().with(Transform).with(Velocity).with(Bullet);
 
 /** Fires bullets, each into its shooter's own shard. */
+@ECSSystem()
 export class GunSystem implements IECSSystem {
-  static inject = [EntitiesManager, Match, Pilot, Ship, Item, Bullet, Transform, Velocity, Pilots, Fired];
-
   constructor(
     private readonly entities: EntitiesManager,
     private readonly match: Match,

@@ -1,4 +1,4 @@
-import { EntitiesManager, Prefab, PRNG, type IECSSystem } from 'retick';
+import { ECSSystem, EntitiesManager, Prefab, PRNG, type IECSSystem } from 'retick';
 import { Bodies } from '../bodies.js';
 import { Health, Item, Match, Pad, Pads, PickedUp, Ship, Ships, Transform } from '../gen/core.js';
 import { ITEM, ItemKind, Layer, SHIP } from '../rules.js';
@@ -6,22 +6,8 @@ import { ITEM, ItemKind, Layer, SHIP } from '../rules.js';
 const NEW_ITEM = Prefab.create().with(Item);
 
 /** Stocks the pads, and hands their items to ships. Nothing here removes an item: it goes with its last owner. */
+@ECSSystem()
 export class PickupSystem implements IECSSystem {
-  static inject = [
-    EntitiesManager,
-    PRNG,
-    Bodies,
-    Match,
-    Pad,
-    Item,
-    Ship,
-    Health,
-    Transform,
-    Pads,
-    Ships,
-    PickedUp,
-  ];
-
   constructor(
     private readonly entities: EntitiesManager,
     private readonly random: PRNG,

@@ -1,4 +1,4 @@
-import { Relations, type IECSSystem, type RelationIndex } from 'retick';
+import { ECSSystem, Relations, type IECSSystem, type RelationIndex } from 'retick';
 import { MathOps } from 'retick/math';
 import { Bodies } from '../bodies.js';
 import { Portal, Portals, Ship, Transform, Velocity, Warped } from '../gen/core.js';
@@ -8,8 +8,8 @@ import { Layer, PORTAL, SHIP } from '../rules.js';
 const WIRINGS = [3, 1, 2];
 
 /** Sends ships between portals that name each other, and pairs the portals anew from time to time. */
+@ECSSystem()
 export class PortalSystem implements IECSSystem {
-  static inject = [Relations, Bodies, Portal, Ship, Transform, Velocity, Portals, Warped];
   private readonly twins: RelationIndex;
 
   constructor(

@@ -1,4 +1,4 @@
-import { AbstractInputProvider, EntitiesManager, Prefab, type IECSSystem } from 'retick';
+import { AbstractInputProvider, ECSSystem, EntitiesManager, Prefab, type IECSSystem } from 'retick';
 import { Bot, Bots, Pilot, Pilots, Player, PlayerJoined, PlayerLeft, Score, Seated } from '../gen/core.js';
 import { BOT_SEATS, FULL_FIELD, HUMAN_SEATS, shardOf } from '../rules.js';
 
@@ -6,9 +6,8 @@ const HUMAN = Prefab.create().with(Pilot).with(Score);
 const BOT = Prefab.create().with(Pilot).with(Score).with(Bot);
 
 /** Gives each player a pilot, and fills a thin field with bots. */
+@ECSSystem()
 export class RosterSystem implements IECSSystem {
-  static inject = [AbstractInputProvider, EntitiesManager, Player, Pilot, Pilots, Bots, Seated];
-
   constructor(
     private readonly inputs: AbstractInputProvider,
     private readonly entities: EntitiesManager,

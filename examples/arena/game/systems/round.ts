@@ -1,11 +1,10 @@
-import type { IECSSystem } from 'retick';
+import { ECSSystem, type IECSSystem } from 'retick';
 import { Match, Pad, Pilot, Pilots, Score } from '../gen/core.js';
 import { NO_SEAT, Phase, ROUND } from '../rules.js';
 
 /** Runs the clock: a round, its results, the next round. */
+@ECSSystem()
 export class RoundSystem implements IECSSystem {
-  static inject = [Match, Pad, Pilot, Score, Pilots];
-
   constructor(
     private readonly match: Match,
     private readonly pad: Pad,

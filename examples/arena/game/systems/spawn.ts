@@ -1,4 +1,4 @@
-import { EntitiesManager, Prefab, type IECSSystem } from 'retick';
+import { ECSSystem, EntitiesManager, Prefab, type IECSSystem } from 'retick';
 import { MathOps } from 'retick/math';
 import { Health, Pilot, Pilots, Shape, Ship, Ships, Transform, Velocity } from '../gen/core.js';
 import { SPAWN_PLACES, type Point } from '../level.js';
@@ -12,9 +12,8 @@ const NEW_SHIP = Prefab.create()
   .with(Shape, { radius: SHIP.radius, layer: Layer.Ship, inverseMass: 1 });
 
 /** Gives a ship to each pilot who is due one, as far from the others as the level allows. */
+@ECSSystem()
 export class SpawnSystem implements IECSSystem {
-  static inject = [EntitiesManager, Pilot, Ship, Transform, Pilots, Ships];
-
   constructor(
     private readonly entities: EntitiesManager,
     private readonly pilot: Pilot,

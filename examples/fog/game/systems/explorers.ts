@@ -1,4 +1,4 @@
-import { AbstractInputProvider, EntitiesManager, type IECSSystem, Prefab } from 'retick';
+import { AbstractInputProvider, ECSSystem, EntitiesManager, type IECSSystem, Prefab } from 'retick';
 import { MathOps } from 'retick/math';
 import { Explorer, Ownership, Player, PlayerJoined, PlayerLeft, Position, Walk } from '../gen/core.js';
 import { Maze } from '../maze.js';
@@ -8,9 +8,8 @@ const SPEED = 3;
 const LIGHT_STEP = 10;
 
 /** Gives each player an explorer, and walks it. */
+@ECSSystem()
 export class ExplorerSystem implements IECSSystem {
-  static inject = [AbstractInputProvider, EntitiesManager, Player, Explorer, Maze];
-
   constructor(
     private readonly inputs: AbstractInputProvider,
     private readonly entities: EntitiesManager,

@@ -1,4 +1,4 @@
-import { EntitiesManager, type IECSSystem, Prefab, PRNG } from 'retick';
+import { ECSSystem, EntitiesManager, type IECSSystem, Prefab, PRNG } from 'retick';
 import { Explorer, Explorers, Gem, Gems, Picked, Position } from '../gen/core.js';
 import { Maze } from '../maze.js';
 import { randomSpot } from '../places.js';
@@ -7,9 +7,8 @@ import { BODY_RADIUS, HEARTH_RADIUS, WINNING_SCORE } from '../rules.js';
 const GEMS = 60;
 
 /** Keeps the maze strewn with gems, and lets explorers pick them up. */
+@ECSSystem()
 export class GemSystem implements IECSSystem {
-  static inject = [EntitiesManager, PRNG, Gems, Explorers, Explorer, Position, Maze, Picked];
-
   constructor(
     private readonly entities: EntitiesManager,
     private readonly prng: PRNG,

@@ -1,12 +1,11 @@
-import type { IECSSystem } from 'retick';
+import { ECSSystem, type IECSSystem } from 'retick';
 import { Banked, Explorer, Explorers, Match, Ownership, Player, Position, Won } from '../gen/core.js';
 import { distanceToHearth } from '../places.js';
 import { HEARTH_RADIUS, WINNING_SCORE } from '../rules.js';
 
 /** Turns the gems that reach the hearth into points. */
+@ECSSystem()
 export class HearthSystem implements IECSSystem {
-  static inject = [Explorers, Explorer, Ownership, Position, Player, Match, Banked, Won];
-
   constructor(
     private readonly explorers: Explorers,
     private readonly explorer: Explorer,

@@ -1,4 +1,4 @@
-import { EntitiesManager, type IECSSystem, Prefab, PRNG } from 'retick';
+import { ECSSystem, EntitiesManager, type IECSSystem, Prefab, PRNG } from 'retick';
 import { MathOps } from 'retick/math';
 import { Caught, Explorer, Explorers, Position, Shade, Shades } from '../gen/core.js';
 import { Maze } from '../maze.js';
@@ -12,9 +12,8 @@ const HUNT_SPEED = 2.4;
 const NOTICE_SHARE = 0.7;
 
 /** Shades roam, and chase any light that they see. Whoever is caught wakes at the hearth with no gems. */
+@ECSSystem()
 export class ShadeSystem implements IECSSystem {
-  static inject = [EntitiesManager, PRNG, Shades, Shade, Explorers, Explorer, Position, Maze, Caught];
-
   constructor(
     private readonly entities: EntitiesManager,
     private readonly prng: PRNG,

@@ -1,9 +1,9 @@
-import type { IECSSystem } from 'retick';
+import { ECSSystem, type IECSSystem } from 'retick';
 import { Collision, type CollisionIndex } from 'retick/scene';
 import { AwakeBodies, Body, Position } from '../gen/core.js';
 
+@ECSSystem()
 export class CollideSystem implements IECSSystem {
-  static inject = [Collision, AwakeBodies, Position, Body];
   static writes = [
     [Position, 'x'],
     [Position, 'y'],

@@ -1,4 +1,4 @@
-import { AbstractInputProvider, EntitiesManager, type IECSSystem, Prefab } from 'retick';
+import { AbstractInputProvider, ECSSystem, EntitiesManager, type IECSSystem, Prefab } from 'retick';
 import { MathOps } from 'retick/math';
 import { Beacon, Body, Pilot, PlayerJoined, PlayerLeft, Position, Steer, Velocity } from '../gen/core.js';
 import { Terrain } from '../terrain.js';
@@ -7,8 +7,8 @@ const SPEED = 9;
 const GRIP = 0.2;
 
 /** Gives each player a beacon, and steers it. */
+@ECSSystem()
 export class PilotSystem implements IECSSystem {
-  static inject = [AbstractInputProvider, EntitiesManager, Pilot, Velocity, Terrain];
   static writes = [Velocity];
 
   constructor(

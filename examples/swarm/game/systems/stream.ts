@@ -1,11 +1,11 @@
-import type { IECSSystem } from 'retick';
+import { ECSSystem, type IECSSystem } from 'retick';
 import { Domain, type RegionSleep, SceneState } from 'retick/scene';
 import { Asleep, Beacons, Drones, Position } from '../gen/core.js';
 import { Terrain } from '../terrain.js';
 
 /** Wakes the regions around the beacons, and puts the rest to sleep. */
+@ECSSystem()
 export class StreamSystem implements IECSSystem {
-  static inject = [SceneState, Terrain, Position, Drones, Beacons];
   static writes = [];
 
   private readonly sleep: RegionSleep;
