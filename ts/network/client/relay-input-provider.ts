@@ -1,6 +1,6 @@
 import { checkOptionKeys } from '../../../bindings/check-options.js';
 import type { Stream } from '../../simulation/emitter.js';
-import { HashChannel, type HashRow } from '../../simulation/hashing/hash-channel.js';
+import type { HashRow } from '../../simulation/hashing/hash-channel.js';
 import { DivergenceSignal } from '../../simulation/hashing/divergence-signal.js';
 import type { ECSRunner } from '../../simulation/runner/runner.js';
 import type { GameBuild, MatchStart } from '../../simulation/runner/input-provider.js';
@@ -45,7 +45,7 @@ export class RelayInputProvider extends OnlineProvider {
   readonly onDesyncReport: Stream<number>;
   readonly onPaceChange: Stream<Pace>;
   /** The hash table: the newest reported ticks, with the relay's verdicts. */
-  readonly hashes: { readonly rows: readonly HashRow[] } = HashChannel.of(this);
+  readonly hashes: { readonly rows: readonly HashRow[] } = this.hashChannel;
   /** @internal */
   readonly parts: PlayerParts;
 
@@ -60,7 +60,7 @@ export class RelayInputProvider extends OnlineProvider {
     const { clock } = connection.session.context;
     this.parts = {
       client,
-      reporter: new StateReporter(client, HashChannel.of(this)),
+      reporter: new StateReporter(client, this.hashChannel),
       delay: inputDelay instanceof InputDelayController ? inputDelay : new InputDelayController(inputDelay),
       catchUp: new CatchUp(clock, catchUp),
       pace: new PaceKeeper(clock),
@@ -105,7 +105,7 @@ export class RelayInputProvider extends OnlineProvider {
   /** @internal */
   protected prepare(runner: ECSRunner): void {
     const { reporter } = this.parts;
-    HashChannel.of(this).signal = runner.get(DivergenceSignal);
+    this.hashChannel.signal = runner.get(DivergenceSignal);
     if (this.desyncEvidence) reporter.witness.watch(runner);
     reporter.watch(runner);
     if (this.connection.error?.reason === 'ConfigMismatch') throw this.connection.error;

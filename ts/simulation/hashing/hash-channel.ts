@@ -29,8 +29,6 @@ export interface Verdict extends TickHash {
 
 const ROWS_KEPT = 64;
 
-const channels = new WeakMap<object, HashChannel>();
-
 /** Carries state hashes to the relay and its verdicts back. It lies beside the log, and never touches state. */
 export class HashChannel {
   /** The newest reported ticks, oldest first. */
@@ -39,13 +37,6 @@ export class HashChannel {
   carrier?: (hashes: readonly TickHash[]) => boolean;
   signal?: DivergenceSignal;
   private unsent: TickHash[] = [];
-
-  /** The channel of an input provider. That of an offline provider stays empty. */
-  static of(inputProvider: object): HashChannel {
-    const channel = channels.get(inputProvider) ?? new HashChannel();
-    channels.set(inputProvider, channel);
-    return channel;
-  }
 
   record(tick: number, hash: string): void {
     this.unsent = [...this.unsent.slice(1 - ROWS_KEPT), { tick, hash }];

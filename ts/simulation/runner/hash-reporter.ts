@@ -1,12 +1,12 @@
 import { checkOptionKeys } from '../../../bindings/check-options.js';
 import type { AbstractInputProvider } from './input-provider.js';
 import type { ECSRunner } from './runner.js';
-import { HashChannel, type HashRow } from '../hashing/hash-channel.js';
+import type { HashRow } from '../hashing/hash-channel.js';
 
 export interface HashReporterOptions {
   /** Default: the runner's. */
   readonly inputProvider?: AbstractInputProvider;
-  /** Accepted and never sent: a hash that entered the log would be state, and could itself desync. */
+  /** @deprecated Leave it out. Hashes travel beside the log: in it, they would be state and could desync. */
   readonly ReportHashInput?: unknown;
 }
 
@@ -20,7 +20,7 @@ export interface HashReporter {
 /** A handle on the hash reports, which an online runner makes whether or not the game asks for one. */
 export function createHashReporter(runner: ECSRunner, options: HashReporterOptions = {}): HashReporter {
   checkOptionKeys('createHashReporter', options, { inputProvider: true, ReportHashInput: true });
-  const channel = HashChannel.of(options.inputProvider ?? runner.InputProviderInstance);
+  const channel = (options.inputProvider ?? runner.InputProviderInstance).hashChannel;
   return {
     get rows() {
       return channel.rows;

@@ -1,6 +1,7 @@
 import { RetickError } from '../../../bindings/errors.js';
 import type { Schema } from '../../../schema/model.js';
 import type { ConfigOptions, ECSConfig } from '../config.js';
+import { HashChannel } from '../hashing/hash-channel.js';
 import type { ECSRunner } from './runner.js';
 import type { Simulation } from '../rollback/simulation.js';
 import type { InputClass, RPC } from '../inputs/input.js';
@@ -33,6 +34,8 @@ export abstract class AbstractInputProvider {
   protected simulation!: Simulation;
   /** @internal */
   reader: RPCReader | undefined = undefined;
+  /** @internal Stays empty offline. */
+  readonly hashChannel = new HashChannel();
 
   /** The newest tick that will never be rolled back. */
   get verifiedTick(): number {
