@@ -2,6 +2,7 @@
 
 #include "paths.h"
 #include "world/bits.h"
+#include "world/conversion.h"
 
 #include <retick/fix16.h>
 #include <retick/math.h>
@@ -14,63 +15,12 @@ typedef struct batch {
     uint32_t piece_count, value_count;
 } batch;
 
-/* JavaScript's ToUint32: the whole part, modulo 2^32. */
-static uint32_t wrap(double value) {
-    if (__builtin_fabs(value) < 0x1p63) return (uint32_t)(int64_t)value;
-    if (!__builtin_isfinite(value)) return 0;
-    return (uint32_t)(int64_t)(value - __builtin_trunc(value / 0x1p32) * 0x1p32);
+static void gather(double *values, const rt_number_column *column, const batch *work) {
+    rt_values_gather(values, column, work->pieces, work->piece_count);
 }
 
-/* Runs `statement` with `cells` and `values` at each piece in turn, and `i` at each of its elements. */
-#define EACH_CELL(type, statement)                                                                           \
-    for (const rt_run *piece = work->pieces; piece < work->pieces + work->piece_count; piece++) {            \
-        type *restrict cells = (type *)column->data + piece->first; /* NOLINT(bugprone-macro-parentheses) */ \
-        const size_t count = piece->count;                                                                   \
-        for (size_t i = 0; i < count; i++) (statement);                                                      \
-        values += count;                                                                                     \
-    }                                                                                                        \
-    return
-
-__attribute__((noinline)) static void gather(double *restrict values, const rt_number_column *column,
-                                             const batch *work) {
-    switch (column->type) {
-    case RT_FLOAT32:
-        EACH_CELL(float, values[i] = cells[i]);
-    case RT_FLOAT64:
-        EACH_CELL(double, values[i] = cells[i]);
-    case RT_INT8:
-        EACH_CELL(int8_t, values[i] = cells[i]);
-    case RT_INT16:
-        EACH_CELL(int16_t, values[i] = cells[i]);
-    case RT_INT32:
-    case RT_FIX16:
-        EACH_CELL(int32_t, values[i] = cells[i]);
-    case RT_UINT16:
-        EACH_CELL(uint16_t, values[i] = cells[i]);
-    case RT_UINT32:
-        EACH_CELL(uint32_t, values[i] = cells[i]);
-    default:
-        EACH_CELL(uint8_t, values[i] = cells[i]);
-    }
-}
-
-__attribute__((noinline)) static void scatter(const double *restrict values, const rt_number_column *column,
-                                              const batch *work) {
-    switch (column->type) {
-    case RT_FLOAT32:
-        EACH_CELL(float, cells[i] = (float)values[i]);
-    case RT_FLOAT64:
-        EACH_CELL(double, cells[i] = values[i]);
-    case RT_INT16:
-    case RT_UINT16:
-        EACH_CELL(uint16_t, cells[i] = (uint16_t)wrap(values[i]));
-    case RT_INT32:
-    case RT_UINT32:
-    case RT_FIX16:
-        EACH_CELL(uint32_t, cells[i] = wrap(values[i]));
-    default:
-        EACH_CELL(uint8_t, cells[i] = (uint8_t)wrap(values[i]));
-    }
+static void scatter(const double *values, const rt_number_column *column, const batch *work) {
+    rt_values_scatter(values, column, work->pieces, work->piece_count);
 }
 
 /* As JavaScript's Math.min and Math.max do, these keep NaN and put -0 below 0. */
@@ -163,8 +113,8 @@ __attribute__((noinline)) static void run_batch(const rt_column_job *job, const 
     load(c, &job->c, work);
     if (job->out.type != RT_FIX16) compute(job->operation, out, a, b, c, work->value_count);
     for (size_t i = 0; job->out.type == RT_FIX16 && i < work->value_count; i++) {
-        out[i] =
-            compute_fix16(job->operation, (rt_fix16)wrap(a[i]), (rt_fix16)wrap(b[i]), (rt_fix16)wrap(c[i]));
+        out[i] = compute_fix16(job->operation, (rt_fix16)rt_wrap(a[i]), (rt_fix16)rt_wrap(b[i]),
+                               (rt_fix16)rt_wrap(c[i]));
     }
     scatter(out, &job->out, work);
 }

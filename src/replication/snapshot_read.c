@@ -9,6 +9,7 @@
 #include "world/values.h"
 
 #include <retick/components.h>
+#include <retick/fix16.h>
 #include <retick/snapshot.h>
 #include <string.h>
 
@@ -71,20 +72,14 @@ static uint32_t plane_named(restore *at, const uint8_t *name, uint32_t bytes) {
     return NO_PLANE;
 }
 
-enum { FIX16_ONE = 65536 };
-
-static double meaning_of(const uint8_t *value, uint32_t type) {
-    return rt_value_read(value, type) / (type == RT_FIX16 ? FIX16_ONE : 1);
-}
-
 /* Keeps what a number means, as nearly as the new type allows. True if that is exactly. */
 static bool convert(uint8_t *to, uint32_t to_type, const uint8_t *from, uint32_t from_type) {
     static const double lowest[] = {INT8_MIN, INT16_MIN, INT32_MIN, 0, 0, 0, 0, 0, INT32_MIN, 0};
     static const double highest[] = {INT8_MAX,   INT16_MAX, INT32_MAX, UINT8_MAX, UINT16_MAX,
                                      UINT32_MAX, 0,         0,         INT32_MAX, 1};
-    const double meant = meaning_of(from, from_type);
+    const double meant = rt_value_meaning(from, from_type);
     double value = meant;
-    if (to_type == RT_FIX16) value *= FIX16_ONE;
+    if (to_type == RT_FIX16) value *= RT_FIX16_ONE;
     if (to_type == RT_BOOL) value = value != 0;
     if (!rt_type_is_float(to_type)) {
         value = __builtin_isnan(value) ? 0 : __builtin_rint(value);
@@ -93,7 +88,7 @@ static bool convert(uint8_t *to, uint32_t to_type, const uint8_t *from, uint32_t
                                            : value;
     }
     rt_value_write(to, to_type, value);
-    return meaning_of(to, to_type) == meant || (__builtin_isnan(meant) && rt_type_is_float(to_type));
+    return rt_value_meaning(to, to_type) == meant || (__builtin_isnan(meant) && rt_type_is_float(to_type));
 }
 
 /* `other` is NULL for zeros. */

@@ -93,7 +93,8 @@ static void add_record(walk *at, uint32_t record) {
         if (at->world == NULL) continue;
         if (table) at->world->planes[plane].length_plane = plane - index - 1;
         at->world->planes[plane].declared = !rt_type_is_reference(field->type);
-        if (field->defaults != NULL) set_defaults(at->world, plane, field);
+        if (field->defaults != NULL && !rt_type_is_reference(field->type))
+            set_defaults(at->world, plane, field);
         if (component && field->type == RT_OWNED) at->world->groups[group].owns = true;
     }
     if (at->world != NULL) rt_record_lend(at->world, record, true);

@@ -2,48 +2,6 @@
 
 #include <string.h>
 
-#define NUMBER_TYPES(X)    \
-    X(RT_INT8, int8_t)     \
-    X(RT_INT16, int16_t)   \
-    X(RT_INT32, int32_t)   \
-    X(RT_UINT8, uint8_t)   \
-    X(RT_UINT16, uint16_t) \
-    X(RT_UINT32, uint32_t) \
-    X(RT_FLOAT32, float)   \
-    X(RT_FLOAT64, double)  \
-    X(RT_FIX16, int32_t)   \
-    X(RT_BOOL, uint8_t)
-
-#define READ_CASE(name, c_type)             \
-    case name: {                            \
-        c_type stored;                      \
-        memcpy(&stored, at, sizeof stored); \
-        return stored;                      \
-    }
-
-#define WRITE_CASE(name, c_type)             \
-    case name: {                             \
-        const c_type stored = (c_type)value; \
-        memcpy(at, &stored, sizeof stored);  \
-        return;                              \
-    }
-
-double rt_value_read(const uint8_t *at, uint32_t type) {
-    switch (type) {
-        NUMBER_TYPES(READ_CASE) // NOLINT(bugprone-branch-clone): some types are stored alike
-    default:
-        return 0;
-    }
-}
-
-void rt_value_write(uint8_t *at, uint32_t type, double value) {
-    switch (type) {
-        NUMBER_TYPES(WRITE_CASE) // NOLINT(bugprone-branch-clone): some types are stored alike
-    default:
-        return;
-    }
-}
-
 typedef uint64_t u64x2 __attribute__((vector_size(16), aligned(1), may_alias));
 typedef float f32x4 __attribute__((vector_size(16), aligned(1), may_alias));
 typedef double f64x2 __attribute__((vector_size(16), aligned(1), may_alias));

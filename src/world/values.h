@@ -3,7 +3,8 @@
 
 /* Values whose `rt_type` is known only at run time. None needs to be aligned. */
 
-#include <retick/world.h>
+#include "conversion.h"
+
 #include <stddef.h>
 #include <string.h>
 
@@ -17,10 +18,6 @@ static inline bool rt_type_is_float(uint32_t type) {
 static inline bool rt_type_is_reference(uint32_t type) {
     return type == RT_ENTITY || type == RT_OWNED;
 }
-
-/* For numbers only, and for values that the type can hold. */
-double rt_value_read(const uint8_t *at, uint32_t type);
-void rt_value_write(uint8_t *at, uint32_t type, double value);
 
 /* `memcmp`, for equality alone; the C library's goes byte by byte in WebAssembly. */
 bool rt_bytes_equal(const void *a, const void *b, size_t bytes);
