@@ -1,5 +1,16 @@
 // The numbers of the C headers that the runtime above the bindings shares. None is an offset or a size.
 export {
+  RT_DEFAULT_FPS,
+  RT_DEFAULT_INPUTS,
+  RT_DEFAULT_INPUTS_PER_PLAYER,
+  RT_DEFAULT_MAX_ENTITIES,
+  RT_DEFAULT_MAX_PLAYERS,
+  RT_DEFAULT_MAX_SCRATCH_BYTES,
+  RT_DEFAULT_SCRATCH_BYTES,
+  RT_DEFAULT_SCRATCH_BYTES_PER_ROW,
+  RT_DEFAULT_SIGNAL_BYTES_PER_TICK,
+  RT_DEFAULT_STATE_BYTES,
+  RT_DEFAULT_WINDOW_TICKS,
   RT_EVENT_REACH_TICKS,
   RT_FIX16_MAX,
   RT_FIX16_MIN,
@@ -17,5 +28,6 @@ export {
   RT_MAX_WINDOW_TICKS,
   RT_OWNER_SERVER,
   RT_OWNER_SHARED,
+  rt_phase,
   RT_SERVER_SLOT,
 } from '../wasm/abi.generated.js';

@@ -235,6 +235,7 @@ export interface MathExports {
 }
 
 export const CORE_STAMP: Stamp<CoreExports> = 'abi_4030c9d3';
+export const CORE_STAMP: Stamp<CoreExports> = 'abi_125b9a9b';
 export const MATH_STAMP: Stamp<MathExports> = 'abi_394df140';
 
 export const RT_MAX_COMPONENTS = 1024;
@@ -253,6 +254,17 @@ export const RT_HANDLE_INDEX_BITS = 22;
 export const RT_COLLISION_MAX_ROWS = 2097152;
 export const RT_COLLISION_MAX_PAIRS = 4194304;
 export const RT_CURSOR_DISTURBED = 536870912;
+export const RT_DEFAULT_MAX_ENTITIES = 10000;
+export const RT_DEFAULT_MAX_PLAYERS = 8;
+export const RT_DEFAULT_FPS = 60;
+export const RT_DEFAULT_WINDOW_TICKS = 32;
+export const RT_DEFAULT_SIGNAL_BYTES_PER_TICK = 131072;
+export const RT_DEFAULT_STATE_BYTES = 262144;
+export const RT_DEFAULT_INPUTS = 8192;
+export const RT_DEFAULT_INPUTS_PER_PLAYER = 1024;
+export const RT_DEFAULT_SCRATCH_BYTES = 8388608;
+export const RT_DEFAULT_SCRATCH_BYTES_PER_ROW = 4096;
+export const RT_DEFAULT_MAX_SCRATCH_BYTES = 402653184;
 export const RT_SERVER_SLOT = 255;
 export const RT_INPUT_JOIN = 65533;
 export const RT_INPUT_RELEASE = 65534;
@@ -386,8 +398,11 @@ export const rt_change = {
 } as const;
 
 export const rt_phase = {
-  a: 0,
-  b: 1,
+  simulateA: 0,
+  simulateB: 1,
+  harvest: 2,
+  boundary: 3,
+  sync: 4,
 } as const;
 
 export const rt_encoding = {

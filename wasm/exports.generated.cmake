@@ -1,5 +1,6 @@
 # Generated from the C headers by `npm run build:wasm`. Do not edit.
 set(core_stamp abi_4030c9d3)
+set(core_stamp abi_125b9a9b)
 set(math_stamp abi_394df140)
 
 set(core_exports

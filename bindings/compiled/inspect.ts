@@ -27,7 +27,8 @@ export async function declaredSystems(module: WebAssembly.Module): Promise<Syste
     return {
       name,
       schemaHash: BigInt.asUintN(64, exports.rt_host_schema_hash(system)).toString(16).padStart(16, '0'),
-      phase: word(rt_system.phase_u32) === rt_phase.a ? 'simulateA' : 'simulateB',
+      // The schedule refuses a system of any other phase.
+      phase: Object.keys(rt_phase)[word(rt_system.phase_u32)] as SystemDeclaration['phase'],
       writes: writes === 0 ? undefined : textAt(buffer, writes),
     };
   });

@@ -6,27 +6,33 @@
 #include <setjmp.h>
 #include <string.h>
 
-enum { KIB = 1024, MIB = 1024 * KIB };
-
 static uint32_t or_default(uint32_t value, uint32_t fallback) {
     return value != 0 ? value : fallback;
+}
+
+static uint32_t default_scratch_bytes(const rt_world_desc *desc) {
+    uint64_t bytes = RT_DEFAULT_SCRATCH_BYTES;
+    for (uint32_t shard = 0; shard < desc->shard_count; shard++)
+        bytes += (uint64_t)desc->shard_rows[shard] * RT_DEFAULT_SCRATCH_BYTES_PER_ROW;
+    return bytes < RT_DEFAULT_MAX_SCRATCH_BYTES ? (uint32_t)bytes : RT_DEFAULT_MAX_SCRATCH_BYTES;
 }
 
 static void describe(rt_runner *runner, const rt_runner_options *given) {
     *runner = (rt_runner){.options = *given, .desc = given->schema->desc};
     rt_runner_options *options = &runner->options;
     rt_world_desc *desc = &runner->desc;
-    options->max_entities = or_default(given->max_entities, 10000);
-    if (options->fps == 0) options->fps = 60;
+    options->max_entities = or_default(given->max_entities, RT_DEFAULT_MAX_ENTITIES);
+    if (options->fps == 0) options->fps = RT_DEFAULT_FPS;
     memcpy(desc->seed, given->seed, sizeof desc->seed);
     desc->shard_rows = given->shard_rows != NULL ? given->shard_rows : &options->max_entities;
     desc->shard_count = given->shard_rows != NULL ? given->shard_count : 1;
-    desc->max_players = or_default(given->max_players, 8);
-    desc->window_ticks = or_default(given->window_ticks, 32);
-    desc->input_capacity = or_default(given->input_capacity, 16 * KIB);
-    desc->signal_bytes_per_tick = or_default(given->signal_bytes_per_tick, 128 * KIB);
-    desc->state_bytes = or_default(given->state_bytes, 256 * KIB);
-    desc->scratch_bytes = or_default(given->scratch_bytes, 64 * MIB);
+    desc->max_players = or_default(given->max_players, RT_DEFAULT_MAX_PLAYERS);
+    desc->window_ticks = or_default(given->window_ticks, RT_DEFAULT_WINDOW_TICKS);
+    desc->input_capacity = or_default(given->input_capacity,
+                                      RT_DEFAULT_INPUTS + RT_DEFAULT_INPUTS_PER_PLAYER * desc->max_players);
+    desc->signal_bytes_per_tick = or_default(given->signal_bytes_per_tick, RT_DEFAULT_SIGNAL_BYTES_PER_TICK);
+    desc->state_bytes = or_default(given->state_bytes, RT_DEFAULT_STATE_BYTES);
+    desc->scratch_bytes = or_default(given->scratch_bytes, default_scratch_bytes(desc));
 }
 
 size_t rt_runner_bytes(const rt_runner_options *options) {
@@ -55,6 +61,8 @@ static void *create(rt_runner *runner, const rt_system *system) {
     runner->failed_system = system->name;
     if (system->schema()->desc.schema_hash != runner->desc.schema_hash)
         rt_fail(runner->game, "The system was compiled for another schema");
+    if (system->phase >= RT_HARVEST)
+        rt_fail(runner->game, "A system's phase must be RT_SIMULATE_A or RT_SIMULATE_B");
     return system->create != NULL ? system->create(runner->game) : NULL;
 }
 
@@ -87,7 +95,7 @@ rt_error rt_runner_start(rt_runner *runner, const rt_runner_options *options, vo
 static void run_systems(rt_runner *runner) {
     const rt_system *const *systems = runner->options.systems;
     const size_t count = count_systems(systems);
-    for (rt_phase phase = RT_SIMULATE_A; phase <= RT_SIMULATE_B; phase++) {
+    for (rt_phase phase = 0; phase < RT_HARVEST; phase++) {
         for (size_t i = 0; i < count; i++) {
             if (systems[i]->phase != phase) continue;
             runner->failed_system = systems[i]->name;

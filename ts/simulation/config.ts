@@ -1,5 +1,5 @@
 import { RetickError } from '../../bindings/errors.js';
-import { RT_MAX_PLAYERS, RT_MAX_ROWS, RT_MAX_SHARDS, RT_MAX_WINDOW_TICKS } from '../../bindings/limits.js';
+import * as core from '../../bindings/limits.js';
 import type { KeysOf } from '../../schema/known-keys.js';
 import { suggest } from '../../schema/suggest.js';
 
@@ -56,22 +56,22 @@ function integer(name: string, value: number, lowest: number, highest: number): 
 
 function divideRows({ maxEntities, shards = 1 }: ConfigOptions): number[] {
   if (Array.isArray(shards)) {
-    integer('shards.length', shards.length, 1, RT_MAX_SHARDS);
+    integer('shards.length', shards.length, 1, core.RT_MAX_SHARDS);
     const rows = Array.from(shards as readonly number[], (count, shard) =>
-      integer(`shards[${shard}]`, count, 1, RT_MAX_ROWS),
+      integer(`shards[${shard}]`, count, 1, core.RT_MAX_ROWS),
     );
     const sum = integer(
       'maxEntities',
       rows.reduce((a, b) => a + b),
       1,
-      RT_MAX_ROWS,
+      core.RT_MAX_ROWS,
     );
     if (maxEntities !== undefined && maxEntities !== sum)
       refuse('maxEntities', `${sum}, the sum of config.shards`, maxEntities);
     return rows;
   }
-  const total = integer('maxEntities', maxEntities ?? 10_000, 1, RT_MAX_ROWS);
-  const count = integer('shards', shards as number, 1, Math.min(RT_MAX_SHARDS, total));
+  const total = integer('maxEntities', maxEntities ?? core.RT_DEFAULT_MAX_ENTITIES, 1, core.RT_MAX_ROWS);
+  const count = integer('shards', shards as number, 1, Math.min(core.RT_MAX_SHARDS, total));
   return Array.from(
     { length: count },
     (_, shard) => Math.floor(total / count) + (shard < total % count ? 1 : 0),
@@ -118,30 +118,34 @@ export class ECSConfig {
   readonly scratchBytes: number;
 
   constructor(options: ConfigOptions = {}) {
-    const { fps = 60, maxPlayers = 8, predictionWindow = 32 } = options;
+    const { fps = core.RT_DEFAULT_FPS, maxPlayers = core.RT_DEFAULT_MAX_PLAYERS } = options;
+    const { predictionWindow = core.RT_DEFAULT_WINDOW_TICKS } = options;
     this.shards = Object.freeze(divideRows(options));
     this.maxEntities = this.shards.reduce((a, b) => a + b);
-    this.maxPlayers = integer('maxPlayers', maxPlayers, 1, RT_MAX_PLAYERS);
+    this.maxPlayers = integer('maxPlayers', maxPlayers, 1, core.RT_MAX_PLAYERS);
     this.fps =
       typeof fps === 'number' && fps >= 1 && fps <= 1000 ? fps : refuse('fps', 'from 1 to 1000', fps);
     this.frameLength = 1000 / fps;
     this.seed = readSeed(options.seed ?? 0);
     this.gameVersion = String(options.gameVersion ?? '');
-    this.predictionWindow = integer('predictionWindow', predictionWindow, 1, RT_MAX_WINDOW_TICKS);
+    this.predictionWindow = integer('predictionWindow', predictionWindow, 1, core.RT_MAX_WINDOW_TICKS);
     this.inputCapacity = integer(
       'inputCapacity',
-      options.inputCapacity ?? 8192 + 1024 * maxPlayers,
+      options.inputCapacity ?? core.RT_DEFAULT_INPUTS + core.RT_DEFAULT_INPUTS_PER_PLAYER * maxPlayers,
       16,
       2 ** 20,
     );
     this.signalBytesPerTick = integer(
       'signalBytesPerTick',
-      options.signalBytesPerTick ?? MIB / 8,
+      options.signalBytesPerTick ?? core.RT_DEFAULT_SIGNAL_BYTES_PER_TICK,
       0,
       16 * MIB,
     );
-    this.stateBytes = integer('stateBytes', options.stateBytes ?? MIB / 4, 0, 1024 * MIB);
-    const scratchBytes = Math.min(8 * MIB + 4096 * this.maxEntities, 384 * MIB);
+    this.stateBytes = integer('stateBytes', options.stateBytes ?? core.RT_DEFAULT_STATE_BYTES, 0, 1024 * MIB);
+    const scratchBytes = Math.min(
+      core.RT_DEFAULT_SCRATCH_BYTES + core.RT_DEFAULT_SCRATCH_BYTES_PER_ROW * this.maxEntities,
+      core.RT_DEFAULT_MAX_SCRATCH_BYTES,
+    );
     this.scratchBytes = integer('scratchBytes', options.scratchBytes ?? scratchBytes, MIB, 2047 * MIB);
 
     // Another `ECSConfig` may serve as the options, and brings its own.

@@ -34,7 +34,11 @@ typedef struct rt_schema {
     void (*bind)(rt_game *game);
 } rt_schema;
 
-typedef enum rt_phase { RT_SIMULATE_A, RT_SIMULATE_B } rt_phase;
+/*
+ * The order of a tick, for every runner. A system is in one of the first two phases. The rest are for
+ * subsystems, which are TypeScript, and the last follows a frame's ticks.
+ */
+typedef enum rt_phase { RT_SIMULATE_A, RT_SIMULATE_B, RT_HARVEST, RT_BOUNDARY, RT_SYNC } rt_phase;
 
 typedef struct rt_system {
     const char *name;

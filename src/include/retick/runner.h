@@ -7,26 +7,28 @@
  * (`retick/signals.h`).
  */
 
+#include <retick/defaults.h>
 #include <retick/game.h>
 #include <retick/state.h>
 #include <retick/timeline.h>
 
-/* A zero gives the default. For the same hashes as a TypeScript runner, copy its `config`. */
+/* A zero gives the default of `retick/defaults.h`. For the same hashes as a TypeScript runner, copy its
+ * `config`. */
 typedef struct rt_runner_options {
     const rt_schema *schema;
     const rt_system *const *systems; /* In the order they run, with a NULL after the last. */
     const rt_system *setup;          /* Runs once, and builds tick 0. */
     uint8_t seed[16];
-    double fps;                 /* 60 */
-    uint32_t max_entities;      /* 10,000 */
+    double fps;
+    uint32_t max_entities;
     const uint32_t *shard_rows; /* In place of `max_entities`. */
     uint32_t shard_count;
-    uint32_t max_players;           /* 8 */
-    uint32_t window_ticks;          /* 32 */
-    uint32_t input_capacity;        /* 16,384 */
-    uint32_t signal_bytes_per_tick; /* 128 KiB */
-    uint32_t state_bytes;           /* 256 KiB */
-    uint32_t scratch_bytes;         /* 64 MiB */
+    uint32_t max_players;
+    uint32_t window_ticks;
+    uint32_t input_capacity;
+    uint32_t signal_bytes_per_tick;
+    uint32_t state_bytes;
+    uint32_t scratch_bytes;
 } rt_runner_options;
 
 typedef struct rt_runner {

@@ -33,6 +33,16 @@ static void simulate_to(rt_runner *runner, uint32_t tick) {
     while (rt_world_tick(runner->world) < tick) require(rt_runner_tick(runner));
 }
 
+static void require_a_late_phase_refused(rt_runner_options options) {
+    rt_system late = Move;
+    late.phase = RT_HARVEST;
+    options.systems = (const rt_system *const[]){&late, NULL};
+    void *memory = calloc(1, rt_runner_bytes(&options));
+    rt_runner runner;
+    if (rt_runner_start(&runner, &options, memory) != RT_ERROR_SYSTEM_FAILED) abort();
+    free(memory);
+}
+
 int main(void) {
     const rt_runner_options options = {
         .schema = rt_game_schema(),
@@ -43,6 +53,7 @@ int main(void) {
         .max_players = PLAYERS,
         .fps = 30,
     };
+    require_a_late_phase_refused(options);
     void *memory = calloc(1, rt_runner_bytes(&options));
     rt_runner runner;
     require(rt_runner_start(&runner, &options, memory));

@@ -1,6 +1,7 @@
 // What a subsystem's hook is given. Each phase has a type of its own, which allows only what that phase may do.
 import type { NumberArray } from '../../../bindings/columns.js';
 import { RetickError } from '../../../bindings/errors.js';
+import { rt_phase } from '../../../bindings/limits.js';
 import type { Signal } from '../world/signal.js';
 import type { Component } from '../world/component.js';
 import type { EntitiesManager } from '../world/entities-manager.js';
@@ -13,8 +14,8 @@ import type { Table } from '../world/table.js';
 import type { World } from '../world/world.js';
 
 /** In the order they run. `sync` follows a frame's ticks; the others are parts of each tick. */
-export const PHASE_NAMES = ['simulateA', 'simulateB', 'harvest', 'boundary', 'sync'] as const;
-export type PhaseName = (typeof PHASE_NAMES)[number];
+export const PHASE_NAMES = Object.keys(rt_phase) as readonly PhaseName[];
+export type PhaseName = keyof typeof rt_phase;
 
 export type ReadOnlyFields<Fields> = {
   readonly [Name in keyof Fields]: Fields[Name] extends EntityColumn | EntityList

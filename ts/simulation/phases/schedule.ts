@@ -1,4 +1,5 @@
 import { RetickError } from '../../../bindings/errors.js';
+import { rt_phase } from '../../../bindings/limits.js';
 import type { Timeline } from '../../../bindings/rollback/timeline.js';
 import type { Subscription } from '../emitter.js';
 import type { InputClass } from '../inputs/input.js';
@@ -45,13 +46,8 @@ export class Schedule implements PhaseClock {
   observers: readonly TickObserver[] = [];
   /** Takes what a harvest hook throws. Other clients skip that hook, so it must not stop the tick. */
   onHarvestError: (error: unknown) => void = () => {};
-  private readonly steps: Record<PhaseName, Step[]> = {
-    simulateA: [],
-    simulateB: [],
-    harvest: [],
-    boundary: [],
-    sync: [],
-  };
+  /** By `rt_phase`. */
+  private readonly steps: Step[][] = PHASE_NAMES.map(() => []);
 
   constructor(
     private readonly world: World,
@@ -71,7 +67,7 @@ export class Schedule implements PhaseClock {
       );
     }
     refuseAsync(Reflect.get(system, 'update'), `${name}.update`);
-    this.steps[phase].push({ name, system });
+    this.steps[rt_phase[phase]].push({ name, system });
   }
 
   addSubsystem(subsystem: Subsystem): void {
@@ -95,7 +91,7 @@ export class Schedule implements PhaseClock {
   /** Hands `wrapper` the running of each system and hook that may change the state. */
   wrapSimulatingSteps(wrapper: (update: (tick: number) => void, tick: number) => void): void {
     for (const phase of PHASE_NAMES.filter(isSimulating)) {
-      this.steps[phase] = this.steps[phase].map(({ name, system }) => {
+      this.steps[rt_phase[phase]] = this.steps[rt_phase[phase]].map(({ name, system }) => {
         const update = (tick: number): void => system.update(tick);
         return { name, system: { update: (tick) => wrapper(update, tick) } };
       });
@@ -105,19 +101,21 @@ export class Schedule implements PhaseClock {
   /** Everything between the beginning of a tick and its end. */
   runTick(tick: number, resimulating: boolean): void {
     this.tick = tick;
-    this.runPhase('simulateA', this.steps.simulateA);
-    this.runPhase('simulateB', this.steps.simulateB);
-    if (!resimulating) this.runPhase('harvest', this.steps.harvest);
-    if (this.steps.boundary.length === 0) return;
-    this.timeline.retire();
-    this.world.expireIndices();
-    this.runPhase('boundary', this.steps.boundary);
+    for (let phase = 0; phase < rt_phase.sync; phase++) {
+      const steps = this.steps[phase];
+      if (steps.length === 0 || (resimulating && phase === rt_phase.harvest)) continue;
+      if (phase === rt_phase.boundary) {
+        this.timeline.retire();
+        this.world.expireIndices();
+      }
+      this.runPhase(PHASE_NAMES[phase], steps);
+    }
   }
 
   runSync(): void {
     this.tick = this.timeline.tick;
     try {
-      this.runPhase('sync', this.steps.sync);
+      this.runPhase('sync', this.steps[rt_phase.sync]);
     } finally {
       this.leavePhase();
     }
@@ -155,7 +153,7 @@ export class Schedule implements PhaseClock {
         this.onHarvestError(error);
       }
     };
-    this.steps[phase].push({ name, system: { update } });
+    this.steps[rt_phase[phase]].push({ name, system: { update } });
   }
 
   private addDispatch(subsystem: Subsystem, method: string, input: InputClass): void {
@@ -164,6 +162,6 @@ export class Schedule implements PhaseClock {
     const update = (tick: number): void => {
       for (const { data, meta } of this.inputs.collect(tick, input)) target.call(subsystem, data, meta);
     };
-    this.steps.simulateA.push({ name: `${subsystem.name}.${method}`, system: { update } });
+    this.steps[rt_phase.simulateA].push({ name: `${subsystem.name}.${method}`, system: { update } });
   }
 }

@@ -1,0 +1,22 @@
+#ifndef RETICK_DEFAULTS_H
+#define RETICK_DEFAULTS_H
+
+/* The settings that a runner takes when it is given none, in TypeScript and natively. */
+
+enum {
+    RT_DEFAULT_MAX_ENTITIES = 10000,
+    RT_DEFAULT_MAX_PLAYERS = 8,
+    RT_DEFAULT_FPS = 60,
+    RT_DEFAULT_WINDOW_TICKS = 32,
+    RT_DEFAULT_SIGNAL_BYTES_PER_TICK = 128 << 10,
+    RT_DEFAULT_STATE_BYTES = 256 << 10,
+
+    RT_DEFAULT_INPUTS = 8192,
+    RT_DEFAULT_INPUTS_PER_PLAYER = 1024,
+
+    RT_DEFAULT_SCRATCH_BYTES = 8 << 20,
+    RT_DEFAULT_SCRATCH_BYTES_PER_ROW = 4096,
+    RT_DEFAULT_MAX_SCRATCH_BYTES = 384 << 20,
+};
+
+#endif
