@@ -234,8 +234,7 @@ export interface MathExports {
   readonly rt_length_f32: (out: Pointer, x: Pointer, y: Pointer, count: Uint32) => void;
 }
 
-export const CORE_STAMP: Stamp<CoreExports> = 'abi_4030c9d3';
-export const CORE_STAMP: Stamp<CoreExports> = 'abi_125b9a9b';
+export const CORE_STAMP: Stamp<CoreExports> = 'abi_9c1057f8';
 export const MATH_STAMP: Stamp<MathExports> = 'abi_394df140';
 
 export const RT_MAX_COMPONENTS = 1024;
@@ -253,7 +252,6 @@ export const RT_NO_ENTITY = -1;
 export const RT_HANDLE_INDEX_BITS = 22;
 export const RT_COLLISION_MAX_ROWS = 2097152;
 export const RT_COLLISION_MAX_PAIRS = 4194304;
-export const RT_CURSOR_DISTURBED = 536870912;
 export const RT_DEFAULT_MAX_ENTITIES = 10000;
 export const RT_DEFAULT_MAX_PLAYERS = 8;
 export const RT_DEFAULT_FPS = 60;
@@ -265,6 +263,7 @@ export const RT_DEFAULT_INPUTS_PER_PLAYER = 1024;
 export const RT_DEFAULT_SCRATCH_BYTES = 8388608;
 export const RT_DEFAULT_SCRATCH_BYTES_PER_ROW = 4096;
 export const RT_DEFAULT_MAX_SCRATCH_BYTES = 402653184;
+export const RT_CURSOR_DISTURBED = 536870912;
 export const RT_SERVER_SLOT = 255;
 export const RT_INPUT_JOIN = 65533;
 export const RT_INPUT_RELEASE = 65534;

@@ -1,6 +1,5 @@
 # Generated from the C headers by `npm run build:wasm`. Do not edit.
-set(core_stamp abi_4030c9d3)
-set(core_stamp abi_125b9a9b)
+set(core_stamp abi_9c1057f8)
 set(math_stamp abi_394df140)
 
 set(core_exports

@@ -6,7 +6,10 @@ import type { HashRow } from '../hashing/hash-channel.js';
 export interface HashReporterOptions {
   /** Default: the runner's. */
   readonly inputProvider?: AbstractInputProvider;
-  /** @deprecated Leave it out. Hashes travel beside the log: in it, they would be state and could desync. */
+  /**
+   * Never sent: a hash in the log would be state, and could itself desync.
+   * @deprecated Leave it out.
+   */
   readonly ReportHashInput?: unknown;
 }
 
