@@ -72,10 +72,12 @@ export class Constants {
       if (waitTicks === ticksAlone) publish(target, read());
   }
 
-  /** The objects stay usable. */
+  /** The objects stay usable. If a game has frozen one, the world has to count as open until it is collected. */
   close(): void {
+    const targets = [...this.entries];
+    if (targets.some(([target]) => !Object.isExtensible(target))) return;
     close(this.token);
-    for (const [target, { read }] of this.entries) keep(target, read());
+    for (const [target, { read }] of targets) keep(target, read());
     this.entries.clear();
   }
 }

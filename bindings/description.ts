@@ -9,6 +9,7 @@ import {
   type RecordSchema,
   type Schema,
   type SignalSchema,
+  type TableSchema,
 } from '../schema/model.js';
 import {
   type Pointer,
@@ -52,6 +53,26 @@ function signalsBytes(signals: readonly SignalSchema[]): number {
   return signals.reduce((bytes, signal) => bytes + rt_signal_desc.sizeof + recordBytes(signal) + padding, 0);
 }
 
+/** The world has to fit in 2 GiB as well. */
+const MAX_TABLES_SCRATCH_BYTES = 2 ** 29;
+/** What a delta may add to a value. */
+const CELL_OVERHEAD_BYTES = 32;
+/** A buffer, those that it has outgrown, and a baseline. */
+const COPIES = 6;
+
+/** Room for a snapshot or a delta of full tables. Unused, it is never touched. */
+function tablesScratchBytes({ tables = [] }: Schema): number {
+  const bytesOf = (table: TableSchema): number =>
+    table.fields.reduce(
+      (bytes, { length = 1, replicate }) => bytes + (replicate ? CELL_OVERHEAD_BYTES + 4 * length : 0),
+      recordBytes(table),
+    ) * table.reserve;
+  return Math.min(
+    COPIES * tables.reduce((bytes, table) => bytes + bytesOf(table), 0),
+    MAX_TABLES_SCRATCH_BYTES,
+  );
+}
+
 /** Enough room for `writeWorld`, and so for `writeRecords` of the inputs. */
 export function descriptionBytes(schema: Schema, shardCount: number): number {
   const bytes =
@@ -92,7 +113,7 @@ export class DescriptionWriter {
       [rt_world_desc.input_capacity_u32]: settings.inputCapacity,
       [rt_world_desc.signal_bytes_per_tick_u32]: settings.signalBytesPerTick,
       [rt_world_desc.state_bytes_u32]: settings.stateBytes,
-      [rt_world_desc.scratch_bytes_u32]: settings.scratchBytes,
+      [rt_world_desc.scratch_bytes_u32]: settings.scratchBytes + tablesScratchBytes(schema),
       [rt_world_desc.signals_ptr]: this.writeSignals(schema.signals),
       [rt_world_desc.signal_count_u32]: schema.signals.length,
       [rt_world_desc.table_rows_ptr]: this.writeCounts(reserves),

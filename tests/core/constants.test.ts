@@ -91,3 +91,12 @@ test('the memory of a runner that is dropped and never disposed of is freed', as
   }
   assert.deepEqual([isConstant(), memory.deref()], [false, undefined]);
 });
+
+test("a frozen component does not stop a runner's disposal, or show a later runner's columns", async () => {
+  const frozen = await gameOf(2);
+  frozen.runner.step(LONG);
+  Object.freeze(frozen.runner.get(Position));
+  frozen.runner.dispose();
+  (await gameOf(3)).runner.step(LONG);
+  assertOwnState(frozen, 2, LONG);
+});

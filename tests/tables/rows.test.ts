@@ -2,12 +2,13 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import {
   DeterminismError,
-  type ECSRunner,
+  ECSRunner,
   EntitiesManager,
   type Harvest,
   type RetickError,
   type Subsystem,
 } from 'retick';
+import { ChangeTracker, Snapshot } from 'retick/replication';
 import { syncTest } from 'retick/testing';
 import { WorldFigures } from '../../ts/simulation/inspection/world-figures.js';
 import { WorldInspector } from '../../ts/simulation/inspection/world-inspector.js';
@@ -187,4 +188,28 @@ test('a reading phase has the rows, and no way to change them', async () => {
   tick();
   assert.deepEqual(runner.get(Reader).seen, [4, 1.5, 7]);
   assert.throws(() => tick(), { code: 'WrongPhase' });
+});
+
+test('a row can be inserted from a cursor on one that it moves', async () => {
+  const { runner, tick } = await scripted();
+  const deck = runner.get(Deck);
+  tick(() => {
+    for (const card of [1, 2]) deck.push({ card, odds: [card, -card] });
+    deck.insert(0, deck.getCursor(1));
+    deck.insert(1, { card: 9, odds: deck.getCursor(1).odds });
+  });
+  assert.deepEqual([...deck.unsafe.card.subarray(0, 4)], [2, 9, 1, 2]);
+  assert.deepEqual([...deck.unsafe.odds.subarray(0, 8)], [2, -2, 1, -1, 1, -1, 2, -2]);
+});
+
+test('a table can grow to a large reserve while it is tracked and captured, with the default scratch', async () => {
+  const RESERVE = 300_000;
+  const tables = schema.tables!.map((table) => ({ ...table, reserve: RESERVE }));
+  const grow = system((tick, runner) => runner.get(Orders).resize((tick * RESERVE) / 10));
+  const runner = await ECSRunner.create({ schema: { ...schema, tables }, systems: [grow], config });
+  const tracker = new ChangeTracker(runner);
+  let sentBytes = 0;
+  tracker.onDelta.subscribe((delta) => (sentBytes += delta.bytes.length));
+  runner.step(10);
+  assert.ok(sentBytes > 0 && Snapshot.capture(runner).bytes.length > RESERVE);
 });

@@ -24,7 +24,7 @@ export interface ConfigOptions {
   readonly signalBytesPerTick?: number;
   /** Room for state outside the schema, such as cursors and simulated grids. Default 256 KiB. */
   readonly stateBytes?: number;
-  /** Room for what is not state: filters, queries, indices and mirrors. It grows with `maxEntities` by default. */
+  /** Room for what is not state: filters, indices, snapshots and the like. It grows with `maxEntities` by default. */
   readonly scratchBytes?: number;
 }
 

@@ -12,7 +12,7 @@ export interface SystemStatics {
   readonly inject?: readonly Class[];
   /** Default `simulateA`. */
   readonly phase?: 'simulateA' | 'simulateB';
-  /** All that the system writes. If every system says so, history copies the other columns only when they change. */
+  /** All that the system writes. If every system says so, development mode refuses any other write. */
   readonly writes?: readonly WriteDeclaration[];
 }
 

@@ -1,5 +1,6 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+import type { Schema } from '../../../schema/model.js';
 import { CSystem } from '../compiled/c-system.js';
 import { DivergenceSignal } from '../hashing/divergence-signal.js';
 import { HashVerificationSystem } from './hash-verification-system.js';
@@ -31,7 +32,8 @@ function digestOf(rule: object): string | undefined {
 }
 
 /** 16 hex digits that name the code of a game's rules. Undefined unless a build tool has vouched for all of it. */
-export function rulesIdOf({ systems, subsystems = [], signals = [], setup }: GameRules): string | undefined {
+export function rulesIdOf(game: GameRules & { readonly schema?: Schema }): string | undefined {
+  const { systems, subsystems = [], signals = [], setup, schema } = game;
   const digestsOf = (rules: readonly unknown[]): (string | undefined)[] =>
     rules
       .filter((rule) => !OPTIONAL.includes(rule))
@@ -44,5 +46,7 @@ export function rulesIdOf({ systems, subsystems = [], signals = [], setup }: Gam
   ];
   const digests = parts.flat();
   if (digests.length === 0 || digests.includes(undefined)) return undefined;
-  return bytesToHex(sha256(utf8ToBytes(JSON.stringify(parts)))).slice(0, ID_DIGITS);
+  // The schema's hash leaves these out, but they decide when a table is full.
+  const reserves = schema?.tables?.map(({ reserve }) => reserve) ?? [];
+  return bytesToHex(sha256(utf8ToBytes(JSON.stringify([...parts, ...reserves])))).slice(0, ID_DIGITS);
 }

@@ -2,6 +2,7 @@ import { RetickError } from '../../../bindings/errors.js';
 import { CoreTable } from '../../../bindings/world/table.js';
 import type { TableSchema } from '../../../schema/model.js';
 import { cursorsFor } from './cursors.js';
+import { EntityList } from './entity-column.js';
 import { columnsOf, fieldsOf, type Field, type Init } from './fields.js';
 import { noSuchField } from './given-values.js';
 import { placeInSchema, WorldService, type World } from './world.js';
@@ -9,6 +10,18 @@ import { placeInSchema, WorldService, type World } from './world.js';
 /** @internal The core's number for a generated table. Tables are the last of its records. */
 export function tableRecordOf({ schema, core }: World, Generated: object): number {
   return core.records.length - (schema.tables?.length ?? 0) + placeInSchema(schema, 'tables', Generated);
+}
+
+/** The values themselves if they are plain, and otherwise a copy that no longer reads the columns. */
+function detached<Values extends object>(values: Values): Values {
+  let copy: Record<string, unknown> | undefined;
+  for (const name in values) {
+    const value: unknown = values[name];
+    const isView = ArrayBuffer.isView(value) || value instanceof EntityList;
+    if (!isView && Object.hasOwn(values, name)) continue;
+    (copy ??= { ...values })[name] = isView ? [...(value as Iterable<number>)] : value;
+  }
+  return (copy ?? values) as Values;
 }
 
 /** The base of each generated table: one column for each field, whose rows in use are those below `length`. */
@@ -54,8 +67,10 @@ export abstract class Table<
 
   /** Adds a row before `row`, which may be the length. The later ones move up. */
   insert(row: number, values?: Init<Values>): void {
+    // The values may be a cursor on a row that is about to move.
+    const kept = values && row < this.length ? detached(values) : values;
     this.rows.insert(row);
-    if (values) this.set(row, values);
+    if (kept) this.set(row, kept);
   }
 
   /** Keeps the order, by moving the later rows down. */
