@@ -61,15 +61,16 @@ __attribute__((noinline)) void rt_value_write(uint8_t *at, uint32_t type, double
 }
 
 /* Runs `statement` with `cells` and `values` at each run in turn, and `i` at each of its elements. */
-#define EACH_CELL(c_type, statement)                                                      \
-    for (const rt_run *run = runs; run < runs + run_count; run++) {                       \
-        c_type *restrict cells =                                                          \
-            (c_type *)column->data + run->first; /* NOLINT(bugprone-macro-parentheses) */ \
-        const size_t count = run->count;                                                  \
-        for (size_t i = 0; i < count; i++) (statement);                                   \
-        values += count;                                                                  \
-    }                                                                                     \
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
+#define EACH_CELL(c_type, statement)                                  \
+    for (const rt_run *run = runs; run < runs + run_count; run++) {   \
+        c_type *restrict cells = (c_type *)column->data + run->first; \
+        const size_t count = run->count;                              \
+        for (size_t i = 0; i < count; i++) (statement);               \
+        values += count;                                              \
+    }                                                                 \
     return
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define READ_RUNS(c_type) EACH_CELL(c_type, values[i] = cells[i])
 #define WRITE_RUNS(c_type, fit) EACH_CELL(c_type, cells[i] = (c_type)fit(values[i]))

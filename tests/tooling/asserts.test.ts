@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { nativeBuild } from '../../scripts/lib/native.js';
-import { findFiles, rootDir } from '../../scripts/lib/project.js';
+import { findFiles } from '../../scripts/lib/project.js';
 import { buildTargets } from '../../ts/tools/cli/toolchain/cmake.js';
 
 // An assert leaves the name of its handler in a library, and its file's name wherever it is compiled.
