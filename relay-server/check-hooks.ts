@@ -13,6 +13,7 @@ const HOOKS: KeysOf<RoomHooks> = {
   onPlayerDisconnect: true,
   onPlayerReconnect: true,
   onInput: true,
+  onMessage: true,
   onTick: true,
   onDivergence: true,
   onDesyncReport: true,
@@ -57,9 +58,10 @@ function resemblesHook(name: string): boolean {
   return HOOK_PREFIX.test(name) || closest(name, NAMES) !== undefined;
 }
 
-/** A name that asks a question can only mean one of the two hooks that answer. */
+/** A name that asks a question can only mean one of the hooks that answer. */
 function hookMeantBy(name: string): string | undefined {
   if (!QUESTION_PREFIX.test(name)) return nearestName(name, NAMES);
   if (/input/i.test(name)) return 'onInput';
+  if (/message|chat/i.test(name)) return 'onMessage';
   return /join|player|spectat/i.test(name) ? 'onJoinRequest' : undefined;
 }

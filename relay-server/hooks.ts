@@ -50,6 +50,9 @@ export interface PlayerInput {
   readonly data: Readonly<Record<string, unknown>>;
 }
 
+/** Who gets a message: a group, or the players in some slots. */
+export type Audience = 'all' | 'players' | 'spectators' | readonly number[];
+
 /** A room, as its hooks see it. It may be kept and used later, from a timer for instance. */
 export interface RoomContext {
   readonly code: string;
@@ -66,6 +69,8 @@ export interface RoomContext {
    * and otherwise the first open one.
    */
   emitServerEvent<Data extends object>(input: InputClass<Data> | string, data?: NoInfer<Init<Data>>): number;
+  /** Sends text outside the log, by default to all. */
+  sendMessage(text: string, to?: Audience): void;
   kick(slot: number, message?: string): void;
   /** Ends the match on the tick that an event would land on. `result` goes to the clients as JSON. */
   endMatch(result?: unknown): void;
@@ -115,6 +120,15 @@ export interface RoomHooks {
   onPlayerReconnect?(ctx: RoomContext, player: Player): unknown;
   /** False refuses. The answer is needed at once, so a promise refuses too. */
   onInput?(ctx: RoomContext, player: Player, input: PlayerInput): boolean | undefined;
+  /**
+   * May change the message's `text` and `to`. False, or a sentence for the sender, refuses, and so does a promise.
+   * A spectator's `slot` is -1.
+   */
+  onMessage?(
+    ctx: RoomContext,
+    sender: Player,
+    message: { text: string; to: Audience },
+  ): boolean | string | undefined;
   /** After each tick is sealed. */
   onTick?(ctx: RoomContext, tick: number): unknown;
   /** With `tie`, nobody knows who is wrong, and `slots` are those who will take the others' state. */

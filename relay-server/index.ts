@@ -3,6 +3,7 @@ export { signTicket, type TicketClaims } from '../ts/network/tickets/index.js';
 export type { Authenticate, AuthRequest } from './core/authentication.js';
 export { createRelay, type Relay } from './create-relay.js';
 export {
+  type Audience,
   type DesyncReportFile,
   type FinalState,
   type Identity,

@@ -50,6 +50,7 @@ export const DEFAULT_LIMITS = {
   queueLength: 2000,
   messagesPerSecond: 1000,
   bytesPerSecond: 256 * KIB,
+  chatMessagesPerMinute: 60,
   inputsPerTick: 8,
   inputLeadTicks: 128,
   sendBufferBytes: MIB,

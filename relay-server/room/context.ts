@@ -1,10 +1,12 @@
 import { MAX_RESULT_BYTES } from '../../ts/network/protocol/index.js';
 import { LeaveReason, type RoomContext } from '../hooks.js';
 import type { Admission } from './admission.js';
+import type { Chat } from './chat.js';
 import type { RoomParts } from './parts.js';
 
 interface HookedRoom extends RoomParts {
   readonly admission: Admission;
+  readonly chat: Chat;
   endMatch(resultJson: string): void;
 }
 
@@ -23,6 +25,7 @@ export function createContext(room: HookedRoom, data: Record<string, unknown>): 
     },
     emitServerEvent: (input, values) =>
       room.gate.emitServerEvent(typeof input === 'string' ? input : input.schemaName, values ?? {}),
+    sendMessage: (text, to) => room.chat.announce(text, to),
     kick(slot, message = 'The game removed you from the room.') {
       const member = room.roster.players.find((player) => player.slot === slot);
       if (member) room.admission.dismiss(member, LeaveReason.Kicked, 'Kicked', message);

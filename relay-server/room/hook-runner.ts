@@ -5,8 +5,9 @@ import { isPromise, type Task, wait } from '../support/task.js';
 import type { RoomEnvironment } from './environment.js';
 import type { RoomObserver } from './observer.js';
 
-type Notice = Exclude<keyof RoomHooks, 'onJoinRequest' | 'onInput'>;
-type ArgumentsOf<K extends Notice> = Required<RoomHooks>[K] extends (
+type Question = 'onMessage';
+type Notice = Exclude<keyof RoomHooks, Question | 'onJoinRequest' | 'onInput'>;
+type ArgumentsOf<K extends Notice | Question> = Required<RoomHooks>[K] extends (
   ctx: RoomContext,
   ...rest: infer Rest
 ) => unknown
@@ -57,6 +58,15 @@ export class HookRunner {
     );
     if (isPromise(answer)) this.report('onInput', 'It returned a promise, but must answer at once.');
     return answer === true;
+  }
+
+  /** Why the hook refuses, if it does. */
+  ask<K extends Question>(name: K, ...rest: ArgumentsOf<K>): string | undefined {
+    const hook = this.env.hooks[name] as ((...all: unknown[]) => unknown) | undefined;
+    const answer = this.guard(name, () => hook?.call(this.env.hooks, this.context, ...rest) ?? true);
+    if (isPromise(answer)) this.report(name, 'It returned a promise, but must answer at once.');
+    if (answer === true) return undefined;
+    return (typeof answer === 'string' && answer) || 'The game refused it.';
   }
 
   *checkJoin(request: JoinRequest): Task<void> {

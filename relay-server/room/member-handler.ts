@@ -1,12 +1,14 @@
 import { type Failure, ProtocolError } from '../../ts/network/protocol/index.js';
 import { LeaveReason } from '../hooks.js';
 import type { Admission } from './admission.js';
+import type { Chat } from './chat.js';
 import type { LinkHandler, RoomEnvironment } from './environment.js';
 import type { Member } from './member.js';
 import type { RoomParts } from './parts.js';
 
 interface HandlingRoom extends RoomParts {
   readonly admission: Admission;
+  readonly chat: Chat;
   readonly roomTimeMs: number | undefined;
   startIfDue(): void;
   onRosterChanged(): void;
@@ -60,6 +62,8 @@ export function memberHandler(env: RoomEnvironment, room: HandlingRoom, member: 
       case 'Rematch':
         member.wantsRematch = room.phase === 'ended';
         return room.onRosterChanged();
+      case 'Say':
+        return room.chat.onSay(member, message.text);
       case 'Leave':
         return admission.dismiss(member, LeaveReason.Left, 'Left', 'You left the room.');
       case 'Extension':

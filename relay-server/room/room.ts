@@ -16,6 +16,7 @@ import { Refusal } from '../support/refusal.js';
 import type { Task } from '../support/task.js';
 import { Admission } from './admission.js';
 import { Agreement } from './agreement.js';
+import { Chat } from './chat.js';
 import { createContext } from './context.js';
 import type { Link, LinkHandler, RoomEnvironment } from './environment.js';
 import { Feed } from './feed.js';
@@ -56,6 +57,7 @@ export class Room implements RoomParts, RoomView {
   readonly feed: Feed;
   readonly agreement: Agreement;
   readonly admission: Admission;
+  readonly chat: Chat;
   referee: Referee | undefined;
   phase: Phase;
   firstTick: number;
@@ -104,6 +106,7 @@ export class Room implements RoomParts, RoomView {
     const parts = { env, matchId: plan.matchId, fps: plan.fps, log, roster, feed, hooks, expel };
     this.agreement = new Agreement(parts, checkpoint, facts.vouchedTick);
     this.admission = new Admission(env, this);
+    this.chat = new Chat(env, this);
     if (this.phase === 'ended') this.offerRematch();
     else if (this.phase === 'lobby' && this.hasBarrier) this.waiting = new ReadyBarrier(env, this);
   }

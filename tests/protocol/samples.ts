@@ -53,6 +53,7 @@ export const CLIENT_SAMPLES = listed<ClientMessage>({
   Ready: { ready: true },
   Rematch: {},
   Leave: {},
+  Say: { text: 'gg ß' },
   SetUp: { firstTick: 312 },
 });
 
@@ -102,6 +103,8 @@ export const RELAY_SAMPLES = listed<RelayMessage>({
   Redirect: { url: 'wss://b.example' },
   Lobby: { minPlayers: 2, players: [{ slot: 0, ready: true }] },
   Nudge: {},
+  Said: { text: 'gg ß', from: 'player', slot: 1, playerId: id },
+  RequestRefused: { request: 'message', reason: 'Hook', message: 'No.' },
   Start: { firstTick: 312, roomTimeMs: -1000 },
   MatchEnded: { tick: 5000, resultJson: '{"winner":1}' },
   RematchStatus: { slots: [1], needed: 2 },

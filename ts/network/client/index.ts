@@ -7,6 +7,7 @@ export type {
   Timer,
   Transport,
 } from '../protocol/index.js';
+export type { RefusedRequest, RoomMessage } from '../protocol/lobby-messages.js';
 export type { RefereeStatus } from '../protocol/replica-messages.js';
 export type { RelayConnectionOptions } from './connection-options.js';
 export { ConnectionError, type ConnectionErrorReason } from './link/connection-error.js';

@@ -7,6 +7,7 @@ import {
   type RematchStatus,
   type TransferProgress,
 } from '../protocol/index.js';
+import type { RefusedRequest, RoomMessage } from '../protocol/lobby-messages.js';
 import type { RefereeStatus } from '../protocol/replica-messages.js';
 import {
   checkConditions,
@@ -39,12 +40,18 @@ export class RelayConnection {
   readonly onStateChange: Stream<ConnectionState>;
   /** Fires when any property but `stats` and `conditions` may have changed. */
   readonly onChange: Stream<void>;
+  /** Fires with each message that reaches this client, its own included. */
+  readonly onMessage: Stream<RoomMessage>;
+  /** Fires when something that this client asked of the room was not done. */
+  readonly onRefused: Stream<RefusedRequest>;
 
   constructor(options: RelayConnectionOptions) {
     checkOptions(options);
     this.session = new RoomSession(options);
     this.onStateChange = this.session.onStateChange;
     this.onChange = this.session.onChange;
+    this.onMessage = this.session.lobbyClient.onMessage;
+    this.onRefused = this.session.lobbyClient.onRefused;
   }
 
   get state(): ConnectionState {
@@ -123,6 +130,11 @@ export class RelayConnection {
   simulateDisconnect(durationMs = 0): void {
     checkDuration('durationMs', durationMs);
     if (this.state !== 'idle' && this.state !== 'closed') this.session.link.interrupt(durationMs);
+  }
+
+  /** Sends text outside the log: a player's to the whole room, and a spectator's to the spectators. */
+  sendMessage(text: string): void {
+    this.session.lobbyClient.say(text);
   }
 
   /** Lifts or lowers this player's part of the ready barrier. */

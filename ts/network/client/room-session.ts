@@ -24,6 +24,7 @@ import type { RelayReader } from './link/relay-socket.js';
 import { type ResumeStore, type Seat, TabResumeStore } from './link/resume-store.js';
 import type { SocketContext } from './link/socket-context.js';
 import { webSocketTransport } from './link/websocket-transport.js';
+import { LobbyClient } from './lobby-client.js';
 import { RoomClock } from './timing/room-clock.js';
 
 export type ConnectionState =
@@ -48,6 +49,11 @@ export class RoomSession {
   readonly onStateChange = new Emitter<ConnectionState>();
   /** The seat in the next match, when a rematch is agreed. */
   readonly onRematch = new Emitter<Seat>();
+  readonly lobbyClient = new LobbyClient((request) => {
+    const inRoom = this.welcome !== undefined && this.link.socket?.admitted === true;
+    if (inRoom) this.link.send(request);
+    return inRoom;
+  });
 
   state: ConnectionState = 'idle';
   welcome?: Welcome;
@@ -180,6 +186,7 @@ export class RoomSession {
     if (message.type === 'Welcome' && !this.acceptWelcome(message)) return;
     if (message.type === 'Pong') this.roomClock.onPong(message);
     this.reader?.onMessage(message);
+    this.lobbyClient.receive(message);
     switch (message.type) {
       case 'Welcome':
         return this.welcomed(message);

@@ -1,5 +1,6 @@
 /** What a client sends. docs/formats.md tells the conversation in order. */
 import type { Channel, Role, TransferKind } from './constants.js';
+import type { LobbyRequest } from './lobby-messages.js';
 
 /** What every client of one room must have in common. */
 export interface Build {
@@ -176,6 +177,7 @@ export type ClientMessage =
   | Ready
   | Rematch
   | Leave
+  | LobbyRequest
   | Chunk
   | ChunkReceipt
   | LaneSignal

@@ -37,6 +37,7 @@ import {
   uint,
   uintUpTo,
 } from './fields.js';
+import { lobbyNotices, lobbyRequests, type Table } from './lobby-messages.js';
 import type { Bundle, RelayMessage } from './relay-messages.js';
 import { stretchField } from './stretch-field.js';
 
@@ -48,8 +49,6 @@ export class ProtocolVersionError extends ProtocolError {
     super(`The client speaks protocol version ${version}, and the relay version ${PROTOCOL_VERSION}`);
   }
 }
-
-type Table<M extends { type: string }> = { [T in M['type']]: Field<Omit<Extract<M, { type: T }>, 'type'>> };
 
 const MAX_SLOTS = 256;
 const MAX_SHARDS = 4096;
@@ -139,6 +138,7 @@ const clientTable: Table<ClientMessage> = {
   Rematch: struct({}),
   Leave: struct({}),
   SetUp: struct({ firstTick: uintUpTo(MAX_TICK) }),
+  ...lobbyRequests,
 };
 
 const relayTable: Table<RelayMessage> = {
@@ -195,6 +195,7 @@ const relayTable: Table<RelayMessage> = {
   Queued: struct({ waiting: uint, minPlayers: uint, maxPlayers: uint }),
   Matched: struct({ room: name, resumeToken: name }),
   Nudge: struct({}),
+  ...lobbyNotices,
 };
 
 class MessageCodec<M extends { type: string }> {

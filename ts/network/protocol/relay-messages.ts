@@ -2,6 +2,7 @@
 import type { Verdict } from '../../simulation/hashing/hash-channel.js';
 import type { Chunk, ChunkReceipt, Extension, LaneSignal } from './client-messages.js';
 import type { CloseReason, InputRefusal, SyncCause } from './constants.js';
+import type { LobbyNotice } from './lobby-messages.js';
 import type { Stretch } from './stretch-field.js';
 
 /** Comes before every close by the relay. Its layout is the same in all protocol versions. */
@@ -202,6 +203,7 @@ export type RelayMessage =
   | Queued
   | Matched
   | Nudge
+  | LobbyNotice
   | Chunk
   | ChunkReceipt
   | LaneSignal
