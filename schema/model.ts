@@ -43,7 +43,12 @@ export interface FieldSchema {
   readonly min?: number;
   readonly max?: number;
   /** Set on a list, string or optional value: how much of the field is in use is kept in `countField`. */
-  readonly variable?: { readonly kind: 'list' | 'string' | 'option'; readonly countField: string };
+  readonly variable?: {
+    readonly kind: 'list' | 'string' | 'option';
+    readonly countField: string;
+    /** TypeScript reads the string as a string, and not as its bytes. That is not in the hash. */
+    readonly text?: true;
+  };
   /** When the GPU mirror uploads the field; absent if it stays on the CPU. */
   readonly gpu?: (typeof GPU_MODES)[number];
   /** How the field reaches replica clients; absent if it does not. A count travels with its variable field. */
@@ -129,6 +134,11 @@ export interface FilterSchema {
 /** The records that hold state, each at its number in the core. */
 export function stateRecords(schema: Schema): readonly RecordSchema[] {
   return [...schema.components, ...schema.singletons, ...schema.playerResources, ...(schema.tables ?? [])];
+}
+
+/** Whether the field is the length of a `text` field, which a string makes needless. */
+export function isTextLength(fields: readonly FieldSchema[], index: number): boolean {
+  return index > 0 && fields[index - 1].variable?.text === true;
 }
 
 export function fieldBytes(field: FieldSchema): number {

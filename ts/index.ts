@@ -85,4 +85,5 @@ export type { Query } from './simulation/world/query.js';
 export { PlayerRecord, Singleton } from './simulation/world/records.js';
 export { Relations } from './simulation/world/relations.js';
 export { Table } from './simulation/world/table.js';
+export type { TextColumn } from './simulation/world/text.js';
 export type { Tracks } from './simulation/world/tracks.js';

@@ -46,9 +46,10 @@ export function readFieldType(
   }
   const maxLength = reader.count(options.maxLength, LIMITS.arrayLength);
   const optional = reader.boolean(options.optional) === true;
-  const isString = textOf(written) === 'string';
+  const isText = textOf(written) === 'text';
+  const isString = isText || textOf(written) === 'string';
   if (isString && !options.maxLength) {
-    const hint = 'Write { type: string, maxLength: 32 }, counting UTF-8 bytes.';
+    const hint = 'Write { type: text, maxLength: 32 }, counting UTF-8 bytes.';
     reader.add(written, 'A string needs a maximum length.', hint);
     return undefined;
   }
@@ -64,7 +65,7 @@ export function readFieldType(
     return undefined;
   }
   const variable = { kind: isString ? 'string' : 'list', countField: `${field.key}Length` } as const;
-  return { type: base.type, length: maxLength, variable };
+  return { type: base.type, length: maxLength, variable: isText ? { ...variable, text: true } : variable };
 }
 
 function parseType(value: Value, reader: Reader): FieldType | undefined {
@@ -87,7 +88,7 @@ function parseType(value: Value, reader: Reader): FieldType | undefined {
 }
 
 function typeHint(name: string): string {
-  if (name === 'string') return 'Write { type: string, maxLength: 32 }.';
+  if (name === 'string' || name === 'text') return 'Write { type: text, maxLength: 32 }.';
   if (/^(u?int|[iu])64$/.test(name)) return 'There are no 64-bit integers: use uint32[2] or float64.';
   return suggest(FOREIGN_NAMES.get(name.toLowerCase()) ?? name, SCALAR_TYPES);
 }

@@ -126,7 +126,10 @@ function fieldType(types: readonly string[]): Json {
 function record(section: RecordSection): Json {
   const { holds, recordOptions, fieldOptions } = SECTIONS[section];
   const type = definition(`${holds}Type`);
-  const options = pick({ ...FIELD_OPTIONS, type: { anyOf: [type, { const: 'string' }] } }, fieldOptions);
+  const options = pick(
+    { ...FIELD_OPTIONS, type: { anyOf: [type, { enum: ['text', 'string'] }] } },
+    fieldOptions,
+  );
   const forms = [type, closed(options, ['type']), ...(section === 'components' ? [EVENT] : [])];
   return {
     ...(section === 'tables'

@@ -47,10 +47,12 @@ components:
 
 singletons:
   Clock: { turns: uint32, angle: float64 }
+  Banner: { words: { type: text, maxLength: 16 } }
 
 inputs:
   Steer: { $held: true, x: { type: float32, min: -1, max: 1 }, y: float32, boost: bool }
   Fire: { power: float32, spread: 'int16[2]', target: entity }
+  Say: { words: { type: text, maxLength: 16 } }
 
 signals:
   Fired: { x: float32, shooter: entity }

@@ -11,7 +11,20 @@ import {
 } from 'retick';
 import { MathOps } from 'retick/math';
 import { Collision } from 'retick/scene';
-import { Chosen, Clock, createRunner, Fire, Fired, Mover, Movers, Spark, Sparks, Steer } from './gen/core.js';
+import {
+  Banner,
+  Chosen,
+  Clock,
+  createRunner,
+  Fire,
+  Fired,
+  Mover,
+  Movers,
+  Say,
+  Spark,
+  Sparks,
+  Steer,
+} from './gen/core.js';
 
 const WARM_UP_FRAMES = 30_000;
 const FRAMES = 2000;
@@ -67,6 +80,7 @@ function spawning(runner: ECSRunner): (tick: number) => void {
   };
 }
 
+const say = { words: 'gg é語🙂' };
 const steer = { x: 0, y: -2, boost: true };
 const fire = { power: 3, spread: [1, 2], target: 3 };
 
@@ -85,6 +99,20 @@ const GAMES: Record<string, Game> = {
       return (tick) => {
         for (const { data, meta } of inputs.collectTickRPCs(tick, Steer)) x[meta.playerSlot] = data.x;
         for (const { data } of inputs.collectTickRPCs(tick, Fire)) speed[data.target] = data.power;
+      };
+    },
+  },
+  text: {
+    drainInputs: (_tick, addRPC) => addRPC(Say, say),
+    system(runner) {
+      const [inputs, banner, clock] = [
+        runner.get(AbstractInputProvider),
+        runner.get(Banner),
+        runner.get(Clock),
+      ];
+      return (tick) => {
+        for (const { data } of inputs.collectTickRPCs(tick, Say)) banner.words = data.words;
+        clock.turns = banner.words.length;
       };
     },
   },

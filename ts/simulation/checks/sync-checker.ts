@@ -137,8 +137,7 @@ export class SyncChecker implements TickObserver {
    */
   private taint(data: object): void {
     for (const [key, value] of Object.entries(data) as [string, unknown][]) {
-      const other =
-        typeof value === 'number' ? Number(value === 0) : typeof value === 'boolean' ? !value : value;
+      const other = unlike(value);
       const get = (): unknown => {
         this.readKeptRPC = true;
         return this.rerunning ? other : value;
@@ -199,4 +198,9 @@ export class SyncChecker implements TickObserver {
     if (call) return `The system calls ${call}. ${remedyFor(call)}`;
     return 'The system reads something that a rollback does not restore, such as a JavaScript field.';
   }
+}
+
+function unlike(value: unknown): unknown {
+  if (typeof value === 'string') return value === '' ? '?' : '';
+  return typeof value === 'number' ? Number(value === 0) : typeof value === 'boolean' ? !value : value;
 }

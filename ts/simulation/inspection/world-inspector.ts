@@ -24,6 +24,7 @@ function showScalar(value: unknown, { type }: FieldSchema): string {
 }
 
 function show(value: unknown, field: FieldSchema): string {
+  if (typeof value === 'string') return JSON.stringify(value);
   if (field.length === undefined) return showScalar(value, field);
   const shown = [...(value as Iterable<number>)]
     .slice(0, ELEMENTS_SHOWN)

@@ -2,12 +2,14 @@
 import { isReference, newArray, type NumberArray, type NumberType } from '../../../bindings/columns.js';
 import {
   fieldBytes,
+  isTextLength,
   recordBytes,
   TYPE_BYTES,
   type FieldSchema,
   type RecordSchema,
 } from '../../../schema/model.js';
 import { asList, countFor, noSuchField } from '../world/given-values.js';
+import { readText, writeText } from '../world/text.js';
 
 /** Turns rows into the handles that travel, and back. */
 export interface Handles {
@@ -65,7 +67,8 @@ function saturate(value: number, { min = -Infinity, max = Infinity }: FieldSchem
   return Number.isFinite(value) ? Math.min(Math.max(value, min), max) : value;
 }
 
-function blankValue({ type, length }: FieldSchema): unknown {
+function blankValue({ type, length, variable }: FieldSchema): unknown {
+  if (variable?.text) return '';
   if (length !== undefined) return newArray(isReference(type) ? 'int32' : type, length);
   return type === 'bool' ? false : 0;
 }
@@ -104,6 +107,11 @@ export class RecordCodec {
     for (let index = 0; index < this.fields.length; index++) {
       const field = this.fields[index];
       const value = data?.[field.name];
+      if (field.variable?.text ?? (field.variable?.kind === 'string' && typeof value === 'string')) {
+        const bytes = writeText(view, field.offset, field.length ?? 0, value ?? '', field.label);
+        this.writeElement(view, this.fields[++index], 0, bytes);
+        continue;
+      }
       if (field.length === undefined) this.writeElement(view, field, 0, value);
       else this.writeList(view, field, field.length, value);
       if (!field.variable || value === undefined || value === null) continue;
@@ -115,7 +123,8 @@ export class RecordCodec {
   /** An object for `read` to fill. */
   blank(): Payload {
     const payload: Payload = {};
-    for (const field of this.fields) payload[field.name] = blankValue(field);
+    for (const [index, field] of this.fields.entries())
+      if (!isTextLength(this.fields, index)) payload[field.name] = blankValue(field);
     return payload;
   }
 
@@ -125,6 +134,12 @@ export class RecordCodec {
       if (field.length === undefined) {
         const value = this.readElement(view, start, field, 0);
         into[field.name] = field.type === 'bool' ? value !== 0 : value;
+        continue;
+      }
+      if (field.variable?.text) {
+        const bytes = Math.min(this.readElement(view, start, this.fields[++index], 0), field.length);
+        const last = into[field.name];
+        into[field.name] = readText(view, start + field.offset, bytes, typeof last === 'string' ? last : '');
         continue;
       }
       const list = into[field.name] as NumberArray;

@@ -11,6 +11,7 @@ import type { Class } from '../world/injection.js';
 import type { PRNG } from '../world/prng.js';
 import type { PlayerRecord, Singleton } from '../world/records.js';
 import type { Table } from '../world/table.js';
+import type { TextColumn } from '../world/text.js';
 import type { World } from '../world/world.js';
 
 /** In the order they run. `sync` follows a frame's ticks; the others are parts of each tick. */
@@ -18,7 +19,7 @@ export const PHASE_NAMES = Object.keys(rt_phase) as readonly PhaseName[];
 export type PhaseName = keyof typeof rt_phase;
 
 export type ReadOnlyFields<Fields> = {
-  readonly [Name in keyof Fields]: Fields[Name] extends EntityColumn | EntityList
+  readonly [Name in keyof Fields]: Fields[Name] extends EntityColumn | EntityList | TextColumn
     ? Pick<Fields[Name], 'get'>
     : Fields[Name] extends NumberArray
       ? ArrayLike<number> & Iterable<number>

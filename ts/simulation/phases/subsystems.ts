@@ -22,7 +22,8 @@ function fitsInteger(value: unknown, type: ScalarType): boolean {
   return typeof value === 'number' && newArray(type, 1).fill(value)[0] === value;
 }
 
-function fits(value: unknown, { type, length }: FieldSchema): boolean {
+function fits(value: unknown, { type, length, variable }: FieldSchema): boolean {
+  if (variable?.kind === 'string' && typeof value === 'string') return true;
   const fitsOne = (element: unknown): boolean =>
     type === 'bool' && length === undefined
       ? typeof element === 'boolean'

@@ -15,6 +15,7 @@ class Cursor {
 /** Gives an object a property for each field, which reads and writes one row. */
 function defineFields(target: object, fields: readonly Field[]): void {
   fields.forEach((field, index) => {
+    if (field.hidden) return;
     Object.defineProperty(target, field.name, {
       enumerable: true,
       get(this: Cursor): unknown {

@@ -1,15 +1,23 @@
 import { isReference, type NumberArray } from '../../../bindings/columns.js';
-import type { FieldSchema } from '../../../schema/model.js';
+import { type FieldSchema, isTextLength } from '../../../schema/model.js';
 import { EntityColumn, EntityList } from './entity-column.js';
 import { asList, countFor } from './given-values.js';
+import { TextColumn } from './text.js';
 import type { World } from './world.js';
+
+/** Bytes with a length may be a `string` field, which takes text too. */
+type TextFor<Values, Name extends keyof Values> = Values[Name] extends Uint8Array
+  ? `${Name & string}Length` extends keyof Values
+    ? string
+    : never
+  : never;
 
 /** Values to write: every field is optional, and an array may be any list of numbers, or a shorter one. */
 export type Init<Values> = {
   readonly [Name in keyof Values]?: Values[Name] extends EntityList
     ? ArrayLike<number> | EntityList
     : Values[Name] extends ArrayLike<number>
-      ? ArrayLike<number>
+      ? ArrayLike<number> | TextFor<Values, Name>
       : Values[Name];
 };
 
@@ -18,7 +26,11 @@ export interface Field {
   readonly name: string;
   readonly isArray: boolean;
   readonly column: NumberArray | EntityColumn;
-  /** A number, a boolean, or for an array a new view of it. */
+  /** Set on a `text` field. */
+  readonly text?: TextColumn;
+  /** The length of a `text` field, which only `unsafe` shows. */
+  readonly hidden?: boolean;
+  /** A number, a boolean, a string, or for an array a new view of it. */
   read(row: number): unknown;
   /** A field of varying size also sets its length or flag: to the one among `others`, or else from the value. */
   write(row: number, value: unknown, others?: Readonly<Record<string, unknown>>): void;
@@ -65,6 +77,24 @@ function withCount(field: Field, schema: FieldSchema, label: string, count: Fiel
   };
 }
 
+function withText(field: Field, schema: FieldSchema, label: string, count: Field): Field {
+  const text = new TextColumn(
+    field.column as Uint8Array,
+    count.column as Uint16Array,
+    schema.length ?? 0,
+    label,
+  );
+  if (schema.variable?.text) {
+    const write = (row: number, value: unknown): void => text.set(row, value as string);
+    return { ...field, isArray: false, text, read: (row) => text.get(row), write };
+  }
+  return {
+    ...field,
+    write: (row, value, others) =>
+      typeof value === 'string' ? text.set(row, value) : field.write(row, value, others),
+  };
+}
+
 /** A record's `refs`, or its `unsafe`. */
 export function columnsOf(fields: Iterable<Field>, references: boolean): object {
   const wanted = [...fields].filter(({ column }) => column instanceof EntityColumn === references);
@@ -89,9 +119,11 @@ export function fieldsOf(world: World, record: number): Field[] {
     };
   });
   // A count is the field after the one that it counts.
-  return fields.map((field, index) =>
-    schemas[index].variable
-      ? withCount(field, schemas[index], `${recordName}.${field.name}`, fields[index + 1])
-      : field,
-  );
+  return fields.map((field, index) => {
+    const schema = schemas[index];
+    if (!schema.variable) return isTextLength(schemas, index) ? { ...field, hidden: true } : field;
+    const label = `${recordName}.${field.name}`;
+    const counted = withCount(field, schema, label, fields[index + 1]);
+    return schema.variable.kind === 'string' ? withText(counted, schema, label, fields[index + 1]) : counted;
+  });
 }

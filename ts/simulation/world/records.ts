@@ -17,8 +17,8 @@ export abstract class Singleton extends WorldBound {
 export abstract class PlayerRecord extends WorldBound {
   constructor(world: World) {
     super();
-    for (const { name, column } of fieldsOf(world, recordOf(world, new.target))) {
-      Object.defineProperty(this, name, { value: column, enumerable: true });
+    for (const { name, column, text, hidden } of fieldsOf(world, recordOf(world, new.target))) {
+      if (!hidden) Object.defineProperty(this, name, { value: text ?? column, enumerable: true });
     }
     Object.preventExtensions(this);
   }

@@ -1,9 +1,12 @@
 import { RT_FIX16_ONE } from '../../../../bindings/limits.js';
-import type { FieldSchema, InputSchema, Schema } from '../../../../schema/model.js';
+import { type FieldSchema, type InputSchema, isTextLength, type Schema } from '../../../../schema/model.js';
+import { checkText } from '../../../simulation/world/text.js';
 import type { SeededRandom } from '../network/seeded-random.js';
 
 const HELD_CHANGES_PER_SECOND = 4;
 const TAPS_PER_SECOND = 1;
+/** Of each length in UTF-8, and some that mean something in markup. */
+const CHARACTERS = [...'aZ 0<&"é語🙂'];
 
 /** Rolls one tick of a player who presses everything, with values from all over each field's range. */
 export function rollInputs(
@@ -16,14 +19,26 @@ export function rollInputs(
     const perSecond = input.held ? HELD_CHANGES_PER_SECOND : TAPS_PER_SECOND;
     if (input.from === 'server' || !random.chance(perSecond / fps)) continue;
     const data: Record<string, unknown> = {};
-    for (const field of input.fields) {
+    for (const [index, field] of input.fields.entries()) {
       const { length } = field;
+      if (field.variable?.text) data[field.name] = rollText(length ?? 0, random);
+      if (field.variable?.text ?? isTextLength(input.fields, index)) continue;
       data[field.name] = length
         ? Array.from({ length }, () => Number(roll(field, random)))
         : roll(field, random);
     }
     add(input, data);
   }
+}
+
+function rollText(maxBytes: number, random: SeededRandom): string {
+  let text = '';
+  for (let left = random.chance(0.2) ? maxBytes : random.integer(0, maxBytes); left > 0;) {
+    const character = random.pick(CHARACTERS);
+    left -= checkText(character, Infinity, 'A character');
+    if (left >= 0) text += character;
+  }
+  return text;
 }
 
 function roll(field: FieldSchema, random: SeededRandom): number | boolean {
