@@ -6,7 +6,7 @@ import type { RoomHooks } from './hooks.js';
 import type { Limits, QueueSettings, RoomSettings } from './settings.js';
 import type { Logger } from './support/logger.js';
 
-export interface RoomOptions extends Partial<Omit<RoomSettings, 'seed' | 'rulesId'>> {
+export interface RoomOptions extends Partial<Omit<RoomSettings, 'seed' | 'rulesId' | 'dataHashes'>> {
   /** A number or 16 bytes. Random for each match by default. */
   readonly seed?: number | Uint8Array;
 }

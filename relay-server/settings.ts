@@ -1,6 +1,7 @@
 import { inspect } from 'node:util';
 import { describeUnknownKey } from '../schema/known-keys.js';
 import { SERVER_SLOT } from '../ts/network/protocol/index.js';
+import type { DataHash } from '../ts/simulation/data/game-data.js';
 
 export interface RoomSettings {
   readonly maxPlayers: number;
@@ -34,6 +35,8 @@ export interface RoomSettings {
    * @internal
    */
   readonly rulesId?: string;
+  /** @internal The same goes for these. */
+  readonly dataHashes?: readonly DataHash[];
 }
 
 const KIB = 1024;
@@ -167,7 +170,7 @@ export function roomDefaults(fps = 60): RoomSettings {
   };
 }
 
-export function resolveRoomSettings({ rulesId, ...given }: Partial<RoomSettings> = {}): RoomSettings {
+export function resolveRoomSettings({ rulesId, dataHashes, ...given }: Partial<RoomSettings> = {}): RoomSettings {
   const settings = resolve('room', given, roomDefaults(given.fps), {
     maxPlayers: PLAYERS,
     minPlayers: PLAYERS,
@@ -184,7 +187,7 @@ export function resolveRoomSettings({ rulesId, ...given }: Partial<RoomSettings>
   checkPlayers('room', settings);
   if (settings.gameVersion !== undefined) expectKind('room.gameVersion', settings.gameVersion, 'text');
   if (settings.shards !== undefined) expectKind('room.shards', settings.shards, 'a list');
-  return { ...settings, rulesId };
+  return { ...settings, rulesId, dataHashes };
 }
 
 export function resolveLimits(given: Partial<Limits> = {}): Limits {

@@ -21,6 +21,8 @@ export interface Size {
   earlierRunners?: number;
   /** Matches that take turns, a frame each. */
   runners?: number;
+  /** Of static data, in one typed array. */
+  dataBytes?: number;
 }
 
 const DEPTH = 8;
@@ -69,7 +71,7 @@ const idleSystem = (): SystemClass =>
 
 export function createWorld(
   Move: SystemClass,
-  { count, capacity = count, predictionWindow, idleSystems = 0 }: Size,
+  { count, capacity = count, predictionWindow, idleSystems = 0, dataBytes }: Size,
 ): Promise<ECSRunner> {
   const prefab = Prefab.create()
     .with(Transform2d)
@@ -78,6 +80,7 @@ export function createWorld(
   return createRunner({
     systems: [PokeSystem, Move, ...Array.from({ length: idleSystems }, idleSystem)],
     config: { maxEntities: capacity, predictionWindow },
+    data: dataBytes ? { level: new Uint8Array(dataBytes).fill(1) } : undefined,
     inputProvider: new LateInputs(),
     setup: (runner) => runner.get(EntitiesManager).spawn(prefab, count),
   });

@@ -17,9 +17,9 @@ export interface Client {
 }
 
 export function buildOf({ schema, settings, referee }: RoomEnvironment): RelayBuild {
-  const { gameVersion, rulesId, maxEntities, shards, replicasOnly } = settings;
+  const { gameVersion, rulesId, dataHashes, maxEntities, shards, replicasOnly } = settings;
   const refereed = referee !== undefined;
-  return { schemaHash: schema.hash, gameVersion, rulesId, maxEntities, shards, replicasOnly, refereed };
+  return { schemaHash: schema.hash, gameVersion, rulesId, dataHashes, maxEntities, shards, replicasOnly, refereed };
 }
 
 export function idOf(build: RelayBuild): string {

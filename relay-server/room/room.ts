@@ -117,6 +117,7 @@ export class Room implements RoomParts, RoomView {
     return {
       schema: this.env.schema,
       firstTick: this.firstTick,
+      dataHashes: this.env.settings.dataHashes ?? build.dataHashes,
       config: { seed: fromHex(seed), fps, maxPlayers, gameVersion, maxEntities, shards },
     };
   }

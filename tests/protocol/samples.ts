@@ -12,6 +12,8 @@ const build = {
   schemaHash: hash,
   gameVersion: '1.2 ß',
   rulesId: hash,
+  dataHashes: [{ name: 'level', hash }],
+  someData: false,
   maxEntities: 1000,
   shards: [400, 600],
 };

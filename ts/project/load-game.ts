@@ -33,6 +33,7 @@ const GAME_EXPORTS: Readonly<Record<string, (value: unknown) => boolean>> = {
   subsystems: Array.isArray,
   setup: (value) => typeof value === 'function',
   config: isObject,
+  data: isObject,
   referee: isObject,
 };
 

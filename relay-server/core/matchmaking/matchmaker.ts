@@ -66,6 +66,7 @@ export class Matchmaker {
         mode,
         build.gameVersion,
         build.rulesId,
+        replica || build.dataHashes,
         build.maxEntities,
         build.shards,
         replica,

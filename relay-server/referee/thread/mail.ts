@@ -1,5 +1,6 @@
 /** The envelopes in which orders and reports cross to a worker thread and back. */
 import type { ConfigOptions } from '../../../ts/index.js';
+import type { DataHash } from '../../../ts/simulation/data/game-data.js';
 import type { Order, Report } from '../messages.js';
 
 export const NO_LINE = 0;
@@ -23,6 +24,7 @@ export interface GameFacts {
 /** The settings that the game's module gives its rooms. */
 interface RoomDefaults extends Pick<ConfigOptions, 'fps' | 'maxPlayers'> {
   readonly rulesId: string | undefined;
+  readonly dataHashes: readonly DataHash[];
   readonly replicasOnly: boolean;
   readonly gameVersion: string;
   readonly maxEntities: number;

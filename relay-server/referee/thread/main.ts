@@ -1,6 +1,7 @@
 // A referee's worker thread: loads the game's module, and plays a match for each line that is opened.
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { ECSConfig } from '../../../ts/index.js';
+import { gameDataOf } from '../../../ts/simulation/data/game-data.js';
 import { rulesIdOf } from '../../../ts/simulation/runner/rules-id.js';
 import { loadGame } from '../../../ts/project/load-game.js';
 import { messageOf } from '../../support/logger.js';
@@ -18,10 +19,11 @@ function factsOf(game: RefereedGame): GameFacts {
   const { gameVersion, maxEntities, shards } = new ECSConfig(config);
   const { fps, maxPlayers } = config;
   const rulesId = rulesIdOf(game);
+  const dataHashes = gameDataOf(game.data).hashes;
   const replicasOnly = hasSecrets(schema, referee);
   return {
     hasSetup: game.setup !== undefined,
-    room: { gameVersion, rulesId, maxEntities, shards, fps, maxPlayers, replicasOnly },
+    room: { gameVersion, rulesId, dataHashes, maxEntities, shards, fps, maxPlayers, replicasOnly },
   };
 }
 

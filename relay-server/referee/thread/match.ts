@@ -1,5 +1,6 @@
 import { describeUnknownKey } from '../../../schema/known-keys.js';
 import { ECSConfig, ECSRunner, type GameModule, type Signal } from '../../../ts/index.js';
+import { gameOf } from '../../../ts/simulation/runner/options.js';
 import type { SchemaClass } from '../../../ts/simulation/world/world.js';
 import type { Inspection } from '../../../ts/simulation/inspection/inspection.js';
 import { WorldInspector } from '../../../ts/simulation/inspection/world-inspector.js';
@@ -61,13 +62,13 @@ export class RefereedMatch {
     measures: boolean,
     report: (report: Report) => void,
   ): Promise<RefereedMatch> {
-    const { schema, systems, signals, subsystems, setup, referee = {} } = game;
+    const { schema, referee = {} } = game;
     const own = new ECSConfig({ ...game.config, ...order.config });
     const config = { ...game.config, ...order.config, scratchBytes: scratchBytesWithSeats(schema, own) };
     const entries: LogEntry[] = [];
     const state = order.checkpoint && unpack(order.checkpoint);
     const inputProvider = new SealedInputProvider({ state }, () => entries);
-    const options = { schema, systems, signals, subsystems, setup, config, inputProvider };
+    const options = { ...gameOf(game), config, inputProvider };
     return new RefereedMatch(await ECSRunner.create(options), referee, order, entries, report, measures);
   }
 

@@ -47,14 +47,12 @@ export abstract class OnlineProvider extends AbstractInputProvider {
   }
 
   /** @internal Connects, and resolves once there is enough to build a world from. */
-  protected join({ schema, config, rulesId, hasSetup }: GameBuild, role?: Role): Promise<Welcome> {
+  protected join({ schema, config, rulesId, dataHashes, hasSetup }: GameBuild, role?: Role): Promise<Welcome> {
     const { gameVersion, maxEntities, shards } = config;
     const { client, connection } = this;
     client.inputSchemas.push(...schema.inputs);
-    connection.session.open({ schemaHash: schema.hash, gameVersion, rulesId, maxEntities, shards }, client, {
-      role,
-      hasSetup,
-    });
+    const build = { schemaHash: schema.hash, gameVersion, rulesId, dataHashes, maxEntities, shards };
+    connection.session.open({ ...build, someData: role === 'replica' }, client, { role, hasSetup });
     return client.joined;
   }
 

@@ -63,8 +63,8 @@ export class ReplicaInputProvider extends OnlineProvider {
     return { bufferTicks: this.source.buffer?.delayTicks ?? 0, snapshots, refusedDeltas };
   }
 
-  override async open({ schema, config }: GameBuild): Promise<MatchStart> {
-    const { fps, maxPlayers } = await this.join({ schema, config }, 'replica');
+  override async open({ schema, config, dataHashes }: GameBuild): Promise<MatchStart> {
+    const { fps, maxPlayers } = await this.join({ schema, config, dataHashes }, 'replica');
     return { config: { fps, maxPlayers } };
   }
 

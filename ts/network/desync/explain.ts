@@ -1,8 +1,10 @@
 import { isSimulating } from '../../simulation/phases/schedule.js';
+import { gameDataOf } from '../../simulation/data/game-data.js';
 import type { GameModule } from '../../simulation/runner/options.js';
 import type { StatePlace } from '../../simulation/state/places.js';
 import { type StateDifference, StateView } from '../../simulation/state/state-view.js';
 import { expectSameGame } from '../replay/playback.js';
+import { expectSameData } from '../replay/stored-data.js';
 import { expectLoadedTick } from '../replay/stored-state.js';
 import type { DesyncReport, DesyncSide, SystemHash } from './desync-report.js';
 import { Rerun } from './rerun.js';
@@ -42,6 +44,7 @@ interface ModuleRun {
 /** Compares a report's two results. With the game, it also runs the tick to see which systems write what. */
 export async function explainDesync(report: DesyncReport, game?: GameModule): Promise<Explanation> {
   if (game) expectSameGame(report, game.schema, String(game.config?.gameVersion ?? ''));
+  if (game) expectSameData(report, gameDataOf(game.data).hashes);
   const { comparedTick, found } = await compareResults(report);
   const run = game && (await runModule(report, game, comparedTick ?? report.tick, found));
   const differences = found.map((difference) => ({

@@ -1,4 +1,4 @@
-import type { GameModule } from '../../simulation/runner/options.js';
+import { type GameModule, gameOf } from '../../simulation/runner/options.js';
 import { ECSRunner } from '../../simulation/runner/runner.js';
 import type { Simulation } from '../../simulation/rollback/simulation.js';
 import { isSimulating } from '../../simulation/phases/schedule.js';
@@ -25,21 +25,12 @@ export class Rerun {
   }
 
   static async open(game: GameModule, excerpt: Excerpt): Promise<Rerun> {
-    const { schema, systems, signals, subsystems, setup, config } = game;
     const inputProvider = new SealedInputProvider(
       { config: excerpt.config },
       (tick) => excerpt.inputs.filter((entry) => entry.tick === tick),
       excerpt.playerSlot,
     );
-    const runner = await ECSRunner.create({
-      schema,
-      systems,
-      signals,
-      subsystems,
-      setup,
-      config,
-      inputProvider,
-    });
+    const runner = await ECSRunner.create({ ...gameOf(game), inputProvider });
     runner.Simulation.loadState(excerpt.state, { quietUntil: 2 ** 31 });
     return new Rerun(runner);
   }

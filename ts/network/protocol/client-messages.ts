@@ -1,4 +1,5 @@
 /** What a client sends. docs/formats.md tells the conversation in order. */
+import type { DataHash } from '../../simulation/data/game-data.js';
 import type { Channel, Role, TransferKind } from './constants.js';
 import type { LobbyRequest } from './lobby-messages.js';
 
@@ -8,6 +9,9 @@ export interface Build {
   readonly gameVersion: string;
   /** Names the code of the rules. Absent for a replica, and for a build that cannot tell. */
   readonly rulesId?: string;
+  readonly dataHashes?: readonly DataHash[];
+  /** A replica runs no rules, so it need have only the items that its view reads. */
+  readonly someData?: boolean;
   readonly maxEntities: number;
   readonly shards: readonly number[];
 }

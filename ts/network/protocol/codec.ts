@@ -1,4 +1,5 @@
 /** A message is one type byte, its place in a table below, and then its fields. `Hello`, `Enqueue` and `Closing` keep their places in every version. */
+import { MAX_DATA_ITEMS } from '../../simulation/data/encoding.js';
 import { ByteReader, ByteWriter, ProtocolError } from './bytes.js';
 import type { Build, ClientMessage, LogPosition, ProposedInput } from './client-messages.js';
 import {
@@ -65,6 +66,8 @@ const build = struct<Build>({
   schemaHash: hash,
   gameVersion: name,
   rulesId: optional(hash),
+  dataHashes: optional(list(struct({ name, hash }), MAX_DATA_ITEMS)),
+  someData: optional(bool),
   maxEntities: uint,
   shards: list(uint, MAX_SHARDS),
 });

@@ -83,6 +83,7 @@ export const CLOSE_REASONS = [
   'RulesMismatch',
   'Desynced',
   'SystemFailed',
+  'DataMismatch',
 ] as const;
 export type CloseReason = (typeof CLOSE_REASONS)[number];
 

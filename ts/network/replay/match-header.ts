@@ -1,5 +1,6 @@
 import { bytesToHex, hexToBytes } from '@noble/hashes/utils.js';
 import { type Schema, TYPE_BYTES } from '../../../schema/model.js';
+import type { DataHash } from '../../simulation/data/game-data.js';
 import { SERVER_SLOT } from '../../simulation/inputs/log-entry.js';
 import {
   decodeJson,
@@ -34,6 +35,8 @@ export interface MatchHeader {
   readonly config: MatchConfig;
   /** The tick that `setup` left, if not 0. */
   readonly firstTick?: number;
+  /** @internal Of the game's own data that the match used. */
+  readonly dataHashes?: readonly DataHash[];
 }
 
 interface StoredHeader extends Omit<MatchHeader, 'config'> {
@@ -79,16 +82,17 @@ const isStoredHeader = objectWith({
     gameVersion: isText,
   }),
   firstTick: optional(isTick),
+  dataHashes: optional(listOf(objectWith({ name: isName, hash: isHash }))),
 });
 
-export function encodeMatchHeader({ schema, config, firstTick }: MatchHeader): Uint8Array {
+export function encodeMatchHeader({ schema, config, firstTick = 0, dataHashes }: MatchHeader): Uint8Array {
   const settings = { ...settingsOf(config), seed: bytesToHex(config.seed) };
-  return encodeJson({ schema, config: settings, firstTick: firstTick ?? 0 } satisfies StoredHeader);
+  return encodeJson({ schema, config: settings, firstTick, dataHashes: dataHashes?.length ? dataHashes : undefined } satisfies StoredHeader);
 }
 
 export function decodeMatchHeader(body: Uint8Array): MatchHeader {
-  const { schema, config, firstTick } = decodeJson(body, isStoredHeader, 'header') as StoredHeader;
-  return { schema, config: { ...settingsOf(config), seed: hexToBytes(config.seed) }, firstTick };
+  const { schema, config, firstTick, dataHashes } = decodeJson(body, isStoredHeader, 'header') as StoredHeader;
+  return { schema, config: { ...settingsOf(config), seed: hexToBytes(config.seed) }, firstTick, ...(dataHashes && { dataHashes }) };
 }
 
 /** Leaves out whatever else the object holds, which is no business of the file's. */

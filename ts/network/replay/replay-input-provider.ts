@@ -1,15 +1,14 @@
 import { checkOptionKeys } from '../../../bindings/check-options.js';
 import { RetickError } from '../../../bindings/errors.js';
-import type { Schema } from '../../../schema/model.js';
-import type { ECSConfig } from '../../simulation/config.js';
 import { Emitter, type Stream } from '../../simulation/emitter.js';
-import { AbstractInputProvider, type MatchStart } from '../../simulation/runner/input-provider.js';
+import { AbstractInputProvider, type GameBuild, type MatchStart } from '../../simulation/runner/input-provider.js';
 import { TickClock } from '../../simulation/runner/tick-clock.js';
 import type { ECSRunner } from '../../simulation/runner/runner.js';
 import type { Simulation } from '../../simulation/rollback/simulation.js';
 import { playTick } from '../log/play.js';
 import { expectSameGame } from './playback.js';
 import { Replay } from './replay.js';
+import { expectSameData } from './stored-data.js';
 import { expectLoadedTick } from './stored-state.js';
 
 const MAX_SPEED = 64;
@@ -17,7 +16,7 @@ const MAX_SPEED = 64;
 export interface ReplayOptions {
   /** The slot that the view should follow. Default: none. */
   readonly playerSlot?: number;
-  /** Plays a replay of another `gameVersion`, to see whether the rules have changed. */
+  /** Plays a replay of another `gameVersion`, or of other `data`, to see whether the rules have changed. */
   readonly anyGameVersion?: boolean;
 }
 
@@ -69,9 +68,10 @@ export class ReplayInputProvider extends AbstractInputProvider {
     return this.simulation.tick >= this.replay.lastTick;
   }
 
-  override open({ schema, config }: { schema: Schema; config: ECSConfig }): Promise<MatchStart> {
+  override open({ schema, config, dataHashes }: GameBuild): Promise<MatchStart> {
     const { replay } = this;
     expectSameGame(replay, schema, this.anyGameVersion ? '' : config.gameVersion);
+    if (!this.anyGameVersion) expectSameData(replay, dataHashes);
     return Promise.resolve({
       config: replay.config,
       firstTick: replay.ignoresSavedTick ? 0 : undefined,

@@ -1,5 +1,6 @@
 import { checkOptionKeys } from '../../../bindings/check-options.js';
 import { RetickError } from '../../../bindings/errors.js';
+import { DataStore } from '../../simulation/data/data-store.js';
 import type { Subscription } from '../../simulation/emitter.js';
 import type { ECSRunner } from '../../simulation/runner/runner.js';
 import type { Simulation } from '../../simulation/rollback/simulation.js';
@@ -47,7 +48,8 @@ export class ReplayRecorder {
       maxBytes: positive('maxBytes', options.maxBytes ?? 256 * 2 ** 20),
     };
     this.chunks = options.sink ? undefined : [];
-    this.writer = new ReplayWriter({ schema, config, firstTick }, (bytes) => {
+    const { hashes: dataHashes } = runner.get(DataStore);
+    this.writer = new ReplayWriter({ schema, config, firstTick, dataHashes }, (bytes) => {
       this.writtenBytes += bytes.length;
       this.chunks?.push(bytes);
       options.sink?.(bytes);

@@ -1,5 +1,6 @@
 import { bytesToHex } from '@noble/hashes/utils.js';
 import type { Schema } from '../../../schema/model.js';
+import type { DataHash } from '../../simulation/data/game-data.js';
 import type { LogEntry } from '../../simulation/inputs/log-entry.js';
 import { badFile, Damage } from './file-errors.js';
 import { type LogSpan, LogSpanCodec } from './log-span.js';
@@ -33,6 +34,8 @@ export class Replay implements MatchHeader {
   /** Where the recorder's state was replaced: playback jumps from `afterTick` to the checkpoint of `resumeTick`. */
   readonly gaps: readonly { readonly afterTick: number; readonly resumeTick: number }[];
 
+  /** @internal */
+  readonly dataHashes?: readonly DataHash[];
   /** @internal The tick that `setup` left when the match was played. */
   readonly setupTick: number;
   /** @internal A header with no first tick is from before a snapshot could bring its tick into `setup`. */
@@ -45,6 +48,7 @@ export class Replay implements MatchHeader {
   private constructor(index: ReplayIndex) {
     this.schema = index.header.schema;
     this.config = index.header.config;
+    this.dataHashes = index.header.dataHashes;
     this.setupTick = index.header.firstTick ?? 0;
     this.ignoresSavedTick = index.header.firstTick === undefined;
     this.firstTick = index.firstTick;

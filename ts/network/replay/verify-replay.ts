@@ -1,5 +1,5 @@
 import { checkOptionKeys } from '../../../bindings/check-options.js';
-import type { GameModule } from '../../simulation/runner/options.js';
+import { type GameModule, gameOf } from '../../simulation/runner/options.js';
 import { ECSRunner } from '../../simulation/runner/runner.js';
 import type { SystemFailure } from '../../simulation/rollback/simulation.js';
 import { StateView } from '../../simulation/state/state-view.js';
@@ -38,11 +38,9 @@ export async function verifyReplay(
   const { onHash, anyGameVersion } = options;
   const inputProvider = new ReplayInputProvider(source, { anyGameVersion });
   const { replay } = inputProvider;
-  const { schema, systems, signals, subsystems, setup, config } = game;
-  const rules = { schema, systems, signals, subsystems, setup, config };
-  const runner = await ECSRunner.create({ ...rules, inputProvider, onError: () => undefined });
+  const runner = await ECSRunner.create({ ...gameOf(game), inputProvider, onError: () => undefined });
   const simulation = runner.Simulation;
-  const view = await StateView.open(schema, runner.config);
+  const view = await StateView.open(game.schema, runner.config);
   const loadedTicks = new Set([replay.firstTick, ...replay.gaps.map(({ resumeTick }) => resumeTick)]);
   const tally = { hashes: 0, checkpoints: 0, matchedTick: -1 };
   let fault: Pick<ReplayVerdict, 'mismatch' | 'wrongCheckpoint'> | undefined;

@@ -1,6 +1,7 @@
 import { RetickError } from '../../../bindings/errors.js';
 import type { Schema } from '../../../schema/model.js';
 import type { ConfigOptions, ECSConfig } from '../config.js';
+import type { DataHash } from '../data/game-data.js';
 import { HashChannel } from '../hashing/hash-channel.js';
 import type { ECSRunner } from './runner.js';
 import type { Simulation } from '../rollback/simulation.js';
@@ -13,6 +14,8 @@ export interface GameBuild {
   readonly config: ECSConfig;
   /** Names the code of the rules, if the tool that built them did. */
   readonly rulesId?: string;
+  /** @internal */
+  readonly dataHashes?: readonly DataHash[];
   /** @internal Without one, the match is sure to begin on tick 0. */
   readonly hasSetup?: boolean;
 }
@@ -25,6 +28,8 @@ export interface MatchStart {
   readonly state?: Uint8Array;
   /** @internal The tick on which a recorded match began. */
   readonly firstTick?: number;
+  /** @internal Encoded items that take the place of the game's. */
+  readonly roomData?: Uint8Array;
 }
 
 /** Where a runner's inputs come from, and what decides when its ticks run. Systems ask for this class. */

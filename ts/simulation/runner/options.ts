@@ -23,11 +23,18 @@ export interface GameRules {
   /** Builds tick 0, or restores a snapshot to go on from. It runs on every client, so it must be as deterministic as a system. */
   readonly setup?: (runner: ECSRunner) => unknown;
   readonly config?: ConfigOptions;
+  /** Named items that no tick changes, such as a level. Systems read them through `StaticData`. */
+  readonly data?: object;
 }
 
 /** What a game's module exports for the test kit, the command line and the referee. */
 export interface GameModule extends GameRules {
   readonly schema: Schema;
+}
+
+/** A game's module without whatever else it exports. */
+export function gameOf({ schema, systems, signals, subsystems, setup, config, data }: GameModule): GameModule {
+  return { schema, systems, signals, subsystems, setup, config, data };
 }
 
 export interface RunnerOptions extends GameRules {
@@ -53,6 +60,7 @@ const RUNNER_KEYS: KeysOf<RunnerOptions & GameModule> = {
   subsystems: true,
   setup: true,
   config: true,
+  data: true,
   inputProvider: true,
   drainInputs: true,
   onError: true,

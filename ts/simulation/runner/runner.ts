@@ -1,11 +1,14 @@
 import { Core } from '../../../bindings/core.js';
 import { RetickError } from '../../../bindings/errors.js';
 import type { Schema } from '../../../schema/model.js';
+import { DataChecks } from '../checks/data-checks.js';
 import { DevelopmentChecks } from '../checks/development-checks.js';
 import { SyncChecker } from '../checks/sync-checker.js';
 import { MathOps } from '../math/index.js';
 import { loadModuleFor } from '../compiled/game-module.js';
 import { ECSConfig, overrideConfig } from '../config.js';
+import { DataStore } from '../data/data-store.js';
+import { gameDataOf } from '../data/game-data.js';
 import type { AbstractInputProvider } from './input-provider.js';
 import type { AddRPC, DrainInputs } from '../inputs/input.js';
 import { LocalInputProvider } from './local-input-provider.js';
@@ -14,7 +17,7 @@ import { Subsystems } from '../phases/subsystems.js';
 import { declareWrites } from '../phases/writes.js';
 import type { Signal } from '../world/signal.js';
 import type { Class } from '../world/injection.js';
-import { checkRunnerOptions, type GameModule, type RunnerOptions } from './options.js';
+import { checkRunnerOptions, gameOf, type GameModule, type RunnerOptions } from './options.js';
 import { assembleParts, type Parts } from '../rollback/parts.js';
 import { rulesIdOf } from './rules-id.js';
 import { Simulation, type SystemFailure } from '../rollback/simulation.js';
@@ -43,6 +46,7 @@ export class ECSRunner {
   firstTick: number | undefined;
   private stage: 'created' | 'started' | 'disposed' = 'created';
   private ruleChecks?: RuleChecks;
+  private dataChecks?: DataChecks;
   private busy = false;
   private unreported: SystemFailure | undefined;
 
@@ -52,9 +56,8 @@ export class ECSRunner {
     readonly InputProviderInstance: AbstractInputProvider,
     options: Options,
   ) {
-    const { schema, systems, signals, subsystems, setup, config } = options;
-    this.game = { schema, systems, signals, subsystems, setup, config };
-    this.schema = schema;
+    this.game = gameOf(options);
+    this.schema = options.schema;
     this.config = parts.world.config;
     this.Simulation = new Simulation(parts);
     this.addRPC = parts.outbox.addRPC;
@@ -71,6 +74,7 @@ export class ECSRunner {
     if (!Array.isArray(options.systems))
       throw new RetickError('BadSystem', '`systems` must be a list of classes.');
     const ownConfig = new ECSConfig(options.config);
+    const data = gameDataOf(options.data);
     if (usedProviders.has(provider))
       throw new RetickError('BadDependency', 'An input provider serves one runner. Make a new one.');
     usedProviders.add(provider);
@@ -81,10 +85,12 @@ export class ECSRunner {
         schema,
         config: ownConfig,
         rulesId: rulesIdOf(options),
+        dataHashes: data.hashes,
         hasSetup: !!options.setup,
       });
       const config = start.config ? overrideConfig(options.config, start.config) : ownConfig;
       parts = assembleParts(await Core.create(module, schema, config), config);
+      parts.world.provide(new DataStore(data, start.roomData));
       const runner = new ECSRunner(parts, provider, options);
       runner.firstTick = start.firstTick;
       runner.buildSystems(options);
@@ -180,6 +186,9 @@ export class ECSRunner {
 
   private async attachChecks({ development, onWarning, syncTest }: Options): Promise<void> {
     const { world, schedule } = this.parts;
+    const { guard } = world.get(DataStore);
+    const mode = syncTest ? 'syncTest' : development ? 'development' : 'release';
+    if (guard.roundBytes > 0) this.dataChecks = new DataChecks(guard, this.Simulation, schedule, mode);
     if (development) {
       this.ruleChecks = new RuleChecks(world);
       schedule.observe(this.ruleChecks);
@@ -203,6 +212,7 @@ export class ECSRunner {
     try {
       this.parts.schedule.runSync();
       this.parts.signals.deliver();
+      this.dataChecks?.afterFrame();
     } finally {
       this.busy = false;
     }

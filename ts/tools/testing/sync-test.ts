@@ -12,6 +12,7 @@ import {
   SERVER_SLOT,
   type Simulation,
 } from '../../index.js';
+import { gameOf } from '../../simulation/runner/options.js';
 import type { PlayerScript } from './match/match-options.js';
 import { rollInputs } from './match/random-inputs.js';
 import { SeededRandom } from './network/seeded-random.js';
@@ -64,10 +65,9 @@ export async function syncTest(options: SyncTestOptions): Promise<SyncTestResult
   if (!Number.isInteger(ticks) || ticks < 1) refuse(`ticks must be a whole number above 0, not ${ticks}`);
   if (!Number.isInteger(seed)) refuse(`seed must be a whole number, not ${seed}`);
 
-  const { schema, systems, signals, subsystems, setup } = game;
   const playback = replay && new ReplayInputProvider(replay);
   const runner = await ECSRunner.create({
-    ...{ schema, systems, signals, subsystems, setup },
+    ...gameOf(game),
     config: { ...game.config, seed: game.config?.seed ?? seed },
     inputProvider: playback ?? new ScriptedPlayers(options, new SeededRandom(seed)),
     syncTest: { depth },

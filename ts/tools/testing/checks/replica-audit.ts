@@ -21,8 +21,8 @@ interface Showing {
 }
 
 /** A replica runs no system, but the kit has no other way to the classes of the signals that they emit. */
-export function replicaBuildOf({ schema, config, systems, signals }: GameModule): GameModule {
-  return { schema, config, systems, signals };
+export function replicaBuildOf({ schema, config, systems, signals, data }: GameModule): GameModule {
+  return { schema, config, systems, signals, data };
 }
 
 /** One page's twin, which gets its deltas straight from the offline replay. */

@@ -2,6 +2,7 @@ import { RelayCore } from '../../../../relay-server/core/relay-core.js';
 import type { RoomHooks } from '../../../../relay-server/hooks.js';
 import { hasSecrets } from '../../../../relay-server/referee/thread/secrets.js';
 import type { RoomObserver, RoomView } from '../../../../relay-server/room/observer.js';
+import { gameDataOf } from '../../../simulation/data/game-data.js';
 import type { InputCodec } from '../../../simulation/inputs/input-codec.js';
 import { type Clock, type LogEntry, toHex } from '../../../network/protocol/index.js';
 import type { SeededRandom } from '../network/seeded-random.js';
@@ -24,6 +25,7 @@ export class VirtualRelay {
     const { schema, config: { fps, maxPlayers } = {}, referee: rules } = stage.game;
     const refereed = options.referee ?? Boolean(options.replicas);
     if (refereed) this.referee = new VirtualReferee(stage, clock);
+    const dataHashes = refereed ? gameDataOf(stage.game.data).hashes : undefined;
     this.core = new RelayCore({
       schema,
       codec,
@@ -31,7 +33,7 @@ export class VirtualRelay {
       randomBytes: random.bytes,
       hooks: this.countRefusals(options.hooks),
       referee: this.referee,
-      room: { fps, maxPlayers, replicasOnly: refereed && hasSecrets(schema, rules), ...options.room },
+      room: { fps, maxPlayers, dataHashes, replicasOnly: refereed && hasSecrets(schema, rules), ...options.room },
       limits: options.limits,
       observeRoom: (room) => this.observe(room),
     });

@@ -1,0 +1,16 @@
+import type { Suite } from '../harness/suite.js';
+import { SIDES } from '../rollback/sides.js';
+
+const world = { count: 10_000 };
+
+export default {
+  description: "An 8-tick rollback of 10,000 entities with a game's data, against the same without",
+  rows: [
+    {
+      name: 'data-rollback',
+      ours: SIDES.index({ ...world, dataBytes: 16 * 2 ** 20 }),
+      against: SIDES.index(world),
+      target: 1.05,
+    },
+  ],
+} satisfies Suite;
