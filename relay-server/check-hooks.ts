@@ -4,6 +4,7 @@ import type { RoomHooks } from './hooks.js';
 import { expectKind, SettingsError } from './settings.js';
 
 const HOOKS: KeysOf<RoomHooks> = {
+  onRoomData: true,
   onRoomCreated: true,
   onRoomResumed: true,
   onRoomDisposed: true,

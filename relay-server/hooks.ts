@@ -41,6 +41,17 @@ export interface JoinRequest {
   readonly identity?: Identity;
 }
 
+/** A room that is about to open. */
+export interface RoomDataRequest {
+  readonly code: string;
+  /** The queue that makes the room, if one does. */
+  readonly mode?: string;
+  /** That of the player who opens it. */
+  readonly identity?: Identity;
+  /** That player's `roomData`. Its names are among `room.playerData`, but its values may be anything. */
+  readonly offered?: Readonly<Record<string, unknown>>;
+}
+
 export interface PlayerInput {
   /** The input's name in the schema. */
   readonly name: string;
@@ -105,6 +116,8 @@ export interface FinalState {
 
 /** A hook that throws or rejects is logged, and counts as a refusal where it was asked for an answer. */
 export interface RoomHooks {
+  /** Gives the room's data items, in place of any that are offered. False, or a sentence for the client, refuses. */
+  onRoomData?(request: RoomDataRequest): MaybePromise<object | false | string | undefined>;
   onRoomCreated?(ctx: RoomContext): unknown;
   /** The room has arrived from another relay, and `ctx.data` with it. */
   onRoomResumed?(ctx: RoomContext): unknown;

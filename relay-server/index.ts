@@ -12,6 +12,7 @@ export {
   type Player,
   type PlayerInput,
   type RoomContext,
+  type RoomDataRequest,
   type RoomHooks,
   type VerifiedSignal,
 } from './hooks.js';

@@ -1,6 +1,7 @@
 import { inspect } from 'node:util';
 import { describeUnknownKey } from '../schema/known-keys.js';
 import { SERVER_SLOT } from '../ts/network/protocol/index.js';
+import { ITEM_NAME, MAX_ROOM_DATA_BYTES } from '../ts/simulation/data/encoding.js';
 import type { DataHash } from '../ts/simulation/data/game-data.js';
 
 export interface RoomSettings {
@@ -24,6 +25,8 @@ export interface RoomSettings {
   readonly rematchMs: number;
   /** Refuses players and spectators that simulate, so that neither the seed nor the log leaves the relay. */
   readonly replicasOnly: boolean;
+  /** The data items that the player who opens a room may supply. None by default. */
+  readonly playerData: readonly string[];
   /** 16 bytes. Random for each match by default. */
   readonly seed?: Uint8Array;
   /** These three are required of every client if set. If not, a room's first player decides. */
@@ -59,6 +62,7 @@ export const DEFAULT_LIMITS = {
   sendBufferBytes: MIB,
   checkpointBytes: 8 * MIB,
   unpackedCheckpointBytes: 64 * MIB,
+  roomDataBytes: 4 * MIB,
   logBytes: 16 * MIB,
   handshakeMs: 10_000,
   idleMs: 30_000,
@@ -163,6 +167,7 @@ export function roomDefaults(fps = 60): RoomSettings {
     readyTimeoutMs: 20_000,
     rematchMs: 60_000,
     replicasOnly: false,
+    playerData: [],
     seed: undefined,
     gameVersion: undefined,
     maxEntities: undefined,
@@ -187,6 +192,9 @@ export function resolveRoomSettings({ rulesId, dataHashes, ...given }: Partial<R
   checkPlayers('room', settings);
   if (settings.gameVersion !== undefined) expectKind('room.gameVersion', settings.gameVersion, 'text');
   if (settings.shards !== undefined) expectKind('room.shards', settings.shards, 'a list');
+  expectKind('room.playerData', settings.playerData, 'a list');
+  if (!settings.playerData.every((name) => typeof name === 'string' && ITEM_NAME.test(name)))
+    throw new SettingsError('room.playerData must list the names of data items.');
   return { ...settings, rulesId, dataHashes };
 }
 
@@ -196,6 +204,7 @@ export function resolveLimits(given: Partial<Limits> = {}): Limits {
     ...ranges,
     inputsPerTick: [1, 255],
     inputLeadTicks: [1, 65_535],
+    roomDataBytes: [1, MAX_ROOM_DATA_BYTES],
     handshakeMs: [1, DURATION[1]],
     idleMs: [1, DURATION[1]],
     emptyRoomMs: DURATION,

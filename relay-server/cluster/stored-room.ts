@@ -1,10 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import { deserialize, serialize } from 'node:v8';
+import { concatBytes } from '@noble/hashes/utils.js';
 import { decodeStretch, encodeStretch } from '../../ts/network/protocol/index.js';
-import type { RoomFacts, RoomRecord } from '../room/room-record.js';
+import type { MatchPlan, RoomFacts, RoomRecord } from '../room/room-record.js';
 import type { RoomLabel, StoredRoom } from './directory.js';
 
+const NOTHING = new Uint8Array(0);
+
 interface StoredFacts extends RoomFacts {
+  /** The room's data is stored in front of its checkpoint, which is sent less often than these. */
+  readonly dataBytes?: number;
   readonly checkpoint?: { readonly tick: number; readonly unpackedBytes: number };
 }
 
@@ -12,8 +17,11 @@ export function toStoredRoom(
   { facts, entries, checkpoint }: RoomRecord,
   terms: Pick<RoomLabel, 'buildId' | 'handedOver' | 'intervalMs'>,
 ): StoredRoom {
+  const data = facts.plan.roomData?.transfer.packed;
   const stored: StoredFacts = {
     ...facts,
+    plan: withPackedData(facts.plan, NOTHING),
+    dataBytes: data?.length,
     checkpoint: checkpoint && { tick: checkpoint.tick, unpackedBytes: checkpoint.unpackedBytes },
   };
   const players = facts.members.filter(({ role }) => role !== 'spectator');
@@ -26,19 +34,24 @@ export function toStoredRoom(
     },
     facts: serialize(stored),
     log: encodeStretch({ sealedTick: facts.sealedTick, entries }),
-    checkpointKey: checkpoint ? `${facts.plan.matchId} ${facts.epoch} ${checkpoint.tick}` : '',
-    checkpoint: checkpoint?.packed ?? new Uint8Array(0),
+    checkpointKey: checkpoint || data ? `${facts.plan.matchId} ${facts.epoch} ${checkpoint?.tick}` : '',
+    checkpoint: data ? concatBytes(data, checkpoint?.packed ?? NOTHING) : (checkpoint?.packed ?? NOTHING),
   };
 }
 
 export function fromStoredRoom(stored: StoredRoom): RoomRecord {
   // Typed arrays come back as views of the bytes that were read, so those must be the room's own.
-  const { checkpoint, ...facts } = deserialize(new Uint8Array(stored.facts)) as StoredFacts;
+  const { checkpoint, dataBytes = 0, ...facts } = deserialize(new Uint8Array(stored.facts)) as StoredFacts;
   return {
-    facts,
+    facts: { ...facts, plan: withPackedData(facts.plan, stored.checkpoint.subarray(0, dataBytes)) },
     entries: decodeStretch(stored.log).entries,
-    checkpoint: checkpoint && { kind: 'state', ...checkpoint, packed: stored.checkpoint },
+    checkpoint: checkpoint && { kind: 'state', ...checkpoint, packed: stored.checkpoint.subarray(dataBytes) },
   };
+}
+
+function withPackedData(plan: MatchPlan, packed: Uint8Array): MatchPlan {
+  const { roomData } = plan;
+  return roomData ? { ...plan, roomData: { ...roomData, transfer: { ...roomData.transfer, packed } } } : plan;
 }
 
 /**

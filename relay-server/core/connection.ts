@@ -33,6 +33,8 @@ import { DatagramEnd } from './datagram-end.js';
 
 /** A link that stalls delivers all it held at once, so a burst may be this many seconds' worth. */
 const BURST_SECONDS = 10;
+/** An upload of a room's data that keeps this pace does not count against the handshake's time. */
+const SLOWEST_UPLOAD_BYTES_PER_MS = 8;
 const ROUTINE_REASONS: readonly CloseReason[] = ['Left', 'Replaced', 'Redirected', 'Matched', 'RoomClosed'];
 
 /** What the transport knows about the other end. */
@@ -57,6 +59,7 @@ export class Connection implements Link, SocketListener {
   private readonly bulk: BulkSender;
   private readonly uploads = new Map<TransferKind, TransferReceiver>();
   private uploadAllowanceBytes = 0;
+  private uploadedMs = 0;
   private datagrams: DatagramEnd | undefined;
 
   constructor(
@@ -119,9 +122,9 @@ export class Connection implements Link, SocketListener {
   }
 
   expectTransfer(kind: TransferKind, receiver?: TransferReceiver): void {
-    const { limits } = this.env;
-    this.uploadAllowanceBytes = limits.checkpointBytes;
-    this.uploads.set(kind, receiver ?? this.uploads.get(kind) ?? new TransferReceiver(uploadLimits(limits)));
+    const limits = uploadLimits(this.env.limits, kind);
+    this.uploadAllowanceBytes = limits.packedBytes;
+    this.uploads.set(kind, receiver ?? this.uploads.get(kind) ?? new TransferReceiver(limits));
   }
 
   declineTransfer(kind: TransferKind): void {
@@ -179,7 +182,7 @@ export class Connection implements Link, SocketListener {
     const { sendBufferBytes, handshakeMs, idleMs } = this.env.limits;
     if (this.socket.bufferedBytes > sendBufferBytes + this.bulk.bytesInFlight) {
       this.close('TooSlow', `Over ${sendBufferBytes} bytes are waiting for the client to read them.`);
-    } else if (!this.admitted && nowMs - this.openedAtMs >= handshakeMs) {
+    } else if (!this.admitted && nowMs - this.openedAtMs >= handshakeMs + this.uploadedMs) {
       this.close('Idle', `The handshake took over ${handshakeMs} ms.`);
     } else if (nowMs - this.heardAtMs >= idleMs) {
       this.close('Idle', `The client sent nothing for ${idleMs} ms.`);
@@ -246,7 +249,8 @@ export class Connection implements Link, SocketListener {
     // The rest of an upload that was declined may still be on its way when the next is asked for.
     const isStale = chunk.offset > 0 && this.uploads.get(kind)?.heldBytes === 0;
     const receiver = isStale ? undefined : this.uploads.get(kind);
-    const tooLarge = packedBytes > limits.checkpointBytes || unpackedBytes > limits.unpackedCheckpointBytes;
+    const most = uploadLimits(limits, kind);
+    const tooLarge = packedBytes > most.packedBytes || unpackedBytes > most.unpackedBytes;
     this.send({ type: 'ChunkReceipt', declined: !receiver || tooLarge });
     if (!receiver) return;
     if (tooLarge) {
@@ -256,6 +260,7 @@ export class Connection implements Link, SocketListener {
       return this.handler.onTooLarge?.(chunk);
     }
     const transfer = receiver.push(chunk);
+    if (kind === 'data') this.uploadedMs = receiver.heldBytes / SLOWEST_UPLOAD_BYTES_PER_MS;
     if (!transfer) return;
     this.uploads.delete(kind);
     receiver.clear();

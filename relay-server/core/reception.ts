@@ -1,5 +1,6 @@
 import { type Enqueue, type Hello, ProtocolError, type Role } from '../../ts/network/protocol/index.js';
 import { type Client, refusalBy } from '../cluster/relay-build.js';
+import type { Identity } from '../hooks.js';
 import type { Matchmaker } from './matchmaking/matchmaker.js';
 import { checkBuild } from '../room/build-check.js';
 import type { LinkHandler, RoomEnvironment } from '../room/environment.js';
@@ -60,7 +61,7 @@ export class Reception {
       { ...link.peer, room: hello.room, role, ticket },
       this.env.log,
     );
-    if (!link.closed && (!room || room.closed)) room = yield* this.create(link, hello);
+    if (!link.closed && (!room || room.closed)) room = yield* this.create(link, hello, identity);
     if (room && !link.closed) yield* room.admission.admit(link, hello, identity);
   }
 
@@ -70,7 +71,7 @@ export class Reception {
     if (refusal) throw room ? refusal : (this.registry.peerFor(client) ?? refusal);
   }
 
-  private *create(link: Connection, hello: Hello): Task<Room> {
+  private *create(link: Connection, hello: Hello, identity: Identity | undefined): Task<Room> {
     const madeMeanwhile = this.registry.rooms.get(hello.room);
     if (madeMeanwhile) return madeMeanwhile;
     if (!hello.mayCreate || hello.role === 'spectator')
@@ -79,6 +80,7 @@ export class Reception {
     return yield* this.registry.findOrCreate(hello.room || randomRoomCode(this.env), {
       link,
       hello,
+      identity,
     });
   }
 

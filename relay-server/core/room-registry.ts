@@ -9,13 +9,14 @@ import type { Link, RoomEnvironment } from '../room/environment.js';
 import type { Member } from '../room/member.js';
 import type { Reservation } from '../room/parts.js';
 import { Room, type RoomHost } from '../room/room.js';
-import { newRoomRecord, type RoomRecord } from '../room/room-record.js';
+import { newRoomRecord, type RoomData, type RoomRecord } from '../room/room-record.js';
 import { messageOf } from '../support/logger.js';
 import { Refusal } from '../support/refusal.js';
 import { sha256Hex } from '../support/sha256.js';
 import { isPromise, type MaybePromise, run, type Task, wait } from '../support/task.js';
 import { type Arrangement, planMatch } from './match-plan.js';
 import { randomRoomCode } from './room-code.js';
+import { gatherRoomData } from './room-data.js';
 
 /** How long a dead relay's match waits for a relay of its build to start, before another build ends it. */
 const RESTART_MS = 5000;
@@ -30,6 +31,7 @@ export class Elsewhere extends Refusal {
 interface Visitor {
   readonly link: Link;
   readonly hello: Hello;
+  readonly identity?: Identity;
 }
 
 /** Work on a code that has no room here yet, or no longer. Others who want the code wait for it. */
@@ -71,9 +73,10 @@ export class RoomRegistry implements RoomHost {
     build: Build,
     arrangement: Arrangement,
     players: readonly { readonly role: Role; readonly identity?: Identity }[],
+    earlier?: Pick<Order, 'roomData'>,
   ): Task<{ room: Room; reservations: Reservation[] }> {
     const code = randomRoomCode(this.env);
-    const room = yield* this.obtain(code, undefined, { build, arrangement });
+    const room = yield* this.obtain(code, undefined, { build, arrangement, earlier });
     if (!room) throw this.noRoomForMore();
     const reservations = players.map(({ role, identity }) => ({
       room: code,
@@ -86,7 +89,7 @@ export class RoomRegistry implements RoomHost {
   *arrangeRematch({ plan }: Room, players: readonly Member[]): Task<Reservation[]> {
     const { mode, minPlayers, maxPlayers, lateJoin } = plan;
     const records = players.map((member) => member.record);
-    return (yield* this.arrange(plan.build, { mode, minPlayers, maxPlayers, lateJoin }, records))
+    return (yield* this.arrange(plan.build, { mode, minPlayers, maxPlayers, lateJoin }, records, plan))
       .reservations;
   }
 
@@ -130,7 +133,7 @@ export class RoomRegistry implements RoomHost {
     }
     const errand = { visitors: visitor ? [visitor] : [] };
     return (
-      this.rooms.get(code) ?? (yield* wait(this.runErrand(code, errand, this.claim(code, errand, order))))
+      this.rooms.get(code) ?? (yield* wait(this.runErrand(code, errand, this.prepare(code, errand, order))))
     );
   }
 
@@ -143,6 +146,15 @@ export class RoomRegistry implements RoomHost {
     this.errands.set(code, errand);
     errand.done = result.then(finish, finish);
     return result;
+  }
+
+  /** Inside the errand, so that a guest who comes during the opener's upload waits, and opens no room without it. */
+  private *prepare(code: string, errand: Errand, order: Order | undefined): Task<Room | undefined> {
+    if (!order || !this.accepting) return yield* this.claim(code, errand, undefined);
+    const opener = errand.visitors.at(0);
+    const request = { code, mode: order.arrangement?.mode, identity: opener?.identity };
+    const roomData = order.earlier ? order.earlier.roomData : yield* gatherRoomData(this.env, request, opener);
+    return yield* this.claim(code, errand, { ...order, roomData });
   }
 
   private *claim(code: string, errand: Errand, order: Order | undefined): Task<Room | undefined> {
@@ -188,9 +200,9 @@ export class RoomRegistry implements RoomHost {
     throw new Refusal('Unavailable', 'The room is waiting for a relay of its own build.');
   }
 
-  private create(code: string, epoch: number, { build, arrangement }: Order): Room {
+  private create(code: string, epoch: number, { build, arrangement, roomData }: Order): Room {
     const plan = planMatch(this.env, { code, build, signed: !!this.node }, arrangement);
-    return this.open(newRoomRecord(plan, epoch));
+    return this.open(newRoomRecord({ ...plan, roomData }, epoch));
   }
 
   private *resume(stored: StoredRoom, epoch: number, errand: Errand): Task<Room> {
@@ -270,4 +282,7 @@ function inEpoch(record: RoomRecord, epoch: number): RoomRecord {
 interface Order {
   readonly build: Build;
   readonly arrangement?: Arrangement;
+  /** The match that this one is a rematch of. */
+  readonly earlier?: Pick<Order, 'roomData'>;
+  readonly roomData?: RoomData;
 }

@@ -8,6 +8,7 @@ import type { FinalState, VerifiedSignal } from '../hooks.js';
 export interface OpenOrder {
   readonly type: 'open';
   readonly config: ConfigOptions;
+  readonly roomData?: Transfer;
   /** Where to start, if not from the game's `setup`. */
   readonly checkpoint?: Transfer;
   /** An earlier referee has reported the ticks up to this one. */

@@ -172,6 +172,7 @@ export class Admission {
     link.handler = room.handlerFor(member);
 
     this.welcome(member, token, resumed);
+    this.sendData(link, hello);
     if (member.readsLog) this.sync(member, hello);
     const { slot, role } = member.record;
     env.log('info', resumed ? 'resumed' : 'joined', {
@@ -214,8 +215,14 @@ export class Admission {
       messagesPerSecond: this.env.limits.messagesPerSecond,
       bytesPerSecond: this.env.limits.bytesPerSecond,
       offersLane: link.offersLane,
+      dataDigest: plan.roomData?.digest,
       relayUrls,
     });
+  }
+
+  private sendData(link: Link, { heldDataBytes: heldBytes = 0 }: Hello): void {
+    const transfer = this.room.plan.roomData?.transfer;
+    if (transfer && heldBytes < transfer.packed.length) link.sendTransfer(transfer, { heldBytes });
   }
 
   private sync(member: Member, { position, partial }: Hello): void {

@@ -85,7 +85,7 @@ export class CheckpointFetch {
   }
 
   private ask(member: Member, nowMs: number): void {
-    const { receiver = new TransferReceiver(uploadLimits(this.env.limits)), sinceMs = nowMs } =
+    const { receiver = new TransferReceiver(uploadLimits(this.env.limits, 'state')), sinceMs = nowMs } =
       this.uploads.get(member) ?? {};
     this.uploads.set(member, { receiver, sinceMs, asked: true });
     this.movedAtMs = this.askedAtMs = nowMs;

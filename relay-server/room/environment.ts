@@ -67,7 +67,10 @@ export interface RoomEnvironment {
   onSealed?(latenessMs: number): void;
 }
 
-export function uploadLimits({ checkpointBytes, unpackedCheckpointBytes }: Limits): TransferLimits {
+export function uploadLimits(limits: Limits, kind: TransferKind): TransferLimits {
+  const { checkpointBytes, unpackedCheckpointBytes, roomDataBytes } = limits;
+  // What does not compress grows a little.
+  if (kind === 'data') return { packedBytes: 1.05 * roomDataBytes + 64, unpackedBytes: roomDataBytes };
   return { packedBytes: checkpointBytes, unpackedBytes: unpackedCheckpointBytes };
 }
 

@@ -6,7 +6,7 @@ import type { RoomEnvironment } from './environment.js';
 import type { RoomObserver } from './observer.js';
 
 type Question = 'onMessage';
-type Notice = Exclude<keyof RoomHooks, Question | 'onJoinRequest' | 'onInput'>;
+type Notice = Exclude<keyof RoomHooks, Question | 'onJoinRequest' | 'onInput' | 'onRoomData'>;
 type ArgumentsOf<K extends Notice | Question> = Required<RoomHooks>[K] extends (
   ctx: RoomContext,
   ...rest: infer Rest

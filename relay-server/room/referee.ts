@@ -143,6 +143,7 @@ export class Referee implements RoomObserver {
     line.send({
       type: 'open',
       config: room.header.config,
+      roomData: room.header.roomData,
       checkpoint,
       reportedTick: this.tick,
       hashIntervalTicks: env.settings.hashIntervalTicks,

@@ -3,6 +3,14 @@ import type { MemberRecord } from './member.js';
 
 export type Phase = 'lobby' | 'running' | 'ended';
 
+/** The data items that a hook or a player has given a room. */
+export interface RoomData {
+  readonly names: readonly string[];
+  /** As in `Welcome`. */
+  readonly digest: string;
+  readonly transfer: Transfer;
+}
+
 /** What is fixed when a room is made. */
 export interface MatchPlan {
   readonly code: string;
@@ -19,9 +27,10 @@ export interface MatchPlan {
   /** Whether its players were chosen beforehand, by a queue or a rematch. */
   readonly arranged: boolean;
   readonly lateJoin: boolean;
+  readonly roomData?: RoomData;
 }
 
-/** A room as plain JSON, apart from its log and checkpoint. */
+/** A room as plain data, apart from its log and checkpoint. */
 export interface RoomFacts {
   readonly plan: MatchPlan;
   readonly epoch: number;

@@ -112,12 +112,14 @@ export class Room implements RoomParts, RoomView {
   }
 
   get header(): MatchHeader {
-    const { build, seed, fps, maxPlayers } = this.plan;
+    const { build, seed, fps, maxPlayers, roomData } = this.plan;
+    const dataHashes = this.env.settings.dataHashes ?? build.dataHashes;
     const { gameVersion, maxEntities, shards } = build;
     return {
       schema: this.env.schema,
       firstTick: this.firstTick,
-      dataHashes: this.env.settings.dataHashes ?? build.dataHashes,
+      dataHashes: dataHashes?.filter(({ name }) => !roomData?.names.includes(name)),
+      roomData: roomData?.transfer,
       config: { seed: fromHex(seed), fps, maxPlayers, gameVersion, maxEntities, shards },
     };
   }

@@ -67,7 +67,8 @@ export class RefereedMatch {
     const config = { ...game.config, ...order.config, scratchBytes: scratchBytesWithSeats(schema, own) };
     const entries: LogEntry[] = [];
     const state = order.checkpoint && unpack(order.checkpoint);
-    const inputProvider = new SealedInputProvider({ state }, () => entries);
+    const roomData = order.roomData && unpack(order.roomData);
+    const inputProvider = new SealedInputProvider({ state, roomData }, () => entries);
     const options = { ...gameOf(game), config, inputProvider };
     return new RefereedMatch(await ECSRunner.create(options), referee, order, entries, report, measures);
   }

@@ -17,6 +17,8 @@ export interface RelayConnectionOptions {
   readonly spectator?: boolean;
   /** Whether naming a room that does not exist creates it. By default it does for a player. */
   readonly create?: boolean;
+  /** Data items for the room, if this client opens it and the relay's `room.playerData` lists them. */
+  readonly roomData?: object;
   readonly ticket?: TicketSource;
   /** Whether to pass a ready barrier as soon as the game runs (the default), or to wait for `setReady`. */
   readonly autoReady?: boolean;
@@ -41,6 +43,7 @@ const CONNECTION_KEYS: KeysOf<RelayConnectionOptions> = {
   quickPlay: true,
   spectator: true,
   create: true,
+  roomData: true,
   ticket: true,
   autoReady: true,
   resume: true,
@@ -85,6 +88,7 @@ export function checkOptions(options: RelayConnectionOptions): void {
   checkName('room', room);
   checkName('quickPlay.mode', quickPlay?.mode);
   check(!(room && quickPlay), 'Give either room or quickPlay, not both.');
+  check(!(options.roomData && quickPlay), 'The players of a queue open no room, so they cannot give roomData.');
   check(!spectator || Boolean(room), 'A spectator must name the room to watch.');
   check(Number.isFinite(quickPlay?.rating ?? 0), 'quickPlay.rating must be a finite number.');
   for (const name of ['connectTimeoutMs', 'reconnectTimeoutMs'] as const) {

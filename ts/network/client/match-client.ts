@@ -1,6 +1,7 @@
 import type { InputSchema } from '../../../schema/model.js';
+import { hashOf } from '../../simulation/data/game-data.js';
 import { Emitter } from '../../simulation/emitter.js';
-import type { ClientMessage, LogPosition, RelayMessage, Transfer, Welcome } from '../protocol/index.js';
+import { type ClientMessage, type LogPosition, ProtocolError, type RelayMessage, type Transfer, unpack, type Welcome } from '../protocol/index.js';
 import { InputStream } from './inputs/input-stream.js';
 import type { ConnectionError } from './link/connection-error.js';
 import type { RoomSession, SessionReader } from './room-session.js';
@@ -20,7 +21,7 @@ export class MatchClient implements SessionReader {
   readonly inputs: InputStream;
   readonly onMessageSeen = new Emitter<RelayMessage>();
   readonly onLinkLost = new Emitter<void>();
-  /** Resolves when the source has enough to build a world from. */
+  /** Resolves when the source has enough to build a world from, and the room's data is here. */
   readonly joined: Promise<Welcome>;
   /** The welcome that the source has caught up with. */
   welcome: Welcome | undefined;
@@ -29,7 +30,10 @@ export class MatchClient implements SessionReader {
   /** The last tick that will ever be sealed for this client, once that is known. */
   finalTick = Infinity;
   source: Source | undefined;
+  /** Encoded. */
+  roomData: Uint8Array | undefined;
 
+  private sourceIsReady = false;
   private settleJoin!: { resolve(welcome: Welcome): void; reject(error: ConnectionError): void };
 
   constructor(
@@ -58,7 +62,11 @@ export class MatchClient implements SessionReader {
   }
 
   onTransfer(transfer: Transfer): void {
-    this.source?.onTransfer(transfer);
+    if (transfer.kind !== 'data') return this.source?.onTransfer(transfer);
+    if (hashOf(transfer.packed) !== this.session.welcome?.dataDigest)
+      throw new ProtocolError("The room's data is damaged");
+    this.roomData = unpack(transfer);
+    if (this.sourceIsReady) this.finishJoining();
   }
 
   onAcknowledged(lastSeq: number): void {
@@ -84,7 +92,9 @@ export class MatchClient implements SessionReader {
   }
 
   finishJoining(): void {
-    if (this.welcome) this.settleJoin.resolve(this.welcome);
+    const { welcome } = this;
+    this.sourceIsReady = true;
+    if (welcome && (this.roomData || !welcome.dataDigest)) this.settleJoin.resolve(welcome);
   }
 
   /** Returns false, and sends nothing, while there is no socket in the room. */

@@ -99,7 +99,7 @@ export class RelayInputProvider extends OnlineProvider {
 
   override async open(build: GameBuild): Promise<MatchStart> {
     const { seed, fps, maxPlayers } = await this.join(build);
-    return { config: { seed, fps, maxPlayers } };
+    return { config: { seed, fps, maxPlayers }, roomData: this.client.roomData };
   }
 
   /** @internal */

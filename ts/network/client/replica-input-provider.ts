@@ -65,7 +65,7 @@ export class ReplicaInputProvider extends OnlineProvider {
 
   override async open({ schema, config, dataHashes }: GameBuild): Promise<MatchStart> {
     const { fps, maxPlayers } = await this.join({ schema, config, dataHashes }, 'replica');
-    return { config: { fps, maxPlayers } };
+    return { config: { fps, maxPlayers }, roomData: this.client.roomData };
   }
 
   /** @internal */

@@ -1,4 +1,5 @@
 import { RetickError } from '../../../bindings/errors.js';
+import { type EncodedData, encodeData } from '../../simulation/data/encoding.js';
 import { Emitter } from '../../simulation/emitter.js';
 import {
   type Build,
@@ -6,6 +7,7 @@ import {
   isRetryable,
   type Lobby,
   type LogPosition,
+  pack,
   ProtocolError,
   type Queued,
   type RelayMessage,
@@ -68,6 +70,7 @@ export class RoomSession {
 
   private readonly addresses: RelayAddresses;
   private readonly store?: ResumeStore;
+  private readonly ownData?: EncodedData;
   /** The seat that an earlier page left. */
   private inheritedSeat?: Seat;
   private releaseSeat?: () => void;
@@ -86,6 +89,7 @@ export class RoomSession {
     const traffic = { messagesSent: 0, bytesSent: 0, messagesReceived: 0, bytesReceived: 0 };
     const [downloads, wantsDatagrams] = [new Downloads(clock), options.datagrams ?? true];
     this.context = { clock, transport, random, conditions, traffic, downloads, wantsDatagrams };
+    if (options.roomData !== undefined) this.ownData = encodeData(options.roomData);
     this.roomClock = new RoomClock(clock);
     this.role = options.spectator ? 'spectator' : 'player';
     this.store = options.resume === false ? undefined : (options.resume ?? new TabResumeStore());
@@ -164,8 +168,8 @@ export class RoomSession {
     const mayCreate = create && !this.seat;
     const resumeToken = this.seat?.resumeToken;
     const position = this.reader?.position();
-    const { role, hasSetup } = this;
-    const { partial } = this.context.downloads;
+    const { role, hasSetup, ownData } = this;
+    const { partial, heldDataBytes } = this.context.downloads;
     const sawEnd = this.state === 'ended';
     return {
       type: 'Hello',
@@ -179,6 +183,8 @@ export class RoomSession {
       partial,
       sawEnd,
       hasSetup,
+      dataOffer: ownData && { names: ownData.spans.map(({ name }) => name), bytes: ownData.bytes.length },
+      heldDataBytes,
     };
   }
 
@@ -198,6 +204,8 @@ export class RoomSession {
         this.link.markAdmitted();
         this.queue = message;
         return this.enter('queued');
+      case 'DataRequest':
+        return this.uploadData();
       case 'Lobby':
         this.lobby = message;
         return this.onChange.emit();
@@ -215,6 +223,13 @@ export class RoomSession {
         if (this.wantsRematch) this.askForRematch();
         return this.enter('ended');
     }
+  }
+
+  private uploadData(): void {
+    if (!this.ownData) throw new ProtocolError('It asks for data that was not offered');
+    // On a thin link, the upload may outlast the timeout for connecting.
+    this.link.markAdmitted();
+    this.link.socket?.uploads.queue(pack('data', 0, this.ownData.bytes));
   }
 
   private acceptWelcome(welcome: Welcome): boolean {

@@ -1,3 +1,4 @@
+import { DataStore } from '../../simulation/data/data-store.js';
 import type { ECSRunner } from '../../simulation/runner/runner.js';
 import {
   type Evidence,
@@ -56,7 +57,8 @@ async function runAgain(
   const { seed, fps, maxPlayers, maxEntities, shards, gameVersion } = runner.config;
   const config = { seed, fps, maxPlayers, maxEntities, shards, gameVersion };
   const { playerSlot } = runner.InputProviderInstance;
-  const rerun = await Rerun.open(runner.game, { config, playerSlot, state, inputs: log.entries });
+  const { roomData } = runner.get(DataStore);
+  const rerun = await Rerun.open(runner.game, { config, roomData, playerSlot, state, inputs: log.entries });
   try {
     const { simulation } = rerun;
     const matches = (at: number): boolean =>

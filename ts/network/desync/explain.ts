@@ -4,7 +4,7 @@ import type { GameModule } from '../../simulation/runner/options.js';
 import type { StatePlace } from '../../simulation/state/places.js';
 import { type StateDifference, StateView } from '../../simulation/state/state-view.js';
 import { expectSameGame } from '../replay/playback.js';
-import { expectSameData } from '../replay/stored-data.js';
+import { expectSameData, unpackRoomData } from '../replay/stored-data.js';
 import { expectLoadedTick } from '../replay/stored-state.js';
 import type { DesyncReport, DesyncSide, SystemHash } from './desync-report.js';
 import { Rerun } from './rerun.js';
@@ -44,7 +44,7 @@ interface ModuleRun {
 /** Compares a report's two results. With the game, it also runs the tick to see which systems write what. */
 export async function explainDesync(report: DesyncReport, game?: GameModule): Promise<Explanation> {
   if (game) expectSameGame(report, game.schema, String(game.config?.gameVersion ?? ''));
-  if (game) expectSameData(report, gameDataOf(game.data).hashes);
+  if (game) expectSameData(report.dataHashes, gameDataOf(game.data).hashes);
   const { comparedTick, found } = await compareResults(report);
   const run = game && (await runModule(report, game, comparedTick ?? report.tick, found));
   const differences = found.map((difference) => ({
@@ -104,7 +104,7 @@ function partingOf(
 }
 
 async function runModule(
-  { schema, config, tick, agreedState, inputs, here }: DesyncReport,
+  { schema, config, tick, agreedState, inputs, here, roomData }: DesyncReport,
   game: GameModule,
   lastTick: number,
   places: readonly StatePlace[],
@@ -112,7 +112,7 @@ async function runModule(
   if (!agreedState) return undefined;
   const state = agreedState.unpack();
   const before = await StateView.open(schema, config, state);
-  const rerun = await Rerun.open(game, { config, playerSlot: here.slot, state, inputs });
+  const rerun = await Rerun.open(game, { config, playerSlot: here.slot, state, inputs, roomData: unpackRoomData(roomData) });
   try {
     const { simulation } = rerun;
     expectLoadedTick(agreedState.tick, simulation);

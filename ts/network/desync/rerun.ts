@@ -11,6 +11,7 @@ import type { SystemHash } from './desync-report.js';
 /** An excerpt of a match, as one client played it. */
 export interface Excerpt {
   readonly config: MatchConfig;
+  readonly roomData: Uint8Array | undefined;
   readonly playerSlot: number;
   readonly state: Uint8Array;
   readonly inputs: readonly LogEntry[];
@@ -26,7 +27,7 @@ export class Rerun {
 
   static async open(game: GameModule, excerpt: Excerpt): Promise<Rerun> {
     const inputProvider = new SealedInputProvider(
-      { config: excerpt.config },
+      { config: excerpt.config, roomData: excerpt.roomData },
       (tick) => excerpt.inputs.filter((entry) => entry.tick === tick),
       excerpt.playerSlot,
     );

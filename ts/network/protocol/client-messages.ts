@@ -44,6 +44,10 @@ export interface Hello {
   readonly sawEnd?: boolean;
   /** The client has a `setup`, and will send `SetUp`. Without one, its match begins on tick 0. */
   readonly hasSetup?: boolean;
+  /** The items, and their encoded size, that the client has for a room that it opens. `DataRequest` asks for them. */
+  readonly dataOffer?: { readonly names: readonly string[]; readonly bytes: number };
+  /** How much it has of the room's data, packed. */
+  readonly heldDataBytes?: number;
 }
 
 /** Opens a connection that waits for a match. Closing it leaves the queue. */

@@ -35,8 +35,8 @@ export const MAC_BYTES = 16;
 export const ROLES = ['player', 'spectator', 'replica'] as const;
 export type Role = (typeof ROLES)[number];
 
-/** What a chunked transfer holds: an exported state, an encoded `Stretch`, or a desync report. */
-export const TRANSFER_KINDS = ['state', 'log', 'report'] as const;
+/** What a chunked transfer holds: an exported state, an encoded `Stretch`, a desync report, or a room's data. */
+export const TRANSFER_KINDS = ['state', 'log', 'report', 'data'] as const;
 export type TransferKind = (typeof TRANSFER_KINDS)[number];
 
 /** Features that bring their own encoding and travel in `Extension` messages. */
@@ -84,6 +84,7 @@ export const CLOSE_REASONS = [
   'Desynced',
   'SystemFailed',
   'DataMismatch',
+  'BadData',
 ] as const;
 export type CloseReason = (typeof CLOSE_REASONS)[number];
 

@@ -51,6 +51,8 @@ export interface Welcome {
   readonly bytesPerSecond: number;
   /** Whether the relay's end of the socket can open a lane. */
   readonly offersLane: boolean;
+  /** 16 hex digits of the SHA-256 of the room's packed data, if it has any. A `data` transfer brings what the client lacks. */
+  readonly dataDigest?: string;
   /** Other relays to try if this one stops answering. */
   readonly relayUrls: readonly string[];
 }
@@ -130,6 +132,11 @@ export interface TailRequest {
   readonly afterTick: number;
 }
 
+/** Comes before `Welcome`, and asks for what `Hello.dataOffer` announced, as a `data` transfer. */
+export interface DataRequest {
+  readonly type: 'DataRequest';
+}
+
 /** The room is on another relay: send the same `Hello` there, without waiting. May come mid-match. */
 export interface Redirect {
   readonly type: 'Redirect';
@@ -195,6 +202,7 @@ export type RelayMessage =
   | VoteCall
   | CheckpointRequest
   | TailRequest
+  | DataRequest
   | Redirect
   | Lobby
   | Start

@@ -1,7 +1,8 @@
-import { bytesToHex, hexToBytes } from '@noble/hashes/utils.js';
+import { bytesToHex, concatBytes, hexToBytes } from '@noble/hashes/utils.js';
 import { type Schema, TYPE_BYTES } from '../../../schema/model.js';
 import type { DataHash } from '../../simulation/data/game-data.js';
 import { SERVER_SLOT } from '../../simulation/inputs/log-entry.js';
+import type { Transfer } from '../protocol/transfer.js';
 import {
   decodeJson,
   encodeJson,
@@ -18,6 +19,7 @@ import {
   optional,
   type Shape,
 } from './json-record.js';
+import { decodeRoomData, encodeRoomData } from './stored-data.js';
 
 /** The part of a game's config that decides its state. */
 export interface MatchConfig {
@@ -37,9 +39,11 @@ export interface MatchHeader {
   readonly firstTick?: number;
   /** @internal Of the game's own data that the match used. */
   readonly dataHashes?: readonly DataHash[];
+  /** @internal */
+  readonly roomData?: Transfer;
 }
 
-interface StoredHeader extends Omit<MatchHeader, 'config'> {
+interface StoredHeader extends Omit<MatchHeader, 'config' | 'roomData'> {
   readonly config: Omit<MatchConfig, 'seed'> & { readonly seed: string };
 }
 
@@ -85,14 +89,19 @@ const isStoredHeader = objectWith({
   dataHashes: optional(listOf(objectWith({ name: isName, hash: isHash }))),
 });
 
-export function encodeMatchHeader({ schema, config, firstTick = 0, dataHashes }: MatchHeader): Uint8Array {
+export function encodeMatchHeader({ schema, config, firstTick = 0, dataHashes, roomData }: MatchHeader): Uint8Array {
   const settings = { ...settingsOf(config), seed: bytesToHex(config.seed) };
-  return encodeJson({ schema, config: settings, firstTick, dataHashes: dataHashes?.length ? dataHashes : undefined } satisfies StoredHeader);
+  const json = encodeJson({ schema, config: settings, firstTick, dataHashes: dataHashes?.length ? dataHashes : undefined } satisfies StoredHeader);
+  // JSON holds no zero byte, so one can end it.
+  return roomData ? concatBytes(json, Uint8Array.of(0), encodeRoomData(roomData)) : json;
 }
 
 export function decodeMatchHeader(body: Uint8Array): MatchHeader {
-  const { schema, config, firstTick, dataHashes } = decodeJson(body, isStoredHeader, 'header') as StoredHeader;
-  return { schema, config: { ...settingsOf(config), seed: hexToBytes(config.seed) }, firstTick, ...(dataHashes && { dataHashes }) };
+  const end = body.indexOf(0);
+  const roomData = end < 0 ? undefined : decodeRoomData(body.subarray(end + 1));
+  const json = roomData ? body.subarray(0, end) : body;
+  const { schema, config, firstTick, dataHashes } = decodeJson(json, isStoredHeader, 'header') as StoredHeader;
+  return { schema, config: { ...settingsOf(config), seed: hexToBytes(config.seed) }, firstTick, ...(dataHashes && { dataHashes }), ...(roomData && { roomData }) };
 }
 
 /** Leaves out whatever else the object holds, which is no business of the file's. */

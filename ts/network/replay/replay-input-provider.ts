@@ -8,7 +8,7 @@ import type { Simulation } from '../../simulation/rollback/simulation.js';
 import { playTick } from '../log/play.js';
 import { expectSameGame } from './playback.js';
 import { Replay } from './replay.js';
-import { expectSameData } from './stored-data.js';
+import { expectSameData, unpackRoomData } from './stored-data.js';
 import { expectLoadedTick } from './stored-state.js';
 
 const MAX_SPEED = 64;
@@ -71,9 +71,10 @@ export class ReplayInputProvider extends AbstractInputProvider {
   override open({ schema, config, dataHashes }: GameBuild): Promise<MatchStart> {
     const { replay } = this;
     expectSameGame(replay, schema, this.anyGameVersion ? '' : config.gameVersion);
-    if (!this.anyGameVersion) expectSameData(replay, dataHashes);
+    if (!this.anyGameVersion) expectSameData(replay.dataHashes, dataHashes);
     return Promise.resolve({
       config: replay.config,
+      roomData: unpackRoomData(replay.roomData),
       firstTick: replay.ignoresSavedTick ? 0 : undefined,
       state: replay.checkpointFor(replay.firstTick)?.unpack(),
     });

@@ -4,6 +4,7 @@ import { DataStore } from '../../simulation/data/data-store.js';
 import type { Subscription } from '../../simulation/emitter.js';
 import type { ECSRunner } from '../../simulation/runner/runner.js';
 import type { Simulation } from '../../simulation/rollback/simulation.js';
+import { pack } from '../protocol/transfer.js';
 import { encodeRecord } from './record-file.js';
 import { ReplayRecord } from './replay-format.js';
 import { type ReplaySink, ReplayWriter } from './replay-writer.js';
@@ -48,8 +49,9 @@ export class ReplayRecorder {
       maxBytes: positive('maxBytes', options.maxBytes ?? 256 * 2 ** 20),
     };
     this.chunks = options.sink ? undefined : [];
-    const { hashes: dataHashes } = runner.get(DataStore);
-    this.writer = new ReplayWriter({ schema, config, firstTick, dataHashes }, (bytes) => {
+    const data = runner.get(DataStore);
+    const roomData = data.roomData && pack('data', 0, data.roomData);
+    this.writer = new ReplayWriter({ schema, config, firstTick, dataHashes: data.hashes, roomData }, (bytes) => {
       this.writtenBytes += bytes.length;
       this.chunks?.push(bytes);
       options.sink?.(bytes);

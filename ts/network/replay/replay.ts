@@ -2,6 +2,7 @@ import { bytesToHex } from '@noble/hashes/utils.js';
 import type { Schema } from '../../../schema/model.js';
 import type { DataHash } from '../../simulation/data/game-data.js';
 import type { LogEntry } from '../../simulation/inputs/log-entry.js';
+import type { Transfer } from '../protocol/transfer.js';
 import { badFile, Damage } from './file-errors.js';
 import { type LogSpan, LogSpanCodec } from './log-span.js';
 import { decodeMatchHeader, type MatchConfig, type MatchHeader } from './match-header.js';
@@ -36,6 +37,8 @@ export class Replay implements MatchHeader {
 
   /** @internal */
   readonly dataHashes?: readonly DataHash[];
+  /** @internal */
+  readonly roomData?: Transfer;
   /** @internal The tick that `setup` left when the match was played. */
   readonly setupTick: number;
   /** @internal A header with no first tick is from before a snapshot could bring its tick into `setup`. */
@@ -49,6 +52,7 @@ export class Replay implements MatchHeader {
     this.schema = index.header.schema;
     this.config = index.header.config;
     this.dataHashes = index.header.dataHashes;
+    this.roomData = index.header.roomData;
     this.setupTick = index.header.firstTick ?? 0;
     this.ignoresSavedTick = index.header.firstTick === undefined;
     this.firstTick = index.firstTick;

@@ -2,6 +2,8 @@
 import { RetickError } from '../../../bindings/errors.js';
 
 export const MAX_DATA_BYTES = 256 * 2 ** 20;
+/** The most that a relay can allow. A desync report holds it, and must fit in one transfer. */
+export const MAX_ROOM_DATA_BYTES = 16 * 2 ** 20;
 export const MAX_DATA_ITEMS = 64;
 /** A typed array counts as one. */
 export const MAX_DATA_VALUES = 1_000_000;

@@ -29,6 +29,8 @@ export type PlayerScript = (tick: number, addRPC: AddRPC, player: PlayerView) =>
 export interface ClientOptions extends RelayInputProviderOptions, LinkOptions {
   /** With false, the client has only its socket. */
   readonly datagrams?: boolean;
+  /** As for a `RelayConnection`: data for the room, if this client opens it. */
+  readonly roomData?: object;
   /** The virtual time that the machine needs to simulate a tick. Default: 0, or up to 20 with `slowMachines`. */
   readonly tickMs?: Range;
   /** How fast the client's clock runs; 0.005 gains half a percent. Default: 0, or ±0.005 with that fault. */
@@ -81,6 +83,7 @@ const CLIENT_KEYS: KeysOf<ClientOptions> = {
   ...PROVIDER_KEYS,
   ...LINK_KEYS,
   datagrams: true,
+  roomData: true,
   tickMs: true,
   clockDrift: true,
   frameRate: true,

@@ -94,6 +94,7 @@ export class VirtualPage {
     this.connection = new RelayConnection({
       serverUrl: 'ws://relay.invalid',
       room: ROOM_CODE,
+      roomData: options.roomData,
       spectator,
       resume,
       clock,

@@ -1,4 +1,6 @@
 import type { RoomView } from '../../../../relay-server/room/observer.js';
+import { unpack } from '../../../network/protocol/index.js';
+import { decodeData } from '../../../simulation/data/decoding.js';
 import { SERVER_SLOT } from '../../../network/protocol/index.js';
 import type { VirtualClient } from '../match/virtual-client.js';
 import type { VirtualMatch } from '../match/virtual-match.js';
@@ -37,10 +39,12 @@ async function audit(
   pages: readonly VirtualPage[],
   findings: Findings,
 ): Promise<void> {
-  const replicas = new ReplicaAudit(stage.game, findings);
+  const { config, roomData } = room.header;
+  const game = { ...stage.game, data: { ...stage.game.data, ...(roomData && decodeData(unpack(roomData))) } };
+  const replicas = new ReplicaAudit(game, findings);
   for (const { replica, parts, record, signals } of pages)
     if (replica && record && signals) await replicas.add({ name: parts.name, record, signals });
-  const reference = await runReference(stage.game, room.header.config, relay.log, replicas);
+  const reference = await runReference(game, config, relay.log, replicas);
   const spells = pages.flatMap((page) => {
     reportMishaps(page, findings);
     return page.replica ? [] : auditStates(page, reference, findings);
