@@ -4,8 +4,8 @@ import type { RoomHooks } from './hooks.js';
 import { expectKind, SettingsError } from './settings.js';
 
 const HOOKS: KeysOf<RoomHooks> = {
-  onRoomData: true,
   onRoomCreated: true,
+  onRoomData: true,
   onRoomResumed: true,
   onRoomDisposed: true,
   onJoinRequest: true,

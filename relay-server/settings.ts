@@ -175,7 +175,11 @@ export function roomDefaults(fps = 60): RoomSettings {
   };
 }
 
-export function resolveRoomSettings({ rulesId, dataHashes, ...given }: Partial<RoomSettings> = {}): RoomSettings {
+export function resolveRoomSettings({
+  rulesId,
+  dataHashes,
+  ...given
+}: Partial<RoomSettings> = {}): RoomSettings {
   const settings = resolve('room', given, roomDefaults(given.fps), {
     maxPlayers: PLAYERS,
     minPlayers: PLAYERS,

@@ -6,6 +6,7 @@ export type { Schema } from '../schema/model.js';
 export { Control, SERVER_SLOT, type LogEntry } from './simulation/inputs/log-entry.js';
 export { CSystem, type CompiledModule } from './simulation/compiled/c-system.js';
 export { ECSConfig, type ConfigOptions } from './simulation/config.js';
+export { DerivedCache, type KeyPart } from './simulation/data/derived-cache.js';
 export { StaticData, type Frozen } from './simulation/data/static-data.js';
 export type { Stream, Subscription } from './simulation/emitter.js';
 

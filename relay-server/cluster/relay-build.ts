@@ -19,7 +19,16 @@ export interface Client {
 export function buildOf({ schema, settings, referee }: RoomEnvironment): RelayBuild {
   const { gameVersion, rulesId, dataHashes, maxEntities, shards, replicasOnly } = settings;
   const refereed = referee !== undefined;
-  return { schemaHash: schema.hash, gameVersion, rulesId, dataHashes, maxEntities, shards, replicasOnly, refereed };
+  return {
+    schemaHash: schema.hash,
+    gameVersion,
+    rulesId,
+    dataHashes,
+    maxEntities,
+    shards,
+    replicasOnly,
+    refereed,
+  };
 }
 
 export function idOf(build: RelayBuild): string {

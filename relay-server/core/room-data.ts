@@ -42,7 +42,11 @@ function toRoomData(env: RoomEnvironment, items: object): RoomData | undefined {
   return { names: spans.map(({ name }) => name), digest: sha256Hex(transfer.packed).slice(0, 16), transfer };
 }
 
-function* receiveOffer(env: RoomEnvironment, link: Link, offer: NonNullable<Hello['dataOffer']>): Task<Items> {
+function* receiveOffer(
+  env: RoomEnvironment,
+  link: Link,
+  offer: NonNullable<Hello['dataOffer']>,
+): Task<Items> {
   // On the client's word first, which saves it the upload, and then on what has come.
   checkNames(env, offer.names);
   checkSize(env, offer.bytes);
@@ -75,7 +79,10 @@ function checkNames({ settings }: RoomEnvironment, names: readonly string[]): vo
   const name = names.find((offered) => !settings.playerData.includes(offered));
   if (name === undefined) return;
   const item = JSON.stringify(name);
-  throw new Refusal('Refused', `A player may not supply the data item ${item}: room.playerData does not list it.`);
+  throw new Refusal(
+    'Refused',
+    `A player may not supply the data item ${item}: room.playerData does not list it.`,
+  );
 }
 
 function checkSize({ limits }: RoomEnvironment, bytes: number): void {

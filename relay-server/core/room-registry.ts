@@ -153,7 +153,9 @@ export class RoomRegistry implements RoomHost {
     if (!order || !this.accepting) return yield* this.claim(code, errand, undefined);
     const opener = errand.visitors.at(0);
     const request = { code, mode: order.arrangement?.mode, identity: opener?.identity };
-    const roomData = order.earlier ? order.earlier.roomData : yield* gatherRoomData(this.env, request, opener);
+    const roomData = order.earlier
+      ? order.earlier.roomData
+      : yield* gatherRoomData(this.env, request, opener);
     return yield* this.claim(code, errand, { ...order, roomData });
   }
 

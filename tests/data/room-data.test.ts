@@ -19,7 +19,10 @@ import { Score } from './gen/core.js';
 
 const URLS = ['ws://a.invalid/', 'ws://b.invalid/'];
 const room = { playerData: ['level'] };
-const levelOf = (cells: number) => ({ name: 'Mine', tiles: new Uint8Array(new SeededRandom(7).bytes(cells)) });
+const levelOf = (cells: number) => ({
+  name: 'Mine',
+  tiles: new Uint8Array(new SeededRandom(7).bytes(cells)),
+});
 const level = levelOf(20_000);
 const levelIn = ({ runner }: { runner?: ECSRunner }) => runner?.get(StaticData).get('level');
 
@@ -150,7 +153,7 @@ test("the data outlives its relay, with or without a checkpoint, and a queue's r
       }),
     );
     await lab.run(1000);
-    const player = await enter(lab, { room: undefined, quickPlay: { mode: 'solo' } });
+    const player = await enter(lab, { serverUrl: URLS, room: undefined, quickPlay: { mode: 'solo' } });
     await lab.run(3000);
     first.die();
     player.link.drop(0, true);
@@ -164,7 +167,8 @@ test("the data outlives its relay, with or without a checkpoint, and a queue's r
     const next = player.connection.rematch();
     await lab.run(500);
     const again = await lab.connect(await next);
-    await lab.run(2000);
+    // It tries the dead relay first.
+    await lab.run(8000);
     assert.deepEqual([levelIn(again), modes], [level, ['solo']]);
   }
 });

@@ -64,7 +64,10 @@ test('a client with other data is refused with the name of the item', async () =
       referee,
       async script(match) {
         const refuses = (data: object, message: RegExp, replica = false) =>
-          assert.rejects(match.join({ game: { ...game, data }, replica }), { reason: 'DataMismatch', message });
+          assert.rejects(match.join({ game: { ...game, data }, replica }), {
+            reason: 'DataMismatch',
+            message,
+          });
         if (referee) {
           await refuses(cheat.data, /"stats" .* the relay's/, true);
           await match.join({ replica: true, game: { ...game, data: { level: game.data.level } } });

@@ -88,7 +88,10 @@ export function checkOptions(options: RelayConnectionOptions): void {
   checkName('room', room);
   checkName('quickPlay.mode', quickPlay?.mode);
   check(!(room && quickPlay), 'Give either room or quickPlay, not both.');
-  check(!(options.roomData && quickPlay), 'The players of a queue open no room, so they cannot give roomData.');
+  check(
+    !(options.roomData && quickPlay),
+    'The players of a queue open no room, so they cannot give roomData.',
+  );
   check(!spectator || Boolean(room), 'A spectator must name the room to watch.');
   check(Number.isFinite(quickPlay?.rating ?? 0), 'quickPlay.rating must be a finite number.');
   for (const name of ['connectTimeoutMs', 'reconnectTimeoutMs'] as const) {

@@ -1,7 +1,15 @@
 import type { InputSchema } from '../../../schema/model.js';
 import { hashOf } from '../../simulation/data/game-data.js';
 import { Emitter } from '../../simulation/emitter.js';
-import { type ClientMessage, type LogPosition, ProtocolError, type RelayMessage, type Transfer, unpack, type Welcome } from '../protocol/index.js';
+import {
+  type ClientMessage,
+  type LogPosition,
+  ProtocolError,
+  type RelayMessage,
+  type Transfer,
+  unpack,
+  type Welcome,
+} from '../protocol/index.js';
 import { InputStream } from './inputs/input-stream.js';
 import type { ConnectionError } from './link/connection-error.js';
 import type { RoomSession, SessionReader } from './room-session.js';

@@ -47,7 +47,10 @@ export abstract class OnlineProvider extends AbstractInputProvider {
   }
 
   /** @internal Connects, and resolves once there is enough to build a world from. */
-  protected join({ schema, config, rulesId, dataHashes, hasSetup }: GameBuild, role?: Role): Promise<Welcome> {
+  protected join(
+    { schema, config, rulesId, dataHashes, hasSetup }: GameBuild,
+    role?: Role,
+  ): Promise<Welcome> {
     const { gameVersion, maxEntities, shards } = config;
     const { client, connection } = this;
     client.inputSchemas.push(...schema.inputs);

@@ -112,7 +112,13 @@ async function runModule(
   if (!agreedState) return undefined;
   const state = agreedState.unpack();
   const before = await StateView.open(schema, config, state);
-  const rerun = await Rerun.open(game, { config, playerSlot: here.slot, state, inputs, roomData: unpackRoomData(roomData) });
+  const rerun = await Rerun.open(game, {
+    config,
+    playerSlot: here.slot,
+    state,
+    inputs,
+    roomData: unpackRoomData(roomData),
+  });
   try {
     const { simulation } = rerun;
     expectLoadedTick(agreedState.tick, simulation);

@@ -89,9 +89,20 @@ const isStoredHeader = objectWith({
   dataHashes: optional(listOf(objectWith({ name: isName, hash: isHash }))),
 });
 
-export function encodeMatchHeader({ schema, config, firstTick = 0, dataHashes, roomData }: MatchHeader): Uint8Array {
+export function encodeMatchHeader({
+  schema,
+  config,
+  firstTick = 0,
+  dataHashes,
+  roomData,
+}: MatchHeader): Uint8Array {
   const settings = { ...settingsOf(config), seed: bytesToHex(config.seed) };
-  const json = encodeJson({ schema, config: settings, firstTick, dataHashes: dataHashes?.length ? dataHashes : undefined } satisfies StoredHeader);
+  const json = encodeJson({
+    schema,
+    config: settings,
+    firstTick,
+    dataHashes: dataHashes?.length ? dataHashes : undefined,
+  } satisfies StoredHeader);
   // JSON holds no zero byte, so one can end it.
   return roomData ? concatBytes(json, Uint8Array.of(0), encodeRoomData(roomData)) : json;
 }
@@ -100,8 +111,18 @@ export function decodeMatchHeader(body: Uint8Array): MatchHeader {
   const end = body.indexOf(0);
   const roomData = end < 0 ? undefined : decodeRoomData(body.subarray(end + 1));
   const json = roomData ? body.subarray(0, end) : body;
-  const { schema, config, firstTick, dataHashes } = decodeJson(json, isStoredHeader, 'header') as StoredHeader;
-  return { schema, config: { ...settingsOf(config), seed: hexToBytes(config.seed) }, firstTick, ...(dataHashes && { dataHashes }), ...(roomData && { roomData }) };
+  const { schema, config, firstTick, dataHashes } = decodeJson(
+    json,
+    isStoredHeader,
+    'header',
+  ) as StoredHeader;
+  return {
+    schema,
+    config: { ...settingsOf(config), seed: hexToBytes(config.seed) },
+    firstTick,
+    ...(dataHashes && { dataHashes }),
+    ...(roomData && { roomData }),
+  };
 }
 
 /** Leaves out whatever else the object holds, which is no business of the file's. */

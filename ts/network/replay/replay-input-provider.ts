@@ -1,7 +1,11 @@
 import { checkOptionKeys } from '../../../bindings/check-options.js';
 import { RetickError } from '../../../bindings/errors.js';
 import { Emitter, type Stream } from '../../simulation/emitter.js';
-import { AbstractInputProvider, type GameBuild, type MatchStart } from '../../simulation/runner/input-provider.js';
+import {
+  AbstractInputProvider,
+  type GameBuild,
+  type MatchStart,
+} from '../../simulation/runner/input-provider.js';
 import { TickClock } from '../../simulation/runner/tick-clock.js';
 import type { ECSRunner } from '../../simulation/runner/runner.js';
 import type { Simulation } from '../../simulation/rollback/simulation.js';

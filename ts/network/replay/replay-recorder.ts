@@ -51,11 +51,14 @@ export class ReplayRecorder {
     this.chunks = options.sink ? undefined : [];
     const data = runner.get(DataStore);
     const roomData = data.roomData && pack('data', 0, data.roomData);
-    this.writer = new ReplayWriter({ schema, config, firstTick, dataHashes: data.hashes, roomData }, (bytes) => {
-      this.writtenBytes += bytes.length;
-      this.chunks?.push(bytes);
-      options.sink?.(bytes);
-    });
+    this.writer = new ReplayWriter(
+      { schema, config, firstTick, dataHashes: data.hashes, roomData },
+      (bytes) => {
+        this.writtenBytes += bytes.length;
+        this.chunks?.push(bytes);
+        options.sink?.(bytes);
+      },
+    );
     if (simulation.verifiedTick > firstTick) this.resume(simulation.verifiedTick);
     else this.writer.hash(firstTick, simulation.hashAt(firstTick));
     this.subscriptions = [

@@ -21,7 +21,8 @@ export function encodeRoomData({ unpackedBytes, packed }: Transfer): Uint8Array 
 
 export function decodeRoomData(body: Uint8Array): Transfer {
   const unpackedBytes = uint32At(body, 0);
-  if (unpackedBytes > MAX_ROOM_DATA_BYTES) throw new Damage(`the room's data is over ${MAX_ROOM_DATA_BYTES} bytes`);
+  if (unpackedBytes > MAX_ROOM_DATA_BYTES)
+    throw new Damage(`the room's data is over ${MAX_ROOM_DATA_BYTES} bytes`);
   return { kind: 'data', tick: 0, unpackedBytes, packed: body.subarray(4) };
 }
 

@@ -4,7 +4,7 @@ import { stateRecords, type Schema } from '../../../schema/model.js';
 import { describePlace, type StatePlace } from '../state/places.js';
 
 export type DeterminismFault =
-  'RerunDiffers' | 'WriteOutsideTick' | 'StrayWrite' | 'NonFinite' | 'UnsafeCall';
+  'RerunDiffers' | 'WriteOutsideTick' | 'StrayWrite' | 'NonFinite' | 'UnsafeCall' | 'StaleCache';
 
 export interface FaultSite {
   readonly tick: number;

@@ -8,6 +8,7 @@ import type { Parts } from '../rollback/parts.js';
 import type { Simulation } from '../rollback/simulation.js';
 import { computeStateHash } from '../state/state-hash.js';
 import { StateView } from '../state/state-view.js';
+import { CacheChecker } from './cache-checker.js';
 import { DeterminismError, formatValue } from './determinism-error.js';
 import { remedyFor, UnsafeCallWatch } from './unsafe-calls.js';
 
@@ -31,6 +32,7 @@ export class SyncChecker implements TickObserver {
   /** For each recent tick, what its first run left after each system, and then at its end. */
   private readonly firstRuns = new Map<number, Outcome[]>();
   private readonly live: StateView;
+  private readonly caches: CacheChecker;
   private readonly watch = new UnsafeCallWatch((call) => this.calls.add(call));
   /** The unsafe calls of the running system. */
   private readonly calls = new Set<string>();
@@ -51,11 +53,12 @@ export class SyncChecker implements TickObserver {
     private readonly depth: number,
   ) {
     this.live = simulation.view();
+    this.caches = new CacheChecker(simulation.mem.buffer);
   }
 
   static async attach(
     simulation: Simulation,
-    { schedule, reader, world }: Parts,
+    { schedule, reader, world, caches }: Parts,
     settings: SyncTestSettings,
   ): Promise<void> {
     const { config, schema } = world;
@@ -74,6 +77,11 @@ export class SyncChecker implements TickObserver {
     simulation.onStateLoaded.subscribe((tick) => checker.restartFrom(tick));
     schedule.wrapSimulatingSteps((update, tick) => checker.watch.run(() => update(tick)));
     schedule.observe(checker);
+    caches.onHit = (name, entry, compute) => {
+      const finding = checker.checking && checker.caches.check(name, entry, compute);
+      const site = { tick: simulation.tick, system: schedule.phase && schedule.running };
+      if (finding) checker.fault ??= new DeterminismError('StaleCache', site, finding);
+    };
   }
 
   private get checking(): boolean {
@@ -99,6 +107,7 @@ export class SyncChecker implements TickObserver {
 
   beforeSystem(): void {
     this.calls.clear();
+    this.caches.nextSystem();
     this.readKeptRPC = false;
   }
 

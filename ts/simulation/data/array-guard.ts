@@ -26,14 +26,21 @@ export class ArrayGuard {
   add(array: TypedArray, path: DataPath, source: Uint8Array, offset: number): void {
     const { buffer, byteLength, BYTES_PER_ELEMENT: elementBytes } = array;
     if (byteLength === 0) return;
-    this.arrays.push({ bytes: new Uint8Array(buffer), byteLength, elementBytes, path: [...path], source, offset });
+    this.arrays.push({
+      bytes: new Uint8Array(buffer),
+      byteLength,
+      elementBytes,
+      path: [...path],
+      source,
+      offset,
+    });
     this.roundBytes += byteLength + VISIT_BYTES;
   }
 
   /** Compares about `budgetBytes` more, from where it left off. A write is undone, and throws `DataChanged`. */
   check(budgetBytes: number, culprit = 'A system or the view'): void {
     if (budgetBytes >= this.roundBytes) this.index = this.position = 0;
-    for (let left = Math.min(budgetBytes, this.roundBytes); left > 0; ) {
+    for (let left = Math.min(budgetBytes, this.roundBytes); left > 0;) {
       const guarded = this.arrays[this.index];
       const start = this.position;
       const end = Math.min(guarded.byteLength, start + left);

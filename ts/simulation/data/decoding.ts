@@ -66,7 +66,8 @@ class Decoder {
     const entries: [string, unknown][] = [];
     for (let left = this.count(); left > 0; left--) {
       const key = this.text();
-      if (entries.length > 0 && key <= entries[entries.length - 1][0]) this.refuse('its keys are out of order');
+      if (entries.length > 0 && key <= entries[entries.length - 1][0])
+        this.refuse('its keys are out of order');
       entries.push([key, this.member(key)]);
     }
     // Unlike an assignment, this makes a key named __proto__ a key like any other.

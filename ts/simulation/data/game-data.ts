@@ -56,7 +56,9 @@ export function describeMismatch(
   ...sides: [owner: string, hashes: readonly DataHash[]][]
 ): string | undefined {
   for (const name of names) {
-    const [one, other] = sides.map(([, hashes]) => hashes.find((item) => item.name === name)?.hash ?? 'missing');
+    const [one, other] = sides.map(
+      ([, hashes]) => hashes.find((item) => item.name === name)?.hash ?? 'missing',
+    );
     if (one !== other)
       return `The data item ${JSON.stringify(name)} is ${one} in ${sides[0][0]}, but ${other} in ${sides[1][0]}.`;
   }

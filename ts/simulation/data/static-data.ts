@@ -23,7 +23,10 @@ export class StaticData<Items extends object = Record<string, unknown>> extends 
     const item = this.items.get(name);
     if (item !== undefined) return item as Frozen<Exclude<Items[Name], undefined>>;
     const known = [...this.items.keys()].join(', ') || 'none';
-    throw new RetickError('NoSuchData', `There is no data item ${JSON.stringify(name)}. This match has: ${known}.`);
+    throw new RetickError(
+      'NoSuchData',
+      `There is no data item ${JSON.stringify(name)}. This match has: ${known}.`,
+    );
   }
 
   /** For an item that only some rooms supply. */

@@ -4,6 +4,7 @@ import { Sanitiser } from '../../../bindings/rollback/sanitiser.js';
 import { CoreState } from '../../../bindings/rollback/state.js';
 import { Timeline } from '../../../bindings/rollback/timeline.js';
 import type { ECSConfig } from '../config.js';
+import { Caches, DerivedCache } from '../data/derived-cache.js';
 import { InputCodec } from '../inputs/input-codec.js';
 import { InputOutbox } from '../inputs/input-outbox.js';
 import { RPCReader } from '../inputs/rpc-reader.js';
@@ -24,6 +25,7 @@ export interface Parts {
   readonly outbox: InputOutbox;
   readonly signals: SignalBus;
   readonly schedule: Schedule;
+  readonly caches: Caches;
 }
 
 export function assembleParts(core: Core, config: ECSConfig): Parts {
@@ -34,11 +36,24 @@ export function assembleParts(core: Core, config: ECSConfig): Parts {
   const reader = new RPCReader(log, codec, timeline);
   const schedule = new Schedule(world, timeline, reader);
   const signals = new SignalBus(world, schedule);
+  const caches = new Caches();
   schedule.onHarvestError = (error) => signals.defer(error);
   world.onBuilt = (instance) => {
     if (instance instanceof Signal) signals.connect(instance);
     if (instance instanceof Filter) world.filters.push(instance);
+    if (instance instanceof DerivedCache) caches.add(instance as DerivedCache<unknown, never>);
   };
   const outbox = new InputOutbox(world, codec);
-  return { world, timeline, state: new CoreState(core), log, codec, reader, outbox, signals, schedule };
+  return {
+    world,
+    timeline,
+    state: new CoreState(core),
+    log,
+    codec,
+    reader,
+    outbox,
+    signals,
+    schedule,
+    caches,
+  };
 }

@@ -249,13 +249,16 @@ export class Simulation {
   }
 
   private followCore(): void {
+    this.parts.caches.forgetAfter(-1);
     this.moveTo(this.parts.timeline.tick);
     this.own.verifiedTick = this.own.sealedTick = this.reachedTick = this.tick;
     this.own.failure = this.stalledTick = undefined;
   }
 
   private moveTo(tick: number): void {
-    this.own.tick = tick;
+    const { caches } = this.parts;
+    if (tick < this.tick) caches.forgetAfter(tick);
+    this.own.tick = caches.tick = tick;
     this.parts.world.expireIndices();
   }
 

@@ -33,7 +33,15 @@ export interface GameModule extends GameRules {
 }
 
 /** A game's module without whatever else it exports. */
-export function gameOf({ schema, systems, signals, subsystems, setup, config, data }: GameModule): GameModule {
+export function gameOf({
+  schema,
+  systems,
+  signals,
+  subsystems,
+  setup,
+  config,
+  data,
+}: GameModule): GameModule {
   return { schema, systems, signals, subsystems, setup, config, data };
 }
 

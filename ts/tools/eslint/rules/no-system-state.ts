@@ -18,7 +18,7 @@ export const noSystemState: Rule.RuleModule = {
     messages: {
       field:
         'this.{{name}} outlives the tick but is not rolled back. Keep it in a singleton or a component, ' +
-        'or reset it before its first use in each tick.',
+        'or reset it before its first use in each tick. A value that follows from the state can go in a DerivedCache.',
     },
   },
   create(context) {

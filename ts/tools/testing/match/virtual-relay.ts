@@ -33,7 +33,13 @@ export class VirtualRelay {
       randomBytes: random.bytes,
       hooks: this.countRefusals(options.hooks),
       referee: this.referee,
-      room: { fps, maxPlayers, dataHashes, replicasOnly: refereed && hasSecrets(schema, rules), ...options.room },
+      room: {
+        fps,
+        maxPlayers,
+        dataHashes,
+        replicasOnly: refereed && hasSecrets(schema, rules),
+        ...options.room,
+      },
       limits: options.limits,
       observeRoom: (room) => this.observe(room),
     });
