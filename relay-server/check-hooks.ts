@@ -15,6 +15,7 @@ const HOOKS: KeysOf<RoomHooks> = {
   onPlayerReconnect: true,
   onInput: true,
   onMessage: true,
+  onProperties: true,
   onTick: true,
   onDivergence: true,
   onDesyncReport: true,
@@ -63,6 +64,7 @@ function resemblesHook(name: string): boolean {
 function hookMeantBy(name: string): string | undefined {
   if (!QUESTION_PREFIX.test(name)) return nearestName(name, NAMES);
   if (/input/i.test(name)) return 'onInput';
+  if (/propert/i.test(name)) return 'onProperties';
   if (/message|chat/i.test(name)) return 'onMessage';
   return /join|player|spectat/i.test(name) ? 'onJoinRequest' : undefined;
 }

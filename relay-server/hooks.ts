@@ -80,6 +80,13 @@ export interface RoomContext {
    * and otherwise the first open one.
    */
   emitServerEvent<Data extends object>(input: InputClass<Data> | string, data?: NoInfer<Init<Data>>): number;
+  /** The room's properties, or those of the player in `slot`. Undefined if nobody has that slot. */
+  getProperties<Data extends object = Record<string, unknown>>(
+    input: InputClass<Data> | string,
+    slot?: number,
+  ): Data | undefined;
+  /** Changes some of the room's properties, or of the player in `values.slot`, at any time. */
+  setProperties<Data extends object>(input: InputClass<Data> | string, values: NoInfer<Init<Data>>): void;
   /** Sends text outside the log, by default to all. */
   sendMessage(text: string, to?: Audience): void;
   kick(slot: number, message?: string): void;
@@ -141,6 +148,15 @@ export interface RoomHooks {
     ctx: RoomContext,
     sender: Player,
     message: { text: string; to: Audience },
+  ): boolean | string | undefined;
+  /**
+   * A player brings or changes properties, its own or the room's. `data` is all of them, as they would be.
+   * False, or a sentence for the player, refuses, and so does a promise.
+   */
+  onProperties?(
+    ctx: RoomContext,
+    player: Player,
+    properties: Omit<PlayerInput, 'tick'>,
   ): boolean | string | undefined;
   /** After each tick is sealed. */
   onTick?(ctx: RoomContext, tick: number): unknown;

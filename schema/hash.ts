@@ -34,9 +34,9 @@ function canonicalText(schema: SchemaBody): string {
 }
 
 function recordText(kind: string, record: ComponentSchema & Partial<InputSchema>): string {
-  const { name, tracked, held, from, tagCondition, fields, events = [] } = record;
+  const { name, tracked, held, from, properties, tagCondition, fields, events = [] } = record;
   return [
-    line(kind, name, { tracked, held, from, tagCondition }),
+    line(kind, name, { tracked, held, from, properties, tagCondition }),
     ...fields.map(fieldText),
     ...events.map(({ name, signal, condition, delivery }) =>
       line('event', name, { signal, condition, delivery }),

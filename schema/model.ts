@@ -72,6 +72,7 @@ export const STATE_CONDITIONS = [
 ] as const;
 export const EVENT_CONDITIONS = ['multicast', 'serverToClient', 'clientToServer'] as const;
 export const OWNERS = ['server', 'client', 'shared'] as const;
+export const PROPERTY_OWNERS = ['player', 'room'] as const;
 export const DELIVERIES = ['reliableOrdered', 'unreliable'] as const;
 
 export interface Replication {
@@ -116,6 +117,8 @@ export interface TableSchema extends RecordSchema {
 export interface InputSchema extends RecordSchema {
   readonly held: boolean;
   readonly from: 'player' | 'server';
+  /** Whose properties the input carries. A player's begin with the field `slot`. */
+  readonly properties?: (typeof PROPERTY_OWNERS)[number];
 }
 
 export interface SignalSchema extends RecordSchema {

@@ -1,12 +1,12 @@
-import type { Build, Hello, Role } from '../../ts/network/protocol/index.js';
+import type { Build, Hello } from '../../ts/network/protocol/index.js';
 import type { ClusterNode } from '../cluster/cluster-node.js';
 import type { Directory, Orphan, RelayInfo, StoredRoom } from '../cluster/directory.js';
 import { buildOf, type Client, idOf, refusalBy, type RelayBuild } from '../cluster/relay-build.js';
 import { fromStoredRoom } from '../cluster/stored-room.js';
 import { TailCollection } from '../cluster/tail-collection.js';
-import { type Identity, LeaveReason } from '../hooks.js';
+import { LeaveReason } from '../hooks.js';
 import type { Link, RoomEnvironment } from '../room/environment.js';
-import type { Member } from '../room/member.js';
+import type { Entrant, Member } from '../room/member.js';
 import type { Reservation } from '../room/parts.js';
 import { Room, type RoomHost } from '../room/room.js';
 import { newRoomRecord, type RoomData, type RoomRecord } from '../room/room-record.js';
@@ -72,25 +72,27 @@ export class RoomRegistry implements RoomHost {
   *arrange(
     build: Build,
     arrangement: Arrangement,
-    players: readonly { readonly role: Role; readonly identity?: Identity }[],
+    players: readonly Entrant[],
     earlier?: Pick<Order, 'roomData'>,
   ): Task<{ room: Room; reservations: Reservation[] }> {
     const code = randomRoomCode(this.env);
     const room = yield* this.obtain(code, undefined, { build, arrangement, earlier });
     if (!room) throw this.noRoomForMore();
-    const reservations = players.map(({ role, identity }) => ({
+    const reservations = players.map((player) => ({
       room: code,
-      resumeToken: room.admission.reserve(role, identity),
+      resumeToken: room.admission.reserve(player),
     }));
     this.onChanged(room);
     return { room, reservations };
   }
 
-  *arrangeRematch({ plan }: Room, players: readonly Member[]): Task<Reservation[]> {
+  *arrangeRematch({ plan, properties }: Room, players: readonly Member[]): Task<Reservation[]> {
     const { mode, minPlayers, maxPlayers, lateJoin } = plan;
     const records = players.map((member) => member.record);
-    return (yield* this.arrange(plan.build, { mode, minPlayers, maxPlayers, lateJoin }, records, plan))
-      .reservations;
+    const arrangement = { mode, minPlayers, maxPlayers, lateJoin };
+    const { room, reservations } = yield* this.arrange(plan.build, arrangement, records, plan);
+    room.properties.stored = properties.stored;
+    return reservations;
   }
 
   /** Whether a new room may open here. */

@@ -10,13 +10,15 @@ import { Refusal } from '../support/refusal.js';
 import type { Task } from '../support/task.js';
 import { checkBuild } from './build-check.js';
 import type { Link, LinkHandler, RoomEnvironment } from './environment.js';
-import type { Member } from './member.js';
+import type { Entrant, Member } from './member.js';
 import type { RoomParts } from './parts.js';
+import type { RoomProperties } from './properties.js';
 import type { RoomFacts } from './room-record.js';
 
 const NO_SEED = new Uint8Array(16);
 
 interface AdmittingRoom extends RoomParts, Pick<RoomFacts, 'epoch' | 'resumes' | 'firstTick' | 'ending'> {
+  readonly properties: RoomProperties;
   readonly paused: boolean;
   readonly hasBarrier: boolean;
   readonly roomTimeMs: number | undefined;
@@ -44,6 +46,7 @@ export class Admission {
     const member = this.room.roster.withToken(hello.resumeToken);
     if (member?.record.role !== hello.role || hello.resumeToken === undefined) return false;
     this.check(hello);
+    this.introduce(member, hello);
     this.connect(member, link, hello.resumeToken, hello, true);
     return true;
   }
@@ -66,6 +69,7 @@ export class Admission {
     }
     const known = room.roster.withIdentity(identity, role);
     const member = known ?? room.roster.add(role, identity);
+    this.introduce(member, hello);
     const token = room.roster.issueToken(member);
     if (!hello.hasSetup) member.firstTick = 0;
     if (!known) room.onArrival(member);
@@ -76,8 +80,10 @@ export class Admission {
   }
 
   /** Holds a slot for a player who has yet to connect, and returns the token that claims it. */
-  reserve(role: Role, identity: Identity | undefined): string {
-    return this.room.roster.issueToken(this.room.roster.add(role, identity));
+  reserve({ role, identity, slot, properties, introduced }: Entrant): string {
+    const member = this.room.roster.add(role, identity, slot);
+    Object.assign(member.record, { properties, introduced });
+    return this.room.roster.issueToken(member);
   }
 
   dismiss(member: Member, reason: LeaveReason, closeReason: CloseReason, message: string): void {
@@ -150,6 +156,17 @@ export class Admission {
     if (position.epoch > epoch) throw new Refusal('Unavailable', 'The room has moved to another relay.');
     if (position.epoch === epoch && position.sealedTick > log.sealedTick) {
       throw new Refusal('Malformed', `Tick ${position.sealedTick} is not sealed yet.`);
+    }
+  }
+
+  /** A player whose properties are refused keeps no seat. */
+  private introduce(member: Member, hello: Hello): void {
+    try {
+      const refusal = this.room.properties.introduce(member, hello);
+      if (refusal !== undefined) throw new Refusal('Refused', refusal);
+    } catch (error) {
+      this.dismiss(member, LeaveReason.Kicked, 'Refused', '');
+      throw error;
     }
   }
 

@@ -3,10 +3,12 @@ import { LeaveReason, type RoomContext } from '../hooks.js';
 import type { Admission } from './admission.js';
 import type { Chat } from './chat.js';
 import type { RoomParts } from './parts.js';
+import type { RoomProperties } from './properties.js';
 
 interface HookedRoom extends RoomParts {
   readonly admission: Admission;
   readonly chat: Chat;
+  readonly properties: RoomProperties;
   endMatch(resultJson: string): void;
 }
 
@@ -25,6 +27,8 @@ export function createContext(room: HookedRoom, data: Record<string, unknown>): 
     },
     emitServerEvent: (input, values) =>
       room.gate.emitServerEvent(typeof input === 'string' ? input : input.schemaName, values ?? {}),
+    getProperties: (input, slot) => room.properties.get(input, slot) as never,
+    setProperties: (input, values) => room.properties.set(input, values),
     sendMessage: (text, to) => room.chat.announce(text, to),
     kick(slot, message = 'The game removed you from the room.') {
       const member = room.roster.players.find((player) => player.slot === slot);

@@ -5,7 +5,7 @@ import { isPromise, type Task, wait } from '../support/task.js';
 import type { RoomEnvironment } from './environment.js';
 import type { RoomObserver } from './observer.js';
 
-type Question = 'onMessage';
+type Question = 'onMessage' | 'onProperties';
 type Notice = Exclude<keyof RoomHooks, Question | 'onJoinRequest' | 'onInput' | 'onRoomData'>;
 type ArgumentsOf<K extends Notice | Question> = Required<RoomHooks>[K] extends (
   ctx: RoomContext,

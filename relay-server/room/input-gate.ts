@@ -7,6 +7,7 @@ import {
   type ProposedInput,
   SERVER_SLOT,
 } from '../../ts/network/protocol/index.js';
+import { refuseProperties } from '../../ts/simulation/inputs/properties.js';
 import type { RoomEnvironment } from './environment.js';
 import type { HookRunner } from './hook-runner.js';
 import type { Member } from './member.js';
@@ -50,8 +51,12 @@ export class InputGate {
     if (type < 0) throw new RangeError(`The schema has no input named ${name}.`);
     if (this.env.schema.inputs[type].held)
       throw new RangeError(`${name} is held, so only players can send it.`);
-    const payload = this.env.codec.encode(type, data);
-    let tick = this.nextEventTick;
+    refuseProperties(this.env.schema.inputs[type]);
+    return this.addServerEvent(type, this.env.codec.encode(type, data));
+  }
+
+  addServerEvent(type: number, payload: Uint8Array, earliestTick = 0): number {
+    let tick = Math.max(this.nextEventTick, earliestTick);
     for (const counted of this.eventCounts.keys()) {
       if (counted <= this.log.sealedTick) this.eventCounts.delete(counted);
     }

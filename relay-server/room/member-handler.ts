@@ -5,10 +5,12 @@ import type { Chat } from './chat.js';
 import type { LinkHandler, RoomEnvironment } from './environment.js';
 import type { Member } from './member.js';
 import type { RoomParts } from './parts.js';
+import type { RoomProperties } from './properties.js';
 
 interface HandlingRoom extends RoomParts {
   readonly admission: Admission;
   readonly chat: Chat;
+  readonly properties: RoomProperties;
   readonly roomTimeMs: number | undefined;
   startIfDue(): void;
   onRosterChanged(): void;
@@ -64,6 +66,8 @@ export function memberHandler(env: RoomEnvironment, room: HandlingRoom, member: 
         return room.onRosterChanged();
       case 'Say':
         return room.chat.onSay(member, message.text);
+      case 'SetProperties':
+        return room.properties.onRequest(member, message);
       case 'Leave':
         return admission.dismiss(member, LeaveReason.Left, 'Left', 'You left the room.');
       case 'Extension':

@@ -27,7 +27,14 @@ export interface MemberRecord {
   lastTick: number;
   /** Whether the hooks were last told of a disconnect. */
   away: boolean;
+  /** The payload of the player's properties, in hex. */
+  properties?: string;
+  /** Whether those of its `Hello` have been taken. From then on the room's copy counts. */
+  introduced?: boolean;
 }
+
+/** A player for whom a new room holds a seat. One from the last match brings its slot and properties. */
+export type Entrant = Pick<MemberRecord, 'role'> & Partial<MemberRecord>;
 
 /** A player or spectator, from admission until it leaves. It outlasts its connections. */
 export class Member {

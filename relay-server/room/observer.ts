@@ -31,6 +31,8 @@ export interface RoomObserver {
   /** One that most players or a referee stand for, or one that tells of a difference. */
   onVerdict?(verdict: HashVerdict): void;
   onCheckpoint?(state: Transfer): void;
+  /** The log has taken a player's `Join`, and the game's hook has run. */
+  onJoined?(member: Member): void;
   /** After `Welcome`, on a reconnect too. */
   onConnected?(member: Member): void;
   onDisconnected?(member: Member): void;

@@ -40,7 +40,6 @@ export class RematchOffer {
 
   private *moveOn(players: Member[]): Task<void> {
     const { room } = this;
-    players.sort((a, b) => a.slot - b.slot);
     const seats = yield* this.arrange(players);
     players.forEach((member, i) => {
       const link = room.admission.detach(member);

@@ -51,6 +51,8 @@ export interface RoomFacts {
   /** For each slot that was left, the first tick on which it may be joined again. */
   readonly slotFreeTicks: Readonly<Record<number, number>>;
   readonly data: Record<string, unknown>;
+  /** The payload of the room's properties, in hex. */
+  readonly properties?: string;
 }
 
 /** Enough to open a room, be it a new one or one from another relay. */

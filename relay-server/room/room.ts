@@ -28,6 +28,7 @@ import { memberHandler } from './member-handler.js';
 import { Metronome } from './metronome.js';
 import type { RoomView } from './observer.js';
 import type { Reservation, RoomParts } from './parts.js';
+import { RoomProperties } from './properties.js';
 import { ReadyBarrier } from './ready-barrier.js';
 import { RematchOffer } from './rematch-offer.js';
 import type { MatchPlan, Phase, RoomFacts, RoomRecord } from './room-record.js';
@@ -58,6 +59,7 @@ export class Room implements RoomParts, RoomView {
   readonly agreement: Agreement;
   readonly admission: Admission;
   readonly chat: Chat;
+  readonly properties: RoomProperties;
   referee: Referee | undefined;
   phase: Phase;
   firstTick: number;
@@ -107,6 +109,8 @@ export class Room implements RoomParts, RoomView {
     this.agreement = new Agreement(parts, checkpoint, facts.vouchedTick);
     this.admission = new Admission(env, this);
     this.chat = new Chat(env, this);
+    this.properties = new RoomProperties(env, this, facts.properties);
+    hooks.observers.push(this.properties);
     if (this.phase === 'ended') this.offerRematch();
     else if (this.phase === 'lobby' && this.hasBarrier) this.waiting = new ReadyBarrier(env, this);
   }
@@ -224,6 +228,7 @@ export class Room implements RoomParts, RoomView {
       if (this.roster.members.includes(member)) this.roster.logJoin(member);
     }
     this.hooks.notify('onMatchStart');
+    this.properties.onStarted();
     this.host.onChanged(this);
   }
 
@@ -284,6 +289,7 @@ export class Room implements RoomParts, RoomView {
       members: roster.members.map((member) => member.record),
       slotFreeTicks: roster.slotFreeTicks,
       data: this.context.data,
+      properties: this.properties.stored,
     };
     return { facts, entries: log.after(log.baseTick), checkpoint };
   }
@@ -349,6 +355,7 @@ export class Room implements RoomParts, RoomView {
     this.startIfDue();
     const { rosterChanged } = this;
     this.rosterChanged = false;
+    if (rosterChanged) this.properties.onRosterChanged();
     if (!this.closed) this.waiting?.sweep(nowMs, rosterChanged);
     if (this.admission.asking.size > 0 || this.roster.members.some((member) => member.seated))
       this.occupiedAtMs = nowMs;

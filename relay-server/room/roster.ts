@@ -62,8 +62,8 @@ export class Roster {
     return token;
   }
 
-  add(role: Role, identity: Identity | undefined): Member {
-    const slot = role === 'spectator' ? this.makeRoomForSpectator() : this.freeSlot();
+  add(role: Role, identity: Identity | undefined, chosenSlot?: number): Member {
+    const slot = role === 'spectator' ? this.makeRoomForSpectator() : this.freeSlot(chosenSlot);
     const playerId = identity ? playerIdOf(identity.subject) : toHex(this.env.randomBytes(16));
     const member = new Member(
       { role, slot, playerId, identity, tokenHash: '', joinTick: 1, lastSeq: 0, lastTick: 0, away: false },
@@ -86,6 +86,7 @@ export class Roster {
     this.gate.join(member, this.slotFreeTicks[member.slot] ?? 0, () => {
       if (this.hooks.has('onPlayerJoin')) this.hooks.notify('onPlayerJoin', member.player);
       else this.emitIfDeclared('PlayerJoined', member, {});
+      this.hooks.tell((observer) => observer.onJoined?.(member));
     });
   }
 
@@ -110,11 +111,14 @@ export class Roster {
     this.hooks.guard(name, () => this.gate.emitServerEvent(name, data));
   }
 
-  private freeSlot(): number {
+  private freeSlot(chosen: number | undefined): number {
     const taken = new Set(this.members.map((member) => member.slot));
+    if (chosen !== undefined && taken.has(chosen))
+      throw new Refusal('RoomFull', `Slot ${chosen}, which the game chose for you, is taken.`);
     // Each join and leave puts a slot's next join off by two ticks, which must not add up without end.
     const latestTick = this.gate.nextEventTick + this.env.limits.inputLeadTicks;
     for (let slot = 0; slot < this.maxPlayers; slot++) {
+      if (slot !== (chosen ?? slot)) continue;
       if (!taken.has(slot) && (this.slotFreeTicks[slot] ?? 0) <= latestTick) return slot;
     }
     if (this.players.length < this.maxPlayers) throw new Refusal('Busy', 'No slot is free just yet.');

@@ -16,6 +16,7 @@ import { readDefault, readRange } from './field-values.js';
 import { FormerNames } from './former-names.js';
 import { readIdentity } from './identity.js';
 import { checkName } from './names.js';
+import { PropertyInputs, SLOT_FIELD } from './properties.js';
 import { compact, textOf } from './reader.js';
 import type { Options, Reader } from './reader.js';
 import {
@@ -37,6 +38,7 @@ const SERVER_INPUTS = ['PlayerJoined', 'PlayerLeft'];
 export class RecordReader {
   private totalFields = 0;
   private readonly formerRecords: FormerNames;
+  private readonly propertyInputs: PropertyInputs;
 
   constructor(
     private readonly reader: Reader,
@@ -44,6 +46,7 @@ export class RecordReader {
     stateNames: readonly string[],
   ) {
     this.formerRecords = new FormerNames(reader, stateNames);
+    this.propertyInputs = new PropertyInputs(reader);
   }
 
   component(entry: Entry): ComponentSchema {
@@ -65,13 +68,14 @@ export class RecordReader {
   input(entry: Entry): InputSchema {
     const { record, options } = this.read(entry, 'inputs');
     const held = this.reader.boolean(options.$held) ?? false;
-    const usualSender = SERVER_INPUTS.includes(record.name) ? 'server' : 'player';
+    const properties = this.propertyInputs.read(entry, options, record.fields);
+    const usualSender = properties || SERVER_INPUTS.includes(record.name) ? 'server' : 'player';
     const from = this.reader.choice(options.$from, ['player', 'server']) ?? usualSender;
     if (held && from === 'server') {
       const hint = 'Remove "$held", and keep the value in a singleton.';
       this.reader.add(options.$held ?? entry, 'An input from the server cannot be held.', hint);
     }
-    return { ...record, held, from };
+    return compact({ ...record, held, from, properties });
   }
 
   signal(entry: Entry, components: readonly ComponentSchema[]): SignalSchema {
@@ -118,7 +122,8 @@ export class RecordReader {
     const options = this.options(optionEntries, SECTIONS[section].recordOptions, section);
     const holdsState = SECTIONS[section].holds === 'state';
     const recordRule = holdsState ? readReplicationRule(options.$replicate, this.reader) : undefined;
-    const fields: FieldSchema[] = [];
+    const isPlayers = options.$properties && textOf(options.$properties.value) === 'player';
+    const fields: FieldSchema[] = isPlayers ? [SLOT_FIELD] : [];
     const events: EventSchema[] = [];
     const byName = new Map(members.map((member) => [member.key, member]));
     const formerFields = new FormerNames(this.reader, [...byName.keys()]);
@@ -173,7 +178,7 @@ export class RecordReader {
     const { key, value } = member;
     const isSetting =
       value.kind === 'list' ||
-      /^(true|false|server|player|packed|perField|[A-Z]\w*|\d+)$/.test(textOf(value));
+      /^(true|false|server|player|room|packed|perField|[A-Z]\w*|\d+)$/.test(textOf(value));
     if (!isSetting || !RECORD_OPTIONS.some((option) => option === `$${key}`)) return false;
     this.reader.add(member, 'Options start with "$".', `Did you mean "$${key}"?`);
     return true;

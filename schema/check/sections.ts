@@ -7,6 +7,7 @@ export const RECORD_OPTIONS = [
   '$replicate',
   '$held',
   '$from',
+  '$properties',
   '$identity',
   '$reserve',
   '$renamedFrom',
@@ -39,7 +40,11 @@ export const SECTIONS: Record<RecordSection, SectionRules> = {
   singletons: RESOURCE,
   playerResources: RESOURCE,
   tables: { ...RESOURCE, recordOptions: ['$reserve', ...RESOURCE.recordOptions] },
-  inputs: { holds: 'payload', recordOptions: ['$held', '$from'], fieldOptions: [...SHAPE, 'min', 'max'] },
+  inputs: {
+    holds: 'payload',
+    recordOptions: ['$held', '$from', '$properties'],
+    fieldOptions: [...SHAPE, 'min', 'max'],
+  },
   signals: { holds: 'payload', recordOptions: ['$identity', '$replicate'], fieldOptions: SHAPE },
 };
 

@@ -3,7 +3,15 @@ import { IDENTIFIER, RESERVED, RESERVED_IN_C } from '../check/names.js';
 import { RECORD_SECTIONS, SECTIONS } from '../check/sections.js';
 import type { FieldOption, RecordOption, RecordSection } from '../check/sections.js';
 import { LIMITS } from '../limits.js';
-import { DELIVERIES, ENCODINGS, EVENT_CONDITIONS, GPU_MODES, OWNERS, STATE_CONDITIONS } from '../model.js';
+import {
+  DELIVERIES,
+  ENCODINGS,
+  EVENT_CONDITIONS,
+  GPU_MODES,
+  OWNERS,
+  PROPERTY_OWNERS,
+  STATE_CONDITIONS,
+} from '../model.js';
 
 type Json = Record<string, unknown>;
 
@@ -35,6 +43,7 @@ const RECORD_OPTIONS: Record<RecordOption, Json> = {
   $replicate: described('How the fields reach replica clients, unless they say.', definition('replication')),
   $held: described('Keep the value until it changes, and read it on every tick.', { type: 'boolean' }),
   $from: described('Who may send the input.', { enum: ['player', 'server'] }),
+  $properties: described('The input carries what is chosen in the lobby.', { enum: PROPERTY_OWNERS }),
   $identity: described('The fields that tell one event from another; by default, all.', {
     type: 'array',
     items: { type: 'string' },

@@ -1,4 +1,4 @@
-import { ECSRunner, type RunnerOptions } from 'retick';
+import { ECSRunner, type GameModule, type RunnerOptions } from 'retick';
 import { type Clock, RelayConnection, type RelayConnectionOptions, RelayInputProvider } from 'retick/client';
 import { RelayCore, type RelayCoreOptions } from '../../relay-server/core/relay-core.js';
 import { InputCodec } from '../../ts/simulation/inputs/input-codec.js';
@@ -6,10 +6,10 @@ import { PageClock } from '../../ts/tools/testing/network/page-clock.js';
 import { SeededRandom } from '../../ts/tools/testing/network/seeded-random.js';
 import { VirtualClock } from '../../ts/tools/testing/network/virtual-clock.js';
 import { type Acceptor, VirtualLink } from '../../ts/tools/testing/network/virtual-link.js';
-import { game, schema } from './game/game.js';
+import { game as walkers, schema } from './game/game.js';
 
 const FRAME_MS = 1000 / 60;
-const codec = await InputCodec.create(schema);
+const walkersCodec = await InputCodec.create(schema);
 
 export interface LabClient {
   readonly connection: RelayConnection;
@@ -32,10 +32,22 @@ export class Lab {
   private readonly random = new SeededRandom(1);
   private readonly clients: LabClient[] = [];
 
+  constructor(
+    private readonly game: GameModule = walkers,
+    private readonly codec = walkersCodec,
+  ) {}
+
   /** `die` stops the relay's process; its sockets stay as they are. */
   addRelay(url: string, options: Partial<RelayCoreOptions> = {}): { core: RelayCore; die: () => void } {
     const clock = new PageClock(this.clock, 0, 1);
-    const core = new RelayCore({ schema, codec, clock, randomBytes: this.random.bytes, ...options });
+    const { codec } = this;
+    const core = new RelayCore({
+      schema: codec.schema,
+      codec,
+      clock,
+      randomBytes: this.random.bytes,
+      ...options,
+    });
     this.servers.set(url, (_url, socket) => {
       const listener = core.accept(socket, { address: 'lab' });
       return {
@@ -71,13 +83,15 @@ export class Lab {
     const dialled = new Promise((resolve) =>
       connection.onStateChange.subscribe((state) => resolve(states.push(state))),
     );
-    const created = ECSRunner.create({ ...game, inputProvider: provider, drainInputs }).then((runner) => {
-      runner.Simulation.onVerified.subscribe((tick) =>
-        client.hashes.set(tick, runner.Simulation.hashAt(tick)),
-      );
-      runner.start();
-      client.runner = runner;
-    });
+    const created = ECSRunner.create({ ...this.game, inputProvider: provider, drainInputs }).then(
+      (runner) => {
+        runner.Simulation.onVerified.subscribe((tick) =>
+          client.hashes.set(tick, runner.Simulation.hashAt(tick)),
+        );
+        runner.start();
+        client.runner = runner;
+      },
+    );
     const link = connection.session.context.transport as VirtualLink;
     const client: LabClient = { connection, provider, link, states, hashes: new Map(), created };
     this.clients.push(client);

@@ -39,6 +39,7 @@ export const CLIENT_SAMPLES = listed<ClientMessage>({
     hasSetup: true,
     dataOffer: { names: ['level'], bytes: 70_000 },
     heldDataBytes: 2048,
+    properties: { fields: [1, 2], payload: data },
   },
   Enqueue: { build, mode: 'duel', rating: 1500.5 },
   ...bothWays,
@@ -57,6 +58,7 @@ export const CLIENT_SAMPLES = listed<ClientMessage>({
   Ready: { ready: true },
   Rematch: {},
   Leave: {},
+  SetProperties: { owner: 'room', fields: [0], payload: data },
   Say: { text: 'gg ß' },
   SetUp: { firstTick: 312 },
 });
@@ -108,6 +110,7 @@ export const RELAY_SAMPLES = listed<RelayMessage>({
   Redirect: { url: 'wss://b.example' },
   Lobby: { minPlayers: 2, players: [{ slot: 0, ready: true }] },
   Nudge: {},
+  Properties: { hostSlot: -1, slots: [0, 2], room: data, players: [data] },
   Said: { text: 'gg ß', from: 'player', slot: 1, playerId: id },
   RequestRefused: { request: 'message', reason: 'Hook', message: 'No.' },
   Start: { firstTick: 312, roomTimeMs: -1000 },

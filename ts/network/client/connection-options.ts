@@ -20,6 +20,10 @@ export interface RelayConnectionOptions {
   /** Data items for the room, if this client opens it and the relay's `room.playerData` lists them. */
   readonly roomData?: object;
   readonly ticket?: TicketSource;
+  /** The player's properties to begin with. */
+  readonly properties?: object;
+  /** The room's, if this player opens it. */
+  readonly roomProperties?: object;
   /** Whether to pass a ready barrier as soon as the game runs (the default), or to wait for `setReady`. */
   readonly autoReady?: boolean;
   /** Where the seat is kept across a refresh; by default in the tab. With `false`, every page is a new player. */
@@ -45,6 +49,8 @@ const CONNECTION_KEYS: KeysOf<RelayConnectionOptions> = {
   create: true,
   roomData: true,
   ticket: true,
+  properties: true,
+  roomProperties: true,
   autoReady: true,
   resume: true,
   datagrams: true,

@@ -55,6 +55,7 @@ export abstract class OnlineProvider extends AbstractInputProvider {
     const { client, connection } = this;
     client.inputSchemas.push(...schema.inputs);
     const build = { schemaHash: schema.hash, gameVersion, rulesId, dataHashes, maxEntities, shards };
+    if (connection.state === 'idle') connection.session.lobbyClient.open(schema, connection.session.options);
     connection.session.open({ ...build, someData: role === 'replica' }, client, { role, hasSetup });
     return client.joined;
   }

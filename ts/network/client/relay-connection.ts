@@ -1,5 +1,7 @@
 import { RetickError } from '../../../bindings/errors.js';
 import type { Stream } from '../../simulation/emitter.js';
+import type { InputClass } from '../../simulation/inputs/input.js';
+import type { Init } from '../../simulation/world/fields.js';
 import {
   type Lobby,
   NO_SLOT,
@@ -88,6 +90,11 @@ export class RelayConnection {
     return this.session.lobby;
   }
 
+  /** The player who may set the room's properties, or -1. */
+  get hostSlot(): number {
+    return this.session.lobbyClient.hostSlot;
+  }
+
   /** Undefined in a room with no referee. */
   get refereeStatus(): RefereeStatus | undefined {
     return this.session.refereeStatus;
@@ -130,6 +137,19 @@ export class RelayConnection {
   simulateDisconnect(durationMs = 0): void {
     checkDuration('durationMs', durationMs);
     if (this.state !== 'idle' && this.state !== 'closed') this.session.link.interrupt(durationMs);
+  }
+
+  /** The room's properties, or those of the player in `slot`, as the relay has them. For the view, not for systems. */
+  getProperties<Data extends object>(
+    Kind: InputClass<Data>,
+    slot = this.playerSlot,
+  ): Readonly<Data> | undefined {
+    return this.session.lobbyClient.getProperties(Kind, slot) as Data | undefined;
+  }
+
+  /** Asks to change some of this player's properties, or as the host the room's. Not while the match runs. */
+  setProperties<Data extends object>(Kind: InputClass<Data>, values: NoInfer<Init<Data>>): void {
+    this.session.lobbyClient.setProperties(Kind, values);
   }
 
   /** Sends text outside the log: a player's to the whole room, and a spectator's to the spectators. */

@@ -185,6 +185,7 @@ export class RoomSession {
       hasSetup,
       dataOffer: ownData && { names: ownData.spans.map(({ name }) => name), bytes: ownData.bytes.length },
       heldDataBytes,
+      ...this.lobbyClient.greeting,
     };
   }
 
@@ -208,6 +209,9 @@ export class RoomSession {
         return this.uploadData();
       case 'Lobby':
         this.lobby = message;
+        return this.onChange.emit();
+      case 'Properties':
+        this.lobbyClient.takeProperties(message, this.welcome?.slot);
         return this.onChange.emit();
       case 'RematchStatus':
         this.rematchStatus = message;

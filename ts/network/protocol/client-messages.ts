@@ -1,5 +1,6 @@
 /** What a client sends. docs/formats.md tells the conversation in order. */
 import type { DataHash } from '../../simulation/data/game-data.js';
+import type { PropertyPatch } from '../../simulation/inputs/properties.js';
 import type { Channel, Role, TransferKind } from './constants.js';
 import type { LobbyRequest } from './lobby-messages.js';
 
@@ -48,6 +49,10 @@ export interface Hello {
   readonly dataOffer?: { readonly names: readonly string[]; readonly bytes: number };
   /** How much it has of the room's data, packed. */
   readonly heldDataBytes?: number;
+  /** Counts the first time that the client connects to its seat. */
+  readonly properties?: PropertyPatch;
+  /** Counts if it is the room's first player. */
+  readonly roomProperties?: PropertyPatch;
 }
 
 /** Opens a connection that waits for a match. Closing it leaves the queue. */

@@ -38,7 +38,7 @@ import {
   uint,
   uintUpTo,
 } from './fields.js';
-import { lobbyNotices, lobbyRequests, type Table } from './lobby-messages.js';
+import { lobbyNotices, lobbyRequests, propertyPatch, type Table } from './lobby-messages.js';
 import type { Bundle, RelayMessage } from './relay-messages.js';
 import { stretchField } from './stretch-field.js';
 
@@ -128,6 +128,8 @@ const clientTable: Table<ClientMessage> = {
       hasSetup: optional(bool),
       dataOffer: optional(struct({ names: list(name, MAX_DATA_ITEMS), bytes: uint })),
       heldDataBytes: optional(uint),
+      properties: optional(propertyPatch),
+      roomProperties: optional(propertyPatch),
     }),
   ),
   Enqueue: opening(struct({ build, mode: name, rating: optional(finite), ticket, replica: optional(bool) })),

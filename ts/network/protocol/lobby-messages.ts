@@ -1,11 +1,15 @@
 /** What the members of a room tell each other outside the log. */
-import { type Field, hex, int, oneOf, optional, prose, struct, text } from './fields.js';
+import { LIMITS } from '../../../schema/limits.js';
+import { PROPERTY_OWNERS } from '../../../schema/model.js';
+import { SERVER_SLOT } from '../../simulation/inputs/log-entry.js';
+import type { PropertyOwner, PropertyPatch } from '../../simulation/inputs/properties.js';
+import { blob, type Field, hex, int, list, oneOf, optional, prose, struct, text, uint } from './fields.js';
 
 export const MAX_CHAT_BYTES = 1024;
 
 const SENDERS = ['player', 'spectator', 'server'] as const;
-const REQUESTS = ['message'] as const;
-const REFUSALS = ['TooMany', 'Hook', 'NotConnected'] as const;
+const REQUESTS = ['message', 'properties'] as const;
+const REFUSALS = ['TooMany', 'Hook', 'NotConnected', 'NotAllowed'] as const;
 
 export interface RoomMessage {
   /** Whatever its sender typed: show it as text, never as markup. */
@@ -38,18 +42,45 @@ export interface RequestRefused extends RefusedRequest {
   readonly type: 'RequestRefused';
 }
 
-export type LobbyRequest = Say;
-export type LobbyNotice = Said | RequestRefused;
+/** Comes back as `Properties`, or gets a `RequestRefused`. */
+export interface SetProperties extends PropertyPatch {
+  readonly type: 'SetProperties';
+  readonly owner: PropertyOwner;
+}
+
+/** All of them after `Welcome`, and then those that change. Sent only if the schema has properties. */
+export interface Properties {
+  readonly type: 'Properties';
+  readonly hostSlot: number;
+  /** Every slot that is held. The client forgets the properties of the others. */
+  readonly slots: readonly number[];
+  readonly room?: Uint8Array;
+  readonly players: readonly Uint8Array[];
+}
+
+export type LobbyRequest = Say | SetProperties;
+export type LobbyNotice = Said | Properties | RequestRefused;
 
 export type Table<M extends { type: string }> = {
   [T in M['type']]: Field<Omit<Extract<M, { type: T }>, 'type'>>;
 };
 
+const payload = blob(LIMITS.payloadBytes);
+const patchFields = { fields: list(uint, LIMITS.fieldsPerRecord), payload };
+export const propertyPatch = struct<PropertyPatch>(patchFields);
+
 export const lobbyRequests: Table<LobbyRequest> = {
   Say: struct({ text: text(MAX_CHAT_BYTES) }),
+  SetProperties: struct({ owner: oneOf(PROPERTY_OWNERS), ...patchFields }),
 };
 
 export const lobbyNotices: Table<LobbyNotice> = {
   Said: struct({ text: text(MAX_CHAT_BYTES), from: oneOf(SENDERS), slot: int, playerId: optional(hex(16)) }),
+  Properties: struct({
+    hostSlot: int,
+    slots: list(uint, SERVER_SLOT),
+    room: optional(payload),
+    players: list(payload, SERVER_SLOT),
+  }),
   RequestRefused: struct({ request: oneOf(REQUESTS), reason: oneOf(REFUSALS), message: prose(1024) }),
 };

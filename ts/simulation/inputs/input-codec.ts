@@ -7,7 +7,10 @@ import { placeInSchema } from '../world/world.js';
 import type { InputClass } from './input.js';
 
 /** Where there is no world, no row means anything. A handle can still be sent, as a bigint. */
-const NO_ENTITIES: Handles = { writeHandle: (view, at) => view.setBigUint64(at, 0n), resolveAt: () => -1 };
+export const NO_ENTITIES: Handles = {
+  writeHandle: (view, at) => view.setBigUint64(at, 0n),
+  resolveAt: () => -1,
+};
 
 /** Turns a schema's inputs into the bytes that travel, and back. A type is an input's place in the schema. */
 export class InputCodec {

@@ -4,6 +4,8 @@ import type { Init } from '../world/fields.js';
 import { AbstractInputProvider } from './input-provider.js';
 import type { InputOutbox } from '../inputs/input-outbox.js';
 import type { AddRPC, InputClass, InputSink } from '../inputs/input.js';
+import { LocalProperties } from '../inputs/local-properties.js';
+import { refuseProperties } from '../inputs/properties.js';
 import { TickClock } from './tick-clock.js';
 
 const NO_PAYLOAD = new Uint8Array(0);
@@ -32,6 +34,13 @@ export class LocalInputProvider extends AbstractInputProvider {
   private readonly guests = new Map<number, Guest>();
   private readonly sink = this.sinkFor(this.playerSlot);
   private serverSeq = 0;
+  private keptProperties: LocalProperties | undefined;
+  private readonly serverSink: InputSink = (type, payload) =>
+    this.log(SERVER_SLOT, type, ++this.serverSeq, payload);
+
+  private get properties(): LocalProperties {
+    return (this.keptProperties ??= new LocalProperties(this.simulation.codec));
+  }
 
   /** Seats another player in the lowest free slot from the next tick: for a shared screen, or a test. */
   addPlayer(): LocalPlayer {
@@ -55,7 +64,14 @@ export class LocalInputProvider extends AbstractInputProvider {
     this.requireRunner('Server events can be emitted');
     const { codec } = this.simulation;
     const type = codec.typeOf(Kind);
-    this.log(SERVER_SLOT, type, ++this.serverSeq, codec.encodeBriefly(type, data));
+    refuseProperties(codec.schema.inputs[type]);
+    this.serverSink(type, codec.encodeBriefly(type, data));
+  }
+
+  /** Changes some of the room's properties, or a player's, from the next tick. `values.slot` is 0 by default. */
+  setProperties<Data extends object>(Kind: InputClass<Data>, values: NoInfer<Init<Data>>): void {
+    this.requireRunner('Properties can be set');
+    this.properties.set(Kind, values, [this.playerSlot, ...this.guests.keys()]);
   }
 
   update(elapsedMs: number): void {
@@ -69,6 +85,7 @@ export class LocalInputProvider extends AbstractInputProvider {
       if (!simulation.isPresent(this.playerSlot)) this.announce(this.playerSlot, Control.Join, 0);
       simulation.drainInputs(simulation.tick + 1, this.sink);
       if (this.guests.size > 0) this.serveGuests();
+      this.properties.drain(this.serverSink);
       simulation.seal(simulation.tick + 1);
       simulation.advance();
     }
@@ -81,6 +98,7 @@ export class LocalInputProvider extends AbstractInputProvider {
       if (isLeaving) {
         if (isPresent) this.announce(slot, Control.Leave, ++this.serverSeq);
         this.guests.delete(slot);
+        this.properties.onLeave(slot);
       } else {
         if (!isPresent) this.announce(slot, Control.Join, ++this.serverSeq);
         outbox.drain(simulation.tick + 1, sink);
@@ -91,6 +109,8 @@ export class LocalInputProvider extends AbstractInputProvider {
   /** As a relay without hooks does, so that the same systems spawn the player online and off. */
   private announce(slot: number, change: typeof Control.Join | typeof Control.Leave, seq: number): void {
     this.log(slot, change, 0, NO_PAYLOAD);
+    if (slot === this.playerSlot) this.properties.onStart();
+    if (change === Control.Join) this.properties.onJoin(slot);
     const { codec } = this.simulation;
     const event = change === Control.Join ? 'PlayerJoined' : 'PlayerLeft';
     const type = codec.schema.inputs.findIndex(({ name, from }) => name === event && from === 'server');

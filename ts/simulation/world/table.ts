@@ -19,7 +19,7 @@ function detached<Values extends object>(values: Values): Values {
     const value: unknown = values[name];
     const isView = ArrayBuffer.isView(value) || value instanceof EntityList;
     if (!isView && Object.hasOwn(values, name)) continue;
-    (copy ??= { ...values })[name] = isView ? [...(value as Iterable<number>)] : value;
+    (copy ??= { ...(values as object) })[name] = isView ? [...(value as Iterable<number>)] : value;
   }
   return (copy ?? values) as Values;
 }

@@ -14,7 +14,7 @@ import {
 } from '../../index.js';
 import { gameOf } from '../../simulation/runner/options.js';
 import type { PlayerScript } from './match/match-options.js';
-import { rollInputs } from './match/random-inputs.js';
+import { rollInputs, rollValues } from './match/random-inputs.js';
 import { SeededRandom } from './network/seeded-random.js';
 
 export interface SyncTestOptions {
@@ -135,6 +135,13 @@ class ScriptedPlayers extends AbstractInputProvider {
     const joined = schema.inputs.findIndex(({ name, from }) => name === 'PlayerJoined' && from === 'server');
     if (joined >= 0)
       this.log(SERVER_SLOT, joined, codec.encodeDeclared(joined, { slot, playerId: random.bytes(16) }));
+
+    for (const [type, input] of schema.inputs.entries()) {
+      if (input.properties === 'player')
+        this.log(SERVER_SLOT, type, codec.encode(type, { ...rollValues(input, random), slot }));
+      if (input.properties === 'room' && slot === 0)
+        this.log(SERVER_SLOT, type, codec.encode(type, rollValues(input, random)));
+    }
 
     const { inputs } = this.options;
     if (!inputs) {

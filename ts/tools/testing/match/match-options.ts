@@ -39,6 +39,9 @@ export interface ClientOptions extends RelayInputProviderOptions, LinkOptions {
   readonly frameRate?: Range;
   /** Default: random values for every input that the schema lets a player send. */
   readonly inputs?: PlayerScript;
+  /** As a `RelayConnection` takes them. Default: random values. */
+  readonly properties?: object;
+  readonly roomProperties?: object;
 }
 
 export interface JoinOptions extends ClientOptions {
@@ -88,6 +91,8 @@ const CLIENT_KEYS: KeysOf<ClientOptions> = {
   clockDrift: true,
   frameRate: true,
   inputs: true,
+  properties: true,
+  roomProperties: true,
 };
 
 export const JOIN_KEYS: KeysOf<JoinOptions> = {

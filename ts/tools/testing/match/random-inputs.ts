@@ -18,17 +18,21 @@ export function rollInputs(
   for (const input of schema.inputs) {
     const perSecond = input.held ? HELD_CHANGES_PER_SECOND : TAPS_PER_SECOND;
     if (input.from === 'server' || !random.chance(perSecond / fps)) continue;
-    const data: Record<string, unknown> = {};
-    for (const [index, field] of input.fields.entries()) {
-      const { length } = field;
-      if (field.variable?.text) data[field.name] = rollText(length ?? 0, random);
-      if (field.variable?.text ?? isTextLength(input.fields, index)) continue;
-      data[field.name] = length
-        ? Array.from({ length }, () => Number(roll(field, random)))
-        : roll(field, random);
-    }
-    add(input, data);
+    add(input, rollValues(input, random));
   }
+}
+
+export function rollValues(input: InputSchema, random: SeededRandom): Record<string, unknown> {
+  const data: Record<string, unknown> = {};
+  for (const [index, field] of input.fields.entries()) {
+    const { length } = field;
+    if (field.variable?.text) data[field.name] = rollText(length ?? 0, random);
+    if (field.variable?.text ?? isTextLength(input.fields, index)) continue;
+    data[field.name] = length
+      ? Array.from({ length }, () => Number(roll(field, random)))
+      : roll(field, random);
+  }
+  return data;
 }
 
 function rollText(maxBytes: number, random: SeededRandom): string {

@@ -26,7 +26,7 @@ import type { PageClock } from '../network/page-clock.js';
 import type { SeededRandom } from '../network/seeded-random.js';
 import type { VirtualLink } from '../network/virtual-link.js';
 import type { JoinOptions } from './match-options.js';
-import { rollInputs } from './random-inputs.js';
+import { rollInputs, rollValues } from './random-inputs.js';
 import type { Slip } from './slip.js';
 
 /** What a page shares with the others of its match. */
@@ -91,12 +91,18 @@ export class VirtualPage {
     const game = options.game ?? stage.game;
     this.game = replica ? replicaBuildOf(game) : game;
     this.inputClasses = new Map(this.game.schema.inputs.map(({ name }) => [name, inputClassNamed(name)]));
+    const roll = (owner: string): object | undefined => {
+      const input = game.schema.inputs.find(({ properties }) => properties === owner);
+      return input && rollValues(input, random);
+    };
     this.connection = new RelayConnection({
       serverUrl: 'ws://relay.invalid',
       room: ROOM_CODE,
       roomData: options.roomData,
       spectator,
       resume,
+      properties: options.properties ?? roll('player'),
+      roomProperties: options.roomProperties ?? roll('room'),
       clock,
       transport: link,
       random: random.float,
