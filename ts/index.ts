@@ -48,7 +48,7 @@ export type {
 export type { TickObserver } from './simulation/phases/schedule.js';
 export type { Subsystem, SubsystemClass } from './simulation/phases/subsystem.js';
 export { Subsystems } from './simulation/phases/subsystems.js';
-export { ECSSystem, type IECSSystem, type SystemClass } from './simulation/phases/system.js';
+export { ECSSystem, type IECSSystem, type RunIf, type SystemClass } from './simulation/phases/system.js';
 
 export type { GameModule, GameRules, RunnerOptions } from './simulation/runner/options.js';
 export { ECSRunner } from './simulation/runner/runner.js';

@@ -200,6 +200,19 @@ test('C systems are known by their sources and not by their bytes, with no other
   assert.notEqual(idWithoutMarks('1'), idWithoutMarks('2'));
 });
 
+test('a runIf is part of the id, for a system in C too', async () => {
+  const files = (base: string, limit: number): Files => ({
+    'systems.ts': `import * as retick from 'retick';
+      const $module = { schemaHash: '', coreDigest: '', sourceDigest: '1', base64: '' };
+      export class Move extends retick.CSystem { static module = $module; static systemName = 'Move'; }`,
+    'stages.ts': `export const playing = (state) => state.tick > ${limit};`,
+    'a.ts': `import { Move } from './systems.js'; import { playing } from './stages.js';
+      class Gated ${base} { static runIf = playing; } export const systems = [Gated];`,
+  });
+  for (const base of ['', 'extends Move'])
+    await assertAnotherId(files(base, 2), await idOf(files(base, 1), 'a.ts'), 'a.ts');
+});
+
 test('the digest of C sources follows their headers, and not their comments or layout', () => {
   const files = {
     'systems/move.c': '#include "../rules.h"\nint f(int a) { return a + + TWICE(a); }\nchar *s = "a // b";',

@@ -44,6 +44,16 @@ test('C and TypeScript systems mix in one list', async () => {
   assert.deepEqual(await play({ ...twin, Control: inC.Control }, 5), reference);
 });
 
+test('a class that extends a C system gives it a runIf', async () => {
+  const onEvenTicks = (Kind: SystemClass): SystemClass =>
+    class extends (Kind as new () => { update(): void }) {
+      static readonly runIf = ({ tick }: { tick: number }): boolean => tick % 2 === 0;
+    };
+  const played = await play({ ...inC, Control: onEvenTicks(inC.Control) }, 5);
+  assert.notDeepEqual(played.hashes, reference.hashes);
+  assert.deepEqual(played, await play({ ...twin, Control: onEvenTicks(twin.Control) }, 0));
+});
+
 test('the whole game runs natively with the same hashes, and a failure undoes its tick there too', async () => {
   const build = {
     ...nativeBuild('native-game', { RETICK_SANITIZE: 'ON' }),

@@ -108,6 +108,9 @@ const CASES: Record<string, Case[]> = {
     ],
   ],
   'no-external-state': [
+    [system('static runIf = (state) => !state.get(Match).paused;'), 0],
+    [system('static runIf = (state) => state.get(AbstractInputProvider).playerSlot === 0;'), 1],
+    ['let paused = false; export const playing = () => (paused = !paused);', 1],
     [`const SPEED = 2, table = []; table.push(1); ${f('let n = SPEED; n++; globalThis.Math.abs(n);')}`, 0],
     [`const hits = [], v = new Vector2(); ${f('hits.length = 0; hits.push(1); v.set(1, 2); v.add(v);')}`, 0],
     [rpcs('use(rpc.meta.playerSlot, this.body.unsafe.playerSlot);'), 0],
@@ -127,6 +130,7 @@ const CASES: Record<string, Case[]> = {
     ],
     ['class View { n = 0; update() { this.n++; } }', 0],
     [system('#n = 0; update() { this.#n++; }'), 1],
+    [system('static n = 0; static runIf() { return this.n++ > 3; } update() {}'), 1],
     [system('n = 0; update() { this.n = this.n + 1; }'), 1],
     [
       system('last = 0; update(tick) { if (tick > this.last) this.m(tick); } m(tick) { this.last = tick; }'),

@@ -28,6 +28,13 @@ export abstract class CSystem extends WorldService implements IECSSystem {
   constructor(world: World) {
     super(world);
     const { systemName } = new.target;
+    // A generated class is known to the build's id by its C sources alone.
+    if (Object.getPrototypeOf(new.target) === CSystem && 'runIf' in new.target) {
+      throw new RetickError(
+        'BadSystem',
+        `Give the C system ${systemName} its runIf in a class that extends it, and list that class.`,
+      );
+    }
     const { game } = world.get(SharedGame);
     if (!game?.has(systemName)) {
       throw new RetickError(

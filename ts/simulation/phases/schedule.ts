@@ -8,7 +8,7 @@ import type { World } from '../world/world.js';
 import { PHASE_NAMES, PhaseWitness, type PhaseClock, type PhaseName } from './phases.js';
 import type { Subsystem, SubsystemClass } from './subsystem.js';
 import type { Method } from './subsystems.js';
-import type { IECSSystem, SystemClass } from './system.js';
+import type { IECSSystem, SystemClass, SystemStatics } from './system.js';
 
 /** Watches ticks, new and re-simulated. An error that it throws around a system counts as that system's. */
 export interface TickObserver {
@@ -67,7 +67,7 @@ export class Schedule implements PhaseClock {
       );
     }
     refuseAsync(Reflect.get(system, 'update'), `${name}.update`);
-    this.steps[rt_phase[phase]].push({ name, system });
+    this.steps[rt_phase[phase]].push({ name, system: this.guarded(system, Kind, phase) });
   }
 
   addSubsystem(subsystem: Subsystem): void {
@@ -153,7 +153,33 @@ export class Schedule implements PhaseClock {
         this.onHarvestError(error);
       }
     };
-    this.steps[rt_phase[phase]].push({ name, system: { update } });
+    const Kind = subsystem.constructor as SubsystemClass;
+    const simulates = phase === 'simulateA' || phase === 'simulateB';
+    const system = simulates ? this.guarded({ update }, Kind, phase) : { update };
+    this.steps[rt_phase[phase]].push({ name, system });
+  }
+
+  /** The condition becomes part of the step, so every check of a system covers it, and other steps pay nothing. */
+  private guarded(
+    system: IECSSystem,
+    Kind: SystemStatics & { readonly name: string },
+    phase: 'simulateA' | 'simulateB',
+  ): IECSSystem {
+    const refuse = (problem: string): never => {
+      throw new RetickError('BadSystem', `${Kind.name}.runIf ${problem}.`);
+    };
+    if (!('runIf' in Kind)) return 'runIf' in system ? refuse('must be static') : system;
+    const { runIf } = Kind;
+    if (typeof runIf !== 'function') return refuse('must be a function. An import cycle can cause this');
+    refuseAsync(runIf, `${Kind.name}.runIf`);
+    const state = new PhaseWitness(phase, this.world, this) as Parameters<typeof runIf>[0];
+    return {
+      update(tick) {
+        const runs: unknown = runIf.call(Kind, state);
+        if (runs === true) system.update(tick);
+        else if (runs !== false) refuse(`must return true or false, not ${String(runs)}`);
+      },
+    };
   }
 
   private addDispatch(subsystem: Subsystem, method: string, input: InputClass): void {

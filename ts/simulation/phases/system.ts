@@ -1,4 +1,5 @@
 import { injectable, type Class, type InjectableDecorator } from '../world/injection.js';
+import type { ReadingPhase } from './phases.js';
 
 export interface IECSSystem {
   update(tick: number): void;
@@ -7,11 +8,16 @@ export interface IECSSystem {
 /** A component, singleton, player resource or table; or a list of one of those and then some of its fields. */
 export type WriteDeclaration = Class | readonly (Class | string)[];
 
+/** Says from the state whether a system runs on this tick. It is a rule, and must be as deterministic as the system. */
+export type RunIf = (state: ReadingPhase<'simulateA' | 'simulateB'>) => boolean;
+
 export interface SystemStatics {
   /** The classes of the constructor's arguments, where no build step supplies them. */
   readonly inject?: readonly Class[];
   /** Default `simulateA`. */
   readonly phase?: 'simulateA' | 'simulateB';
+  /** Asked on each tick, when the system's turn comes. */
+  readonly runIf?: RunIf;
   /** All that the system writes. If every system says so, development mode refuses any other write. */
   readonly writes?: readonly WriteDeclaration[];
 }
