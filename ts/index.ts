@@ -19,6 +19,7 @@ export {
 } from './simulation/runner/hash-reporter.js';
 export { HashVerificationSystem } from './simulation/runner/hash-verification-system.js';
 
+export { BotInputs } from './simulation/inputs/bot-inputs.js';
 export { InputCodec } from './simulation/inputs/input-codec.js';
 export {
   AbstractInputProvider,

@@ -74,6 +74,7 @@ export interface CoreExports {
   readonly rt_input_sanitise: (input: Pointer<'rt_record_desc'>, payload: Pointer) => void;
   readonly rt_input_add: (world: Pointer<'rt_world'>, tick: Uint32, slot: Uint32, type: Uint32, seq: Uint32, payload: Pointer, payloadBytes: Uint32) => ErrorCode;
   readonly rt_input_remove: (world: Pointer<'rt_world'>, tick: Uint32, slot: Uint32, type: Uint32, seq: Uint32) => ErrorCode;
+  readonly rt_inputs_supply: (world: Pointer<'rt_world'>, first: Pointer<'rt_bot_input'>, bytes: Uint32) => void;
   readonly rt_input_room: (world: Pointer<'rt_world'>) => Uint32;
   readonly rt_inputs_collect: (world: Pointer<'rt_world'>, type: Uint32) => Uint32;
   readonly rt_inputs_on_tick: (world: Pointer<'rt_world'>, tick: Uint32) => Uint32;
@@ -234,7 +235,7 @@ export interface MathExports {
   readonly rt_length_f32: (out: Pointer, x: Pointer, y: Pointer, count: Uint32) => void;
 }
 
-export const CORE_STAMP: Stamp<CoreExports> = 'abi_9c1057f8';
+export const CORE_STAMP: Stamp<CoreExports> = 'abi_9125942d';
 export const MATH_STAMP: Stamp<MathExports> = 'abi_394df140';
 
 export const RT_MAX_COMPONENTS = 1024;
@@ -599,6 +600,12 @@ export const enum rt_input {
   seq_u32 = 12,
   payload_ptr = 16,
   sizeof = 20,
+}
+
+export const enum rt_bot_input {
+  slot_u16 = 0,
+  type_u16 = 2,
+  sizeof = 4,
 }
 
 export const enum rt_relation {

@@ -1,5 +1,5 @@
 # Generated from the C headers by `npm run build:wasm`. Do not edit.
-set(core_stamp abi_9c1057f8)
+set(core_stamp abi_9125942d)
 set(math_stamp abi_394df140)
 
 set(core_exports
@@ -58,6 +58,7 @@ set(core_exports
   rt_input_sanitise
   rt_input_add
   rt_input_remove
+  rt_inputs_supply
   rt_input_room
   rt_inputs_collect
   rt_inputs_on_tick

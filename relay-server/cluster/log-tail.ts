@@ -59,6 +59,7 @@ export function withTail(record: RoomRecord, tail: LogTail): RoomRecord {
     if (member) {
       member.lastSeq = Math.max(member.lastSeq, seq);
       member.lastTick = Math.max(member.lastTick, tick);
+      if (type >= Control.Join) member.released = type === Control.Release;
     }
     if (type !== Control.Leave) continue;
     members = members.filter((other) => other !== member);

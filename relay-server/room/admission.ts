@@ -131,7 +131,7 @@ export class Admission {
     room.onRosterChanged();
   }
 
-  /** Lets go of the held inputs of those who have gone quiet, and of the slots of those who stayed away. */
+  /** Logs those who have gone quiet as away, and frees the slots of those who stayed away. */
   sweep(nowMs: number): void {
     const { graceMs, readyTimeoutMs } = this.env.settings;
     const { roster, gate, plan, phase } = this.room;
@@ -182,7 +182,7 @@ export class Admission {
     const { env, room } = this;
     const replaced = this.detach(member);
     replaced?.close('Replaced', 'A newer connection has taken this place.');
-    if (replaced || !hello.position) room.gate.release(member);
+    if (replaced || (resumed && !hello.position)) room.gate.release(member);
     if (!hello.hasSetup) member.firstTick = 0;
     member.link = link;
     member.heardAtMs = env.clock.now();

@@ -82,9 +82,17 @@ export class InputGate {
     return tick;
   }
 
+  /** Logs that the player is away, which zeroes its held inputs and lets a bot take over. */
   release(member: Member): void {
-    if (!member.holding) return;
+    if (member.record.released || member.record.lastTick === 0) return;
     this.addControl(member, Control.Release, Math.max(this.log.firstOpenTick, member.record.lastTick));
+  }
+
+  /** Logs that the player is back. A tick applies its joins first, so this follows the release's. */
+  restore(member: Member): void {
+    if (!member.record.released) return;
+    this.addControl(member, Control.Join, Math.max(this.log.firstOpenTick, member.record.lastTick + 1));
+    member.roomOnLastTick = this.env.limits.inputsPerTick;
   }
 
   private accept(
@@ -94,7 +102,7 @@ export class InputGate {
     const { schema, limits, codec, counters } = this.env;
     const { record } = member;
     if (type >= schema.inputs.length) return 'UnknownType';
-    const { from, held, name } = schema.inputs[type];
+    const { from, name } = schema.inputs[type];
     if (from === 'server') return 'ServerOnly';
     if (payload.length !== this.payloadBytes[type]) return 'WrongSize';
 
@@ -109,7 +117,6 @@ export class InputGate {
     }
 
     member.roomOnLastTick = room;
-    member.holding ||= held;
     record.lastTick = tick;
     this.log.add({ tick, slot: record.slot, type, seq, payload });
     counters.inputsAccepted++;
@@ -122,7 +129,7 @@ export class InputGate {
     this.log.add({ tick, slot: member.slot, type, seq: 0, payload: NO_PAYLOAD });
     member.record.lastTick = tick;
     member.roomOnLastTick = 0;
-    member.holding = false;
+    member.record.released = type === Control.Release;
   }
 
   private onTick(tick: number, announce: () => void): void {

@@ -28,13 +28,18 @@ export function memberHandler(env: RoomEnvironment, room: HandlingRoom, member: 
     if (member.seated) hooks.notify('onClientFailure', member.player, { tick, system, message });
   }
 
+  function hear(nowMs: number): void {
+    member.hear(nowMs);
+    if (room.phase === 'running') gate.restore(member);
+  }
+
   const onMessage: LinkHandler['onMessage'] = (message, answer) => {
     const nowMs = env.clock.now();
     switch (message.type) {
       case 'Heartbeat':
-        return member.hear(nowMs);
+        return hear(nowMs);
       case 'Inputs':
-        member.hear(nowMs);
+        hear(nowMs);
         for (const input of message.inputs) {
           if (member.link) gate.submit(member, input, member.seated && room.phase === 'running');
         }

@@ -31,6 +31,8 @@ export interface MemberRecord {
   properties?: string;
   /** Whether those of its `Hello` have been taken. From then on the room's copy counts. */
   introduced?: boolean;
+  /** Whether the log has a `Release` for the player, and no `Join` since. */
+  released?: boolean;
 }
 
 /** A player for whom a new room holds a seat. One from the last match brings its slot and properties. */
@@ -44,8 +46,6 @@ export class Member {
   disconnectedAtMs: number;
   /** How many more inputs fit on `record.lastTick`. */
   roomOnLastTick = 0;
-  /** Whether a held input has come since the last release. */
-  holding = false;
   ready = false;
   wantsRematch = false;
   /** The tick of a verdict against this member, until a vote clears it or it loads the agreed state. */

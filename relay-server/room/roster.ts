@@ -24,8 +24,6 @@ export class Roster {
     this.maxPlayers = facts.plan.maxPlayers;
     this.slotFreeTicks = { ...facts.slotFreeTicks };
     this.members = facts.members.map((record) => new Member({ ...record }, env.clock.now()));
-    // The last relay may have accepted held inputs that only the log remembers.
-    for (const member of this.players) member.holding = facts.phase === 'running';
   }
 
   get players(): Member[] {

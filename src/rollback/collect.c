@@ -1,5 +1,7 @@
 #include "input_log.h"
 
+#include <string.h>
+
 enum { ANY_TYPE = RT_INPUT_LEAVE + 1 };
 
 static uint32_t collect_logged(const rt_input_log *log, uint32_t tick, uint32_t type) {
@@ -19,13 +21,42 @@ static rt_input held_input(const rt_world *world, uint32_t type, uint32_t slot) 
     return (rt_input){*world->tick, slot, type, 0, payload};
 }
 
-uint32_t rt_inputs_collect(rt_world *world, uint32_t type) {
+static uint32_t collect_players(const rt_world *world, uint32_t type) {
     const rt_input_log *log = world->input_log;
-    if (type >= world->desc->input_count) return 0;
     if (!rt_input_is_lasting(log, type)) return collect_logged(log, *world->tick, type);
     uint32_t count = 0;
     for (uint32_t slot = 0; slot < world->desc->max_players; slot++) {
         if (rt_player_present(world, slot)) log->found[count++] = held_input(world, type, slot);
+    }
+    return count;
+}
+
+void rt_inputs_supply(rt_world *world, const rt_bot_input *first, uint32_t bytes) {
+    rt_input_log *log = world->input_log;
+    log->bots = (const uint8_t *)first;
+    log->bot_bytes = bytes;
+    log->bot_tick = *world->tick;
+}
+
+uint32_t rt_inputs_collect(rt_world *world, uint32_t type) {
+    const rt_input_log *log = world->input_log;
+    if (type >= world->desc->input_count) return 0;
+    uint32_t count = collect_players(world, type);
+    if (log->bot_tick != *world->tick) return count;
+    const uint32_t capacity = world->desc->input_capacity + world->desc->max_players;
+    for (uint32_t at = 0; at < log->bot_bytes && count < capacity;) {
+        const rt_bot_input *bot = (const void *)(log->bots + at);
+        at += (uint32_t)sizeof *bot + ((log->types[bot->type].payload_bytes + 3) & ~3U);
+        if (bot->type != type) continue;
+        rt_input *place = log->found + count;
+        while (place > log->found && place[-1].slot > bot->slot) place--;
+        /* A bot's held value stands in for that of the player who is away. */
+        if (rt_input_is_lasting(log, type) && rt_player_present(world, bot->slot)) {
+            place--;
+        } else {
+            memmove(place + 1, place, (size_t)(log->found + count++ - place) * sizeof *place);
+        }
+        *place = (rt_input){log->bot_tick, bot->slot, type, 0, (const uint8_t *)(bot + 1)};
     }
     return count;
 }

@@ -85,7 +85,9 @@ void rt_input_log_drop_before(rt_input_log *log, uint32_t tick) {
 static void note_change(rt_world *world, const rt_log_entry *key) {
     rt_input_log *log = world->input_log;
     if (key->tick > *world->tick) return;
-    uint32_t *first = rt_input_is_lasting(log, key->type) ? &log->doubted_tick : &log->wrong_tick;
+    /* Bots follow who is away, which the players plane does not show. */
+    const bool in_plane = key->type >= RT_INPUT_JOIN ? !log->bots : rt_input_is_lasting(log, key->type);
+    uint32_t *first = in_plane ? &log->doubted_tick : &log->wrong_tick;
     *first = rt_min(*first, key->tick);
 }
 

@@ -28,7 +28,9 @@ typedef struct rt_input_log {
     uint32_t entry_bytes, count;
     rt_input_type *types;
     rt_input *found;
-    uint8_t *players; /* Room for a players plane. */
+    uint8_t *players;    /* Room for a players plane. */
+    const uint8_t *bots; /* What `rt_inputs_supply` was last given, and on which tick. */
+    uint32_t bot_bytes, bot_tick;
     /* The first simulated tick that is now wrong, and the first that may be; `UINT32_MAX` for none. */
     uint32_t wrong_tick, doubted_tick;
 } rt_input_log;

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import {
+  BotInputs,
   computeStateHash,
   CSystem,
   ECSConfig,
@@ -23,7 +24,7 @@ import { linkGame } from '../../ts/tools/cli/toolchain/game.js';
 import { generateCompiled } from '../../ts/project/compiled-systems.js';
 import { outputOf, runProcess } from '../support/process.js';
 import { tempDir } from '../support/temp-dir.js';
-import { createRunner, Launched, Sabotage, schema } from './game/gen/core.js';
+import { createRunner, Fire, Launched, Pilot, Sabotage, schema, Steer } from './game/gen/core.js';
 import * as twin from './game/twin.js';
 import { play, rulesOf, send, start, TICKS, type Systems } from './script.js';
 
@@ -52,6 +53,21 @@ test('a class that extends a C system gives it a runIf', async () => {
   const played = await play({ ...inC, Control: onEvenTicks(inC.Control) }, 5);
   assert.notDeepEqual(played.hashes, reference.hashes);
   assert.deepEqual(played, await play({ ...twin, Control: onEvenTicks(twin.Control) }, 0));
+});
+
+test("a C system reads a bot's inputs", async () => {
+  class Gunner {
+    static readonly inject = [BotInputs];
+    constructor(private readonly bots: BotInputs) {}
+
+    update(): void {
+      this.bots.addRPC(1, Steer, { x: 1 });
+      this.bots.addRPC(1, Fire, { angle: 1 });
+    }
+  }
+  const runner = await createRunner(rulesOf(inC, [Gunner]));
+  runner.step(4);
+  assert.deepEqual([...runner.get(Pilot).shots], [0, 3]);
 });
 
 test('the whole game runs natively with the same hashes, and a failure undoes its tick there too', async () => {

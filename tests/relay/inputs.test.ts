@@ -119,14 +119,14 @@ test('sends no entry twice to a client that joins between two bundles', () => {
   assertAgree(first, second);
 });
 
-test('releases held inputs once, after 500 ms without a heartbeat, and the others keep their rate', () => {
+test('releases a player once, after 500 ms without a heartbeat, and the others keep their rate', () => {
   const stage = new Stage();
   const [hidden, other] = [stage.join(), stage.join()];
   hidden.input(2, Type.Move, move(1));
   stage.run(3000);
   assert.deepEqual(ticksOf(other, Control.Release), []);
 
-  hidden.awake = other.awake = false;
+  hidden.awake = false;
   hidden.send({ type: 'Heartbeat' });
   stage.run(3000);
   const [release, ...more] = other.entriesOf(Control.Release);

@@ -101,7 +101,11 @@ test('a matched room starts for all on one tick once all are ready, and keeps st
   assert.deepEqual([players[0].last('Start')?.roomTimeMs, players[0].tick], [-1000, 0]);
   stage.run(1000);
   assert.deepEqual(
-    players[2].entriesOf(Control.Join).map(({ tick, slot }) => [tick, slot]),
+    // A puppet is silent during the countdown, so further joins say that it is back.
+    players[2]
+      .entriesOf(Control.Join)
+      .slice(0, 3)
+      .map(({ tick, slot }) => [tick, slot]),
     [
       [1, 0],
       [1, 1],
@@ -120,7 +124,7 @@ test('starts without a player who never comes, or gives up if too few do', () =>
     stage.run(5000);
     return [
       player.closeReason,
-      player.entriesOf(Control.Join).length,
+      player.entriesOf(Control.Join).filter(({ tick }) => tick === 1).length,
       player.entriesOf(Control.Leave).length,
     ];
   });

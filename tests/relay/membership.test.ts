@@ -46,7 +46,7 @@ test('reuses a slot, but never leaves and joins it in one tick', () => {
   ]);
 });
 
-test('a reconnect within the grace period is neither a leave nor a join, and needs no state', () => {
+test('a reconnect within the grace period is no leave and no new player, and needs no state', () => {
   const stage = new Stage();
   const [other, player] = [stage.join(), stage.join()];
   stage.run(8000);
@@ -61,10 +61,13 @@ test('a reconnect within the grace period is neither a leave nor a join, and nee
     cause: 'resume',
     tick: 480,
     hasState: false,
-    position: 5,
+    position: 6,
   });
   stage.run(100);
-  assert.deepEqual([other.entriesOf(Control.Join).length, other.entriesOf(Control.Leave).length], [2, 0]);
+  const counts = [Type.PlayerJoined, Control.Release, Control.Join, Control.Leave].map(
+    (type) => other.entriesOf(type).length,
+  );
+  assert.deepEqual(counts, [2, 1, 3, 0]);
   assertAgree(player, other);
 });
 

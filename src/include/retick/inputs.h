@@ -8,8 +8,8 @@
 enum {
     RT_SERVER_SLOT = 255,
     /* Types without a payload, which concern the entry's slot. */
-    RT_INPUT_JOIN = 0xfffd,    /* The player is present from this tick on. */
-    RT_INPUT_RELEASE = 0xfffe, /* The player's held inputs go back to zero. */
+    RT_INPUT_JOIN = 0xfffd,    /* The player is present from this tick on, or is back. */
+    RT_INPUT_RELEASE = 0xfffe, /* The player is away, and its held inputs go back to zero. */
     RT_INPUT_LEAVE = 0xffff,   /* The player is absent from this tick on. */
 };
 
@@ -28,6 +28,17 @@ RT_EXPORT rt_error rt_input_add(rt_world *world, uint32_t tick, uint32_t slot, u
 /* Takes an input back. It is no error if the log does not have it. */
 RT_EXPORT rt_error rt_input_remove(rt_world *world, uint32_t tick, uint32_t slot, uint32_t type,
                                    uint32_t seq);
+
+/* Its payload follows, padded to four bytes. */
+typedef struct rt_bot_input {
+    uint16_t slot, type;
+} rt_bot_input;
+
+/*
+ * Adds bots' inputs to what `rt_inputs_collect` finds on the current tick. They must be valid and sanitised,
+ * and stay in place. From the first call on, every late join, release or leave causes a rollback.
+ */
+RT_EXPORT void rt_inputs_supply(rt_world *world, const rt_bot_input *first, uint32_t bytes);
 
 /* How many more entries the log can take. */
 RT_EXPORT uint32_t rt_input_room(const rt_world *world);

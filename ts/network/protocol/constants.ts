@@ -9,7 +9,7 @@ export const NO_SLOT = -1;
 
 /** How often a running game sends `Heartbeat`, if it has sent no `Inputs` meanwhile. */
 export const HEARTBEAT_INTERVAL_MS = 125;
-/** After this long without one, the relay zeroes the player's held inputs. */
+/** After this long without one, the relay logs the player as away, which zeroes its held inputs. */
 export const HEARTBEAT_TIMEOUT_MS = 500;
 
 /** The core's last tick. A room that begins there still has as many again before one outgrows its 32 bits. */

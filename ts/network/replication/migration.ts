@@ -81,7 +81,9 @@ export class Migration {
       } else if (effects & Effect.unplaced) {
         const heir = member && heirs.get(record);
         const cause =
-          name === '$heap' ? 'the systems keep other cursors or grids' : 'the schema has no place for it';
+          name === '$heap'
+            ? 'the systems keep other cursors, grids or bots'
+            : 'the schema has no place for it';
         losses.set(heir ? `${heir}.${member}` : record, cause);
       }
     }

@@ -11,7 +11,7 @@ export type InputClass<Data extends object = object> = SchemaClass<Input<Data>>;
 export interface RPCMeta {
   /** Who sent it, or `SERVER_SLOT`. */
   readonly playerSlot: number;
-  /** Its place among that sender's inputs; 0 for a held input. */
+  /** Its place among that sender's inputs; 0 for a held input, and for a bot's. */
   readonly seq: number;
   readonly tick: number;
 }

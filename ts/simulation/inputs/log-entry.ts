@@ -9,9 +9,9 @@ export const SERVER_SLOT = RT_SERVER_SLOT;
  * and the other two after them.
  */
 export const Control = {
-  /** The player is present from this tick on. */
+  /** The player is present from this tick on, or is back after a `Release`. */
   Join: RT_INPUT_JOIN,
-  /** The player's held inputs go back to zero. */
+  /** The player is away, and its held inputs go back to zero. */
   Release: RT_INPUT_RELEASE,
   /** The player is absent from this tick on. */
   Leave: RT_INPUT_LEAVE,

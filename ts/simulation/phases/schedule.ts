@@ -70,6 +70,11 @@ export class Schedule implements PhaseClock {
     this.steps[rt_phase[phase]].push({ name, system: this.guarded(system, Kind, phase) });
   }
 
+  /** For a part of the engine that must run before any of the game's systems. */
+  addFirst(name: string, system: IECSSystem): void {
+    this.steps[rt_phase.simulateA].unshift({ name, system });
+  }
+
   addSubsystem(subsystem: Subsystem): void {
     const { methods = {} } = subsystem.constructor as SubsystemClass;
     for (const [method, signature] of Object.entries(methods)) {

@@ -5,6 +5,7 @@ import { CoreState } from '../../../bindings/rollback/state.js';
 import { Timeline } from '../../../bindings/rollback/timeline.js';
 import type { ECSConfig } from '../config.js';
 import { Caches, DerivedCache } from '../data/derived-cache.js';
+import { BotInputs } from '../inputs/bot-inputs.js';
 import { InputCodec } from '../inputs/input-codec.js';
 import { InputOutbox } from '../inputs/input-outbox.js';
 import { RPCReader } from '../inputs/rpc-reader.js';
@@ -42,6 +43,10 @@ export function assembleParts(core: Core, config: ECSConfig): Parts {
     if (instance instanceof Signal) signals.connect(instance);
     if (instance instanceof Filter) world.filters.push(instance);
     if (instance instanceof DerivedCache) caches.add(instance as DerivedCache<unknown, never>);
+    if (instance instanceof BotInputs) {
+      instance.connect(log, codec);
+      schedule.addFirst('BotInputs', instance);
+    }
   };
   const outbox = new InputOutbox(world, codec);
   return {

@@ -6,6 +6,8 @@ import type { InputOutbox } from '../inputs/input-outbox.js';
 import type { AddRPC, InputClass, InputSink } from '../inputs/input.js';
 import { LocalProperties } from '../inputs/local-properties.js';
 import { refuseProperties } from '../inputs/properties.js';
+import type { Simulation } from '../rollback/simulation.js';
+import type { ECSRunner } from './runner.js';
 import { TickClock } from './tick-clock.js';
 
 const NO_PAYLOAD = new Uint8Array(0);
@@ -34,12 +36,19 @@ export class LocalInputProvider extends AbstractInputProvider {
   private readonly guests = new Map<number, Guest>();
   private readonly sink = this.sinkFor(this.playerSlot);
   private serverSeq = 0;
+  /** A state from an online match may have our players down as away. */
+  private hasLoaded = false;
   private keptProperties: LocalProperties | undefined;
   private readonly serverSink: InputSink = (type, payload) =>
     this.log(SERVER_SLOT, type, ++this.serverSeq, payload);
 
   private get properties(): LocalProperties {
     return (this.keptProperties ??= new LocalProperties(this.simulation.codec));
+  }
+
+  override attach(simulation: Simulation, runner: ECSRunner): void {
+    super.attach(simulation, runner);
+    simulation.onStateLoaded.subscribe(() => (this.hasLoaded = true));
   }
 
   /** Seats another player in the lowest free slot from the next tick: for a shared screen, or a test. */
@@ -83,9 +92,11 @@ export class LocalInputProvider extends AbstractInputProvider {
     const { simulation } = this;
     for (let done = 0; done < ticks && simulation.canAdvance; done++) {
       if (!simulation.isPresent(this.playerSlot)) this.announce(this.playerSlot, Control.Join, 0);
+      else if (this.hasLoaded) this.log(this.playerSlot, Control.Join, 0, NO_PAYLOAD);
       simulation.drainInputs(simulation.tick + 1, this.sink);
       if (this.guests.size > 0) this.serveGuests();
       this.properties.drain(this.serverSink);
+      this.hasLoaded = false;
       simulation.seal(simulation.tick + 1);
       simulation.advance();
     }
@@ -101,6 +112,7 @@ export class LocalInputProvider extends AbstractInputProvider {
         this.properties.onLeave(slot);
       } else {
         if (!isPresent) this.announce(slot, Control.Join, ++this.serverSeq);
+        else if (this.hasLoaded) this.log(slot, Control.Join, 0, NO_PAYLOAD);
         outbox.drain(simulation.tick + 1, sink);
       }
     }

@@ -1,0 +1,132 @@
+import { type Pointer, rt_bot_input } from '../../wasm/abi.generated.js';
+import type { Core } from '../core.js';
+
+/** The same for every schema and number of slots, so that a snapshot still loads after either has changed. */
+export const BOT_INPUT_BYTES = 32 * 1024;
+
+const LAYOUT = 0;
+const USED = 4;
+const FLAGS = 8;
+const RECORDS = FLAGS + 256;
+
+export interface InputShape {
+  readonly bytes: number;
+  readonly held: boolean;
+}
+
+/**
+ * What bots hold, and have sent for the next tick, in memory that rolls back: a byte of flags for each slot, and
+ * `rt_bot_input`s by slot and type. Bytes past the last are zero.
+ */
+export class BotStore {
+  private readonly state: number;
+  private readonly first: number;
+  /** The current tick's copy, which the core reads. */
+  private readonly current: Pointer<'rt_bot_input'>;
+
+  /** `layout` stands for the inputs' declarations. Records that were written under another are dropped. */
+  constructor(
+    private readonly core: Core,
+    private readonly shapes: readonly InputShape[],
+    private readonly layout: number,
+  ) {
+    this.state = core.allocState(RECORDS + BOT_INPUT_BYTES);
+    this.first = this.state + RECORDS;
+    this.current = core.allocScratch(BOT_INPUT_BYTES) as Pointer<'rt_bot_input'>;
+    core.exports.rt_inputs_supply(core.world, this.current, 0);
+  }
+
+  flagsOf(slot: number): number {
+    return this.core.bytes[this.state + FLAGS + slot];
+  }
+
+  setFlags(slot: number, flags: number): void {
+    this.core.bytes[this.state + FLAGS + slot] = flags;
+  }
+
+  /** Empties a store that was loaded from another schema, or is damaged. False if it had to. */
+  keepIfSound(): boolean {
+    const { view, bytes, settings } = this.core;
+    const { first, end, shapes } = this;
+    let at = first;
+    if (view.getInt32(this.state + LAYOUT, true) === this.layout && end <= first + BOT_INPUT_BYTES) {
+      while (at < end && this.typeAt(at) < shapes.length && this.slotAt(at) < settings.maxPlayers)
+        at += this.sizeOf(this.typeAt(at));
+      if (at === end) return true;
+    }
+    view.setInt32(this.state + LAYOUT, this.layout, true);
+    bytes.fill(0, first, first + BOT_INPUT_BYTES);
+    this.end = first;
+    return false;
+  }
+
+  /** Replaces a held value, or adds an input after the slot's others of its type. False if there is no room. */
+  put(slot: number, type: number, payload?: Uint8Array): boolean {
+    const { view, bytes } = this.core;
+    const { end } = this;
+    const { held } = this.shapes[type];
+    let at = this.first;
+    for (; at < end; at += this.sizeOf(this.typeAt(at))) {
+      const order = this.slotAt(at) - slot || this.typeAt(at) - type;
+      if (order > 0) break;
+      if (order < 0 || !held) continue;
+      if (payload) bytes.set(payload, at + rt_bot_input.sizeof);
+      return true;
+    }
+    const size = this.sizeOf(type);
+    if (end + size > this.first + BOT_INPUT_BYTES) return false;
+    bytes.copyWithin(at + size, at, end).fill(0, at, at + size);
+    view.setUint16(at + rt_bot_input.slot_u16, slot, true);
+    view.setUint16(at + rt_bot_input.type_u16, type, true);
+    if (payload) bytes.set(payload, at + rt_bot_input.sizeof);
+    this.end = end + size;
+    return true;
+  }
+
+  removeSlot(slot: number): void {
+    this.remove(slot, false);
+  }
+
+  /** Makes these the inputs of the tick that has begun, and keeps only the held ones for the next. */
+  supply(): void {
+    const { exports, world, bytes } = this.core;
+    bytes.copyWithin(this.current, this.first, this.end);
+    exports.rt_inputs_supply(world, this.current, this.end - this.first);
+    this.remove(-1, true);
+  }
+
+  private get end(): number {
+    return this.first + this.core.view.getUint32(this.state + USED, true);
+  }
+
+  private set end(end: number) {
+    this.core.view.setUint32(this.state + USED, end - this.first, true);
+  }
+
+  private remove(slot: number, allOrdinary: boolean): void {
+    const { bytes } = this.core;
+    const { end } = this;
+    let kept = this.first;
+    for (let at = kept, size; at < end; at += size) {
+      const type = this.typeAt(at);
+      size = this.sizeOf(type);
+      if (this.slotAt(at) === slot || (allOrdinary && !this.shapes[type].held)) continue;
+      if (kept < at) bytes.copyWithin(kept, at, at + size);
+      kept += size;
+    }
+    bytes.fill(0, kept, end);
+    this.end = kept;
+  }
+
+  private slotAt(at: number): number {
+    return this.core.view.getUint16(at + rt_bot_input.slot_u16, true);
+  }
+
+  private typeAt(at: number): number {
+    return this.core.view.getUint16(at + rt_bot_input.type_u16, true);
+  }
+
+  private sizeOf(type: number): number {
+    return rt_bot_input.sizeof + ((this.shapes[type].bytes + 3) & ~3);
+  }
+}
