@@ -87,6 +87,8 @@ export interface RoomContext {
   ): Data | undefined;
   /** Changes some of the room's properties, or of the player in `values.slot`, at any time. */
   setProperties<Data extends object>(input: InputClass<Data> | string, values: NoInfer<Init<Data>>): void;
+  /** Shows the room in `listRooms`, or hides it, whatever its first player asks. */
+  setPublic(isPublic: boolean): void;
   /** Sends text outside the log, by default to all. */
   sendMessage(text: string, to?: Audience): void;
   kick(slot: number, message?: string): void;

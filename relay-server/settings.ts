@@ -51,6 +51,7 @@ export const DEFAULT_LIMITS = {
   connections: 20_000,
   connectionsPerAddress: 64,
   roomsPerAddressPerMinute: 30,
+  listsPerAddressPerMinute: 60,
   joinsPerAddressPerMinute: 600,
   downloadBytesPerAddressPerMinute: 128 * MIB,
   queueLength: 2000,

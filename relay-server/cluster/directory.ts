@@ -5,6 +5,8 @@ import type { RelayBuild } from './relay-build.js';
 
 /** A relay that has not renewed its lease for this long counts as dead. */
 export const LEASE_MS = 1500;
+/** A relay's public rooms are forgotten if it does not list them again within this long. */
+export const PUBLISHED_TTL_MS = 5000;
 /** A room that nobody stores or takes over for this long is forgotten. */
 export const ROOM_TTL_MS = 300_000;
 /** A relay that comes back from being cut off for less than this learns that a match has ended without it. */
@@ -97,6 +99,11 @@ export interface Directory {
   syncQueue(queue: string, relayId: string, present: readonly Applicant[]): MaybePromise<QueueEntry[]>;
   /** Gives each entry its reservation, or changes nothing and returns false if any has gone or has one. */
   assign(queue: string, reservations: ReadonlyMap<string, Reservation>): MaybePromise<boolean>;
+
+  /** Replaces the relay's list of public rooms, which is JSON that the directory does not read. */
+  publishRooms(relayId: string, json: string): MaybePromise<void>;
+  /** The lists of the other live relays. */
+  publishedRooms(relayId: string): MaybePromise<string[]>;
 
   close(): MaybePromise<void>;
 }

@@ -7,6 +7,7 @@ import {
   ENDED_TTL_MS,
   LEASE_MS,
   type Ownership,
+  PUBLISHED_TTL_MS,
   type QueueEntry,
   type RelayInfo,
   type StoredRoom,
@@ -32,6 +33,7 @@ export class MemoryDirectory implements Directory {
   /** Who ended each match, oldest first. */
   private readonly ended = new Map<string, { relayId: string; atMs: number }>();
   private readonly queues = new Map<string, Map<string, Waiting>>();
+  private readonly published = new Map<string, { json: string; untilMs: number }>();
 
   constructor(private readonly clock: Clock) {}
 
@@ -113,6 +115,16 @@ export class MemoryDirectory implements Directory {
     if (entries.length < reservations.size || entries.some((entry) => entry.reservation)) return false;
     for (const entry of entries) entry.reservation = reservations.get(entry.applicant.id);
     return true;
+  }
+
+  publishRooms(relayId: string, json: string): void {
+    this.published.set(relayId, { json, untilMs: this.clock.now() + PUBLISHED_TTL_MS });
+  }
+
+  publishedRooms(relayId: string): string[] {
+    return [...this.published].flatMap(([id, { json, untilMs }]) =>
+      id !== relayId && this.liveRelay(id) && untilMs > this.clock.now() ? json : [],
+    );
   }
 
   close(): void {

@@ -103,6 +103,14 @@ export class RedisDirectory implements Directory {
     return (await this.redis.call<number>('assign', queue, opaqueById([...reservations]))) === 1;
   }
 
+  async publishRooms(relayId: string, json: string): Promise<void> {
+    await this.redis.call('publishRooms', relayId, json);
+  }
+
+  async publishedRooms(relayId: string): Promise<string[]> {
+    return (await this.redis.call<Buffer[]>('publishedRooms', relayId)).map(String);
+  }
+
   close(): void {
     this.redis.close();
   }

@@ -6,10 +6,11 @@
  *   <generation>:relays        hash of relay id to JSON with `info` and `untilMs`, the end of its lease
  *   <generation>:room:<code>   hash of owner, epoch, storedMs, label, facts, log, checkpointKey and checkpoint
  *   <generation>:queue:<name>  hash of entry id to JSON with `relayId`, `sinceMs`, `applicant` and `reservation`
+ *   <generation>:public:<id>   JSON, a relay's public rooms
  *
  * All but the first expire. Leases and waits are measured by Redis's clock, so the relays' clocks need not agree.
  */
-import { ENDED_TTL_MS, LEASE_MS, ROOM_TTL_MS } from './directory.js';
+import { ENDED_TTL_MS, LEASE_MS, PUBLISHED_TTL_MS, ROOM_TTL_MS } from './directory.js';
 
 const PRELUDE = `
 local root, operation = ARGV[1], ARGV[2]
@@ -132,6 +133,16 @@ for i = 1, #fields, 2 do
 end
 redis.call('PEXPIRE', key, ${ROOM_TTL_MS})
 return entries`,
+
+  publishRooms: `(relayId, json) return redis.call('SET', prefix .. 'public:' .. relayId, json, 'PX', ${PUBLISHED_TTL_MS})`,
+
+  publishedRooms: `(relayId)
+local lists = {}
+for _, id in ipairs(redis.call('HKEYS', prefix .. 'relays')) do
+  local json = id ~= relayId and liveRelay(id) and redis.call('GET', prefix .. 'public:' .. id)
+  if json then table.insert(lists, json) end
+end
+return lists`,
 
   assign: `(queue, reservations)
 local key, entries = prefix .. 'queue:' .. queue, {}

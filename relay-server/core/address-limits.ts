@@ -8,6 +8,7 @@ const PER_ADDRESS = [
   'connectionsPerAddress',
   'joinsPerAddressPerMinute',
   'roomsPerAddressPerMinute',
+  'listsPerAddressPerMinute',
   'downloadBytesPerAddressPerMinute',
 ] as const;
 
@@ -20,6 +21,7 @@ interface Usage {
   connections: number;
   readonly joins: TokenBucket;
   readonly rooms: TokenBucket;
+  readonly lists: TokenBucket;
   readonly downloads: TokenBucket;
 }
 
@@ -78,9 +80,16 @@ export class AddressLimits {
     throw new Refusal('Busy', `One address may open ${limit} rooms a minute.`);
   }
 
+  listRooms(address: string, nowMs: number): void {
+    if (this.usageOf(address, nowMs).lists.take(1, nowMs)) return;
+    const limit = this.limitsOf(address).listsPerAddressPerMinute;
+    throw new Refusal('Busy', `One address may list the rooms ${limit} times a minute.`);
+  }
+
   forgetIdle(nowMs: number): void {
-    for (const [network, { connections, joins, rooms, downloads }] of this.usage) {
-      const rested = connections === 0 && [joins, rooms, downloads].every((bucket) => bucket.isFull(nowMs));
+    for (const [network, { connections, joins, rooms, lists, downloads }] of this.usage) {
+      const rested =
+        connections === 0 && [joins, rooms, lists, downloads].every((bucket) => bucket.isFull(nowMs));
       if (rested) this.usage.delete(network);
     }
   }
@@ -98,6 +107,7 @@ export class AddressLimits {
       connections: 0,
       joins: perMinute(limits.joinsPerAddressPerMinute),
       rooms: perMinute(limits.roomsPerAddressPerMinute),
+      lists: perMinute(limits.listsPerAddressPerMinute),
       downloads: perMinute(limits.downloadBytesPerAddressPerMinute),
     };
     this.usage.set(network, usage);

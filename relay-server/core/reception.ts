@@ -1,4 +1,5 @@
 import { type Enqueue, type Hello, ProtocolError, type Role } from '../../ts/network/protocol/index.js';
+import type { ListRooms } from '../../ts/network/protocol/lobby-messages.js';
 import { type Client, refusalBy } from '../cluster/relay-build.js';
 import type { Identity } from '../hooks.js';
 import type { Matchmaker } from './matchmaking/matchmaker.js';
@@ -10,6 +11,7 @@ import { spawn, type Task } from '../support/task.js';
 import type { AddressLimits } from './address-limits.js';
 import { type Authenticate, identify } from './authentication.js';
 import type { Connection } from './connection.js';
+import type { PublicRooms } from './public-rooms.js';
 import { canonicalRoomCode, isMistypedRoomCode, randomRoomCode } from './room-code.js';
 import { Elsewhere, type RoomRegistry } from './room-registry.js';
 
@@ -19,6 +21,7 @@ export class Reception {
     private readonly env: RoomEnvironment,
     private readonly registry: RoomRegistry,
     private readonly matchmaker: Matchmaker,
+    private readonly publicRooms: PublicRooms,
     private readonly addresses: AddressLimits,
     private readonly authenticate: Authenticate | undefined,
   ) {}
@@ -26,7 +29,7 @@ export class Reception {
   greet(connection: Connection): void {
     connection.handler = {
       onMessage: (message) => {
-        if (message.type !== 'Hello' && message.type !== 'Enqueue') {
+        if (message.type !== 'Hello' && message.type !== 'Enqueue' && message.type !== 'ListRooms') {
           throw new ProtocolError(`A connection must open with Hello or Enqueue, not ${message.type}`);
         }
         connection.handler = waitingHandler(connection);
@@ -38,12 +41,26 @@ export class Reception {
     };
   }
 
-  private *receive(connection: Connection, message: Hello | Enqueue): Task<void> {
+  private *receive(connection: Connection, message: Hello | Enqueue | ListRooms): Task<void> {
+    if (message.type === 'ListRooms') return yield* this.list(connection, message);
     // The rest of a build may suit another relay of the cluster, but they all have one schema.
     checkBuild(message.build, { schemaHash: this.env.schema.hash }, 'relay');
     if (message.type === 'Enqueue') yield* this.enqueue(connection, message);
     else yield* this.enter(connection, { ...message, room: canonicalRoomCode(message.room) });
     connection.admitted = true;
+  }
+
+  /** It asks for no ticket, since one names a room, and a player who is looking has none yet. */
+  private *list(link: Connection, { schemaHash }: ListRooms): Task<void> {
+    const { hash } = this.env.schema;
+    if (schemaHash !== hash)
+      throw new Refusal(
+        'SchemaMismatch',
+        `The client's schema is "${schemaHash}", but the relay's is "${hash}".`,
+      );
+    this.addresses.listRooms(link.address, this.env.clock.now());
+    link.send({ type: 'RoomList', rooms: yield* this.publicRooms.get() });
+    link.close('Left', 'That is the whole list.');
   }
 
   private *enter(link: Connection, hello: Hello): Task<void> {

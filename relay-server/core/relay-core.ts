@@ -31,6 +31,7 @@ import { type MaybePromise, run, type Task } from '../support/task.js';
 import { AddressLimits } from './address-limits.js';
 import type { Authenticate } from './authentication.js';
 import { Connection, type Peer } from './connection.js';
+import { PublicRooms } from './public-rooms.js';
 import { Reception } from './reception.js';
 import { RoomRegistry } from './room-registry.js';
 import { digestNow } from './state-digest.js';
@@ -71,6 +72,7 @@ export class RelayCore {
   private readonly endings: MatchEndings | undefined;
   private readonly registry: RoomRegistry;
   private readonly matchmaker: Matchmaker;
+  private readonly publicRooms: PublicRooms;
   private readonly reception: Reception;
   private sweepTimer: Timer | undefined;
   private closed = false;
@@ -103,7 +105,15 @@ export class RelayCore {
     this.node = cluster && endings && new ClusterNode(env, directory, relayId, cluster.url, endings);
     this.registry = new RoomRegistry(env, directory, relayId, this.node);
     this.matchmaker = new Matchmaker(env, modes, directory, this.registry, relayId);
-    this.reception = new Reception(env, this.registry, this.matchmaker, this.addresses, options.authenticate);
+    this.publicRooms = new PublicRooms(env, this.registry.rooms, relayId, cluster?.directory);
+    this.reception = new Reception(
+      env,
+      this.registry,
+      this.matchmaker,
+      this.publicRooms,
+      this.addresses,
+      options.authenticate,
+    );
     this.sweep();
     this.started = this.node && run(this.node.start());
   }
@@ -202,5 +212,6 @@ export class RelayCore {
     this.sweepTimer = this.env.clock.schedule(() => this.sweep(), SWEEP_INTERVAL_MS);
     for (const connection of this.connections) connection.sweep(nowMs);
     this.addresses.forgetIdle(nowMs);
+    this.publicRooms.sweep(nowMs);
   }
 }

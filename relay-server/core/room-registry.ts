@@ -4,7 +4,7 @@ import type { Directory, Orphan, RelayInfo, StoredRoom } from '../cluster/direct
 import { buildOf, type Client, idOf, refusalBy, type RelayBuild } from '../cluster/relay-build.js';
 import { fromStoredRoom } from '../cluster/stored-room.js';
 import { TailCollection } from '../cluster/tail-collection.js';
-import { LeaveReason } from '../hooks.js';
+import { type Identity, LeaveReason } from '../hooks.js';
 import type { Link, RoomEnvironment } from '../room/environment.js';
 import type { Entrant, Member } from '../room/member.js';
 import type { Reservation } from '../room/parts.js';
@@ -91,7 +91,7 @@ export class RoomRegistry implements RoomHost {
     const records = players.map((member) => member.record);
     const arrangement = { mode, minPlayers, maxPlayers, lateJoin };
     const { room, reservations } = yield* this.arrange(plan.build, arrangement, records, plan);
-    room.properties.stored = properties.stored;
+    room.properties.facts = properties.facts;
     return reservations;
   }
 

@@ -29,6 +29,10 @@ export function createContext(room: HookedRoom, data: Record<string, unknown>): 
       room.gate.emitServerEvent(typeof input === 'string' ? input : input.schemaName, values ?? {}),
     getProperties: (input, slot) => room.properties.get(input, slot) as never,
     setProperties: (input, values) => room.properties.set(input, values),
+    setPublic(isPublic) {
+      if (typeof isPublic !== 'boolean') throw new TypeError('setPublic takes true or false.');
+      room.properties.isPublic = isPublic;
+    },
     sendMessage: (text, to) => room.chat.announce(text, to),
     kick(slot, message = 'The game removed you from the room.') {
       const member = room.roster.players.find((player) => player.slot === slot);

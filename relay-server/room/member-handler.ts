@@ -79,6 +79,7 @@ export function memberHandler(env: RoomEnvironment, room: HandlingRoom, member: 
         return hooks.tell((observer) => observer.onExtension?.(member, message.channel, message.data));
       case 'Hello':
       case 'Enqueue':
+      case 'ListRooms':
         throw new ProtocolError(`${message.type} may only open a connection`);
     }
   };

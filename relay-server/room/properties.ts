@@ -18,17 +18,23 @@ import type { RoomEnvironment } from './environment.js';
 import type { Member } from './member.js';
 import type { RoomObserver } from './observer.js';
 import type { RoomParts } from './parts.js';
+import type { RoomFacts } from './room-record.js';
 
 /** Enough for a name that is sent as it is typed. */
 const CHANGES_PER_SECOND = 10;
 const BURST = 30;
 
+type PropertyFacts = Pick<RoomFacts, 'properties' | 'isPublic'>;
 /** A player, or undefined for the room. */
 type Holder = Member | undefined;
 type Change = readonly [owner: PropertyOwner, patch: PropertyPatch];
 
 /** Keeps the properties of a room and its players, shows them to its members, and logs them for the systems. */
 export class RoomProperties implements RoomObserver {
+  /** The room's own, in hex. */
+  private stored: string | undefined;
+  /** Undefined until a hook or the room's first player has said. */
+  isPublic: boolean | undefined;
   private readonly codecs: PropertyCodecs;
   private readonly rates = new WeakMap<Member, TokenBucket>();
   /** Those that the log has. Until then a change is only kept, so that a join's hooks add no second event. */
@@ -37,12 +43,22 @@ export class RoomProperties implements RoomObserver {
   constructor(
     private readonly env: RoomEnvironment,
     private readonly room: RoomParts,
-    /** The room's own, in hex. */
-    public stored: string | undefined,
+    facts: PropertyFacts,
   ) {
     this.codecs = new PropertyCodecs(env.schema);
+    this.facts = facts;
     if (room.phase === 'running')
       for (const holder of [this, ...room.roster.players]) this.logged.add(holder);
+  }
+
+  /** What a rematch, or another relay, takes over. */
+  get facts(): PropertyFacts {
+    return { properties: this.stored, isPublic: this.isPublic };
+  }
+
+  set facts({ properties, isPublic }: PropertyFacts) {
+    this.stored = properties;
+    this.isPublic = isPublic;
   }
 
   /** The player who has been here longest. A queue's players are strangers, and none of them chooses for the rest. */
@@ -70,19 +86,21 @@ export class RoomProperties implements RoomObserver {
   }
 
   /** Takes what a player brings to its seat. Gives the hook's refusal, if there is one. */
-  introduce(member: Member, { properties, roomProperties }: Hello): string | undefined {
+  introduce(
+    member: Member,
+    { properties, roomProperties, public: isPublic = false }: Hello,
+  ): string | undefined {
     if (!member.seated || member.record.introduced) return undefined;
     member.record.introduced = true;
     const changes: Change[] = [];
     // The hook is asked about a player who brings nothing too, or leaving them out would get round it.
     if (this.codecs.player) changes.push(['player', properties ?? this.codecs.player.patchOf({})]);
-    if (roomProperties && this.isOpenedBy(member)) changes.push(['room', roomProperties]);
-    return this.propose(member, changes);
-  }
-
-  isOpenedBy(member: Member): boolean {
     const { phase, plan, roster } = this.room;
-    return phase === 'lobby' && !plan.arranged && roster.players.length === 1 && member.seated;
+    const opens = phase === 'lobby' && !plan.arranged && roster.players.length === 1;
+    if (roomProperties && opens) changes.push(['room', roomProperties]);
+    const refusal = this.propose(member, changes);
+    if (opens && refusal === undefined) this.isPublic ??= isPublic;
+    return refusal;
   }
 
   onRequest(member: Member, request: SetProperties): void {

@@ -53,6 +53,7 @@ export interface RoomFacts {
   readonly data: Record<string, unknown>;
   /** The payload of the room's properties, in hex. */
   readonly properties?: string;
+  readonly isPublic?: boolean;
 }
 
 /** Enough to open a room, be it a new one or one from another relay. */

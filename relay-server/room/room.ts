@@ -109,7 +109,7 @@ export class Room implements RoomParts, RoomView {
     this.agreement = new Agreement(parts, checkpoint, facts.vouchedTick);
     this.admission = new Admission(env, this);
     this.chat = new Chat(env, this);
-    this.properties = new RoomProperties(env, this, facts.properties);
+    this.properties = new RoomProperties(env, this, facts);
     hooks.observers.push(this.properties);
     if (this.phase === 'ended') this.offerRematch();
     else if (this.phase === 'lobby' && this.hasBarrier) this.waiting = new ReadyBarrier(env, this);
@@ -289,7 +289,7 @@ export class Room implements RoomParts, RoomView {
       members: roster.members.map((member) => member.record),
       slotFreeTicks: roster.slotFreeTicks,
       data: this.context.data,
-      properties: this.properties.stored,
+      ...this.properties.facts,
     };
     return { facts, entries: log.after(log.baseTick), checkpoint };
   }

@@ -24,6 +24,8 @@ export interface RelayConnectionOptions {
   readonly properties?: object;
   /** The room's, if this player opens it. */
   readonly roomProperties?: object;
+  /** Whether `listRooms` shows the room, if this player opens it. Default false. */
+  readonly public?: boolean;
   /** Whether to pass a ready barrier as soon as the game runs (the default), or to wait for `setReady`. */
   readonly autoReady?: boolean;
   /** Where the seat is kept across a refresh; by default in the tab. With `false`, every page is a new player. */
@@ -51,6 +53,7 @@ const CONNECTION_KEYS: KeysOf<RelayConnectionOptions> = {
   ticket: true,
   properties: true,
   roomProperties: true,
+  public: true,
   autoReady: true,
   resume: true,
   datagrams: true,
@@ -98,6 +101,7 @@ export function checkOptions(options: RelayConnectionOptions): void {
     !(options.roomData && quickPlay),
     'The players of a queue open no room, so they cannot give roomData.',
   );
+  check(typeof (options.public ?? false) === 'boolean', 'public must be true or false.');
   check(!spectator || Boolean(room), 'A spectator must name the room to watch.');
   check(Number.isFinite(quickPlay?.rating ?? 0), 'quickPlay.rating must be a finite number.');
   for (const name of ['connectTimeoutMs', 'reconnectTimeoutMs'] as const) {

@@ -7,12 +7,13 @@ export type {
   Timer,
   Transport,
 } from '../protocol/index.js';
-export type { RefusedRequest, RoomMessage } from '../protocol/lobby-messages.js';
+export type { PublicRoom, RefusedRequest, RoomMessage } from '../protocol/lobby-messages.js';
 export type { RefereeStatus } from '../protocol/replica-messages.js';
 export type { RelayConnectionOptions } from './connection-options.js';
 export { ConnectionError, type ConnectionErrorReason } from './link/connection-error.js';
 export type { NetworkConditions } from './link/socket-context.js';
 export type { ResumeStore, Seat } from './link/resume-store.js';
+export { listRooms, type ListRoomsOptions } from './list-rooms.js';
 export type { CatchUpOptions } from './log/catch-up.js';
 export type { RefusedInput } from './inputs/input-stream.js';
 export { type ConnectionStats, RelayConnection } from './relay-connection.js';

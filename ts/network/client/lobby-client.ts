@@ -73,10 +73,10 @@ export class LobbyClient {
 
   takeProperties({ hostSlot, slots, room, players }: Properties, ownSlot: number | undefined): void {
     this.hostSlot = hostSlot;
-    if (room) this.room = read(this.codecs?.room, room);
+    if (room) this.room = readProperties(this.codecs?.room, room);
     for (const slot of this.players.keys()) if (!slots.includes(slot)) this.players.delete(slot);
     for (const payload of players) {
-      const values = read(this.codecs?.player, payload);
+      const values = readProperties(this.codecs?.player, payload);
       this.players.set(values.slot as number, values);
       if (values.slot === ownSlot)
         this.greeting = { ...this.greeting, properties: this.codecs?.player?.patchOf(values) };
@@ -89,7 +89,7 @@ export class LobbyClient {
   }
 }
 
-function read(codec: PropertyCodec | undefined, payload: Uint8Array): Payload {
+export function readProperties(codec: PropertyCodec | undefined, payload: Uint8Array): Payload {
   if (codec?.fits({ fields: [], payload })) return codec.read(payload);
   throw new ProtocolError('The properties do not fit the schema');
 }

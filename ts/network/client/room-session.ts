@@ -186,6 +186,7 @@ export class RoomSession {
       dataOffer: ownData && { names: ownData.spans.map(({ name }) => name), bytes: ownData.bytes.length },
       heldDataBytes,
       ...this.lobbyClient.greeting,
+      public: this.options.public ?? undefined,
     };
   }
 

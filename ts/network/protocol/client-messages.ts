@@ -2,7 +2,7 @@
 import type { DataHash } from '../../simulation/data/game-data.js';
 import type { PropertyPatch } from '../../simulation/inputs/properties.js';
 import type { Channel, Role, TransferKind } from './constants.js';
-import type { LobbyRequest } from './lobby-messages.js';
+import type { ListRooms, LobbyRequest } from './lobby-messages.js';
 
 /** What every client of one room must have in common. */
 export interface Build {
@@ -53,6 +53,8 @@ export interface Hello {
   readonly properties?: PropertyPatch;
   /** Counts if it is the room's first player. */
   readonly roomProperties?: PropertyPatch;
+  /** Likewise. */
+  readonly public?: boolean;
 }
 
 /** Opens a connection that waits for a match. Closing it leaves the queue. */
@@ -179,6 +181,7 @@ export interface Extension {
 export type ClientMessage =
   | Hello
   | Enqueue
+  | ListRooms
   | Ping
   | Heartbeat
   | Inputs

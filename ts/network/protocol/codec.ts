@@ -130,6 +130,7 @@ const clientTable: Table<ClientMessage> = {
       heldDataBytes: optional(uint),
       properties: optional(propertyPatch),
       roomProperties: optional(propertyPatch),
+      public: optional(bool),
     }),
   ),
   Enqueue: opening(struct({ build, mode: name, rating: optional(finite), ticket, replica: optional(bool) })),
@@ -146,6 +147,7 @@ const clientTable: Table<ClientMessage> = {
   Leave: struct({}),
   SetUp: struct({ firstTick: uintUpTo(MAX_TICK) }),
   ...lobbyRequests,
+  ListRooms: opening(struct({ schemaHash: hash })),
 };
 
 const relayTable: Table<RelayMessage> = {

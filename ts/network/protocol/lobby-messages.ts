@@ -1,11 +1,26 @@
-/** What the members of a room tell each other outside the log. */
+/** What goes on around a match, outside the log: chat, properties and the list of public rooms. */
 import { LIMITS } from '../../../schema/limits.js';
 import { PROPERTY_OWNERS } from '../../../schema/model.js';
 import { SERVER_SLOT } from '../../simulation/inputs/log-entry.js';
 import type { PropertyOwner, PropertyPatch } from '../../simulation/inputs/properties.js';
-import { blob, type Field, hex, int, list, oneOf, optional, prose, struct, text, uint } from './fields.js';
+import { MAX_NAME_BYTES } from './constants.js';
+import {
+  blob,
+  bool,
+  type Field,
+  hex,
+  int,
+  list,
+  oneOf,
+  optional,
+  prose,
+  struct,
+  text,
+  uint,
+} from './fields.js';
 
 export const MAX_CHAT_BYTES = 1024;
+export const MAX_LISTED_ROOMS = 100;
 
 const SENDERS = ['player', 'spectator', 'server'] as const;
 const REQUESTS = ['message', 'properties'] as const;
@@ -58,8 +73,33 @@ export interface Properties {
   readonly players: readonly Uint8Array[];
 }
 
+/** Opens a connection that gets one `RoomList`, and is closed. */
+export interface ListRooms {
+  readonly type: 'ListRooms';
+  readonly schemaHash: string;
+}
+
+export interface PublicRoom<Values = Readonly<Record<string, unknown>>> {
+  /** The code to join it with. */
+  readonly room: string;
+  readonly players: number;
+  readonly maxPlayers: number;
+  /** Whether it has left its lobby. */
+  readonly started: boolean;
+  /** Whether it has a slot for a new player. */
+  readonly joinable: boolean;
+  readonly gameVersion: string;
+  /** Empty if the schema has none. */
+  readonly properties: Values;
+}
+
+export interface RoomList {
+  readonly type: 'RoomList';
+  readonly rooms: readonly PublicRoom<Uint8Array>[];
+}
+
 export type LobbyRequest = Say | SetProperties;
-export type LobbyNotice = Said | Properties | RequestRefused;
+export type LobbyNotice = Said | Properties | RequestRefused | RoomList;
 
 export type Table<M extends { type: string }> = {
   [T in M['type']]: Field<Omit<Extract<M, { type: T }>, 'type'>>;
@@ -68,6 +108,16 @@ export type Table<M extends { type: string }> = {
 const payload = blob(LIMITS.payloadBytes);
 const patchFields = { fields: list(uint, LIMITS.fieldsPerRecord), payload };
 export const propertyPatch = struct<PropertyPatch>(patchFields);
+
+const publicRoom = struct<PublicRoom<Uint8Array>>({
+  room: text(MAX_NAME_BYTES),
+  players: uint,
+  maxPlayers: uint,
+  started: bool,
+  joinable: bool,
+  gameVersion: text(MAX_NAME_BYTES),
+  properties: payload,
+});
 
 export const lobbyRequests: Table<LobbyRequest> = {
   Say: struct({ text: text(MAX_CHAT_BYTES) }),
@@ -83,4 +133,5 @@ export const lobbyNotices: Table<LobbyNotice> = {
     players: list(payload, SERVER_SLOT),
   }),
   RequestRefused: struct({ request: oneOf(REQUESTS), reason: oneOf(REFUSALS), message: prose(1024) }),
+  RoomList: struct({ rooms: list(publicRoom, MAX_LISTED_ROOMS) }),
 };
