@@ -1,4 +1,4 @@
-import { RetickError } from '../../bindings/errors.js';
+import { RetickError } from '../../ts/index.js';
 import type { Hello, Transfer } from '../../ts/network/protocol/index.js';
 import { decodeData } from '../../ts/simulation/data/decoding.js';
 import { encodeData } from '../../ts/simulation/data/encoding.js';
@@ -97,7 +97,7 @@ function inTime<T>({ clock, limits }: RoomEnvironment, answer: MaybePromise<T>):
   return new Promise<T>((resolve, reject) => {
     const late = (): void => reject(new Error(`It took over limits.handshakeMs, ${limits.handshakeMs} ms.`));
     const timer = clock.schedule(late, limits.handshakeMs);
-    void Promise.resolve(answer as PromiseLike<T>)
+    void Promise.resolve(answer)
       .then(resolve, reject)
       .finally(() => timer.cancel());
   });

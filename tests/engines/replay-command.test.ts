@@ -9,7 +9,7 @@ import { tempDirInProject, writeFiles } from '../support/temp-dir.js';
 
 const generated = JSON.stringify(join(import.meta.dirname, 'sparks/gen/core.js'));
 
-/** A game whose one system stores the value of an expression on each tick. */
+/** A game whose one system stores the value of an expression on each tick. Every engine must give its data one hash. */
 const gameSource = (expression: string): string => `
   import { Pilot } from ${generated};
   export { schema } from ${generated};
@@ -18,6 +18,7 @@ const gameSource = (expression: string): string => `
     constructor(private pilot: Pilot) {}
     update(tick: number) { this.pilot.aim[0] = ${expression}; }
   }
+  export const data = { level: { name: 'ß', sizes: [0.1, -0, null], heights: Float32Array.of(0.1) } };
   export const systems = [AimSystem];`;
 
 const cwd = tempDirInProject({
