@@ -132,8 +132,8 @@ export interface RoomHooks {
   onRoomResumed?(ctx: RoomContext): unknown;
   /** `moved` is true if the room lives on in another relay. */
   onRoomDisposed?(ctx: RoomContext, moved: boolean): unknown;
-  /** False, or a sentence for the client, refuses. Not asked again on a reconnect. */
-  onJoinRequest?(ctx: RoomContext, request: JoinRequest): MaybePromise<boolean | string | undefined>;
+  /** False, or a sentence for the client, refuses. `{ slot }` admits to that slot. Not asked again on a reconnect. */
+  onJoinRequest?(ctx: RoomContext, request: JoinRequest): MaybePromise<boolean | string | { readonly slot: number | undefined } | undefined>;
   /** Without this hook, the relay emits `PlayerJoined` if the schema has it. */
   onPlayerJoin?(ctx: RoomContext, player: Player): unknown;
   /** Without this hook, the relay emits `PlayerLeft` if the schema has it. */

@@ -55,11 +55,12 @@ export class Admission {
     const { room } = this;
     const { role } = hello;
     this.check(hello);
+    let slot: number | undefined;
     if (!room.roster.withIdentity(identity, role)) {
       this.checkNewcomer(role);
       this.asking.add(link);
       try {
-        yield* room.hooks.checkJoin({ role, identity, address: link.address });
+        slot = yield* room.hooks.checkJoin({ role, identity, address: link.address }, room.plan.maxPlayers);
       } finally {
         this.asking.delete(link);
       }
@@ -68,7 +69,7 @@ export class Admission {
       this.checkNewcomer(role);
     }
     const known = room.roster.withIdentity(identity, role);
-    const member = known ?? room.roster.add(role, identity);
+    const member = known ?? room.roster.add(role, identity, slot);
     this.introduce(member, hello);
     const token = room.roster.issueToken(member);
     if (!hello.hasSetup) member.firstTick = 0;

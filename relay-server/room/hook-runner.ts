@@ -22,6 +22,13 @@ const AFTER_CLOSING = new Set<Notice>([
   'onRoomDisposed',
 ]);
 
+function chosenSlot(answer: { readonly slot: number | undefined }, maxPlayers: number): number | undefined {
+  if (Object.keys(answer).join() !== 'slot') throw new TypeError('The only object to return is { slot }.');
+  const { slot } = answer;
+  if (slot === undefined || (Number.isInteger(slot) && slot >= 0 && slot < maxPlayers)) return slot;
+  throw new RangeError(`A slot is a whole number from 0 to ${maxPlayers - 1}, not ${String(slot)}.`);
+}
+
 /** Calls the game's hooks and the room's observers, and keeps their failures away from the room. */
 export class HookRunner {
   readonly observers: RoomObserver[] = [];
@@ -69,14 +76,18 @@ export class HookRunner {
     return (typeof answer === 'string' && answer) || 'The game refused it.';
   }
 
-  *checkJoin(request: JoinRequest): Task<void> {
+  /** Gives the slot that the hook chose, if it did. */
+  *checkJoin(request: JoinRequest, maxPlayers: number): Task<number | undefined> {
     let answer: boolean | string = false;
     try {
-      answer = (yield* wait(this.env.hooks.onJoinRequest?.(this.context, request))) ?? true;
+      const given = (yield* wait(this.env.hooks.onJoinRequest?.(this.context, request))) ?? true;
+      if (typeof given === 'object') return chosenSlot(given, maxPlayers);
+      answer = given;
     } catch (error) {
       this.report('onJoinRequest', error);
     }
     if (answer !== true) throw new Refusal('Refused', answer || 'The game refused the join.');
+    return undefined;
   }
 
   guard<T>(name: string, call: () => T): T | undefined {

@@ -99,6 +99,24 @@ test('onJoinRequest refuses with its own words, fails closed, and may take its t
   assert.equal(stage.resume(slow).welcome.resumed, true);
 });
 
+test('onJoinRequest chooses a slot, and one that is taken or does not exist is refused', () => {
+  const answers = [{ slot: 2 }, { slot: undefined }, { slot: 2 }, { slot: 4 }, { slot: 0.5 }, { seat: 1 }];
+  const stage = new Stage({
+    room: { maxPlayers: 4 },
+    hooks: { onJoinRequest: () => (answers.shift() ?? { slot: 2 }) as { slot: number } },
+  });
+  const [chosen, other, ...refused] = [...answers].map(() => stage.join());
+  assert.deepEqual([chosen.slot, other.slot], [2, 0]);
+  assert.deepEqual(
+    refused.map((client) => client.closeReason),
+    ['RoomFull', 'Refused', 'Refused', 'Refused'],
+  );
+  assert.match(String(stage.logs.find(({ event }) => event === 'hook failed')?.error), /0 to 3, not 4/);
+  assert.equal(stage.join({ role: 'spectator' }).slot, -1);
+  stage.room.context.kick(2);
+  assert.equal(stage.join().slot, 2);
+});
+
 test('joins that wait on a hook together cannot overfill the room', async () => {
   const stage = new Stage({ room: { maxPlayers: 2 }, hooks: { onJoinRequest: () => Promise.resolve(true) } });
   const clients = [stage.join(), stage.join(), stage.join()];
