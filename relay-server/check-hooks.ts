@@ -4,6 +4,7 @@ import type { RoomHooks } from './hooks.js';
 import { expectKind, SettingsError } from './settings.js';
 
 const HOOKS: KeysOf<RoomHooks> = {
+  onRoomLoad: true,
   onRoomCreated: true,
   onRoomData: true,
   onRoomResumed: true,

@@ -26,6 +26,7 @@ const OPTIONS: Record<keyof RelayOptions, Kind | undefined> = {
   trustedProxies: 'a list',
   redis: 'text',
   publicUrl: 'text',
+  saveDirectory: 'text',
   replayDirectory: 'text',
   desyncDirectory: 'text',
   log: 'a function',
@@ -49,6 +50,8 @@ export function checkOptions(options: RelayOptions): void {
   checkAddresses(options);
   checkWatching(options);
   checkReferee(options);
+  if (options.saveDirectory !== undefined && !options.room?.persistent)
+    throw new SettingsError('saveDirectory would stay empty, since room.persistent is not set.');
 }
 
 function checkNamesAndKinds(options: RelayOptions): void {

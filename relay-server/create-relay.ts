@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { access, constants, mkdir } from 'node:fs/promises';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
+import { resolve } from 'node:path';
 import { ECSConfig } from '../ts/index.js';
 import { InputCodec } from '../ts/simulation/inputs/input-codec.js';
 import { systemClock } from '../ts/network/protocol/index.js';
@@ -21,6 +22,9 @@ import { ticketAuthenticator } from './net/tickets.js';
 import { WsEndpoint } from './net/ws-endpoint.js';
 import type { RelayOptions } from './options.js';
 import { RefereeService } from './referee-service.js';
+import { FolderStore } from './saves/folder-store.js';
+import { RedisStore } from './saves/redis-store.js';
+import type { SaveStore } from './saves/save-store.js';
 import { harmless, jsonLogger, type Logger } from './support/logger.js';
 
 const HTTP_REQUEST_TIMEOUT_MS = 10_000;
@@ -76,8 +80,10 @@ async function openRelay(
   };
 
   const directory = redis === undefined ? undefined : await RedisDirectory.connect(redis, schema.hash);
+  let saves: SaveStore | undefined;
   const release = async (): Promise<void> => {
     directory?.close();
+    saves?.close();
     await datagrams?.close();
     if (!options.server) await closeOwnServer(server);
   };
@@ -85,9 +91,10 @@ async function openRelay(
   let core: RelayCore | undefined;
   const url = (): string => options.publicUrl ?? urlOf(server.address() as AddressInfo) + (path ?? '');
   try {
+    saves = await saveStoreOf(options);
     if (!options.server) await listenOnOwnServer(server, options);
     await datagrams?.start();
-    core = new RelayCore({ ...coreOptions, cluster: directory && { directory, url: url() } });
+    core = new RelayCore({ ...coreOptions, saves, cluster: directory && { directory, url: url() } });
     await referees?.show(core.rooms);
   } catch (error) {
     await core?.close();
@@ -187,6 +194,12 @@ async function recordersOf(options: RelayOptions, log: Logger): Promise<(ReplayF
   if (replayDirectory !== undefined) recorders.push(new ReplayFiles(await writable(replayDirectory), log));
   if (desyncDirectory !== undefined) recorders.push(new DesyncFiles(await writable(desyncDirectory), log));
   return recorders;
+}
+
+async function saveStoreOf({ room, redis, saveDirectory }: RelayOptions): Promise<SaveStore | undefined> {
+  if (!room?.persistent) return undefined;
+  if (redis !== undefined && saveDirectory === undefined) return RedisStore.connect(redis);
+  return new FolderStore(await writable(resolve(saveDirectory ?? 'saves')));
 }
 
 async function writable(directory: string): Promise<string> {

@@ -70,6 +70,8 @@ export interface RoomContext {
   readonly matchId: string;
   /** The queue that made the room, if one did. */
   readonly mode?: string;
+  /** Whether the match goes on from a snapshot or a save. A save has brought `data` back too. */
+  readonly restored: boolean;
   /** The newest sealed tick. */
   readonly tick: number;
   readonly players: readonly Player[];
@@ -94,6 +96,8 @@ export interface RoomContext {
   kick(slot: number, message?: string): void;
   /** Ends the match on the tick that an event would land on. `result` goes to the clients as JSON. */
   endMatch(result?: unknown): void;
+  /** The match up to `tick`, as a file for `onRoomLoad`. It works in a room that has emptied or closed, too. */
+  save(): Uint8Array;
   close(message?: string): void;
 }
 
@@ -127,13 +131,18 @@ export interface FinalState {
 export interface RoomHooks {
   /** Gives the room's data items, in place of any that are offered. False, or a sentence for the client, refuses. */
   onRoomData?(request: RoomDataRequest): MaybePromise<object | false | string | undefined>;
+  /** Before a room exists. Gives what it starts from: the bytes of a snapshot, or of `ctx.save()`. A persistent room's own save comes first. */
+  onRoomLoad?(room: { readonly code: string; readonly mode?: string }): MaybePromise<Uint8Array | undefined>;
   onRoomCreated?(ctx: RoomContext): unknown;
   /** The room has arrived from another relay, and `ctx.data` with it. */
   onRoomResumed?(ctx: RoomContext): unknown;
   /** `moved` is true if the room lives on in another relay. */
   onRoomDisposed?(ctx: RoomContext, moved: boolean): unknown;
   /** False, or a sentence for the client, refuses. `{ slot }` admits to that slot. Not asked again on a reconnect. */
-  onJoinRequest?(ctx: RoomContext, request: JoinRequest): MaybePromise<boolean | string | { readonly slot: number | undefined } | undefined>;
+  onJoinRequest?(
+    ctx: RoomContext,
+    request: JoinRequest,
+  ): MaybePromise<boolean | string | { readonly slot: number | undefined } | undefined>;
   /** Without this hook, the relay emits `PlayerJoined` if the schema has it. */
   onPlayerJoin?(ctx: RoomContext, player: Player): unknown;
   /** Without this hook, the relay emits `PlayerLeft` if the schema has it. */

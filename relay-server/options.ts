@@ -69,6 +69,8 @@ export interface RelayOptions {
   /** With `redis`, where clients reach this relay and no other. */
   readonly publicUrl?: string;
 
+  /** Where persistent rooms are kept. By default in `redis` if there is one, and otherwise in the folder `saves`. */
+  readonly saveDirectory?: string;
   /** Records each match into this folder. */
   readonly replayDirectory?: string;
   /** Keeps desync reports in this folder. Default: `replayDirectory`. */

@@ -27,6 +27,12 @@ export interface RoomSettings {
   readonly replicasOnly: boolean;
   /** The data items that the player who opens a room may supply. None by default. */
   readonly playerData: readonly string[];
+  /** Keeps rooms saved under their codes: all that are opened by code, or those that the function chooses. */
+  readonly persistent: boolean | ((code: string) => boolean);
+  /** How often a persistent room is saved while it runs. */
+  readonly saveIntervalMs: number;
+  /** What may lose values when a snapshot or a save is loaded, as for `Snapshot.restore`. */
+  readonly dropped: readonly string[];
   /** 16 bytes. Random for each match by default. */
   readonly seed?: Uint8Array;
   /** These three are required of every client if set. If not, a room's first player decides. */
@@ -65,6 +71,7 @@ export const DEFAULT_LIMITS = {
   unpackedCheckpointBytes: 64 * MIB,
   roomDataBytes: 4 * MIB,
   logBytes: 16 * MIB,
+  saveBytes: 64 * MIB,
   handshakeMs: 10_000,
   idleMs: 30_000,
   emptyRoomMs: 2000,
@@ -169,6 +176,9 @@ export function roomDefaults(fps = 60): RoomSettings {
     rematchMs: 60_000,
     replicasOnly: false,
     playerData: [],
+    persistent: false,
+    saveIntervalMs: 10_000,
+    dropped: [],
     seed: undefined,
     gameVersion: undefined,
     maxEntities: undefined,
@@ -179,6 +189,7 @@ export function roomDefaults(fps = 60): RoomSettings {
 export function resolveRoomSettings({
   rulesId,
   dataHashes,
+  persistent = false,
   ...given
 }: Partial<RoomSettings> = {}): RoomSettings {
   const settings = resolve('room', given, roomDefaults(given.fps), {
@@ -192,6 +203,7 @@ export function resolveRoomSettings({
     countdownMs: DURATION,
     readyTimeoutMs: DURATION,
     rematchMs: DURATION,
+    saveIntervalMs: [1000, DURATION[1]],
     maxEntities: COUNT,
   });
   checkPlayers('room', settings);
@@ -200,7 +212,10 @@ export function resolveRoomSettings({
   expectKind('room.playerData', settings.playerData, 'a list');
   if (!settings.playerData.every((name) => typeof name === 'string' && ITEM_NAME.test(name)))
     throw new SettingsError('room.playerData must list the names of data items.');
-  return { ...settings, rulesId, dataHashes };
+  if (typeof persistent !== 'function') expectKind('room.persistent', persistent, 'true or false');
+  expectKind('room.dropped', settings.dropped, 'a list');
+  for (const [i, name] of settings.dropped.entries()) expectKind(`room.dropped[${i}]`, name, 'text');
+  return { ...settings, rulesId, dataHashes, persistent };
 }
 
 export function resolveLimits(given: Partial<Limits> = {}): Limits {

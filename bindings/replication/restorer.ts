@@ -14,6 +14,8 @@ export interface StoredEntry {
   /** The plane that has the name, or had it. */
   readonly plane: number | undefined;
   readonly effects: number;
+  /** The address of what follows the name. */
+  readonly body: number;
 }
 
 /** `rt_restore_plan`, and the calls that take it. */
@@ -48,7 +50,20 @@ export class CoreRestorer {
       name: names[place],
       plane: word(entry + rt_snapshot_entry.plane_u32) || undefined,
       effects: word(entry + rt_snapshot_entry.effects_u32),
+      body: word(entry + rt_snapshot_entry.name_ptr) + word(entry + rt_snapshot_entry.name_bytes_u32),
     }));
+  }
+
+  /** A copy of the state outside the schema, in the snapshot that has just been checked. */
+  storedHeap(entries: readonly StoredEntry[]): Uint8Array {
+    const { bytes } = this.replicator.core;
+    const body = entries.find(({ name }) => name === '$heap')?.body;
+    if (body === undefined) return new Uint8Array(0);
+    // Its kind, type and array length take a byte each, and its number of rows is LEB128.
+    let [at, length] = [body + 3, 0];
+    for (let scale = 1, more = true; more; scale *= 128, more = bytes[at++] >= 128)
+      length += (bytes[at] & 127) * scale;
+    return bytes.slice(at, Math.min(at + length, this.snapshot.address + this.snapshot.length));
   }
 
   /** Restores the snapshot that has just been checked. */

@@ -1,5 +1,12 @@
 import type { ScalarType } from '../../schema/model.js';
-import { RT_LIVE, rt_place, rt_plane_info, rt_plane_role, rt_type } from '../../wasm/abi.generated.js';
+import {
+  rt_error,
+  RT_LIVE,
+  rt_place,
+  rt_plane_info,
+  rt_plane_role,
+  rt_type,
+} from '../../wasm/abi.generated.js';
 import { asRow, isReference, viewArray, type NumberArray } from '../columns.js';
 import type { Core } from '../core.js';
 import { RetickError } from '../errors.js';
@@ -29,14 +36,62 @@ export function formatHash(hash: bigint): string {
   return BigInt.asUintN(64, hash).toString(16).padStart(16, '0');
 }
 
+/** Offsets in an exported state, as docs/formats.md lays it out. */
+const Header = { version: 4, shardCount: 20, heapBytes: 24, heapOptional: 28, end: 32 } as const;
+const CHECKSUM_BYTES = 8;
+
 /** `retick/state.h`. */
 export class CoreState {
   readonly planeCount: number;
   /** The start of the export buffer, as long as the last array that was filled from it. */
   private exportWindow: Uint8Array = new Uint8Array(0);
+  private setupHeap: Uint8Array = new Uint8Array(0);
 
   constructor(private readonly core: Core) {
     this.planeCount = core.exports.rt_plane_count(core.world);
+  }
+
+  /** Lets a world whose state outside the schema has another size load this state, and keep what its setup made. */
+  static markHeapOptional(state: Uint8Array): Uint8Array {
+    state[Header.heapOptional] = 1;
+    return state;
+  }
+
+  static isHeapOptional(state: Uint8Array): boolean {
+    return state[Header.heapOptional] === 1;
+  }
+
+  /** Call it as setup ends. */
+  keepSetupHeap(): void {
+    this.setupHeap = this.bytesOf('heap').slice();
+  }
+
+  /** The live bytes of a plane that every world has once. */
+  bytesOf(role: 'players' | 'heap'): Uint8Array {
+    const { values } = this.planesUpTo(role).pop() as Plane;
+    return new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
+  }
+
+  /** A sound state of this world with other state outside the schema, as version 1, which has no checksum. */
+  withHeap(state: Uint8Array, heap: Uint8Array): Uint8Array {
+    const word = (offset: number): number =>
+      new DataView(state.buffer, state.byteOffset).getUint32(offset, true);
+    const before = this.planesUpTo('heap').slice(0, -1);
+    const start = before.reduce(
+      (at, { values }) => at + values.byteLength,
+      Header.end + 4 * word(Header.shardCount),
+    );
+    const end = state.length - (word(Header.version) > 1 ? CHECKSUM_BYTES : 0);
+    const rest = state.subarray(start + word(Header.heapBytes), end);
+    const result = new Uint8Array(start + heap.length + rest.length);
+    result.set(state.subarray(0, start));
+    result.set(heap, start);
+    result.set(rest, start + heap.length);
+    const header = new DataView(result.buffer);
+    header.setUint32(Header.version, 1, true);
+    header.setUint32(Header.heapBytes, heap.length, true);
+    header.setUint32(Header.heapOptional, 0, true);
+    return result;
   }
 
   get historyBytesTouched(): number {
@@ -104,7 +159,12 @@ export class CoreState {
     // No state of this world fills the buffer, so the core refuses a longer one by what it sees of it.
     const fitting = bytes.subarray(0, exports.rt_state_buffer_bytes(world));
     this.core.bytes.set(fitting, address);
+    // The mark is not the core's, and is outside the checksum.
+    const heapOptional = CoreState.isHeapOptional(bytes);
+    if (heapOptional) this.core.bytes[address + Header.heapOptional] = 0;
     const code = exports.rt_state_load(world, address, fitting.length, Number(anyHeap));
+    if (code === rt_error.errorStateSystems && heapOptional)
+      return this.load(this.withHeap(bytes, this.setupHeap), false);
     if (code !== 0) throw this.core.error(code, 'Cannot load the state');
   }
 
@@ -118,6 +178,12 @@ export class CoreState {
 
   findUnsavedWrite(undeclaredOnly: boolean): PlaneElement | undefined {
     return this.place(this.core.exports.rt_find_unsaved_write(this.core.world, Number(undeclaredOnly)));
+  }
+
+  private planesUpTo(role: Plane['role']): Plane[] {
+    const planes = [this.plane(0)];
+    while (planes[planes.length - 1].role !== role) planes.push(this.plane(planes.length));
+    return planes;
   }
 
   private place(address: number): PlaneElement | undefined {

@@ -1,6 +1,7 @@
 import type { Timer } from '../../ts/network/protocol/index.js';
 import type { RoomEnvironment } from '../room/environment.js';
 import type { Member } from '../room/member.js';
+import { sift } from '../room/portable-data.js';
 import type { Room } from '../room/room.js';
 import type { RoomFacts, RoomRecord } from '../room/room-record.js';
 import { messageOf } from '../support/logger.js';
@@ -8,7 +9,7 @@ import { type MaybePromise, run, spawn, type Task, wait } from '../support/task.
 import { type Directory, LEASE_MS, type Ownership, type RelayInfo, type StoreOutcome } from './directory.js';
 import type { MatchEndings } from './match-endings.js';
 import { buildOf, idOf, type RelayBuild } from './relay-build.js';
-import { sift, toStoredRoom } from './stored-room.js';
+import { toStoredRoom } from './stored-room.js';
 
 const RENEW_INTERVAL_MS = LEASE_MS / 5;
 const STORE_INTERVAL_MS = 2000;

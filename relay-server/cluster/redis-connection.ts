@@ -95,7 +95,7 @@ export class RedisConnection {
   }
 }
 
-async function clientFor(url: string): Promise<Redis> {
+export async function clientFor(url: string): Promise<Redis> {
   if (!/^rediss?:\/\//.test(url) || !URL.canParse(url)) {
     throw new SettingsError('The Redis URL must look like redis://host:port or rediss://host:port.');
   }

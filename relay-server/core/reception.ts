@@ -91,7 +91,7 @@ export class Reception {
   private *create(link: Connection, hello: Hello, identity: Identity | undefined): Task<Room> {
     const madeMeanwhile = this.registry.rooms.get(hello.room);
     if (madeMeanwhile) return madeMeanwhile;
-    if (!hello.mayCreate || hello.role === 'spectator')
+    if (hello.role === 'spectator' || !(hello.mayCreate || (yield* this.registry.saves.has(hello.room))))
       throw new Refusal('RoomNotFound', 'No room has that code.');
     this.addresses.openRoom(link.address, this.env.clock.now());
     return yield* this.registry.findOrCreate(hello.room || randomRoomCode(this.env), {

@@ -17,6 +17,8 @@ import type { RefereeHost } from '../referee/messages.js';
 import { Counters, type PayloadCodec, type RoomEnvironment } from '../room/environment.js';
 import type { RoomObserver, RoomView } from '../room/observer.js';
 import type { Room } from '../room/room.js';
+import type { SaveStore } from '../saves/save-store.js';
+import { Saves } from '../saves/saves.js';
 import {
   type Limits,
   type QueueSettings,
@@ -56,6 +58,9 @@ export interface RelayCoreOptions {
   readonly cluster?: { readonly directory: Directory; readonly url: string };
   readonly observeRoom?: ((room: RoomView) => RoomObserver) | readonly ((room: RoomView) => RoomObserver)[];
   readonly referee?: RefereeHost;
+  /** Without one, no room is persistent. */
+  readonly saves?: SaveStore;
+  readonly onWork?: RoomEnvironment['onWork'];
   readonly log?: Logger;
   readonly digestOf?: RoomEnvironment['digestOf'];
   readonly onSealed?: RoomEnvironment['onSealed'];
@@ -88,6 +93,7 @@ export class RelayCore {
       clock,
       randomBytes,
       onSealed,
+      onWork: options.onWork,
       referee,
       hooks: endings?.gate(hooks) ?? hooks,
       settings: resolveRoomSettings(options.room),
@@ -103,7 +109,7 @@ export class RelayCore {
     const directory = cluster?.directory ?? new MemoryDirectory(clock);
     this.addresses = new AddressLimits(env.limits);
     this.node = cluster && endings && new ClusterNode(env, directory, relayId, cluster.url, endings);
-    this.registry = new RoomRegistry(env, directory, relayId, this.node);
+    this.registry = new RoomRegistry(env, directory, relayId, this.node, new Saves(env, options.saves));
     this.matchmaker = new Matchmaker(env, modes, directory, this.registry, relayId);
     this.publicRooms = new PublicRooms(env, this.registry.rooms, relayId, cluster?.directory);
     this.reception = new Reception(
@@ -174,7 +180,7 @@ export class RelayCore {
   /** A room stays in a shared directory if a relay of its build may yet take it over. Others end. */
   close(): MaybePromise<void> {
     if (this.closed) return undefined;
-    this.closed = true;
+    this.closed = this.registry.saves.stopping = true;
     this.stopAdmitting();
     this.sweepTimer?.cancel();
     return run(this.shutDown());
@@ -190,6 +196,7 @@ export class RelayCore {
     yield* this.registry.settle();
     // A claim that was under way has opened its room by now.
     closeRooms();
+    yield* this.registry.settle();
     if (this.node) yield* this.node.stop();
   }
 

@@ -4,12 +4,13 @@ import { decodeData } from '../../ts/simulation/data/decoding.js';
 import { encodeData } from '../../ts/simulation/data/encoding.js';
 import type { RoomDataRequest } from '../hooks.js';
 import type { Link, RoomEnvironment } from '../room/environment.js';
+import { inTime } from '../room/hook-runner.js';
 import type { RoomData } from '../room/room-record.js';
 import { describeError } from '../support/logger.js';
 import { packQuickly, unpackQuickly } from '../support/pack.js';
 import { Refusal } from '../support/refusal.js';
 import { sha256Hex } from '../support/sha256.js';
-import { isPromise, type MaybePromise, type Task, wait } from '../support/task.js';
+import { type Task, wait } from '../support/task.js';
 
 type Items = NonNullable<RoomDataRequest['offered']>;
 
@@ -91,14 +92,3 @@ function checkSize({ limits }: RoomEnvironment, bytes: number): void {
   throw new Refusal('BadData', `The room's data takes ${bytes} bytes, and ${limit}.`);
 }
 
-/** All who want the room's code wait for the hook, so it may not take for ever. */
-function inTime<T>({ clock, limits }: RoomEnvironment, answer: MaybePromise<T>): MaybePromise<T> {
-  if (!isPromise(answer)) return answer;
-  return new Promise<T>((resolve, reject) => {
-    const late = (): void => reject(new Error(`It took over limits.handshakeMs, ${limits.handshakeMs} ms.`));
-    const timer = clock.schedule(late, limits.handshakeMs);
-    void Promise.resolve(answer)
-      .then(resolve, reject)
-      .finally(() => timer.cancel());
-  });
-}

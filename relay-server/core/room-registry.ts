@@ -9,7 +9,8 @@ import type { Link, RoomEnvironment } from '../room/environment.js';
 import type { Entrant, Member } from '../room/member.js';
 import type { Reservation } from '../room/parts.js';
 import { Room, type RoomHost } from '../room/room.js';
-import { newRoomRecord, type RoomData, type RoomRecord } from '../room/room-record.js';
+import type { RoomData, RoomRecord } from '../room/room-record.js';
+import type { Opening, Saves } from '../saves/saves.js';
 import { messageOf } from '../support/logger.js';
 import { Refusal } from '../support/refusal.js';
 import { sha256Hex } from '../support/sha256.js';
@@ -53,6 +54,7 @@ export class RoomRegistry implements RoomHost {
     private readonly directory: Directory,
     private readonly relayId: string,
     private readonly node: ClusterNode | undefined,
+    readonly saves: Saves,
   ) {
     this.build = buildOf(env);
   }
@@ -73,7 +75,7 @@ export class RoomRegistry implements RoomHost {
     build: Build,
     arrangement: Arrangement,
     players: readonly Entrant[],
-    earlier?: Pick<Order, 'roomData'>,
+    earlier?: Order['earlier'],
   ): Task<{ room: Room; reservations: Reservation[] }> {
     const code = randomRoomCode(this.env);
     const room = yield* this.obtain(code, undefined, { build, arrangement, earlier });
@@ -100,7 +102,7 @@ export class RoomRegistry implements RoomHost {
     return !this.draining && this.rooms.size < this.env.limits.rooms;
   }
 
-  /** Resolves once the directory has heard of every room that has closed. */
+  /** Resolves once every room that has closed is saved, and the directory has heard of it. */
   *settle(): Task<void> {
     for (const errand of [...this.errands.values()]) {
       errand.collection?.finish();
@@ -119,8 +121,13 @@ export class RoomRegistry implements RoomHost {
   onClosed(room: Room, moved: boolean): void {
     const { code } = room.plan;
     this.rooms.delete(code);
-    if (this.node) void this.runErrand(code, { visitors: [] }, this.node.forget(room, moved));
-    else void this.directory.remove({ code, relayId: this.relayId, epoch: room.epoch });
+    void this.runErrand(code, { visitors: [] }, this.forget(room, moved));
+  }
+
+  private *forget(room: Room, moved: boolean): Task<void> {
+    if (this.node) yield* this.node.forget(room, moved);
+    else void this.directory.remove({ code: room.plan.code, relayId: this.relayId, epoch: room.epoch });
+    yield* wait(this.saves.finishing(room));
   }
 
   private *obtain(
@@ -135,7 +142,7 @@ export class RoomRegistry implements RoomHost {
     }
     const errand = { visitors: visitor ? [visitor] : [] };
     return (
-      this.rooms.get(code) ?? (yield* wait(this.runErrand(code, errand, this.prepare(code, errand, order))))
+      this.rooms.get(code) ?? (yield* wait(this.runErrand(code, errand, this.claim(code, errand, order))))
     );
   }
 
@@ -150,17 +157,6 @@ export class RoomRegistry implements RoomHost {
     return result;
   }
 
-  /** Inside the errand, so that a guest who comes during the opener's upload waits, and opens no room without it. */
-  private *prepare(code: string, errand: Errand, order: Order | undefined): Task<Room | undefined> {
-    if (!order || !this.accepting) return yield* this.claim(code, errand, undefined);
-    const opener = errand.visitors.at(0);
-    const request = { code, mode: order.arrangement?.mode, identity: opener?.identity };
-    const roomData = order.earlier
-      ? order.earlier.roomData
-      : yield* gatherRoomData(this.env, request, opener);
-    return yield* this.claim(code, errand, { ...order, roomData });
-  }
-
   private *claim(code: string, errand: Errand, order: Order | undefined): Task<Room | undefined> {
     const { relayId } = this;
     const client = errand.visitors.at(0)?.hello;
@@ -168,14 +164,14 @@ export class RoomRegistry implements RoomHost {
     const claim = yield* this.ask(() => this.directory.claim(code, relayId, wanted !== undefined));
     if (claim.kind === 'none') return undefined;
     if (claim.kind === 'elsewhere') throw referral(claim.relay, client);
-    if (claim.kind === 'created') return wanted && this.create(code, claim.epoch, wanted);
+    if (claim.kind === 'created') return wanted && (yield* this.create(code, claim.epoch, wanted, errand));
 
     const fate = this.fateOf(claim, client);
     if (fate === 'replace' && !wanted) return undefined;
     const epoch = claim.epoch + 1;
     const stored = yield* this.ask(() => this.directory.take({ code, relayId, epoch }));
     if (!stored) return yield* this.claim(code, errand, order);
-    if (fate === 'replace') return wanted && this.create(code, epoch, wanted);
+    if (fate === 'replace') return wanted && (yield* this.create(code, epoch, wanted, errand));
     if (fate === 'resume') return yield* this.resume(stored, epoch, errand);
     this.end(stored, epoch);
     throw new Refusal(
@@ -204,9 +200,25 @@ export class RoomRegistry implements RoomHost {
     throw new Refusal('Unavailable', 'The room is waiting for a relay of its own build.');
   }
 
-  private create(code: string, epoch: number, { build, arrangement, roomData }: Order): Room {
+  private *create(code: string, epoch: number, order: Order, errand: Errand): Task<Room> {
+    const { build, arrangement } = order;
     const plan = planMatch(this.env, { code, build, signed: !!this.node }, arrangement);
-    return this.open(newRoomRecord({ ...plan, roomData }, epoch));
+    try {
+      return this.open(yield* this.saves.prepare(plan, epoch, this.gatherData(code, order, errand)));
+    } catch (error) {
+      yield* this.ask(() => this.directory.remove({ code, relayId: this.relayId, epoch }));
+      throw error;
+    }
+  }
+
+  /** Inside the errand, so that a guest who comes during the opener's upload waits, and opens no room without it. */
+  private *gatherData(code: string, { arrangement, earlier }: Order, errand: Errand): Task<RoomData | undefined> {
+    if (earlier) return earlier.roomData;
+    const opener = errand.visitors.at(0);
+    const request = { code, mode: arrangement?.mode, identity: opener?.identity };
+    const roomData = yield* gatherRoomData(this.env, request, opener);
+    if (!this.accepting) throw this.noRoomForMore(opener?.hello);
+    return roomData;
   }
 
   private *resume(stored: StoredRoom, epoch: number, errand: Errand): Task<Room> {
@@ -222,7 +234,7 @@ export class RoomRegistry implements RoomHost {
     // Stored before any tick is sealed, so that the relay after this one knows where this epoch began.
     if (this.node && !(yield* this.node.adopt(record)))
       throw new Refusal('Unavailable', 'The room could not be taken over here.');
-    const room = this.open(record);
+    const room = this.open({ record });
     for (const member of room.members) {
       if (member.record.tokenHash === '') room.admission.dismiss(member, LeaveReason.TimedOut, 'Idle', '');
     }
@@ -237,10 +249,11 @@ export class RoomRegistry implements RoomHost {
     room.close('RoomClosed', "No relay runs the room's build.");
   }
 
-  private open(record: RoomRecord): Room {
+  private open({ record, lease }: Opening): Room {
     const room = new Room(this.env, this, record);
     this.rooms.set(room.plan.code, room);
     this.node?.watch(room);
+    this.saves.watch(room, lease);
     room.open();
     return room;
   }
@@ -287,6 +300,5 @@ interface Order {
   readonly build: Build;
   readonly arrangement?: Arrangement;
   /** The match that this one is a rematch of. */
-  readonly earlier?: Pick<Order, 'roomData'>;
-  readonly roomData?: RoomData;
+  readonly earlier?: { readonly roomData?: RoomData };
 }

@@ -225,7 +225,9 @@ export class Admission {
       joinTick: record.joinTick,
       lastSeq: record.lastSeq,
       lobby: phase === 'lobby' && hasBarrier,
-      firstTick: phase === 'lobby' ? undefined : firstTick,
+      // A save with no state goes on from `setup`, which has to leave the tick that it did then.
+      firstTick:
+        phase === 'lobby' && (!plan.restored || this.room.agreement.checkpoint) ? undefined : firstTick,
       roomTimeMs,
       hashIntervalTicks: this.env.settings.hashIntervalTicks,
       inputsPerTick: this.env.limits.inputsPerTick,

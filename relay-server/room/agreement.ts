@@ -35,6 +35,11 @@ export interface AgreementParts extends VerdictParts {
 export class Agreement {
   /** Why the room has had to do without its last checkpoint. */
   shortfall: string | undefined;
+  /**
+   * What a save starts from: the referee's newest state, or without a referee the newest that a majority stood for.
+   * It is the checkpoint itself once the log no longer reaches back to that.
+   */
+  trustedCheckpoint: Transfer | undefined;
   private readonly hashes: HashComparison;
   private readonly votes: CheckpointVote;
 
@@ -44,6 +49,7 @@ export class Agreement {
     /** The newest tick whose state most of the players, or a referee, stood for. Setup's counts as such. */
     public vouchedTick: number,
   ) {
+    this.trustedCheckpoint = checkpoint;
     this.hashes = new HashComparison({
       ...this.election('hash'),
       onDecided: (ballot) => this.onHashesDecided(ballot),
@@ -137,6 +143,8 @@ export class Agreement {
   }
 
   supply(state: Transfer, digest: string | undefined): void {
+    if (state.tick >= this.parts.log.baseTick && state.tick <= this.parts.log.sealedTick)
+      this.trustedCheckpoint = state;
     if (digest === undefined || !this.votes.settle(state, digest)) this.store(state, true);
   }
 
@@ -259,7 +267,14 @@ export class Agreement {
     const { env, log, roster, hooks, feed } = this.parts;
     const previousTick = this.checkpoint?.tick ?? 0;
     if (state.tick <= previousTick || state.tick > log.sealedTick) return;
-    log.forgetUpTo(this.lastNeedlessTick(previousTick, state.tick), feed.unsettledPosition);
+    if (vouched && !hooks.observers.some((observer) => observer.servesReplicas))
+      this.trustedCheckpoint = state;
+    const trustedTick = this.trustedCheckpoint?.tick ?? log.baseTick;
+    log.forgetUpTo(
+      this.lastNeedlessTick(Math.min(previousTick, trustedTick), state.tick),
+      feed.unsettledPosition,
+    );
+    if (log.baseTick > trustedTick) this.trustedCheckpoint = state;
     this.shortfall = undefined;
     this.checkpoint = state;
     if (vouched) this.vouchedTick = state.tick;

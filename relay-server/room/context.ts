@@ -10,6 +10,7 @@ interface HookedRoom extends RoomParts {
   readonly chat: Chat;
   readonly properties: RoomProperties;
   endMatch(resultJson: string): void;
+  save(): Uint8Array;
 }
 
 /** The narrow face that a room shows to the game's hooks. */
@@ -18,6 +19,7 @@ export function createContext(room: HookedRoom, data: Record<string, unknown>): 
     code: room.plan.code,
     matchId: room.plan.matchId,
     mode: room.plan.mode,
+    restored: room.plan.restored ?? false,
     data,
     get tick() {
       return room.log.sealedTick;
@@ -45,6 +47,7 @@ export function createContext(room: HookedRoom, data: Record<string, unknown>): 
       }
       room.endMatch(json);
     },
+    save: () => room.save(),
     close: (message = 'The game closed the room.') => room.close('RoomClosed', message),
   };
 }

@@ -65,6 +65,8 @@ export interface RoomEnvironment {
   /** Unpacks an uploaded state and gives its SHA-256. Throws if it does not unpack to its stated size. */
   digestOf(state: Transfer): MaybePromise<string>;
   onSealed?(latenessMs: number): void;
+  /** Is given work that takes real time, for virtual time to wait for. */
+  onWork?(work: Promise<unknown>): void;
 }
 
 export function uploadLimits(limits: Limits, kind: TransferKind): TransferLimits {

@@ -1,12 +1,12 @@
 import type { JoinRequest, Player, PlayerInput, RoomContext, RoomHooks } from '../hooks.js';
 import { describeError } from '../support/logger.js';
 import { Refusal } from '../support/refusal.js';
-import { isPromise, type Task, wait } from '../support/task.js';
+import { isPromise, type MaybePromise, type Task, wait } from '../support/task.js';
 import type { RoomEnvironment } from './environment.js';
 import type { RoomObserver } from './observer.js';
 
 type Question = 'onMessage' | 'onProperties';
-type Notice = Exclude<keyof RoomHooks, Question | 'onJoinRequest' | 'onInput' | 'onRoomData'>;
+type Notice = Exclude<keyof RoomHooks, Question | 'onJoinRequest' | 'onInput' | 'onRoomData' | 'onRoomLoad'>;
 type ArgumentsOf<K extends Notice | Question> = Required<RoomHooks>[K] extends (
   ctx: RoomContext,
   ...rest: infer Rest
@@ -21,6 +21,18 @@ const AFTER_CLOSING = new Set<Notice>([
   'onRefereeStatus',
   'onRoomDisposed',
 ]);
+
+/** All who want the room's code wait for the hook, so it may not take for ever. */
+export function inTime<T>({ clock, limits }: RoomEnvironment, answer: MaybePromise<T>): MaybePromise<T> {
+  if (!isPromise(answer)) return answer;
+  return new Promise<T>((resolve, reject) => {
+    const late = (): void => reject(new Error(`It took over limits.handshakeMs, ${limits.handshakeMs} ms.`));
+    const timer = clock.schedule(late, limits.handshakeMs);
+    void Promise.resolve(answer as PromiseLike<T>)
+      .then(resolve, reject)
+      .finally(() => timer.cancel());
+  });
+}
 
 function chosenSlot(answer: { readonly slot: number | undefined }, maxPlayers: number): number | undefined {
   if (Object.keys(answer).join() !== 'slot') throw new TypeError('The only object to return is { slot }.');

@@ -46,6 +46,8 @@ export class Member {
   disconnectedAtMs: number;
   /** How many more inputs fit on `record.lastTick`. */
   roomOnLastTick = 0;
+  /** Whether its game loop has ever run, so that it has loaded the room's state. */
+  hasRun = false;
   ready = false;
   wantsRematch = false;
   /** The tick of a verdict against this member, until a vote clears it or it loads the agreed state. */
@@ -104,6 +106,7 @@ export class Member {
 
   /** Its game loop has just run. */
   hear(nowMs: number): void {
+    this.hasRun = true;
     this.heardAtMs = nowMs;
     if (!this.diverged) this.stopped = undefined;
   }

@@ -65,7 +65,8 @@ export class Referee implements RoomObserver {
   ) {
     this.tick = room.log.sealedTick;
     this.checkpoint = room.checkpoint;
-    this.firstTick = room.phase !== 'lobby' || !host.hasSetup ? room.firstTick : undefined;
+    this.firstTick =
+      room.phase !== 'lobby' || room.plan.restored || !host.hasSetup ? room.firstTick : undefined;
     this.createdAtMs = env.clock.now();
     const startTick = this.checkpoint?.tick ?? room.firstTick;
     this.checkpointDueTick = startTick + env.settings.checkpointIntervalTicks;
@@ -198,8 +199,8 @@ export class Referee implements RoomObserver {
     if (tick !== (this.checkpoint?.tick ?? this.firstTick))
       return this.fail(`Its setup left tick ${tick}, but the match began on tick ${this.firstTick}.`);
     this.opened = true;
-    this.room.startIfDue();
     this.judgePace();
+    this.room.startIfDue();
   }
 
   private onTick({ tick, hash, checkpoint, signals, deltas }: TickReport): void {
@@ -252,6 +253,11 @@ export class Referee implements RoomObserver {
     // If a hook closes the room on hearing this, that is done with at once.
     const { closing } = this;
     this.enter('failed', reason);
+    if (this.room.plan.restored && this.room.phase === 'lobby')
+      this.room.close(
+        'Refused',
+        "The referee cannot load the room's save, which is left as it is. The relay's log says why.",
+      );
     this.room.admission.dismissReplicas('The referee has failed, and a replica cannot play without it.');
     closing?.onDone();
   }

@@ -28,6 +28,10 @@ export interface MatchPlan {
   readonly arranged: boolean;
   readonly lateJoin: boolean;
   readonly roomData?: RoomData;
+  /** Whether it goes on from a snapshot or a save, whose ticks are sealed before it begins. */
+  readonly restored?: boolean;
+  /** Set if the relay keeps it saved. `follows` is the match whose save it found, and may replace. */
+  readonly persistent?: { readonly follows?: string };
 }
 
 /** A room as plain data, apart from its log and checkpoint. */
@@ -38,7 +42,7 @@ export interface RoomFacts {
   readonly resumes: readonly { readonly epoch: number; readonly tick: number }[];
   readonly phase: Phase;
   readonly ending?: { readonly tick: number; readonly resultJson: string };
-  /** The tick that `setup` left, from the start of the match on. */
+  /** The tick that `setup` left, from the start of the match on, or that of the state which it was restored from. */
   readonly firstTick: number;
   /** The newest tick whose state most of the players, or a referee, stood for. */
   readonly vouchedTick: number;
@@ -50,6 +54,8 @@ export interface RoomFacts {
   readonly members: readonly MemberRecord[];
   /** For each slot that was left, the first tick on which it may be joined again. */
   readonly slotFreeTicks: Readonly<Record<number, number>>;
+  /** Who last had each slot, of the players with an identity. */
+  readonly seats: readonly { readonly slot: number; readonly playerId: string }[];
   readonly data: Record<string, unknown>;
   /** The payload of the room's properties, in hex. */
   readonly properties?: string;
@@ -77,6 +83,7 @@ export function newRoomRecord(plan: MatchPlan, epoch: number): RoomRecord {
     serverSeq: 0,
     members: [],
     slotFreeTicks: {},
+    seats: [],
     data: {},
   };
   return { facts, entries: [] };

@@ -33,6 +33,7 @@ import { ReadyBarrier } from './ready-barrier.js';
 import { RematchOffer } from './rematch-offer.js';
 import type { MatchPlan, Phase, RoomFacts, RoomRecord } from './room-record.js';
 import { Roster } from './roster.js';
+import { writeSave } from './save-file.js';
 
 const SWEEP_INTERVAL_MS = 50;
 
@@ -164,6 +165,10 @@ export class Room implements RoomParts, RoomView {
     if (!this.closed) this.agreement.supply(state, digest);
   }
 
+  save(): Uint8Array {
+    return writeSave(this, this.env.limits.saveBytes);
+  }
+
   open(): void {
     const { env, hooks } = this;
     const resumed = this.resumes.length > 0;
@@ -184,6 +189,7 @@ export class Room implements RoomParts, RoomView {
 
   /** What most of the finished `setup`s have left. A player's word counts only if there is no referee to ask. */
   get offeredFirstTick(): number | undefined {
+    if (this.plan.restored) return this.referee?.status === 'starting' ? undefined : this.firstTick;
     if (this.referee && this.referee.status !== 'failed') return this.referee.firstTick;
     const offers = this.roster.players.flatMap(({ firstTick }) => firstTick ?? []);
     const support = (offer: number): number => offers.filter((other) => other === offer).length;
@@ -210,17 +216,19 @@ export class Room implements RoomParts, RoomView {
     this.host.onChanged(this);
   }
 
-  /** Everyone in the room joins on the tick after `firstTick`. */
+  /** Everyone in the room joins on the tick after `firstTick`, or after those that a save has brought. */
   start(firstTick: number, countdownMs: number): void {
     this.phase = 'running';
     this.firstTick = firstTick;
     this.waiting = undefined;
-    this.log.beginAt(firstTick);
-    this.chain?.beginAt(firstTick);
-    this.agreement.beginAt(firstTick);
+    if (!this.plan.restored) {
+      this.log.beginAt(firstTick);
+      this.chain?.beginAt(firstTick);
+      this.agreement.beginAt(firstTick);
+    }
     this.idleTimer?.cancel();
-    this.metronome.start(firstTick, countdownMs);
-    const roomTimeMs = (firstTick * 1000) / this.plan.fps - countdownMs;
+    this.metronome.start(this.log.sealedTick, countdownMs);
+    const roomTimeMs = (this.log.sealedTick * 1000) / this.plan.fps - countdownMs;
     this.feed.broadcast({ type: 'Start', firstTick, roomTimeMs });
     if (firstTick > 0) this.feed.flush();
     for (const member of this.roster.players) {
@@ -288,6 +296,7 @@ export class Room implements RoomParts, RoomView {
       serverSeq: this.gate.serverSeq,
       members: roster.members.map((member) => member.record),
       slotFreeTicks: roster.slotFreeTicks,
+      seats: roster.seats,
       data: this.context.data,
       ...this.properties.facts,
     };

@@ -13,7 +13,10 @@ export class Roster {
   /** Longest present first. Replaced and never changed, so a loop over it survives a leave. */
   members: readonly Member[];
   readonly slotFreeTicks: Record<number, number>;
+  seats: RoomFacts['seats'];
   private readonly maxPlayers: number;
+  /** Whether the slots hold what their players come back for. */
+  private readonly keepsSeats: boolean;
 
   constructor(
     private readonly env: RoomEnvironment,
@@ -22,6 +25,8 @@ export class Roster {
     facts: RoomFacts,
   ) {
     this.maxPlayers = facts.plan.maxPlayers;
+    this.seats = facts.seats;
+    this.keepsSeats = !!(facts.plan.restored ?? facts.plan.persistent);
     this.slotFreeTicks = { ...facts.slotFreeTicks };
     this.members = facts.members.map((record) => new Member({ ...record }, env.clock.now()));
   }
@@ -61,8 +66,15 @@ export class Roster {
   }
 
   add(role: Role, identity: Identity | undefined, chosenSlot?: number): Member {
-    const slot = role === 'spectator' ? this.makeRoomForSpectator() : this.freeSlot(chosenSlot);
     const playerId = identity ? playerIdOf(identity.subject) : toHex(this.env.randomBytes(16));
+    const slot =
+      role === 'spectator'
+        ? this.makeRoomForSpectator()
+        : this.freeSlot(chosenSlot ?? this.keptSlot(playerId));
+    if (slot !== NO_SLOT) {
+      const others = this.seats.filter((seat) => seat.slot !== slot && seat.playerId !== playerId);
+      this.seats = identity ? [...others, { slot, playerId }] : others;
+    }
     const member = new Member(
       { role, slot, playerId, identity, tokenHash: '', joinTick: 1, lastSeq: 0, lastTick: 0, away: false },
       this.env.clock.now(),
@@ -107,6 +119,17 @@ export class Roster {
       if (field === 'playerId' && length === player.id.length) data[field] = player.id;
     }
     this.hooks.guard(name, () => this.gate.emitServerEvent(name, data));
+  }
+
+  /** A returning player's own. Anyone else's is one that is kept for nobody, or failing that the one taken longest ago. */
+  private keptSlot(playerId: string): number | undefined {
+    if (!this.keepsSeats) return undefined;
+    const own = this.seats.filter((seat) => seat.playerId === playerId).map(({ slot }) => slot);
+    const kept = this.seats.map(({ slot }) => slot);
+    const unkept = Array.from({ length: this.maxPlayers }, (_, slot) => slot).filter(
+      (slot) => !kept.includes(slot),
+    );
+    return [...own, ...unkept, ...kept].find((slot) => this.members.every((member) => member.slot !== slot));
   }
 
   private freeSlot(chosen: number | undefined): number {

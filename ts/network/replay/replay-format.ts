@@ -11,6 +11,8 @@ export const ReplayRecord = {
   /** A state from which the log goes on, after ticks that the recorder did not see. */
   Resume: 5,
   End: 6,
+  /** What a relay keeps of a room that it saves. */
+  Room: 8,
 } as const;
 
 /** A tick, and the eight bytes of its hash. */

@@ -37,7 +37,8 @@ export class ReplayRecorder {
 
   constructor(runner: ECSRunner, options: RecorderOptions = {}) {
     checkOptionKeys('A ReplayRecorder', options, RECORDER_KEYS);
-    const { Simulation: simulation, schema, config, firstTick = simulation.tick } = runner;
+    const { Simulation: simulation, schema, config } = runner;
+    const firstTick = Math.min(runner.firstTick ?? Infinity, simulation.verifiedTick);
     const second = Math.round(config.fps);
     this.simulation = simulation;
     this.limits = {
@@ -59,7 +60,7 @@ export class ReplayRecorder {
         options.sink?.(bytes);
       },
     );
-    if (simulation.verifiedTick > firstTick) this.resume(simulation.verifiedTick);
+    if (simulation.verifiedTick > firstTick || simulation.replaced) this.resume(simulation.verifiedTick);
     else this.writer.hash(firstTick, simulation.hashAt(firstTick));
     this.subscriptions = [
       simulation.onVerified.subscribe((tick) => this.record(tick)),

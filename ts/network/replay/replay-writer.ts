@@ -76,6 +76,11 @@ export class ReplayWriter {
     this.writtenTick = this.sealed = tick;
   }
 
+  /** Makes the file a room's save. */
+  notes(...parts: Uint8Array[]): void {
+    this.write(ReplayRecord.Room, ...parts);
+  }
+
   /** Writes everything that is sealed. */
   flush(): void {
     this.entries.sort((a, b) => a.tick - b.tick);

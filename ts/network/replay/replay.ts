@@ -43,6 +43,8 @@ export class Replay implements MatchHeader {
   readonly setupTick: number;
   /** @internal A header with no first tick is from before a snapshot could bring its tick into `setup`. */
   readonly ignoresSavedTick: boolean;
+  /** @internal What the relay kept of the room, if the file is a save. */
+  readonly roomNotes: Uint8Array | undefined;
 
   private readonly codec: LogSpanCodec;
   private readonly spans: readonly StoredSpan[];
@@ -62,6 +64,7 @@ export class Replay implements MatchHeader {
     this.hashes = index.hashes;
     this.checkpoints = [...index.checkpoints.values()].sort((a, b) => a.tick - b.tick);
     this.gaps = index.gaps;
+    this.roomNotes = index.roomNotes;
     this.codec = index.codec;
     this.spans = index.spans;
   }
@@ -96,6 +99,12 @@ export class Replay implements MatchHeader {
     return entries.slice(countBelow(entries, tickOf, tick), countBelow(entries, tickOf, tick + 1));
   }
 
+  /** @internal The inputs of every later tick. */
+  inputsAfter(tick: number): LogEntry[] {
+    const spans = this.spans.filter(({ lastTick }) => lastTick > tick);
+    return spans.flatMap(({ body }) => this.codec.decode(body).entries).filter((entry) => entry.tick > tick);
+  }
+
   /** The newest checkpoint at or before `tick`. */
   checkpointFor(tick: number): StoredState | undefined {
     return this.checkpoints[countBelow(this.checkpoints, tickOf, tick + 1) - 1];
@@ -113,6 +122,7 @@ class ReplayIndex {
   lastTick: number;
   inputCount = 0;
   complete = false;
+  roomNotes: Uint8Array | undefined;
 
   constructor(readonly header: MatchHeader) {
     this.codec = new LogSpanCodec(header);
@@ -125,6 +135,7 @@ class ReplayIndex {
     else if (kind === ReplayRecord.Hashes) this.addHashes(body);
     else if (kind === ReplayRecord.Checkpoint) this.addCheckpoint(StoredState.decode(body));
     else if (kind === ReplayRecord.Resume) this.resume(StoredState.decode(body));
+    else if (kind === ReplayRecord.Room) this.roomNotes = body;
     else if (kind === ReplayRecord.End) this.complete = true;
     else throw new Damage(`a record of kind ${kind} does not belong here`);
   }

@@ -56,6 +56,8 @@ export class Simulation {
 
   /** @internal Keeps this many sealed ticks unverified, so that the sync test can roll them back. */
   verifyLagTicks = 0;
+  /** @internal Whether a load has taken the place of what setup built. */
+  replaced = false;
 
   /** The tick to re-simulate up to. `tick` is behind it only after a rollback, or a tick that threw. */
   private reachedTick = 0;
@@ -174,12 +176,14 @@ export class Simulation {
   /** @internal Gives the tick that setup has left, which the match goes on from. */
   endSetup(): number {
     this.parts.timeline.start();
+    this.parts.state.keepSetupHeap();
     this.followCore();
     return this.tick;
   }
 
   /** @internal Carries on from a state that the core has just been given. */
   restart(): void {
+    this.replaced = true;
     this.followCore();
     (this.onStateLoaded as Emitter<number>).emit(this.tick);
   }

@@ -114,15 +114,16 @@ export class LogPlayer {
       prediction.withdraw();
     }
     source.restart = undefined;
-    if (restart) this.restartFrom(restart);
+    if (restart) this.restartFrom(restart, synced === undefined);
     prediction.correct();
     this.guessUpTo(this.simulation.tick);
   }
 
-  private restartFrom({ tick, state, purpose }: Restart): void {
+  /** The first state is always loaded: a saved match may be on the tick that `setup` left, or an earlier one. */
+  private restartFrom({ tick, state, purpose }: Restart, isFirst: boolean): void {
     const { simulation } = this;
     const { client, reporter } = this.parts;
-    if (purpose === 'reload' && tick <= simulation.verifiedTick)
+    if (!isFirst && purpose === 'reload' && tick <= simulation.verifiedTick)
       return this.source.log.skipThrough(simulation.sealedTick);
     reporter.onStateReplaced(tick);
     if (purpose === 'repair') this.repairs++;
@@ -132,7 +133,7 @@ export class LogPlayer {
       this.newestTick = tick;
       this.playhead.reset();
     }
-    this.deliveredTick = Math.max(this.deliveredTick, simulation.verifiedTick);
+    if (!isFirst) this.deliveredTick = Math.max(this.deliveredTick, simulation.verifiedTick);
     try {
       simulation.loadState(state ?? this.initialState, { quietUntil: this.deliveredTick });
     } finally {

@@ -52,6 +52,8 @@ export class LogSource implements Source {
   /** The newest complete sync. */
   syncId = 0;
   restart: Restart | undefined;
+  /** Whether the room has sent a state, which leaves nothing of the client's own `setup`. */
+  hadState = false;
 
   private nextWelcome: Welcome | undefined;
   private pending: PendingSync | undefined;
@@ -157,6 +159,7 @@ export class LogSource implements Source {
     } else {
       throw new ProtocolError(`The log skips to tick ${tick}`);
     }
+    this.hadState ||= state !== undefined;
     this.syncId = sync.id;
     this.pending = this.nextWelcome = undefined;
     client.session.context.downloads.forgetState();

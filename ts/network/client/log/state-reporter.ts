@@ -109,7 +109,7 @@ export class StateReporter {
   /** A room that has not begun is waiting to hear ours. */
   private compareFirstTicks(): void {
     const { ownFirstTick: own, roomFirstTick: room, client } = this;
-    if (own === undefined || own === room) return;
+    if (own === undefined || own === room || this.source.hadState) return;
     if (room === undefined) return void client.send({ type: 'SetUp', firstTick: own });
     const message = `This client's setup leaves tick ${own}, but the match began on tick ${room}. Every client must restore the same snapshot.`;
     client.session.close(new ConnectionError('ConfigMismatch', message));

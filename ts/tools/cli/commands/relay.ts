@@ -60,6 +60,13 @@ const OPTIONS = {
   referee: { value: 'FILE', help: "Run this game module on each room's log, and serve replicas" },
   'replicas-only': { help: 'With --referee, refuse clients that simulate, so that no log or seed leaves' },
   telemetry: { value: 'PORT', help: "With --referee, serve each room's world and figures on 127.0.0.1" },
+  persistent: {
+    help: 'Save each room that is opened by code, and bring it back when its code is next named',
+  },
+  saves: {
+    value: 'DIR',
+    help: 'With --persistent, where rooms are kept (default: in --redis, or else in saves)',
+  },
   replays: { value: 'DIR', help: 'Record each match' },
   desyncs: { value: 'DIR', help: 'Keep desync reports (default: with the replays)' },
   'drain-seconds': {
@@ -160,12 +167,14 @@ async function optionsOf(settings: Settings): Promise<RelayOptions & { log: Logg
       fps: settings.integer('fps', 1, 1000) ?? config.room?.fps,
       gameVersion: settings.text('game-version') ?? config.room?.gameVersion,
       replicasOnly: settings.flag('replicas-only') ?? config.room?.replicasOnly,
+      persistent: settings.flag('persistent') ?? config.room?.persistent,
     },
     queues: { ...config.queues, ...Object.fromEntries(queues) },
     ...guardsOf(settings, config),
     trustedProxies: settings.list('trusted-proxies') ?? config.trustedProxies,
     redis: settings.text('redis') ?? config.redis,
     publicUrl: settings.text('public-url') ?? config.publicUrl,
+    saveDirectory: settings.text('saves') ?? config.saveDirectory,
     replayDirectory: settings.text('replays') ?? config.replayDirectory,
     desyncDirectory: settings.text('desyncs') ?? config.desyncDirectory,
     metrics: settings.flag('metrics') ?? config.metrics ?? 'local',

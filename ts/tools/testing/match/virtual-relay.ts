@@ -4,7 +4,7 @@ import { hasSecrets } from '../../../../relay-server/referee/thread/secrets.js';
 import type { RoomObserver, RoomView } from '../../../../relay-server/room/observer.js';
 import { gameDataOf } from '../../../simulation/data/game-data.js';
 import type { InputCodec } from '../../../simulation/inputs/input-codec.js';
-import { type Clock, type LogEntry, toHex } from '../../../network/protocol/index.js';
+import { type Clock, type LogEntry, toHex, unpack } from '../../../network/protocol/index.js';
 import type { SeededRandom } from '../network/seeded-random.js';
 import type { Acceptor } from '../network/virtual-link.js';
 import type { MatchOptions } from './match-options.js';
@@ -18,6 +18,8 @@ export class VirtualRelay {
   readonly hookRefusals = new Map<string, number>();
   readonly referee?: VirtualReferee;
   room?: RoomView;
+  /** The state that the room was restored from, if it was. */
+  firstState?: Uint8Array;
   private readonly core: RelayCore;
   private sockets = 0;
 
@@ -41,6 +43,7 @@ export class VirtualRelay {
         ...options.room,
       },
       limits: options.limits,
+      onWork: stage.waitFor,
       observeRoom: (room) => this.observe(room),
     });
   }
@@ -60,6 +63,10 @@ export class VirtualRelay {
   private observe(room: RoomView): RoomObserver {
     if (this.room) return {};
     this.room = room;
+    this.firstState = room.checkpoint && unpack(room.checkpoint);
+    for (let tick = room.logBaseTick; tick <= room.context.tick; tick++) this.log[tick] = [];
+    for (const entry of room.sealedAfter(room.logBaseTick))
+      this.log[entry.tick] = [...this.log[entry.tick], entry];
     return { onSealed: (tick, entries) => (this.log[tick] = entries) };
   }
 

@@ -18,8 +18,9 @@ export async function runReference(
   config: ConfigOptions,
   log: readonly (readonly LogEntry[])[],
   replicas: ReplicaAudit,
+  state?: Uint8Array,
 ): Promise<Reference> {
-  const inputProvider = new SealedInputProvider({ config }, (tick) => log[tick]);
+  const inputProvider = new SealedInputProvider({ config, state }, (tick) => log[tick]);
   const scratchBytes = scratchBytesWithSeats(game.schema, new ECSConfig({ ...game.config, ...config }));
   const own = replicas.isEmpty ? game.config : { ...game.config, scratchBytes };
   const runner = await ECSRunner.create({ ...game, config: own, inputProvider, onError: () => undefined });

@@ -44,7 +44,7 @@ async function audit(
   const replicas = new ReplicaAudit(game, findings);
   for (const { replica, parts, record, signals } of pages)
     if (replica && record && signals) await replicas.add({ name: parts.name, record, signals });
-  const reference = await runReference(game, config, relay.log, replicas);
+  const reference = await runReference(game, config, relay.log, replicas, relay.firstState);
   const spells = pages.flatMap((page) => {
     reportMishaps(page, findings);
     return page.replica ? [] : auditStates(page, reference, findings);

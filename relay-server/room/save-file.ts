@@ -1,0 +1,79 @@
+/** A save is a short replay: the newest state that the room can trust, the sealed log since, and the room's notes. */
+import { deserialize, serialize } from 'node:v8';
+import { badFile } from '../../ts/network/replay/file-errors.js';
+import {
+  decodeJson,
+  encodeJson,
+  integerIn,
+  isBoolean,
+  isText,
+  listOf,
+  matches,
+  objectWith,
+} from '../../ts/network/replay/json-record.js';
+import { SERVER_SLOT } from '../../ts/network/protocol/index.js';
+import { uint32At, uint32Bytes } from '../../ts/network/replay/record-file.js';
+import type { Replay } from '../../ts/network/replay/replay.js';
+import { ReplayWriter } from '../../ts/network/replay/replay-writer.js';
+import { StoredState } from '../../ts/network/replay/stored-state.js';
+import { messageOf } from '../support/logger.js';
+import type { RoomView } from './observer.js';
+import type { RoomParts } from './parts.js';
+import { sift } from './portable-data.js';
+import type { RoomFacts } from './room-record.js';
+
+/** What a save holds besides the match. */
+export interface RoomNotes extends Pick<RoomFacts, 'seats' | 'data'> {
+  readonly code: string;
+  readonly matchId: string;
+  readonly ended: boolean;
+}
+
+export type SavedRoom = RoomParts & RoomView & Pick<RoomFacts, 'firstTick' | 'ending'>;
+
+const isId = matches(/^[0-9a-f]{32}$/);
+const isNotes = objectWith({
+  code: isText,
+  matchId: isId,
+  ended: isBoolean,
+  seats: listOf(objectWith({ slot: integerIn(0, SERVER_SLOT - 1), playerId: isId })),
+});
+
+export function writeSave(room: SavedRoom, maxBytes: number): Uint8Array {
+  const { plan, log, roster } = room;
+  if (room.phase === 'lobby' && !plan.restored) throw new Error('A match cannot be saved before it begins.');
+  const state = room.agreement.trustedCheckpoint;
+  const firstTick = state?.tick ?? room.firstTick;
+  const parts: Uint8Array[] = [];
+  const writer = new ReplayWriter({ ...room.header, firstTick }, (bytes) => parts.push(bytes));
+  if (state)
+    writer.resume(state.tick, StoredState.fromDeflated(state.tick, state.unpackedBytes, state.packed));
+  for (const entry of room.sealedAfter(firstTick)) writer.input(entry);
+  writer.seal(log.sealedTick);
+
+  const { code, matchId } = plan;
+  const json = encodeJson({ code, matchId, ended: !!room.ending, seats: roster.seats });
+  writer.notes(uint32Bytes(json.length), json, serialize(sift(room.context.data).portable));
+  writer.end();
+  const file = Buffer.concat(parts);
+  checkSaveSize(file.length, maxBytes);
+  return file;
+}
+
+export function checkSaveSize(bytes: number, maxBytes: number): void {
+  if (bytes > maxBytes) throw badFile(`The save takes ${bytes} bytes, and limits.saveBytes is ${maxBytes}.`);
+}
+
+/** Undefined for a replay that is no save. */
+export function readNotes({ roomNotes: body }: Replay): RoomNotes | undefined {
+  if (!body) return undefined;
+  try {
+    const jsonEnd = 4 + uint32At(body, 0);
+    const notes = decodeJson(body.subarray(4, jsonEnd), isNotes, 'first part') as Omit<RoomNotes, 'data'>;
+    // Typed arrays come back as views of the bytes that were read, so those must be the room's own.
+    const data = deserialize(new Uint8Array(body.subarray(jsonEnd))) as RoomNotes['data'];
+    return { ...notes, data: { ...data } };
+  } catch (error) {
+    throw badFile(`The save's notes on its room are damaged: ${messageOf(error)}.`);
+  }
+}

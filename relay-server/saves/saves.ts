@@ -1,0 +1,127 @@
+import { RetickError } from '../../ts/index.js';
+import type { RoomEnvironment } from '../room/environment.js';
+import { inTime } from '../room/hook-runner.js';
+import { type MatchPlan, newRoomRecord, type RoomData, type RoomRecord } from '../room/room-record.js';
+import { checkSaveSize, type SavedRoom } from '../room/save-file.js';
+import { describeError, messageOf } from '../support/logger.js';
+import { Refusal } from '../support/refusal.js';
+import { isPromise, type MaybePromise, type Task, wait } from '../support/task.js';
+import { parseSave, restoreRoom, type Save } from './restore-room.js';
+import { SaveKeeper } from './save-keeper.js';
+import { saveKeyOf, type SaveLease, type SaveStore } from './save-store.js';
+
+/** A room that is about to open, and if it is persistent, the right to its save. */
+export interface Opening {
+  readonly record: RoomRecord;
+  readonly lease?: SaveLease;
+}
+
+/** Decides what a new room starts from: its stored save, what a hook gives, or nothing. Keeps the persistent ones stored. */
+export class Saves {
+  /** The relay is on its way down, and cannot wait long for a store. */
+  stopping = false;
+  private readonly keepers = new WeakMap<SavedRoom, SaveKeeper>();
+
+  constructor(
+    private readonly env: RoomEnvironment,
+    private readonly store: SaveStore | undefined,
+  ) {}
+
+  *has(code: string): Task<boolean> {
+    const store = this.storeFor(code);
+    return store !== undefined && (yield* this.ask(store.has(saveKeyOf(code))));
+  }
+
+  /** Throws a `Refusal` if there is something to start from that cannot be had. `newData` is not run for a save, which has its own. */
+  *prepare(plan: MatchPlan, epoch: number, newData: Task<RoomData | undefined>): Task<Opening> {
+    const store = plan.arranged ? undefined : this.storeFor(plan.code);
+    if (!store) return { record: yield* this.recordOf(plan, epoch, undefined, newData) };
+
+    const lease = yield* this.ask(store.lease(saveKeyOf(plan.code)));
+    if (!lease) throw new Refusal('Unavailable', 'The room is open on another relay, or was a moment ago.');
+    try {
+      const stored = this.parse(plan, yield* this.ask(lease.read(this.env.limits.saveBytes)));
+      const persistent = { follows: stored?.notes?.matchId };
+      const save = stored?.notes?.ended ? undefined : stored;
+      return { record: yield* this.recordOf({ ...plan, persistent }, epoch, save, newData), lease };
+    } catch (error) {
+      yield* wait(lease.release().catch(() => undefined));
+      throw error;
+    }
+  }
+
+  /** Call it before the room opens. */
+  watch(room: SavedRoom, lease: SaveLease | undefined): void {
+    if (!room.plan.persistent || !this.store) return;
+    const keeper = new SaveKeeper(this.env, room, this.store, lease, () => this.stopping);
+    this.keepers.set(room, keeper);
+    room.hooks.observers.push(keeper);
+  }
+
+  /** For a room that has closed: settles when its last save is stored. */
+  finishing(room: SavedRoom): MaybePromise<void> {
+    return this.keepers.get(room)?.finishing;
+  }
+
+  private storeFor(code: string): SaveStore | undefined {
+    const { persistent } = this.env.settings;
+    const answer: unknown = typeof persistent === 'function' ? persistent(code) : persistent;
+    if (isPromise(answer))
+      throw new TypeError('room.persistent returned a promise, but must answer at once.');
+    return answer ? this.store : undefined;
+  }
+
+  private *recordOf(plan: MatchPlan, epoch: number, stored: Save | undefined, newData: Task<RoomData | undefined>): Task<RoomRecord> {
+    const save = stored ?? this.parse(plan, yield* this.askHook(plan));
+    const roomData = save && 'replay' in save ? undefined : yield* newData;
+    if (!save) return newRoomRecord({ ...plan, roomData }, epoch);
+    const work = restoreRoom(this.env, { ...plan, roomData }, epoch, save);
+    this.env.onWork?.(work.catch(() => undefined));
+    try {
+      return yield* wait(work);
+    } catch (error) {
+      throw this.refuse(plan, error);
+    }
+  }
+
+  private parse(plan: MatchPlan, bytes: Uint8Array | number | undefined): Save | undefined {
+    const { limits } = this.env;
+    try {
+      if (typeof bytes === 'number') checkSaveSize(bytes, limits.saveBytes);
+      return bytes instanceof Uint8Array ? parseSave(bytes, limits) : undefined;
+    } catch (error) {
+      throw this.refuse(plan, error);
+    }
+  }
+
+  private *askHook({ code, mode, matchId }: MatchPlan): Task<Uint8Array | undefined> {
+    const { hooks, counters, log } = this.env;
+    try {
+      const given = hooks.onRoomLoad?.({ code, mode });
+      const bytes: unknown = yield* wait(inTime(this.env, given));
+      if (bytes === undefined || bytes instanceof Uint8Array) return bytes;
+      throw new TypeError(
+        "It must give undefined or a Uint8Array: a snapshot's bytes, or those of ctx.save().",
+      );
+    } catch (error) {
+      counters.hookErrors++;
+      log('error', 'hook failed', { match: matchId, hook: 'onRoomLoad', error: describeError(error) });
+      throw new Refusal('Refused', 'The game could not load the room.');
+    }
+  }
+
+  private refuse({ code }: MatchPlan, error: unknown): Refusal {
+    const cause = error instanceof RetickError ? error.message : 'It is damaged.';
+    this.env.log('error', 'save refused', { save: saveKeyOf(code), cause: messageOf(error) });
+    return new Refusal('Refused', `The room's save cannot be loaded, and is left as it is. ${cause}`);
+  }
+
+  private *ask<T>(call: Promise<T>): Task<T> {
+    try {
+      return yield* wait(call);
+    } catch (error) {
+      this.env.log('error', 'save store failed', { cause: messageOf(error) });
+      throw new Refusal('Unavailable', 'The saved rooms cannot be reached.');
+    }
+  }
+}
