@@ -51,6 +51,20 @@ test("the opener's data reaches a guest, a late joiner, a spectator, a replica a
   });
 });
 
+test('a save keeps the data, whatever its next opener offers', async () => {
+  let save: Uint8Array | undefined;
+  const hooks: RoomHooks = { onRoomLoad: () => save, onPlayerLeave: (ctx) => (save = ctx.save()) };
+  for (const offered of [level, levelOf(10)]) {
+    const script = async (match: VirtualMatch): Promise<void> => {
+      const opener = await match.join({ roomData: { level: offered } });
+      await match.run(300);
+      assert.deepEqual(levelIn(opener), level);
+      opener.leave();
+    };
+    await simulateMatch({ game, room, hooks, script });
+  }
+});
+
 test('a replica in a lobby waits for the data', async () => {
   await simulateMatch({
     game,

@@ -10,10 +10,11 @@ import { TickClock } from '../../simulation/runner/tick-clock.js';
 import type { ECSRunner } from '../../simulation/runner/runner.js';
 import type { Simulation } from '../../simulation/rollback/simulation.js';
 import { playTick } from '../log/play.js';
+import { GrownSchema } from './grown-schema.js';
 import { expectSameGame } from './playback.js';
 import { Replay } from './replay.js';
 import { expectSameData, unpackRoomData } from './stored-data.js';
-import { expectLoadedTick } from './stored-state.js';
+import { expectLoadedTick, type StoredState } from './stored-state.js';
 
 const MAX_SPEED = 64;
 
@@ -45,6 +46,7 @@ export class ReplayInputProvider extends AbstractInputProvider {
   private readonly resumeTicks: ReadonlyMap<number, number>;
   private setupState: Uint8Array = new Uint8Array(0);
   private rate = 1;
+  private grown: GrownSchema | undefined;
 
   constructor(source: Replay | Uint8Array | ArrayBuffer, options: ReplayOptions = {}) {
     super();
@@ -72,16 +74,29 @@ export class ReplayInputProvider extends AbstractInputProvider {
     return this.simulation.tick >= this.replay.lastTick;
   }
 
-  override open({ schema, config, dataHashes }: GameBuild): Promise<MatchStart> {
+  /** The records and `Record.field`s that the game's schema has, and the replay's lacks. */
+  get gained(): readonly string[] {
+    return this.grown?.gains ?? [];
+  }
+
+  /** @internal A tick's hash as the file would have it. */
+  comparableHashAt(tick: number): string {
+    const { grown, simulation } = this;
+    return grown ? grown.recordedHashOf(simulation.exportView(tick)) : simulation.hashAt(tick);
+  }
+
+  override async open({ schema, config, dataHashes }: GameBuild): Promise<MatchStart> {
     const { replay } = this;
-    expectSameGame(replay, schema, this.anyGameVersion ? '' : config.gameVersion);
+    if (schema.hash !== replay.schema.hash) this.grown = await GrownSchema.open(replay, schema, config);
+    expectSameGame(replay, replay.schema, this.anyGameVersion ? '' : config.gameVersion);
     if (!this.anyGameVersion) expectSameData(replay.dataHashes, dataHashes);
-    return Promise.resolve({
+    const first = replay.checkpointFor(replay.firstTick);
+    return {
       config: replay.config,
       roomData: unpackRoomData(replay.roomData),
       firstTick: replay.ignoresSavedTick ? 0 : undefined,
-      state: replay.checkpointFor(replay.firstTick)?.unpack(),
-    });
+      state: first && this.unpack(first),
+    };
   }
 
   override attach(simulation: Simulation, runner: ECSRunner): void {
@@ -110,9 +125,9 @@ export class ReplayInputProvider extends AbstractInputProvider {
     const wanted = Math.min(Math.max(Math.floor(tick), replay.firstTick), replay.lastTick);
     const gap = replay.gaps.find(({ afterTick, resumeTick }) => wanted >= afterTick && wanted < resumeTick);
     const target = gap?.resumeTick ?? wanted;
-    const checkpoint = replay.checkpointFor(target);
+    const checkpoint = this.startFor(target);
     const onTheWay = simulation.tick >= (checkpoint?.tick ?? replay.setupTick) && simulation.tick <= target;
-    const start = onTheWay ? simulation.exportState(simulation.tick) : checkpoint?.unpack();
+    const start = onTheWay ? simulation.exportState(simulation.tick) : checkpoint && this.unpack(checkpoint);
     simulation.loadState(start ?? this.setupState, { quietUntil: target });
     if (!onTheWay) expectLoadedTick(checkpoint?.tick ?? replay.setupTick, simulation);
     if (simulation.tick < target) {
@@ -123,20 +138,33 @@ export class ReplayInputProvider extends AbstractInputProvider {
     simulation.interpolationFactor = 1;
   }
 
+  /** An older schema's checkpoints lack what the rules have put in the new fields, so only those serve that must. */
+  private startFor(tick: number): StoredState | undefined {
+    const { replay } = this;
+    if (!this.grown) return replay.checkpointFor(tick);
+    return replay.checkpointFor(
+      replay.gaps.findLast(({ resumeTick }) => resumeTick <= tick)?.resumeTick ?? replay.firstTick,
+    );
+  }
+
+  private unpack(state: StoredState): Uint8Array {
+    return this.grown ? this.grown.upgrade(state.unpack()) : state.unpack();
+  }
+
   private playNext(): boolean {
     const { replay, simulation } = this;
     const inputs = replay.inputsAt(simulation.tick + 1);
-    if (!inputs || !playTick(simulation, inputs)) return false;
+    if (!inputs || !playTick(simulation, this.grown?.inputs(inputs) ?? inputs)) return false;
 
     const { tick } = simulation;
     const recorded = replay.hashes.get(tick);
-    const computed = recorded && simulation.hashAt(tick);
+    const computed = recorded && this.comparableHashAt(tick);
     if (recorded && computed && computed !== recorded) this.mismatches.emit({ tick, recorded, computed });
 
     const resumeTick = this.resumeTicks.get(tick);
     const resumed = resumeTick === undefined ? undefined : replay.checkpointFor(resumeTick);
     if (resumed) {
-      simulation.loadState(resumed.unpack());
+      simulation.loadState(this.unpack(resumed));
       expectLoadedTick(resumed.tick, simulation);
     }
     return true;

@@ -24,6 +24,8 @@ export interface ReplayVerdict {
   /** The checkpoint of `tick` is not the computed state, though no hash has differed. */
   readonly wrongCheckpoint?: boolean;
   readonly failure?: SystemFailure;
+  /** The records and `Record.field`s that the schema has gained since, if any. They are left out of the comparison. */
+  readonly gained?: readonly string[];
   /** Whether it played to the end and nothing differed. */
   readonly ok: boolean;
 }
@@ -40,21 +42,22 @@ export async function verifyReplay(
   const { replay } = inputProvider;
   const runner = await ECSRunner.create({ ...gameOf(game), inputProvider, onError: () => undefined });
   const simulation = runner.Simulation;
-  const view = await StateView.open(game.schema, runner.config);
+  const view = await StateView.open(replay.schema, runner.config);
   const loadedTicks = new Set([replay.firstTick, ...replay.gaps.map(({ resumeTick }) => resumeTick)]);
   const tally = { hashes: 0, checkpoints: 0, matchedTick: -1 };
   let fault: Pick<ReplayVerdict, 'mismatch' | 'wrongCheckpoint'> | undefined;
 
   const check = (tick: number): void => {
     const recorded = replay.hashes.get(tick);
-    const computed = recorded || onHash ? simulation.hashAt(tick) : '';
-    onHash?.(tick, computed);
+    const computed = recorded ? inputProvider.comparableHashAt(tick) : '';
+    onHash?.(tick, simulation.hashAt(tick));
     if (recorded && recorded !== computed) fault = { mismatch: { tick, recorded, computed } };
     else if (recorded) Object.assign(tally, { hashes: tally.hashes + 1, matchedTick: tick });
 
     const checkpoint = replay.checkpointFor(tick);
     if (fault || checkpoint?.tick !== tick || loadedTicks.has(tick)) return;
-    if (view.hashOf(checkpoint.unpack()) !== simulation.hashAt(tick)) fault = { wrongCheckpoint: true };
+    if (view.hashOf(checkpoint.unpack()) !== inputProvider.comparableHashAt(tick))
+      fault = { wrongCheckpoint: true };
     else Object.assign(tally, { checkpoints: tally.checkpoints + 1, matchedTick: tick });
   };
 
@@ -68,7 +71,15 @@ export async function verifyReplay(
     while (!fault && !simulation.failure && !inputProvider.ended) runner.step(1);
     if (!fault) last = { tick: simulation.tick, hash: simulation.hashAt(simulation.tick) };
     const { failure } = simulation;
-    return { ...last, ...tally, ...fault, ...(failure && { failure }), ok: !fault && !failure };
+    const { gained } = inputProvider;
+    return {
+      ...last,
+      ...tally,
+      ...(gained.length > 0 && { gained }),
+      ...fault,
+      ...(failure && { failure }),
+      ok: !fault && !failure,
+    };
   } finally {
     runner.dispose();
   }

@@ -42,8 +42,8 @@ export const command = defineCommand({
     }
     const verdict = game && (await verifyReplay(replay, game, { anyGameVersion: options['any-version'] }));
     if (options.json) console.log(JSON.stringify({ ...summarise(replay), verdict }, errorsAsText));
-    else if (verdict?.ok) console.log(`\n${describeSuccess(verdict)}`);
-    else if (verdict) console.error(`\n${describeFault(verdict)}`);
+    else if (verdict?.ok) console.log(`\n${describeGains(verdict)}${describeSuccess(verdict)}`);
+    else if (verdict) console.error(`\n${describeGains(verdict)}${describeFault(verdict)}`);
     return verdict?.ok === false ? 1 : 0;
   },
 });
@@ -97,6 +97,10 @@ function describeAll(playings: readonly Playing[]): string {
     return `Differs from ${playings[0].engine} at tick ${tick}: it has hash ${hash}, not ${expected}.`;
   };
   return formatColumns(playings.map((playing) => [playing.engine, describeOne(playing)]));
+}
+
+function describeGains({ gained }: ReplayVerdict): string {
+  return gained ? `The schema has since gained ${gained.join(', ')}, which the comparison leaves out.\n` : '';
 }
 
 function describeSuccess({ tick, hash, hashes, checkpoints }: ReplayVerdict): string {

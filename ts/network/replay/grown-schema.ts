@@ -1,0 +1,98 @@
+import { RetickError } from '../../../bindings/errors.js';
+import type { FieldSchema, Schema } from '../../../schema/model.js';
+import { printable } from '../../../schema/problems.js';
+import { type ECSConfig, overrideConfig } from '../../simulation/config.js';
+import type { LogEntry } from '../../simulation/inputs/log-entry.js';
+import { InputTranslator } from './input-translator.js';
+import type { Replay } from './replay.js';
+import { StateConverter } from './state-converter.js';
+
+const SECTIONS = [
+  'components',
+  'singletons',
+  'playerResources',
+  'tables',
+  'inputs',
+  'signals',
+  'filters',
+] as const;
+
+interface Declaration {
+  readonly name: string;
+  readonly fields?: readonly FieldSchema[];
+  readonly tracked?: boolean;
+  readonly held?: boolean;
+}
+
+/** Each record and each `Record.field`, with what decides how it is stored. */
+function shapesOf(schema: Schema): Map<string, string> {
+  const shapes = new Map<string, string>();
+  for (const section of SECTIONS) {
+    for (const { name, fields = [], tracked, held } of (schema[section] ?? []) as readonly Declaration[]) {
+      shapes.set(name, JSON.stringify([section, !!tracked, !!held]));
+      for (const { name: field, type, length, variable } of fields)
+        shapes.set(`${name}.${field}`, JSON.stringify([type, length, variable?.kind]));
+    }
+  }
+  return shapes;
+}
+
+/** The records and fields that `now` has gained. Throws if it differs in any other way that is stored. */
+function gainsOf(recorded: Schema, now: Schema): string[] {
+  const [before, after] = [recorded, now].map(shapesOf);
+  const changed = [...before.keys()].find((name) => after.get(name) !== before.get(name));
+  const isOfOldRecord = (name: string): boolean => before.has(name.split('.')[0]);
+  const gains = [...after.keys()].filter(
+    (name) => !before.has(name) && (!name.includes('.') || isOfOldRecord(name)),
+  );
+  if (changed === undefined && gains.length > 0) return gains;
+  const cause =
+    changed === undefined
+      ? 'An option has changed'
+      : `${changed} has ${after.has(changed) ? 'changed' : 'gone'}`;
+  throw new RetickError(
+    'GameMismatch',
+    `The match was played with schema ${recorded.hash}, and this game has schema ${now.hash}. ` +
+      `${printable(cause)}, and a replay plays only if fields or records were added.`,
+  );
+}
+
+/** Stands between a replay and a game whose schema has since gained fields or records. */
+export class GrownSchema {
+  private constructor(
+    readonly gains: readonly string[],
+    private readonly translator: InputTranslator,
+    private readonly recorded: StateConverter,
+    private readonly current: StateConverter,
+  ) {}
+
+  static async open(replay: Replay, schema: Schema, own: ECSConfig): Promise<GrownSchema> {
+    const gains = gainsOf(replay.schema, schema);
+    const config = overrideConfig(own, replay.config);
+    const largestBytes = replay.checkpoints.reduce(
+      (most, { unpackedBytes }) => Math.max(most, unpackedBytes),
+      0,
+    );
+    const recorded = await StateConverter.open({ schema: replay.schema, config }, largestBytes);
+    const current = await StateConverter.open({ schema, config }, largestBytes);
+    return new GrownSchema(gains, new InputTranslator(replay.schema, schema), recorded, current);
+  }
+
+  inputs(recorded: readonly LogEntry[]): LogEntry[] {
+    return this.translator.entries(recorded);
+  }
+
+  /** A recorded state, with what is new at its defaults. */
+  upgrade(state: Uint8Array): Uint8Array {
+    this.recorded.view.load(state);
+    this.current.convert(this.recorded, 'anything');
+    return this.current.export(true);
+  }
+
+  /** The hash that one of the game's states has without what is new, which is the one to compare with the file's. */
+  recordedHashOf(state: Uint8Array): string {
+    this.current.view.load(state);
+    this.recorded.convert(this.current, 'anything');
+    return this.recorded.view.hashOf(this.recorded.view.export()) ?? '';
+  }
+}
