@@ -4,8 +4,8 @@ import type { RoomHooks } from './hooks.js';
 import { expectKind, SettingsError } from './settings.js';
 
 const HOOKS: KeysOf<RoomHooks> = {
-  onRoomLoad: true,
   onRoomCreated: true,
+  onRoomLoad: true,
   onRoomData: true,
   onRoomResumed: true,
   onRoomDisposed: true,

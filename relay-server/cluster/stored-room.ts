@@ -52,4 +52,3 @@ function withPackedData(plan: MatchPlan, packed: Uint8Array): MatchPlan {
   const { roomData } = plan;
   return roomData ? { ...plan, roomData: { ...roomData, transfer: { ...roomData.transfer, packed } } } : plan;
 }
-

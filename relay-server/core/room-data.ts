@@ -91,4 +91,3 @@ function checkSize({ limits }: RoomEnvironment, bytes: number): void {
   const limit = `limits.roomDataBytes is ${limits.roomDataBytes}`;
   throw new Refusal('BadData', `The room's data takes ${bytes} bytes, and ${limit}.`);
 }
-

@@ -212,7 +212,11 @@ export class RoomRegistry implements RoomHost {
   }
 
   /** Inside the errand, so that a guest who comes during the opener's upload waits, and opens no room without it. */
-  private *gatherData(code: string, { arrangement, earlier }: Order, errand: Errand): Task<RoomData | undefined> {
+  private *gatherData(
+    code: string,
+    { arrangement, earlier }: Order,
+    errand: Errand,
+  ): Task<RoomData | undefined> {
     if (earlier) return earlier.roomData;
     const opener = errand.visitors.at(0);
     const request = { code, mode: arrangement?.mode, identity: opener?.identity };

@@ -28,7 +28,7 @@ export function inTime<T>({ clock, limits }: RoomEnvironment, answer: MaybePromi
   return new Promise<T>((resolve, reject) => {
     const late = (): void => reject(new Error(`It took over limits.handshakeMs, ${limits.handshakeMs} ms.`));
     const timer = clock.schedule(late, limits.handshakeMs);
-    void Promise.resolve(answer as PromiseLike<T>)
+    void Promise.resolve(answer)
       .then(resolve, reject)
       .finally(() => timer.cancel());
   });

@@ -97,7 +97,8 @@ export class RoomProperties implements RoomObserver {
     if (this.codecs.player) changes.push(['player', properties ?? this.codecs.player.patchOf({})]);
     const { phase, plan, roster } = this.room;
     const opens = phase === 'lobby' && !plan.arranged && roster.players.length === 1;
-    if (roomProperties && opens) changes.push(['room', roomProperties]);
+    const areSaved = plan.restored && this.stored !== undefined;
+    if (roomProperties && opens && !areSaved) changes.push(['room', roomProperties]);
     const refusal = this.propose(member, changes);
     if (opens && refusal === undefined) this.isPublic ??= isPublic;
     return refusal;

@@ -54,8 +54,12 @@ export interface RoomFacts {
   readonly members: readonly MemberRecord[];
   /** For each slot that was left, the first tick on which it may be joined again. */
   readonly slotFreeTicks: Readonly<Record<number, number>>;
-  /** Who last had each slot, of the players with an identity. */
-  readonly seats: readonly { readonly slot: number; readonly playerId: string }[];
+  /** Who last had each slot, of the players with an identity, and their properties. */
+  readonly seats: readonly {
+    readonly slot: number;
+    readonly playerId: string;
+    readonly properties?: string;
+  }[];
   readonly data: Record<string, unknown>;
   /** The payload of the room's properties, in hex. */
   readonly properties?: string;

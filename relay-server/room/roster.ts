@@ -13,10 +13,12 @@ export class Roster {
   /** Longest present first. Replaced and never changed, so a loop over it survives a leave. */
   members: readonly Member[];
   readonly slotFreeTicks: Record<number, number>;
-  seats: RoomFacts['seats'];
+  private lastSeats: RoomFacts['seats'];
   private readonly maxPlayers: number;
   /** Whether the slots hold what their players come back for. */
   private readonly keepsSeats: boolean;
+  /** A player in the lobby must not take a save's entries for its own. */
+  private readonly earliestJoinTick: number;
 
   constructor(
     private readonly env: RoomEnvironment,
@@ -25,10 +27,18 @@ export class Roster {
     facts: RoomFacts,
   ) {
     this.maxPlayers = facts.plan.maxPlayers;
-    this.seats = facts.seats;
+    this.lastSeats = facts.seats;
+    this.earliestJoinTick = facts.plan.restored ? facts.sealedTick + 1 : 1;
     this.keepsSeats = !!(facts.plan.restored ?? facts.plan.persistent);
     this.slotFreeTicks = { ...facts.slotFreeTicks };
     this.members = facts.members.map((record) => new Member({ ...record }, env.clock.now()));
+  }
+
+  get seats(): RoomFacts['seats'] {
+    return this.lastSeats.map((seat) => {
+      const holder = this.members.find((member) => member.slot === seat.slot);
+      return holder ? { ...seat, properties: holder.record.properties } : seat;
+    });
   }
 
   get players(): Member[] {
@@ -71,19 +81,33 @@ export class Roster {
       role === 'spectator'
         ? this.makeRoomForSpectator()
         : this.freeSlot(chosenSlot ?? this.keptSlot(playerId));
+    const kept =
+      this.keepsSeats && slot !== NO_SLOT ? this.seats.find((seat) => seat.playerId === playerId) : undefined;
     if (slot !== NO_SLOT) {
       const others = this.seats.filter((seat) => seat.slot !== slot && seat.playerId !== playerId);
-      this.seats = identity ? [...others, { slot, playerId }] : others;
+      this.lastSeats = identity ? [...others, { slot, playerId }] : others;
     }
     const member = new Member(
-      { role, slot, playerId, identity, tokenHash: '', joinTick: 1, lastSeq: 0, lastTick: 0, away: false },
+      {
+        role,
+        slot,
+        playerId,
+        identity,
+        tokenHash: '',
+        joinTick: this.earliestJoinTick,
+        lastSeq: 0,
+        lastTick: 0,
+        away: false,
+      },
       this.env.clock.now(),
     );
+    member.record.properties = kept?.properties;
     this.members = [...this.members, member];
     return member;
   }
 
   remove(member: Member): void {
+    this.lastSeats = this.seats;
     this.members = this.members.filter((other) => other !== member);
   }
 

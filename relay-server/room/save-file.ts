@@ -10,6 +10,7 @@ import {
   listOf,
   matches,
   objectWith,
+  optional,
 } from '../../ts/network/replay/json-record.js';
 import { SERVER_SLOT } from '../../ts/network/protocol/index.js';
 import { uint32At, uint32Bytes } from '../../ts/network/replay/record-file.js';
@@ -20,23 +21,29 @@ import { messageOf } from '../support/logger.js';
 import type { RoomView } from './observer.js';
 import type { RoomParts } from './parts.js';
 import { sift } from './portable-data.js';
+import type { RoomProperties } from './properties.js';
 import type { RoomFacts } from './room-record.js';
 
 /** What a save holds besides the match. */
-export interface RoomNotes extends Pick<RoomFacts, 'seats' | 'data'> {
+export interface RoomNotes extends Pick<RoomFacts, 'seats' | 'data' | 'properties' | 'isPublic'> {
   readonly code: string;
   readonly matchId: string;
   readonly ended: boolean;
 }
 
-export type SavedRoom = RoomParts & RoomView & Pick<RoomFacts, 'firstTick' | 'ending'>;
+export type SavedRoom = RoomParts &
+  RoomView &
+  Pick<RoomFacts, 'firstTick' | 'ending'> & { readonly properties: RoomProperties };
 
 const isId = matches(/^[0-9a-f]{32}$/);
+const isPayload = optional(matches(/^(?:[0-9a-f]{2})*$/));
 const isNotes = objectWith({
   code: isText,
   matchId: isId,
   ended: isBoolean,
-  seats: listOf(objectWith({ slot: integerIn(0, SERVER_SLOT - 1), playerId: isId })),
+  properties: isPayload,
+  isPublic: optional(isBoolean),
+  seats: listOf(objectWith({ slot: integerIn(0, SERVER_SLOT - 1), playerId: isId, properties: isPayload })),
 });
 
 export function writeSave(room: SavedRoom, maxBytes: number): Uint8Array {
@@ -52,7 +59,13 @@ export function writeSave(room: SavedRoom, maxBytes: number): Uint8Array {
   writer.seal(log.sealedTick);
 
   const { code, matchId } = plan;
-  const json = encodeJson({ code, matchId, ended: !!room.ending, seats: roster.seats });
+  const json = encodeJson({
+    code,
+    matchId,
+    ended: !!room.ending,
+    seats: roster.seats,
+    ...room.properties.facts,
+  });
   writer.notes(uint32Bytes(json.length), json, serialize(sift(room.context.data).portable));
   writer.end();
   const file = Buffer.concat(parts);

@@ -1,6 +1,8 @@
+import { recordBytes, type Schema } from '../../schema/model.js';
 import { weightOf } from '../../ts/network/log/archive.js';
-import { MAX_TICK, SERVER_SLOT, toHex, type Transfer } from '../../ts/network/protocol/index.js';
+import { fromHex, MAX_TICK, SERVER_SLOT, toHex, type Transfer } from '../../ts/network/protocol/index.js';
 import { badFile } from '../../ts/network/replay/file-errors.js';
+import { InputTranslator } from '../../ts/network/replay/input-translator.js';
 import { Replay } from '../../ts/network/replay/replay.js';
 import {
   isSnapshot,
@@ -10,7 +12,13 @@ import {
 } from '../../ts/network/replay/saved-match.js';
 import { decodeData } from '../../ts/simulation/data/decoding.js';
 import type { RoomEnvironment } from '../room/environment.js';
-import { type MatchPlan, newRoomRecord, type RoomData, type RoomRecord } from '../room/room-record.js';
+import {
+  type MatchPlan,
+  newRoomRecord,
+  type RoomData,
+  type RoomFacts,
+  type RoomRecord,
+} from '../room/room-record.js';
 import { checkSaveSize, readNotes, type RoomNotes } from '../room/save-file.js';
 import type { Limits } from '../settings.js';
 import { packQuickly, unpackQuickly } from '../support/pack.js';
@@ -32,11 +40,12 @@ export function parseSave(bytes: Uint8Array, limits: Limits): Save {
 
 /** A room that has yet to begin, with the saved state as its checkpoint and the saved inputs sealed. */
 export async function restoreRoom(
-  { schema, settings, limits }: RoomEnvironment,
+  env: RoomEnvironment,
   plan: MatchPlan,
   epoch: number,
   save: Save,
 ): Promise<RoomRecord> {
+  const { schema, settings, limits } = env;
   const { maxEntities, shards } = plan.build;
   const shape = { schema, config: { maxEntities, shards, maxPlayers: plan.maxPlayers } };
   const match = await ('replay' in save
@@ -47,8 +56,10 @@ export async function restoreRoom(
   if (lastTick >= MAX_TICK)
     throw badFile(`The save is of tick ${lastTick}, and a match ends at ${MAX_TICK}.`);
 
-  const own = 'replay' in save && { seed: toHex(save.replay.config.seed), roomData: roomDataOf(save.replay, limits) };
-  const { seats = [], data = {} } = save.notes ?? {};
+  const own = 'replay' in save && {
+    seed: toHex(save.replay.config.seed),
+    roomData: roomDataOf(save.replay, limits),
+  };
   const facts = {
     ...newRoomRecord({ ...plan, ...own, restored: true }, epoch).facts,
     firstTick,
@@ -59,10 +70,35 @@ export async function restoreRoom(
       (most, { slot, seq }) => (slot === SERVER_SLOT ? Math.max(most, seq) : most),
       0,
     ),
-    seats: seats.filter(({ slot }) => slot < plan.maxPlayers),
-    data,
+    ...('replay' in save && save.notes && factsOf(save.notes, save.replay.schema, env, plan)),
   };
   return { facts, entries, checkpoint: checkpointOf(match, limits) };
+}
+
+function factsOf(
+  notes: RoomNotes,
+  saved: Schema,
+  { schema, settings }: RoomEnvironment,
+  { maxPlayers }: MatchPlan,
+): Partial<RoomFacts> {
+  const translator = new InputTranslator(saved, schema);
+  const carry = (owner: 'player' | 'room', hex: string | undefined): string | undefined => {
+    const type = saved.inputs.findIndex(({ properties }) => properties === owner);
+    if (hex === undefined || type < 0) return undefined;
+    if (hex.length !== 2 * recordBytes(saved.inputs[type]))
+      throw badFile("The save's properties do not fit its schema.");
+    const heir = translator.types[type];
+    if (heir >= 0 && schema.inputs[heir].properties === owner)
+      return toHex(translator.payload(type, fromHex(hex)));
+    translator.losses.add(saved.inputs[type].name);
+    return undefined;
+  };
+  const seats = notes.seats
+    .filter(({ slot }) => slot < maxPlayers)
+    .map(({ slot, playerId, properties }) => ({ slot, playerId, properties: carry('player', properties) }));
+  const properties = carry('room', notes.properties);
+  translator.approve(settings.dropped);
+  return { seats, properties, isPublic: notes.isPublic, data: notes.data };
 }
 
 function roomDataOf({ roomData: transfer }: Replay, limits: Limits): RoomData | undefined {

@@ -71,7 +71,12 @@ export class Saves {
     return answer ? this.store : undefined;
   }
 
-  private *recordOf(plan: MatchPlan, epoch: number, stored: Save | undefined, newData: Task<RoomData | undefined>): Task<RoomRecord> {
+  private *recordOf(
+    plan: MatchPlan,
+    epoch: number,
+    stored: Save | undefined,
+    newData: Task<RoomData | undefined>,
+  ): Task<RoomRecord> {
     const save = stored ?? this.parse(plan, yield* this.askHook(plan));
     const roomData = save && 'replay' in save ? undefined : yield* newData;
     if (!save) return newRoomRecord({ ...plan, roomData }, epoch);

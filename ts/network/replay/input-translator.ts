@@ -1,3 +1,4 @@
+import { RetickError } from '../../../bindings/errors.js';
 import {
   type FieldSchema,
   fieldBytes,
@@ -8,6 +9,7 @@ import {
   stateRecords,
   TYPE_BYTES,
 } from '../../../schema/model.js';
+import { printable } from '../../../schema/problems.js';
 import { Control, type LogEntry } from '../../simulation/inputs/log-entry.js';
 import { viewOf } from './record-file.js';
 
@@ -68,6 +70,14 @@ export class InputTranslator {
       this.losses.add(this.from.inputs[entry.type].name);
       return [];
     });
+  }
+
+  /** Throws unless all that has been lost is among `dropped`. */
+  approve(dropped: readonly string[]): void {
+    const lost = [...this.losses].filter((name) => !dropped.includes(name));
+    if (lost.length === 0) return;
+    const message = `The saved inputs or properties would lose values. To accept that, add ${JSON.stringify(lost)} to dropped.`;
+    throw new RetickError('SnapshotLoss', printable(message));
   }
 
   /** For an old type that has a new one. The result is not sanitised. */

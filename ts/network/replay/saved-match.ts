@@ -1,7 +1,6 @@
 import { strFromU8 } from 'fflate';
 import { RetickError } from '../../../bindings/errors.js';
 import { CoreState } from '../../../bindings/rollback/state.js';
-import { printable } from '../../../schema/problems.js';
 import { ECSConfig } from '../../simulation/config.js';
 import { Control, type LogEntry, SERVER_SLOT } from '../../simulation/inputs/log-entry.js';
 import { badFile } from './file-errors.js';
@@ -49,11 +48,7 @@ export async function matchOfReplay(
   const { firstTick, state, presentSlots } = await newestState(replay, shape, dropped);
   const translator = new InputTranslator(replay.schema, shape.schema);
   const entries = translator.entries(replay.inputsAfter(firstTick));
-  const lost = [...translator.losses].filter((name) => !dropped.includes(name));
-  if (lost.length > 0) {
-    const message = `The saved inputs would lose values. To accept that, add ${JSON.stringify(lost)} to dropped.`;
-    throw new RetickError('SnapshotLoss', printable(message));
-  }
+  translator.approve(dropped);
   const { maxPlayers } = new ECSConfig(shape.config);
   const present = new Set(presentSlots);
   for (const { slot, type } of entries) {
