@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { access, constants, mkdir } from 'node:fs/promises';
-import { createServer, type Server } from 'node:http';
+import { createServer, type RequestListener, type Server } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
 import { resolve } from 'node:path';
 import { ECSConfig } from '../ts/index.js';
@@ -102,10 +102,7 @@ async function openRelay(
     throw error;
   }
   metrics?.watch(core);
-  if (!options.server) {
-    server.off('connection', turnAway).on('request', httpRoutes(core, metrics, options));
-    server.on('error', (error) => log('error', 'server failed', { error: error.message }));
-  }
+  if (!options.server) answerOnOwnServer(server, httpRoutes(core, metrics, options), log);
   const endpoint = new WsEndpoint(server, core, rules, datagrams);
   await core.started;
 
@@ -170,6 +167,11 @@ async function listenOnOwnServer(
   { port = 0, host = '127.0.0.1' }: RelayOptions,
 ): Promise<void> {
   await once(server.on('connection', turnAway).listen(port, host), 'listening');
+}
+
+function answerOnOwnServer(server: Server, routes: RequestListener, log: Logger): void {
+  server.off('connection', turnAway).on('request', routes);
+  server.on('error', (error) => log('error', 'server failed', { error: error.message }));
 }
 
 function turnAway(socket: Socket): void {

@@ -169,9 +169,17 @@ test('a save that cannot be loaded is kept and shuts the room, and an ended matc
 
   writeFileSync(fileIn(saveDirectory), save);
   const willing = await open(t, shrunk, { saveDirectory, room: { dropped: ['Army.morale'] } });
+  // This one runs no frame, as a game that cannot load the state does not.
+  const connection = new RelayConnection({ serverUrl: willing.url, room: CODE });
+  const idle = await ECSRunner.create({ ...shrunk.game, inputProvider: new RelayInputProvider(connection) });
+  await until('the room runs', () => willing.rooms[0].tick > Replay.parse(save).lastTick + 5);
+  idle.dispose();
+  await until('the lease is released', () => readdirSync(saveDirectory).length === 1);
+  assert.deepEqual(readFileSync(fileIn(saveDirectory)), save);
+
   assert.equal(await (await play(t, willing.url, shrunk)).recruit(1), 6);
-  willing.rooms[0].endMatch();
-  willing.rooms[0].close();
+  willing.rooms[1].endMatch();
+  willing.rooms[1].close();
   assert.equal(await (await play(t, willing.url, shrunk)).recruit(1), 1);
 });
 

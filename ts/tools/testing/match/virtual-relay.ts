@@ -43,7 +43,7 @@ export class VirtualRelay {
         ...options.room,
       },
       limits: options.limits,
-      onWork: stage.waitFor,
+      onWork: (work) => stage.waitFor(work),
       observeRoom: (room) => this.observe(room),
     });
   }
