@@ -93,7 +93,7 @@ export class RoomRegistry implements RoomHost {
     const records = players.map((member) => member.record);
     const arrangement = { mode, minPlayers, maxPlayers, lateJoin };
     const { room, reservations } = yield* this.arrange(plan.build, arrangement, records, plan);
-    room.properties.facts = properties.facts;
+    room.properties.inherit(properties.facts);
     return reservations;
   }
 

@@ -46,7 +46,7 @@ export class RoomProperties implements RoomObserver {
     facts: PropertyFacts,
   ) {
     this.codecs = new PropertyCodecs(env.schema);
-    this.facts = facts;
+    this.inherit(facts);
     if (room.phase === 'running')
       for (const holder of [this, ...room.roster.players]) this.logged.add(holder);
   }
@@ -56,9 +56,10 @@ export class RoomProperties implements RoomObserver {
     return { properties: this.stored, isPublic: this.isPublic };
   }
 
-  set facts({ properties, isPublic }: PropertyFacts) {
+  /** A hook that has already shown or hidden this room still has the last word. */
+  inherit({ properties, isPublic }: PropertyFacts): void {
     this.stored = properties;
-    this.isPublic = isPublic;
+    this.isPublic ??= isPublic;
   }
 
   /** The player who has been here longest. A queue's players are strangers, and none of them chooses for the rest. */

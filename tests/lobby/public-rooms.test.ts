@@ -58,6 +58,19 @@ test('a room is listed only if its first player or a hook says so, until it ends
   assert.deepEqual([again.started, again.properties.title], [false, '<b>']);
 });
 
+test('a hook can hide the rematch of a public room', async () => {
+  const lab = new Lab(game, codec);
+  const { core } = lab.addRelay(serverUrl, {
+    hooks: { onRoomCreated: (ctx) => ctx.setPublic(ctx.code === 'open') },
+  });
+  const { connection } = await lab.connect({ serverUrl, room: 'open' });
+  await lab.run(200);
+  core.rooms.get('open')?.context.endMatch();
+  await lab.run(100);
+  void connection.rematch();
+  assert.deepEqual([await listIn(lab), await listIn(lab), connection.error?.reason], [[], [], 'Matched']);
+});
+
 test('a list is refused by name, and comes from the next relay if the first is down', async () => {
   const lab = new Lab(game, codec);
   lab.addRelay(serverUrl, { limits: { listsPerAddressPerMinute: 1 } });
