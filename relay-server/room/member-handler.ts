@@ -7,6 +7,8 @@ import type { Member } from './member.js';
 import type { RoomParts } from './parts.js';
 import type { RoomProperties } from './properties.js';
 
+type Opening = 'Hello' | 'Enqueue' | 'ListRooms';
+
 interface HandlingRoom extends RoomParts {
   readonly admission: Admission;
   readonly chat: Chat;
@@ -19,14 +21,6 @@ interface HandlingRoom extends RoomParts {
 /** Routes one connection's messages to the parts of its room. */
 export function memberHandler(env: RoomEnvironment, room: HandlingRoom, member: Member): LinkHandler {
   const { agreement, admission, gate, hooks } = room;
-
-  function onFailure(failure: Failure, nowMs: number): void {
-    const { tick, system, message } = failure;
-    if (!member.readsLog || (member.stopped && member.diverged)) return;
-    agreement.onFailure(member, failure, nowMs);
-    env.log('warn', 'client failed', { match: room.plan.matchId, slot: member.slot, tick, system, message });
-    if (member.seated) hooks.notify('onClientFailure', member.player, { tick, system, message });
-  }
 
   function hear(nowMs: number): void {
     member.hear(nowMs);
@@ -59,7 +53,7 @@ export function memberHandler(env: RoomEnvironment, room: HandlingRoom, member: 
       case 'ReloadRequest':
         return agreement.reload(member, nowMs);
       case 'Failure':
-        return onFailure(message, nowMs);
+        return onFailure(env, room, member, message);
       case 'SetUp':
         member.firstTick ??= message.firstTick;
         return room.startIfDue();
@@ -77,10 +71,8 @@ export function memberHandler(env: RoomEnvironment, room: HandlingRoom, member: 
         return admission.dismiss(member, LeaveReason.Left, 'Left', 'You left the room.');
       case 'Extension':
         return hooks.tell((observer) => observer.onExtension?.(member, message.channel, message.data));
-      case 'Hello':
-      case 'Enqueue':
-      case 'ListRooms':
-        throw new ProtocolError(`${message.type} may only open a connection`);
+      default:
+        throw new ProtocolError(`${message.type satisfies Opening} may only open a connection`);
     }
   };
 
@@ -95,4 +87,12 @@ export function memberHandler(env: RoomEnvironment, room: HandlingRoom, member: 
     onAcknowledged: (position) => member.stream?.acknowledge(position),
     onClose: (reason) => admission.onLinkClosed(member, reason),
   };
+}
+
+function onFailure(env: RoomEnvironment, room: HandlingRoom, member: Member, failure: Failure): void {
+  const { tick, system, message } = failure;
+  if (!member.readsLog || (member.stopped && member.diverged)) return;
+  room.agreement.onFailure(member, failure, env.clock.now());
+  env.log('warn', 'client failed', { match: room.plan.matchId, slot: member.slot, tick, system, message });
+  if (member.seated) room.hooks.notify('onClientFailure', member.player, { tick, system, message });
 }
