@@ -33,12 +33,16 @@ export interface Player {
   readonly id: Uint8Array;
   readonly identity?: Identity;
   readonly connected: boolean;
+  /** For a further player on a page, the one whose connection it shares. */
+  readonly sharesWith?: Player;
 }
 
 export interface JoinRequest {
   readonly role: Role;
   readonly address: string;
   readonly identity?: Identity;
+  /** For a further player on a page, the one whose connection it would share. */
+  readonly sharesWith?: Player;
 }
 
 /** A room that is about to open. */

@@ -64,6 +64,7 @@ export const DEFAULT_LIMITS = {
   messagesPerSecond: 1000,
   bytesPerSecond: 256 * KIB,
   chatMessagesPerMinute: 60,
+  playersPerConnection: 4,
   inputsPerTick: 8,
   inputLeadTicks: 128,
   sendBufferBytes: MIB,

@@ -24,6 +24,8 @@ export { InputCodec } from './simulation/inputs/input-codec.js';
 export {
   AbstractInputProvider,
   type GameBuild,
+  type LocalPlayer,
+  type LocalPlayerOptions,
   type MatchStart,
 } from './simulation/runner/input-provider.js';
 export {
@@ -35,7 +37,7 @@ export {
   type RPC,
   type RPCMeta,
 } from './simulation/inputs/input.js';
-export { LocalInputProvider, type LocalPlayer } from './simulation/runner/local-input-provider.js';
+export { LocalInputProvider } from './simulation/runner/local-input-provider.js';
 
 export type {
   Boundary,

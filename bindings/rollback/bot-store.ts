@@ -32,7 +32,7 @@ export class BotStore {
   ) {
     this.state = core.allocState(RECORDS + BOT_INPUT_BYTES);
     this.first = this.state + RECORDS;
-    this.current = core.allocScratch(BOT_INPUT_BYTES) as Pointer<'rt_bot_input'>;
+    this.current = core.allocScratch(BOT_INPUT_BYTES);
     core.exports.rt_inputs_supply(core.world, this.current, 0);
   }
 

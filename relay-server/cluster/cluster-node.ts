@@ -88,7 +88,8 @@ export class ClusterNode {
   }
 
   watch(room: Room): void {
-    const tokenHashes = new Set(room.roster.players.map(({ record }) => record.tokenHash));
+    const pages = room.roster.players.filter(({ record }) => record.hostSlot === undefined);
+    const tokenHashes = new Set(pages.map(({ record }) => record.tokenHash));
     const keeping: Keeping = { dueAtMs: 0, tokenHashes, immovable: [] };
     this.kept.set(room, keeping);
     const stayedToClose = new Set<Member>();

@@ -61,6 +61,9 @@ export function withTail(record: RoomRecord, tail: LogTail): RoomRecord {
       member.lastTick = Math.max(member.lastTick, tick);
       if (type >= Control.Join) member.released = type === Control.Release;
     }
+    // A guest's inputs are numbered in its host's stream.
+    const host = members.find((other) => other.slot === member?.hostSlot && other.joinTick <= tick);
+    if (host) host.lastSeq = Math.max(host.lastSeq, seq);
     if (type !== Control.Leave) continue;
     members = members.filter((other) => other !== member);
     slotFreeTicks[slot] = Math.max(slotFreeTicks[slot] ?? 0, tick + 1);

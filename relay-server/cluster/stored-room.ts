@@ -23,7 +23,9 @@ export function toStoredRoom(
     dataBytes: data?.length,
     checkpoint: checkpoint && { tick: checkpoint.tick, unpackedBytes: checkpoint.unpackedBytes },
   };
-  const players = facts.members.filter(({ role }) => role !== 'spectator');
+  const players = facts.members.filter(
+    ({ role, hostSlot }) => role !== 'spectator' && hostSlot === undefined,
+  );
   return {
     label: {
       ...terms,

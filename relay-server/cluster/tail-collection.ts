@@ -28,7 +28,9 @@ export class TailCollection {
   ) {
     this.result = new Promise((resolve) => (this.resolve = resolve));
     this.timer = env.clock.schedule(() => this.finish(), COLLECTION_MS);
-    const readers = record.facts.members.filter((member) => member.role !== 'replica');
+    const readers = record.facts.members.filter(
+      ({ role, hostSlot }) => role !== 'replica' && hostSlot === undefined,
+    );
     this.awaited = new Set(readers.map((member) => member.tokenHash));
   }
 

@@ -48,18 +48,22 @@ export class AddressLimits {
 
   /** Counts the connection even when it throws, so that every call pairs with one `disconnect`. */
   connect(address: string, nowMs: number): void {
-    const { connectionsPerAddress, joinsPerAddressPerMinute } = this.limitsOf(address);
+    const { connectionsPerAddress } = this.limitsOf(address);
     const usage = this.usageOf(address, nowMs);
     if (++usage.connections > connectionsPerAddress) {
       throw new Refusal('Busy', `One address may hold ${connectionsPerAddress} connections.`);
     }
-    if (!usage.joins.take(1, nowMs)) {
-      throw new Refusal('Busy', `One address may connect ${joinsPerAddressPerMinute} times a minute.`);
-    }
+    this.join(address, nowMs);
     if (!this.mayDownload(address, nowMs)) {
       const limit = this.limitsOf(address).downloadBytesPerAddressPerMinute;
       throw new Refusal('Busy', `One address may fetch ${limit} bytes of states and logs a minute.`);
     }
+  }
+
+  join(address: string, nowMs: number): void {
+    if (this.usageOf(address, nowMs).joins.take(1, nowMs)) return;
+    const limit = this.limitsOf(address).joinsPerAddressPerMinute;
+    throw new Refusal('Busy', `One address may connect ${limit} times a minute.`);
   }
 
   mayDownload(address: string, nowMs: number): boolean {

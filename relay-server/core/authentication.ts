@@ -1,5 +1,5 @@
 import type { Role } from '../../ts/network/protocol/index.js';
-import type { Identity } from '../hooks.js';
+import type { Identity, Player } from '../hooks.js';
 import { type Logger, messageOf } from '../support/logger.js';
 import { Refusal } from '../support/refusal.js';
 import { type MaybePromise, type Task, wait } from '../support/task.js';
@@ -14,6 +14,8 @@ export interface AuthRequest extends Peer {
   readonly queue?: string;
   readonly role: Role;
   readonly ticket?: string;
+  /** For a further player on a page, the one whose connection, and so whose headers, it would share. */
+  readonly sharesWith?: Player;
 }
 
 /** Says who a client is. True admits it with no name. Anything else refuses it, and so does a throw. */

@@ -19,7 +19,9 @@ import {
   type TransferKind,
   TransferReceiver,
 } from '../../ts/network/protocol/index.js';
+import type { Identity } from '../hooks.js';
 import {
+  type GuestRequest,
   type Link,
   type LinkHandler,
   type RoomEnvironment,
@@ -28,6 +30,8 @@ import {
 } from '../room/environment.js';
 import { describeError, type LogLevel } from '../support/logger.js';
 import { Refusal } from '../support/refusal.js';
+import type { Task } from '../support/task.js';
+import { type Authenticate, identify } from './authentication.js';
 import type { AddressLimits } from './address-limits.js';
 import { DatagramEnd } from './datagram-end.js';
 
@@ -50,6 +54,7 @@ export class Connection implements Link, SocketListener {
   closed = false;
   /** Set once a room or a queue has taken it. */
   admitted = false;
+  authenticate: Authenticate | undefined;
 
   private readonly openedAtMs: number;
   private heardAtMs: number;
@@ -91,6 +96,11 @@ export class Connection implements Link, SocketListener {
   /** What follows a transfer counts on it, and so must not overtake it. */
   get onDatagrams(): boolean {
     return this.datagrams !== undefined && this.datagrams.wanted && !this.bulk.busy;
+  }
+
+  *identify(request: GuestRequest): Task<Identity | undefined> {
+    this.addresses.join(this.address, this.env.clock.now());
+    return yield* identify(this.authenticate, { ...this.peer, ...request, role: 'player' }, this.env.log);
   }
 
   send(message: RelayMessage): void {

@@ -27,6 +27,7 @@ export class Reception {
   ) {}
 
   greet(connection: Connection): void {
+    connection.authenticate = this.authenticate;
     connection.handler = {
       onMessage: (message) => {
         if (message.type !== 'Hello' && message.type !== 'Enqueue' && message.type !== 'ListRooms') {

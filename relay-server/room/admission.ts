@@ -81,9 +81,10 @@ export class Admission {
   }
 
   /** Holds a slot for a player who has yet to connect, and returns the token that claims it. */
-  reserve({ role, identity, slot, properties, introduced }: Entrant): string {
+  reserve({ role, identity, slot, properties, introduced, hostSlot, ticketHash }: Entrant): string {
     const member = this.room.roster.add(role, identity, slot);
-    Object.assign(member.record, { properties, introduced });
+    Object.assign(member.record, { properties, introduced, hostSlot, ticketHash });
+    this.room.roster.findHost(member);
     return this.room.roster.issueToken(member);
   }
 
@@ -92,9 +93,11 @@ export class Admission {
     if (!room.roster.members.includes(member)) return;
     room.roster.remove(member);
     this.detach(member)?.close(closeReason, message);
+    member.partFromHost(closeReason, message);
     room.agreement.forget(member);
     this.env.log('info', 'left', { match: room.plan.matchId, slot: member.slot, reason });
     if (room.roster.hasJoined(member)) room.roster.logLeave(member, reason);
+    for (const guest of member.guests) this.dismiss(guest, reason, closeReason, message);
     room.onRosterChanged();
     room.onSeatsChanged();
   }
@@ -112,22 +115,26 @@ export class Admission {
     link.handler = { onMessage: () => undefined };
     member.link = member.stream = undefined;
     member.disconnectedAtMs = this.env.clock.now();
+    for (const guest of member.guests) [guest.guestId, guest.ready] = [undefined, false];
     this.room.hooks.tell((observer) => observer.onDisconnected?.(member));
     return link;
   }
 
   onLinkClosed(member: Member, reason: CloseReason | undefined): void {
     const { room } = this;
+    const { party } = member;
     this.detach(member);
     if (reason === 'Left' || reason === 'Malformed' || reason === 'Flooding') {
       this.dismiss(member, reason === 'Left' ? LeaveReason.Left : LeaveReason.Misbehaved, reason, '');
       return;
     }
     member.ready = false;
-    room.gate.release(member);
-    if (room.roster.hasJoined(member)) {
-      member.record.away = true;
-      room.hooks.notify('onPlayerDisconnect', member.player);
+    for (const player of party) {
+      // The hook may have kicked it.
+      if (!room.roster.hasJoined(player) || !room.roster.members.includes(player)) continue;
+      room.gate.release(player);
+      player.record.away = true;
+      room.hooks.notify('onPlayerDisconnect', player.player);
     }
     room.onRosterChanged();
   }
@@ -140,8 +147,10 @@ export class Admission {
     for (const link of this.asking) if (link.closed) this.asking.delete(link);
     for (const member of roster.members) {
       if (nowMs - member.heardAtMs >= HEARTBEAT_TIMEOUT_MS) gate.release(member);
-      if (member.link || nowMs - member.disconnectedAtMs < patienceMs) continue;
-      this.dismiss(member, LeaveReason.TimedOut, 'Idle', '');
+      // A guest goes with a host that stays away, and has its own grace only once that is back.
+      if (member.connected || member.host?.connected === false) continue;
+      if (nowMs - member.disconnectedAtMs >= patienceMs)
+        this.dismiss(member, LeaveReason.TimedOut, 'Idle', '');
     }
   }
 
@@ -161,7 +170,7 @@ export class Admission {
   }
 
   /** A player whose properties are refused keeps no seat. */
-  private introduce(member: Member, hello: Hello): void {
+  introduce(member: Member, hello: Partial<Hello>): void {
     try {
       const refusal = this.room.properties.introduce(member, hello);
       if (refusal !== undefined) throw new Refusal('Refused', refusal);
@@ -171,7 +180,7 @@ export class Admission {
     }
   }
 
-  private checkNewcomer(role: Role): void {
+  checkNewcomer(role: Role): void {
     const { plan, phase } = this.room;
     if (phase === 'ended') throw new Refusal('RoomClosed', 'The match has ended.');
     if (role !== 'spectator' && !plan.lateJoin) {
@@ -183,7 +192,12 @@ export class Admission {
     const { env, room } = this;
     const replaced = this.detach(member);
     replaced?.close('Replaced', 'A newer connection has taken this place.');
-    if (replaced || (resumed && !hello.position)) room.gate.release(member);
+    // A guest who signs in on a page of its own takes its seat along.
+    member.partFromHost('Replaced', 'A newer connection has taken this place.');
+    member.host = member.record.hostSlot = undefined;
+    for (const guest of member.guests) guest.disconnectedAtMs = env.clock.now();
+    if (replaced || (resumed && !hello.position))
+      for (const player of [member, ...member.guests]) room.gate.release(player);
     if (!hello.hasSetup) member.firstTick = 0;
     member.link = link;
     member.heardAtMs = env.clock.now();

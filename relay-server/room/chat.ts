@@ -54,7 +54,10 @@ export class Chat {
     checkText(said.text, MAX_CHAT_BYTES, 'A message');
     if (!Array.isArray(to) && !Object.hasOwn(GROUPS, to as string))
       throw new RangeError("A message goes to 'all', 'players', 'spectators' or a list of slots.");
-    const hears = typeof to === 'string' ? GROUPS[to] : ({ slot }: Member): boolean => to.includes(slot);
+    const hears =
+      typeof to === 'string'
+        ? GROUPS[to]
+        : ({ party }: Member): boolean => party.some(({ slot }) => to.includes(slot));
     this.room.feed.broadcast(said, this.room.roster.members.filter(hears));
   }
 

@@ -11,11 +11,11 @@ import type {
   TransferLimits,
   TransferReceiver,
 } from '../../ts/network/protocol/index.js';
-import type { RoomHooks } from '../hooks.js';
+import type { Identity, Player, RoomHooks } from '../hooks.js';
 import type { RefereeHost } from '../referee/messages.js';
 import type { Limits, RoomSettings } from '../settings.js';
 import type { Logger } from '../support/logger.js';
-import type { MaybePromise } from '../support/task.js';
+import type { MaybePromise, Task } from '../support/task.js';
 import type { RoomObserver, RoomView } from './observer.js';
 
 /** The part of `InputCodec` that a relay uses. */
@@ -102,6 +102,12 @@ export interface TransferOptions {
   readonly onDelivered?: () => void;
 }
 
+export interface GuestRequest {
+  readonly room: string;
+  readonly ticket?: string;
+  readonly sharesWith: Player;
+}
+
 /** A client's connection, as a room sees it. */
 export interface Link extends Paths {
   readonly address: string;
@@ -110,6 +116,8 @@ export interface Link extends Paths {
   /** True while the client has not taken the last transfer, or its address has downloaded too much. */
   readonly congested: boolean;
   handler: LinkHandler;
+  /** Says who a further player on this connection is, or throws the refusal. It counts as a join of the address. */
+  identify(request: GuestRequest): Task<Identity | undefined>;
   send(message: RelayMessage): void;
   /** Transfers go in turn, in pieces that leave room for play. They count against the address's downloads. */
   sendTransfer(transfer: Transfer, options?: TransferOptions): void;

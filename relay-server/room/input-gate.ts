@@ -16,6 +16,10 @@ const NO_PAYLOAD = new Uint8Array(0);
 /** Enough for an event or two about each of a full room's players. More spill to the next tick. */
 const SERVER_EVENTS_PER_TICK = 512;
 
+function hasLeft(member: Member): boolean {
+  return member.host ? !member.host.link || !member.host.guests.includes(member) : !member.link;
+}
+
 /** The only way into the log. Decides which tick each entry lands on. */
 export class InputGate {
   /** While a join or leave hook runs, the tick that its events belong on. */
@@ -36,11 +40,11 @@ export class InputGate {
     return Math.max(this.eventTick, this.log.firstOpenTick);
   }
 
-  /** Accepts or refuses an input, if it is the next in its sender's stream. Others are old, or will come again. */
-  submit(member: Member, input: ProposedInput, playing: boolean): void {
+  /** Accepts or refuses an input, if it is the next in its connection's stream. It has no `sender` if none may play. */
+  submit(member: Member, input: ProposedInput, sender: Member | undefined): void {
     if (input.seq !== member.record.lastSeq + 1) return;
     member.record.lastSeq = input.seq;
-    const reason = playing ? this.accept(member, input) : 'NotPlaying';
+    const reason = sender ? this.accept(sender, input) : 'NotPlaying';
     if (!reason) return;
     this.env.counters.inputsRefused++;
     member.link?.send({ type: 'InputRefused', seq: input.seq, inputType: input.type, reason });
@@ -113,10 +117,11 @@ export class InputGate {
     if (this.hooks.has('onInput')) {
       const data = codec.decode(type, payload) as Record<string, unknown>;
       // The hook may also have kicked the player, whose leave must stay the slot's last entry.
-      if (!this.hooks.acceptsInput(member.player, { name, tick, data }) || !member.link) return 'Hook';
+      if (!this.hooks.acceptsInput(member.player, { name, tick, data }) || hasLeft(member)) return 'Hook';
     }
 
     member.roomOnLastTick = room;
+    record.lastSeq = seq;
     record.lastTick = tick;
     this.log.add({ tick, slot: record.slot, type, seq, payload });
     counters.inputsAccepted++;

@@ -1,8 +1,9 @@
-import { type Failure, ProtocolError } from '../../ts/network/protocol/index.js';
+import { type Failure, type ProposedInput, ProtocolError } from '../../ts/network/protocol/index.js';
 import { LeaveReason } from '../hooks.js';
 import type { Admission } from './admission.js';
 import type { Chat } from './chat.js';
-import type { LinkHandler, RoomEnvironment } from './environment.js';
+import type { Link, LinkHandler, RoomEnvironment } from './environment.js';
+import { Guests } from './guests.js';
 import type { Member } from './member.js';
 import type { RoomParts } from './parts.js';
 import type { RoomProperties } from './properties.js';
@@ -15,29 +16,40 @@ interface HandlingRoom extends RoomParts {
   readonly properties: RoomProperties;
   readonly roomTimeMs: number | undefined;
   startIfDue(): void;
+  onArrival(member: Member): void;
+  onSeatsChanged(): void;
   onRosterChanged(): void;
+}
+
+function hear(room: HandlingRoom, player: Member, nowMs: number): void {
+  player.hear(nowMs);
+  if (room.phase === 'running') room.gate.restore(player);
+  for (const guest of player.guests) if (guest.connected) hear(room, guest, nowMs);
+}
+
+function onInputs(room: HandlingRoom, member: Member, inputs: readonly ProposedInput[], nowMs: number): void {
+  hear(room, member, nowMs);
+  for (const input of inputs) {
+    if (!member.link) return;
+    // A datagram may overtake the socket's claim to a guest.
+    const sender = input.slot === undefined ? member : member.guests.find(({ slot }) => slot === input.slot);
+    if (sender && !sender.connected) hear(room, sender, nowMs);
+    room.gate.submit(member, input, room.phase === 'running' && member.seated ? sender : undefined);
+  }
 }
 
 /** Routes one connection's messages to the parts of its room. */
 export function memberHandler(env: RoomEnvironment, room: HandlingRoom, member: Member): LinkHandler {
-  const { agreement, admission, gate, hooks } = room;
-
-  function hear(nowMs: number): void {
-    member.hear(nowMs);
-    if (room.phase === 'running') gate.restore(member);
-  }
+  const { agreement, admission, hooks } = room;
+  const guests = new Guests(env, room, member, member.link as Link);
 
   const onMessage: LinkHandler['onMessage'] = (message, answer) => {
     const nowMs = env.clock.now();
     switch (message.type) {
       case 'Heartbeat':
-        return hear(nowMs);
+        return hear(room, member, nowMs);
       case 'Inputs':
-        hear(nowMs);
-        for (const input of message.inputs) {
-          if (member.link) gate.submit(member, input, member.seated && room.phase === 'running');
-        }
-        return;
+        return onInputs(room, member, message.inputs, nowMs);
       case 'Ping':
         return answer({
           type: 'Pong',
@@ -58,15 +70,19 @@ export function memberHandler(env: RoomEnvironment, room: HandlingRoom, member: 
         member.firstTick ??= message.firstTick;
         return room.startIfDue();
       case 'Ready':
-        member.ready = message.ready;
+        for (const player of member.party) player.ready = message.ready;
         return room.onRosterChanged();
       case 'Rematch':
-        member.wantsRematch = room.phase === 'ended';
+        for (const player of member.party) player.wantsRematch = room.phase === 'ended';
         return room.onRosterChanged();
       case 'Say':
         return room.chat.onSay(member, message.text);
       case 'SetProperties':
         return room.properties.onRequest(member, message);
+      case 'AddPlayer':
+        return guests.add(message);
+      case 'RemovePlayer':
+        return guests.remove(message.id);
       case 'Leave':
         return admission.dismiss(member, LeaveReason.Left, 'Left', 'You left the room.');
       case 'Extension':

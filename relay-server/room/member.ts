@@ -1,4 +1,5 @@
 import {
+  type CloseReason,
   fromHex,
   NO_SLOT,
   type OutgoingStream,
@@ -33,6 +34,9 @@ export interface MemberRecord {
   introduced?: boolean;
   /** Whether the log has a `Release` for the player, and no `Join` since. */
   released?: boolean;
+  /** For a guest, the slot of the player whose connection it shares, and the hash of the ticket that it came with. */
+  hostSlot?: number;
+  ticketHash?: string;
 }
 
 /** A player for whom a new room holds a seat. One from the last match brings its slot and properties. */
@@ -41,6 +45,11 @@ export type Entrant = Pick<MemberRecord, 'role'> & Partial<MemberRecord>;
 /** A player or spectator, from admission until it leaves. It outlasts its connections. */
 export class Member {
   link: Link | undefined;
+  /** The further players on its connection. Replaced and never changed, so a loop over it survives a leave. */
+  guests: readonly Member[] = [];
+  /** For a guest: whose connection it shares, and the client's number for it once that connection has claimed it. */
+  host: Member | undefined;
+  guestId: number | undefined;
   /** When the game loop was last known to run. */
   heardAtMs: number;
   disconnectedAtMs: number;
@@ -77,13 +86,17 @@ export class Member {
     nowMs: number,
   ) {
     this.heardAtMs = this.disconnectedAtMs = nowMs;
-    const isConnected = (): boolean => this.link !== undefined;
+    const isConnected = (): boolean => this.connected;
+    const hostPlayer = (): Player | undefined => this.host?.player;
     this.player = {
       slot: record.slot,
       id: fromHex(record.playerId),
       identity: record.identity,
       get connected() {
         return isConnected();
+      },
+      get sharesWith() {
+        return hostPlayer();
       },
     };
   }
@@ -96,8 +109,33 @@ export class Member {
     return this.record.slot !== NO_SLOT;
   }
 
+  get connected(): boolean {
+    return this.link !== undefined || this.guestId !== undefined;
+  }
+
+  /** Itself, and the guests that its connection has claimed. */
+  get party(): Member[] {
+    return [this, ...this.guests.filter((guest) => guest.connected)];
+  }
+
+  /** A page runs one simulation, so it has one vote however many play on it. */
   get votes(): boolean {
-    return this.record.role === 'player';
+    return this.record.role === 'player' && this.record.hostSlot === undefined;
+  }
+
+  becomeGuestOf(host: Member): void {
+    this.host = host;
+    this.record.hostSlot = host.slot;
+    host.guests = [...host.guests, this];
+  }
+
+  /** Tells a guest's page that the seat is no longer its own. */
+  partFromHost(reason: CloseReason, message: string): void {
+    const { host, guestId: id } = this;
+    if (!host) return;
+    if (id !== undefined) host.link?.send({ type: 'PlayerRemoved', id, reason, message });
+    host.guests = host.guests.filter((guest) => guest !== this);
+    this.guestId = undefined;
   }
 
   isActive(nowMs: number): boolean {

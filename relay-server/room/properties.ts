@@ -89,7 +89,7 @@ export class RoomProperties implements RoomObserver {
   /** Takes what a player brings to its seat. Gives the hook's refusal, if there is one. */
   introduce(
     member: Member,
-    { properties, roomProperties, public: isPublic = false }: Hello,
+    { properties, roomProperties, public: isPublic = false }: Partial<Hello>,
   ): string | undefined {
     if (!member.seated || member.record.introduced) return undefined;
     member.record.introduced = true;
@@ -112,9 +112,11 @@ export class RoomProperties implements RoomObserver {
     const rate = this.rates.get(member) ?? new TokenBucket(CHANGES_PER_SECOND, BURST, nowMs);
     this.rates.set(member, rate);
     if (!rate.take(1, nowMs)) return refuse('TooMany', 'Changes are coming too fast. Wait a moment.');
-    const objection = this.objectionTo(member, request);
+    const namesSlot = request.owner === 'player' && request.fields.includes(0);
+    const player = member.party.find(({ slot }) => namesSlot && slot === request.payload[0]) ?? member;
+    const objection = this.objectionTo(player, request);
     if (objection) return refuse('NotAllowed', objection);
-    const refusal = this.propose(member, [[request.owner, request]]);
+    const refusal = this.propose(player, [[request.owner, request]]);
     if (refusal !== undefined) refuse('Hook', refusal);
   }
 

@@ -37,7 +37,7 @@ export class ReadyBarrier {
     const firstTick = room.offeredFirstTick;
     if (firstTick !== undefined && readyCount >= minPlayers && (readyCount === players.length || timedOut)) {
       for (const member of players)
-        if (!member.link) room.admission.dismiss(member, LeaveReason.TimedOut, 'Idle', '');
+        if (!member.connected) room.admission.dismiss(member, LeaveReason.TimedOut, 'Idle', '');
       room.start(firstTick, settings.countdownMs);
     } else if (timedOut) {
       room.close('NoMatch', `Fewer than ${minPlayers} players were ready in time.`);

@@ -24,7 +24,7 @@ export class RematchOffer {
     if (nowMs - this.sinceMs >= this.env.settings.rematchMs)
       return room.close('RoomClosed', 'The match has ended.');
     if (!changed) return;
-    const present = room.roster.players.filter((member) => member.link);
+    const present = room.roster.players.filter((member) => member.connected);
     const willing = present.filter((member) => member.wantsRematch);
     const needed = Math.max(present.length, room.plan.minPlayers);
     if (willing.length > 0) {

@@ -32,6 +32,7 @@ export class Roster {
     this.keepsSeats = !!(facts.plan.restored ?? facts.plan.persistent);
     this.slotFreeTicks = { ...facts.slotFreeTicks };
     this.members = facts.members.map((record) => new Member({ ...record }, env.clock.now()));
+    for (const member of this.members) this.findHost(member);
   }
 
   get seats(): RoomFacts['seats'] {
@@ -53,6 +54,12 @@ export class Roster {
     const running = this.members.filter((member) => member.votes && !member.stopped);
     const undisputed = running.filter((member) => !member.diverged);
     return undisputed.some((member) => member.isActive(nowMs)) ? undisputed : running;
+  }
+
+  /** Puts a guest that has come from another relay or match with the player that its record names. */
+  findHost(member: Member): void {
+    const host = this.members.find(({ slot, votes }) => votes && slot === member.record.hostSlot);
+    if (host) member.becomeGuestOf(host);
   }
 
   withToken(token: string | undefined): Member | undefined {

@@ -1,5 +1,5 @@
 import { AbstractInputProvider, BotInputs, ECSConfig, PRNG } from 'retick';
-import { Move, Player, PlayerJoined, schema, Shoot } from './gen/core.js';
+import { Move, Player, PlayerJoined, Profile, schema, Shoot } from './gen/core.js';
 
 /** Knows nothing of bots, or of who shares a page. */
 export class Rules {
@@ -12,6 +12,7 @@ export class Rules {
   update(tick: number): void {
     const { inputs, player } = this;
     for (const { data } of inputs.collectTickRPCs(tick, PlayerJoined)) player.joins[data.slot]++;
+    for (const { data } of inputs.collectTickRPCs(tick, Profile)) player.team[data.slot] = data.team;
     for (const { meta, data } of inputs.collectTickRPCs(tick, Move)) player.x[meta.playerSlot] += data.x;
     for (const { meta, data } of inputs.collectTickRPCs(tick, Shoot)) {
       player.shots[meta.playerSlot]++;

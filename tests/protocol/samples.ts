@@ -49,7 +49,7 @@ export const CLIENT_SAMPLES = listed<ClientMessage>({
   Inputs: {
     inputs: [
       { seq: 1, tick: 7, type: 4, payload: Uint8Array.of(9) },
-      { seq: 2 ** 32 - 1, tick: 9, type: 3, payload: data },
+      { seq: 2 ** 32 - 1, tick: 9, type: 3, payload: data, slot: 2 },
     ],
   },
   HashReport: { syncId: 1, hashes: [{ tick: 60, hash }] },
@@ -60,6 +60,8 @@ export const CLIENT_SAMPLES = listed<ClientMessage>({
   Rematch: {},
   Leave: {},
   ListRooms: { schemaHash: hash },
+  AddPlayer: { id: 1, ticket: 'a.b.c', playerId: id, properties: { fields: [1], payload: data } },
+  RemovePlayer: { id: 1 },
   SetProperties: { owner: 'room', fields: [0], payload: data },
   Say: { text: 'gg ß' },
   SetUp: { firstTick: 312 },
@@ -125,6 +127,8 @@ export const RELAY_SAMPLES = listed<RelayMessage>({
       },
     ],
   },
+  PlayerAdded: { id: 1, slot: 2, playerId: id, joinTick: 40, lastSeq: 3 },
+  PlayerRemoved: { id: 1, reason: 'Kicked', message: 'Out.' },
   Properties: { hostSlot: -1, slots: [0, 2], room: data, players: [data] },
   Said: { text: 'gg ß', from: 'player', slot: 1, playerId: id },
   RequestRefused: { request: 'message', reason: 'Hook', message: 'No.' },

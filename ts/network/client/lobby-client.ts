@@ -1,4 +1,3 @@
-import { RetickError } from '../../../bindings/errors.js';
 import type { Schema } from '../../../schema/model.js';
 import { Emitter } from '../../simulation/emitter.js';
 import type { InputClass } from '../../simulation/inputs/input.js';
@@ -37,10 +36,8 @@ export class LobbyClient {
 
   open(schema: Schema, { properties, roomProperties }: RelayConnectionOptions): void {
     const codecs = (this.codecs = new PropertyCodecs(schema));
-    const patchOf = (owner: PropertyOwner, values: object | undefined): PropertyPatch | undefined => {
-      if (values === undefined || codecs[owner]) return values && codecs[owner]?.patchOf(values);
-      throw new RetickError('NotInSchema', `The schema has no input with \`$properties: ${owner}\`.`);
-    };
+    const patchOf = (owner: PropertyOwner, values: object | undefined): PropertyPatch | undefined =>
+      values === undefined ? undefined : codecs.require(owner).patchOf(values);
     this.greeting = {
       properties: patchOf('player', properties),
       roomProperties: patchOf('room', roomProperties),

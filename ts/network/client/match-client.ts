@@ -10,6 +10,7 @@ import {
   unpack,
   type Welcome,
 } from '../protocol/index.js';
+import { Guests } from './inputs/guests.js';
 import { InputStream } from './inputs/input-stream.js';
 import type { ConnectionError } from './link/connection-error.js';
 import type { RoomSession, SessionReader } from './room-session.js';
@@ -27,6 +28,7 @@ export interface Source {
 /** A client's side of a match, whatever its source: its seat, its inputs, and its life from socket to socket. */
 export class MatchClient implements SessionReader {
   readonly inputs: InputStream;
+  readonly guests: Guests;
   readonly onMessageSeen = new Emitter<RelayMessage>();
   readonly onLinkLost = new Emitter<void>();
   /** Resolves when the source has enough to build a world from, and the room's data is here. */
@@ -50,6 +52,12 @@ export class MatchClient implements SessionReader {
     readonly inputSchemas: InputSchema[] = [],
   ) {
     this.inputs = new InputStream(session.context.clock, inputSchemas);
+    this.guests = new Guests(session.context.clock, this.inputs, (message) => {
+      // A slot must not change hands while inputs for it are still on their way by datagram.
+      const { socket } = session.link;
+      if (socket && this.live) this.inputs.flush(socket);
+      this.send(message);
+    });
     this.joined = new Promise((resolve, reject) => (this.settleJoin = { resolve, reject }));
   }
 
@@ -64,6 +72,7 @@ export class MatchClient implements SessionReader {
 
   onMessage(message: RelayMessage): void {
     if (message.type === 'InputRefused') this.inputs.onRelayRefused(message);
+    if (message.type === 'PlayerAdded' || message.type === 'PlayerRemoved') this.guests.onMessage(message);
     if (message.type === 'MatchEnded') this.finalTick = message.tick;
     this.source?.onMessage(message);
     this.onMessageSeen.emit(message);
@@ -89,6 +98,7 @@ export class MatchClient implements SessionReader {
   onClosed(error: ConnectionError): void {
     this.finalTick = Math.min(this.finalTick, this.source?.heldTick ?? 0);
     this.settleJoin.reject(error);
+    this.guests.onClosed(error);
     this.onInterrupted();
   }
 
@@ -97,6 +107,7 @@ export class MatchClient implements SessionReader {
     this.welcome = welcome;
     this.live = true;
     this.inputs.takeSeat(welcome);
+    this.guests.onSocket(welcome.resumed);
   }
 
   finishJoining(): void {

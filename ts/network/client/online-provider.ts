@@ -14,6 +14,7 @@ export abstract class OnlineProvider extends AbstractInputProvider {
   /** @internal */
   readonly client: MatchClient;
   private lastFrameMs = Infinity;
+  private hasBegun = false;
 
   constructor(readonly connection: RelayConnection) {
     super();
@@ -68,7 +69,11 @@ export abstract class OnlineProvider extends AbstractInputProvider {
 
   private runFrame(elapsedMs: number, maxTicks: number): void {
     const { session } = this.connection;
-    if (this.lastFrameMs === Infinity && session.options.autoReady !== false) session.setReady(true);
+    // Being ready before the page's other players are seated could start the match without them.
+    if (!this.hasBegun && this.client.guests.areSeated) {
+      this.hasBegun = true;
+      if (session.options.autoReady !== false) session.setReady(true);
+    }
     this.lastFrameMs = session.context.clock.now();
     this.play(elapsedMs, maxTicks);
     // With no heartbeat from a game that a system has stopped, the relay lets go of what the player held.

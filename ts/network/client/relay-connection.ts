@@ -147,7 +147,7 @@ export class RelayConnection {
     return this.session.lobbyClient.getProperties(Kind, slot) as Data | undefined;
   }
 
-  /** Asks to change some of this player's properties, or as the host the room's. Not while the match runs. */
+  /** Asks to change some of the properties of this player, or of the one on this page that `values.slot` names, or as the host the room's. Not while the match runs. */
   setProperties<Data extends object>(Kind: InputClass<Data>, values: NoInfer<Init<Data>>): void {
     this.session.lobbyClient.setProperties(Kind, values);
   }

@@ -1,9 +1,17 @@
 import { checkOptionKeys } from '../../../bindings/check-options.js';
+import { RetickError } from '../../../bindings/errors.js';
+import { PropertyCodecs } from '../../simulation/inputs/properties.js';
 import type { Stream } from '../../simulation/emitter.js';
 import type { HashRow } from '../../simulation/hashing/hash-channel.js';
 import { DivergenceSignal } from '../../simulation/hashing/divergence-signal.js';
 import type { ECSRunner } from '../../simulation/runner/runner.js';
-import type { GameBuild, MatchStart } from '../../simulation/runner/input-provider.js';
+import {
+  checkPlayerOptions,
+  type GameBuild,
+  type LocalPlayer,
+  type LocalPlayerOptions,
+  type MatchStart,
+} from '../../simulation/runner/input-provider.js';
 import { CatchUp, type CatchUpOptions } from './log/catch-up.js';
 import { LogPlayer, type PlayerParts } from './log/log-player.js';
 import { StateReporter } from './log/state-reporter.js';
@@ -95,6 +103,21 @@ export class RelayInputProvider extends OnlineProvider {
   /** The room's newest desync report, as a file for `retick explain`, if it has one. */
   fetchDesyncReport(): Promise<Uint8Array | undefined> {
     return this.parts.reporter.witness.fetchReport();
+  }
+
+  /** Asks the relay to seat a further player, who shares this connection and runner. */
+  override addPlayer(options: LocalPlayerOptions = {}): LocalPlayer {
+    if (!this.player)
+      throw new RetickError('BadDependency', 'Players can be added once the runner has been created.');
+    if (this.playerSlot < 0) return super.addPlayer();
+    checkPlayerOptions(options);
+    const { simulation } = this;
+    const { ticket, properties: values } = options;
+    const properties =
+      values === undefined
+        ? undefined
+        : new PropertyCodecs(simulation.codec.schema).require('player').patchOf(values);
+    return this.client.guests.add({ ticket, properties }, simulation.createOutbox());
   }
 
   override async open(build: GameBuild): Promise<MatchStart> {

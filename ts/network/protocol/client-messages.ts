@@ -86,6 +86,8 @@ export interface ProposedInput {
   readonly tick: number;
   readonly type: number;
   readonly payload: Uint8Array;
+  /** That of a player from `AddPlayer`. All of a connection's players share one stream. */
+  readonly slot?: number;
 }
 
 /** Each input comes back in a `Bundle` under the sender's slot and `seq`, or gets an `InputRefused`. */
@@ -145,6 +147,23 @@ export interface Leave {
   readonly type: 'Leave';
 }
 
+/** Asks for the seat of a further player on this connection, and on each new one claims it again. */
+export interface AddPlayer {
+  readonly type: 'AddPlayer';
+  /** The client's own number for the player, which the answer repeats. */
+  readonly id: number;
+  readonly ticket?: string;
+  /** From the last `PlayerAdded`. If that seat is gone, the answer is `RoomNotFound`. */
+  readonly playerId?: string;
+  readonly properties?: Hello['properties'];
+}
+
+/** Gives up a further player's slot, or takes back the request for one. */
+export interface RemovePlayer {
+  readonly type: 'RemovePlayer';
+  readonly id: number;
+}
+
 /** Part of a compressed transfer, in either direction. See transfer.ts. */
 export interface Chunk {
   readonly type: 'Chunk';
@@ -193,6 +212,8 @@ export type ClientMessage =
   | Ready
   | Rematch
   | Leave
+  | AddPlayer
+  | RemovePlayer
   | LobbyRequest
   | Chunk
   | ChunkReceipt

@@ -71,7 +71,13 @@ const build = struct<Build>({
   maxEntities: uint,
   shards: list(uint, MAX_SHARDS),
 });
-const input = struct<ProposedInput>({ seq: uint, tick: uint, type: uint, payload: blob(MAX_PAYLOAD_BYTES) });
+const input = struct<ProposedInput>({
+  seq: uint,
+  tick: uint,
+  type: uint,
+  payload: blob(MAX_PAYLOAD_BYTES),
+  slot: optional(uint),
+});
 
 const bundle: Field<Omit<Bundle, 'type'>> = {
   write(writer, value) {
@@ -148,6 +154,8 @@ const clientTable: Table<ClientMessage> = {
   SetUp: struct({ firstTick: uintUpTo(MAX_TICK) }),
   ...lobbyRequests,
   ListRooms: opening(struct({ schemaHash: hash })),
+  AddPlayer: struct({ id: uint, ticket, playerId: optional(id), properties: optional(propertyPatch) }),
+  RemovePlayer: struct({ id: uint }),
 };
 
 const relayTable: Table<RelayMessage> = {
@@ -207,6 +215,8 @@ const relayTable: Table<RelayMessage> = {
   Matched: struct({ room: name, resumeToken: name }),
   Nudge: struct({}),
   ...lobbyNotices,
+  PlayerAdded: struct({ id: uint, slot: uintUpTo(MAX_SLOTS), playerId: id, joinTick: uint, lastSeq: uint }),
+  PlayerRemoved: struct({ id: uint, reason: oneOf(CLOSE_REASONS), message: prose(1024) }),
 };
 
 class MessageCodec<M extends { type: string }> {

@@ -191,6 +191,18 @@ export interface Nudge {
   readonly type: 'Nudge';
 }
 
+/** Answers `AddPlayer`. `lastSeq` is the last input that the log has of this player. */
+export interface PlayerAdded extends Pick<Welcome, 'slot' | 'playerId' | 'joinTick' | 'lastSeq'> {
+  readonly type: 'PlayerAdded';
+  readonly id: number;
+}
+
+/** Refuses an `AddPlayer`, or ends that player's stay. The connection goes on. */
+export interface PlayerRemoved extends Omit<Closing, 'type'> {
+  readonly type: 'PlayerRemoved';
+  readonly id: number;
+}
+
 export type RelayMessage =
   | Closing
   | Welcome
@@ -211,6 +223,8 @@ export type RelayMessage =
   | Queued
   | Matched
   | Nudge
+  | PlayerAdded
+  | PlayerRemoved
   | LobbyNotice
   | Chunk
   | ChunkReceipt

@@ -24,6 +24,12 @@ export class LocalProperties {
     this.change(codec, slot, patch);
   }
 
+  /** Takes what a further player brings to its seat. */
+  introduce(slot: number, values: object): void {
+    const codec = this.codecs.require('player');
+    this.change(codec, slot, codec.patchOf(values));
+  }
+
   onStart(): void {
     if (this.codecs.room) this.change(this.codecs.room, SERVER_SLOT);
   }

@@ -75,6 +75,12 @@ export class PropertyCodecs {
       if (input.properties) this[input.properties] = new PropertyCodec(input, type);
   }
 
+  require(owner: PropertyOwner): PropertyCodec {
+    const codec = this[owner];
+    if (codec) return codec;
+    throw new RetickError('NotInSchema', `The schema has no input with \`$properties: ${owner}\`.`);
+  }
+
   of(Kind: InputClass | string): PropertyCodec {
     const name = typeof Kind === 'string' ? Kind : Kind?.schemaName;
     const codec = [this.player, this.room].find((candidate) => candidate && candidate.name === name);

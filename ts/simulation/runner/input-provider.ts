@@ -1,3 +1,4 @@
+import { checkOptionKeys } from '../../../bindings/check-options.js';
 import { RetickError } from '../../../bindings/errors.js';
 import type { Schema } from '../../../schema/model.js';
 import type { ConfigOptions, ECSConfig } from '../config.js';
@@ -5,7 +6,7 @@ import type { DataHash } from '../data/game-data.js';
 import { HashChannel } from '../hashing/hash-channel.js';
 import type { ECSRunner } from './runner.js';
 import type { Simulation } from '../rollback/simulation.js';
-import type { InputClass, RPC } from '../inputs/input.js';
+import type { AddRPC, InputClass, RPC } from '../inputs/input.js';
 import type { RPCReader } from '../inputs/rpc-reader.js';
 
 /** What a provider is told before the world is built. */
@@ -32,6 +33,33 @@ export interface MatchStart {
   readonly roomData?: Uint8Array;
 }
 
+export interface LocalPlayerOptions {
+  /** The player's own join ticket, or a function that fetches one. It means nothing offline. */
+  readonly ticket?: string | (() => string | Promise<string>);
+  /** Values for the schema's player properties. */
+  readonly properties?: object;
+}
+
+/** A further player on this machine. */
+export interface LocalPlayer {
+  /** Online it is -1 while the player has no seat, and can change after an outage longer than the grace period. */
+  readonly slot: number;
+  /** Gives the first slot, or rejects with `error`. */
+  readonly seated: Promise<number>;
+  /** Online, why the player was refused or is no longer in the room: a `ConnectionError`. */
+  readonly error: (Error & { readonly reason: string }) | undefined;
+  /** From `drainInputs`, the input goes with that tick's. From anywhere else, with the next's. */
+  readonly addRPC: AddRPC;
+  /** Gives up the slot. Inputs that are waiting, or sent later, are dropped. */
+  leave(): void;
+}
+
+export function checkPlayerOptions(options: LocalPlayerOptions): void {
+  checkOptionKeys('addPlayer', options, { ticket: true, properties: true });
+  if (!['undefined', 'string', 'function'].includes(typeof options.ticket))
+    throw new RetickError('BadValue', "A player's ticket must be a string, or a function that gives one.");
+}
+
 /** Where a runner's inputs come from, and what decides when its ticks run. Systems ask for this class. */
 export abstract class AbstractInputProvider {
   /** The local player's slot, or -1 if there is none. It differs between clients, so systems must not read it. */
@@ -54,6 +82,14 @@ export abstract class AbstractInputProvider {
   collectTickRPCs<Data extends object>(tick: number, Kind: InputClass<Data>): RPC<Data>[] {
     if (!this.reader) throw new RetickError('BadDependency', 'This input provider belongs to no runner yet.');
     return this.reader.collect(tick, Kind);
+  }
+
+  /** Seats a further player on this machine, once the runner has been created. */
+  addPlayer(_options?: LocalPlayerOptions): LocalPlayer {
+    throw new RetickError(
+      'BadValue',
+      'Only a local game or an online player that simulates can add players.',
+    );
   }
 
   /** Runs before the world exists. */

@@ -1,9 +1,14 @@
 import { RetickError } from '../../../bindings/errors.js';
 import { Control, SERVER_SLOT } from '../inputs/log-entry.js';
 import type { Init } from '../world/fields.js';
-import { AbstractInputProvider } from './input-provider.js';
+import {
+  AbstractInputProvider,
+  checkPlayerOptions,
+  type LocalPlayer,
+  type LocalPlayerOptions,
+} from './input-provider.js';
 import type { InputOutbox } from '../inputs/input-outbox.js';
-import type { AddRPC, InputClass, InputSink } from '../inputs/input.js';
+import type { InputClass, InputSink } from '../inputs/input.js';
 import { LocalProperties } from '../inputs/local-properties.js';
 import { refuseProperties } from '../inputs/properties.js';
 import type { Simulation } from '../rollback/simulation.js';
@@ -11,15 +16,6 @@ import type { ECSRunner } from './runner.js';
 import { TickClock } from './tick-clock.js';
 
 const NO_PAYLOAD = new Uint8Array(0);
-
-/** A further player on this machine. */
-export interface LocalPlayer {
-  readonly slot: number;
-  /** From `drainInputs`, the input counts on that tick. From anywhere else, on the next. */
-  readonly addRPC: AddRPC;
-  /** Leaves on the next tick. Inputs that are waiting, or sent later, are dropped. */
-  leave(): void;
-}
 
 interface Guest {
   readonly outbox: InputOutbox;
@@ -52,17 +48,21 @@ export class LocalInputProvider extends AbstractInputProvider {
   }
 
   /** Seats another player in the lowest free slot from the next tick: for a shared screen, or a test. */
-  addPlayer(): LocalPlayer {
+  override addPlayer(options: LocalPlayerOptions = {}): LocalPlayer {
     this.requireRunner('Players can be added');
+    checkPlayerOptions(options);
     const { maxPlayers } = this.simulation.config;
     let slot = 0;
     while (slot === this.playerSlot || this.guests.has(slot)) slot++;
     if (slot >= maxPlayers)
       throw new RetickError('BadValue', `All ${maxPlayers} slots are taken. Raise config.maxPlayers.`);
     const guest = { outbox: this.simulation.createOutbox(), sink: this.sinkFor(slot), isLeaving: false };
+    if (options.properties !== undefined) this.properties.introduce(slot, options.properties);
     this.guests.set(slot, guest);
     return {
       slot,
+      seated: Promise.resolve(slot),
+      error: undefined,
       addRPC: (Kind, data) => void (guest.isLeaving || guest.outbox.addRPC(Kind, data)),
       leave: () => void (guest.isLeaving = true),
     };

@@ -119,16 +119,21 @@ function sumActivity(pages: readonly VirtualPage[]): Activity {
 function checkOptions(options: MatchOptions): void {
   checkOptionKeys('simulateMatch', options, MATCH_KEYS);
   const { seed = 1, spectators = 0, seconds = 30, secondsBetweenFaults = 6, faults = [] } = options;
-  const { replicas = 0, divergences = 0 } = options;
+  const { replicas = 0, divergences = 0, playersPerPage = 1 } = options;
   const { players, maxPlayers } = seatsOf(options);
   const whole = (value: number, min: number, max: number): boolean =>
     Number.isInteger(value) && value >= min && value <= max;
   const unknown = faults.find((fault) => !FAULTS.includes(fault));
   const rules: [boolean, string][] = [
     [whole(seed, 0, 2 ** 32 - 1), 'seed must be a whole number from 0 to 4294967295'],
+    [whole(playersPerPage, 1, maxPlayers), `playersPerPage must be from 1 to maxPlayers (${maxPlayers})`],
     [
       options.script !== undefined || whole(players, 1, maxPlayers),
       `players must be from 1 to maxPlayers (${maxPlayers})`,
+    ],
+    [
+      options.script !== undefined || (players - replicas) * playersPerPage + replicas <= maxPlayers,
+      `players and playersPerPage need more slots than maxPlayers (${maxPlayers})`,
     ],
     [whole(spectators, 0, 255), 'spectators must be from 0 to 255'],
     [whole(replicas, 0, players), `replicas must be from 0 to players (${players})`],

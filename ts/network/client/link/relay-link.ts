@@ -35,7 +35,7 @@ export interface LinkOwner extends RelayReader {
 const MAX_PROMPT_REDIRECTS = 3;
 const MAX_STRAY_OPENINGS = 8;
 const STRAY_OPENING_MS = 60_000;
-const TICKET_TIMEOUT_MS = 30_000;
+export const TICKET_TIMEOUT_MS = 30_000;
 /** A seat that is still held needs no fresh ticket, so a reconnect soon makes do with the last one. */
 const TICKET_RENEWAL_MS = 2000;
 

@@ -115,8 +115,8 @@ export class LogSource implements Source {
     log.append(stretch);
     for (const entry of stretch.entries) {
       // Earlier entries in the slot are a previous player's.
-      if (entry.slot !== welcome?.slot || entry.tick < welcome.joinTick) continue;
-      if (entry.type === Control.Release) inputs.onReleased(entry.tick);
+      if (entry.slot !== welcome?.slot || entry.tick < welcome.joinTick) inputs.onOthersEntry(entry);
+      else if (entry.type === Control.Release) inputs.onReleased(entry.tick);
       else inputs.onLanded(entry);
     }
     this.forgetSealed();

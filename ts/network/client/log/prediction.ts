@@ -4,6 +4,8 @@ import { type Place, placeInput } from '../../log/placement.js';
 import type { LogEntry, Welcome } from '../../protocol/index.js';
 import type { OwnInput } from '../inputs/input-stream.js';
 
+const NOWHERE: Place = { tick: 0, room: 0 };
+
 /**
  * Gives a simulation its inputs: the log's, one tick at a time however long the backlog, and the local player's own as
  * guesses until they land. It remembers what it gave for ticks that are not sealed, so that it can take that back.
@@ -11,6 +13,9 @@ import type { OwnInput } from '../inputs/input-stream.js';
 export class Prediction {
   private readonly fed = new Map<number, LogEntry[]>();
   private readonly guesses = new Map<OwnInput, LogEntry>();
+
+  /** Where each slot's last input went, during `guess`. */
+  private readonly places: (Place | undefined)[] = [];
 
   constructor(private readonly simulation: Simulation) {}
 
@@ -48,15 +53,21 @@ export class Prediction {
    */
   guess(
     inputs: readonly OwnInput[],
-    { slot, inputsPerTick }: Welcome,
+    { slot: ownSlot, inputsPerTick }: Welcome,
     sealedTick: number,
     lastTick: number,
   ): void {
-    let place: Place = { tick: 0, room: 0 };
+    const places = this.places.fill(undefined);
     for (const input of inputs) {
-      const { tick: wantedTick, type, seq, payload, fate } = input;
+      const { tick: wantedTick, type, seq, payload, fate, slot = ownSlot } = input;
+      let place = places[slot] ?? NOWHERE;
       const last = fate === 'landed' ? { tick: place.tick, room: Math.max(place.room, 1) } : place;
-      place = placeInput(last, wantedTick, fate === 'landed' ? 0 : sealedTick + 1, inputsPerTick);
+      place = places[slot] = placeInput(
+        last,
+        wantedTick,
+        fate === 'landed' ? 0 : sealedTick + 1,
+        inputsPerTick,
+      );
       const before = this.guesses.get(input);
       if (fate === 'landed' || before?.tick === place.tick) continue;
       if (before) this.remove(before);

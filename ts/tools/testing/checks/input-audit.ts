@@ -15,7 +15,7 @@ export class Stint {
 
   constructor(
     readonly clientName: string,
-    readonly welcome: Welcome,
+    readonly welcome: Pick<Welcome, 'slot' | 'playerId' | 'joinTick' | 'lastSeq'>,
   ) {}
 
   tap(type: number, payloadHex: string): void {

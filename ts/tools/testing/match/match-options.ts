@@ -37,6 +37,8 @@ export interface ClientOptions extends RelayInputProviderOptions, LinkOptions {
   readonly clockDrift?: Range;
   /** Frames a second. Default: 60, or with `slowFrames` also 30 and 144. */
   readonly frameRate?: Range;
+  /** How many play on the page, through `addPlayer`. Default 1, which is all that a spectator or a replica has. */
+  readonly playersPerPage?: number;
   /** Default: random values for every input that the schema lets a player send. */
   readonly inputs?: PlayerScript;
   /** As a `RelayConnection` takes them. Default: random values. */
@@ -58,7 +60,7 @@ export interface MatchOptions extends ClientOptions {
   readonly game: RefereedGame;
   /** A whole number from 0 to 2^32 - 1, which decides everything. Default 1. */
   readonly seed?: number;
-  /** Default 4, or as many as fit. */
+  /** Pages that play. Default 4, or as many as fit. */
   readonly players?: number;
   readonly spectators?: number;
   /** How many of the players are replicas. */
@@ -90,6 +92,7 @@ const CLIENT_KEYS: KeysOf<ClientOptions> = {
   tickMs: true,
   clockDrift: true,
   frameRate: true,
+  playersPerPage: true,
   inputs: true,
   properties: true,
   roomProperties: true,
@@ -122,7 +125,10 @@ export const MATCH_KEYS: KeysOf<MatchOptions> = {
   throwOnFailure: true,
 };
 
-export function seatsOf({ players, room, game }: MatchOptions): { players: number; maxPlayers: number } {
+export function seatsOf({ players, room, game, playersPerPage = 1 }: MatchOptions): {
+  players: number;
+  maxPlayers: number;
+} {
   const maxPlayers = room?.maxPlayers ?? game.config?.maxPlayers ?? 8;
-  return { players: players ?? Math.min(4, maxPlayers), maxPlayers };
+  return { players: players ?? Math.min(4, Math.floor(maxPlayers / playersPerPage)), maxPlayers };
 }

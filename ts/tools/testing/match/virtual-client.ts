@@ -7,7 +7,7 @@ import type {
   ResumeStore,
   Seat,
 } from '../../../network/client/index.js';
-import type { ECSRunner } from '../../../index.js';
+import type { ECSRunner, LocalPlayer } from '../../../index.js';
 import type { Clock } from '../../../network/protocol/index.js';
 import type { LinkQuality } from '../network/direction.js';
 import { PageClock } from '../network/page-clock.js';
@@ -64,6 +64,7 @@ export class VirtualClient {
     const { clock, accept, random, index } = parts;
     const { roundTripMs = [20, 200], jitterMs = [0, 30], clockDrift = 0, frameRate = 60 } = options;
     const { datagrams = true, tickMs = 0 } = options;
+    checkRange('playersPerPage', options.playersPerPage ?? 1, 1, 255);
     checkRange('tickMs', tickMs, 0, 1000);
     checkRange('clockDrift', clockDrift, -0.1, 0.1);
     checkRange('frameRate', frameRate, 1, 1000);
@@ -101,6 +102,11 @@ export class VirtualClient {
     if (!this.page.runner)
       throw this.connection.error ?? new Error(`Client ${this.index} has not joined yet.`);
     return this.page.runner;
+  }
+
+  /** The current page's players after the first, from `playersPerPage`. */
+  get addedPlayers(): readonly LocalPlayer[] {
+    return this.page.guests.map(({ player }) => player);
   }
 
   /** @internal */

@@ -14,11 +14,11 @@ import {
   type GameModule,
   Input,
   type InputClass,
-  type Simulation,
   type SystemFailure,
 } from '../../../index.js';
-import { toHex, type Welcome } from '../../../network/protocol/index.js';
-import { Stint } from '../checks/input-audit.js';
+import type { Welcome } from '../../../network/protocol/index.js';
+import type { Stint } from '../checks/input-audit.js';
+import { InputTap } from '../checks/input-tap.js';
 import { replicaBuildOf } from '../checks/replica-audit.js';
 import { SignalAudit } from '../checks/signal-audit.js';
 import { TickRecord } from '../checks/tick-record.js';
@@ -28,6 +28,7 @@ import type { VirtualLink } from '../network/virtual-link.js';
 import type { JoinOptions } from './match-options.js';
 import { rollInputs, rollValues } from './random-inputs.js';
 import type { Slip } from './slip.js';
+import { VirtualGuest } from './virtual-guest.js';
 
 /** What a page shares with the others of its match. */
 export interface Stage {
@@ -64,7 +65,8 @@ export class VirtualPage {
   readonly replica?: ReplicaInputProvider;
   runner?: ECSRunner;
   signals?: SignalAudit;
-  stint?: Stint;
+  readonly tap: InputTap;
+  readonly guests: VirtualGuest[] = [];
   record?: TickRecord;
   readonly slips: Slip[] = [];
   readonly failures: SystemFailure[] = [];
@@ -82,7 +84,6 @@ export class VirtualPage {
 
   private readonly game: GameModule;
   private readonly inputClasses: Map<string, InputClass<object>>;
-  private readonly held = new Map<number, string>();
   private lastFrameMs = 0;
 
   constructor(readonly parts: PageParts) {
@@ -90,6 +91,7 @@ export class VirtualPage {
     const { spectator, replica, inputDelay, catchUp, desyncEvidence } = options;
     const game = options.game ?? stage.game;
     this.game = replica ? replicaBuildOf(game) : game;
+    this.tap = new InputTap(parts.name, this.game.schema, stage);
     this.inputClasses = new Map(this.game.schema.inputs.map(({ name }) => [name, inputClassNamed(name)]));
     const roll = (owner: string): object | undefined => {
       const input = game.schema.inputs.find(({ properties }) => properties === owner);
@@ -112,9 +114,10 @@ export class VirtualPage {
       this.replica = new ReplicaInputProvider(this.connection, { codecs: stage.game.referee?.codecs });
     else this.lockstep = new RelayInputProvider(this.connection, { inputDelay, catchUp, desyncEvidence });
     this.provider = this.lockstep ?? (this.replica as ReplicaInputProvider);
-    this.provider.onInputRefused.subscribe(({ type, reason }) => {
+    this.provider.onInputRefused.subscribe(({ type, reason, slot }) => {
       if (reason !== 'TooMany') return void this.refusals.push(reason);
-      this.stint?.refuse(type);
+      const tap = slot === undefined ? this.tap : this.guests.find(({ player }) => player.slot === slot)?.tap;
+      tap?.stint?.refuse(type);
       this.totals.excessInputs++;
     });
     this.lockstep?.parts.reporter.witness.onGathering.subscribe((work) => stage.waitFor(work));
@@ -133,6 +136,7 @@ export class VirtualPage {
     const { runner, totals } = this;
     if (!runner) return;
     const nowMs = this.parts.clock.now();
+    for (const guest of this.guests) guest.retry();
     runner.update(nowMs - this.lastFrameMs);
     this.lastFrameMs = nowMs;
     const { rollbacks, resimulatedTicks } = runner.Simulation.stats;
@@ -171,7 +175,7 @@ export class VirtualPage {
     const created = ECSRunner.create({
       ...this.game,
       inputProvider: this.provider,
-      drainInputs: (tick, addRPC) => stage.calm || this.play(tick, addRPC),
+      drainInputs: (tick, addRPC) => stage.calm || this.playAll(tick, addRPC),
       onError: (failure) => this.failures.push(failure),
     }).then(
       (runner) => this.start(runner),
@@ -192,7 +196,10 @@ export class VirtualPage {
     runner
       .get(DivergenceSignal)
       .Verified.subscribe(({ tick, data }) => this.alarms.push({ tick, slot: data.slot }));
-    this.tapInputs(simulation);
+    simulation.drainInputs = this.tap.around(simulation.drainInputs.bind(simulation), () => this.welcome);
+    const { playersPerPage = 1, spectator } = this.parts.options;
+    while (this.lockstep && !spectator && this.guests.length + 1 < playersPerPage)
+      this.addGuest(this.lockstep);
     this.parts.options.onRunner?.(runner);
     this.lastFrameMs = this.parts.clock.now();
     runner.start();
@@ -203,11 +210,16 @@ export class VirtualPage {
     if (machine.tickMs > 0) link.occupyUntil(clock.spend(machine.tickMs));
   }
 
-  private play(tick: number, addRPC: AddRPC): void {
+  private playAll(tick: number, addRPC: AddRPC): void {
+    this.play(tick, addRPC, this.provider.playerSlot);
+    for (const { player } of this.guests) if (player.slot >= 0) this.play(tick, player.addRPC, player.slot);
+  }
+
+  private play(tick: number, addRPC: AddRPC, slot: number): void {
     const { options, random, index } = this.parts;
     const runner = this.runner as ECSRunner;
     if (options.inputs) {
-      options.inputs(tick, addRPC, { index, slot: this.provider.playerSlot, runner, random: random.float });
+      options.inputs(tick, addRPC, { index, slot, runner, random: random.float });
     } else {
       rollInputs(this.game.schema, runner.config.fps, random, ({ name }, data) =>
         addRPC(this.inputClasses.get(name) as InputClass, data),
@@ -215,29 +227,10 @@ export class VirtualPage {
     }
   }
 
-  /** Stands between the game and the provider, to note every input before any netcode has touched it. */
-  private tapInputs(simulation: Simulation): void {
-    const drain = simulation.drainInputs.bind(simulation);
-    simulation.drainInputs = (tick, sink) => {
-      const stint = this.currentStint();
-      drain(tick, (type, payload) => {
-        if (this.parts.stage.calm) return;
-        if (this.game.schema.inputs[type].held) this.held.set(type, toHex(payload));
-        else stint.tap(type, toHex(payload));
-        sink(type, payload);
-      });
-      // What a player holds carries over to a new seat, so it is noted on every tick.
-      for (const [type, payloadHex] of this.held) stint.hold(type, payloadHex);
-    };
-  }
-
-  private currentStint(): Stint {
-    const { welcome } = this;
-    if (this.stint?.welcome.playerId !== welcome.playerId) {
-      this.stint = new Stint(this.parts.name, welcome);
-      this.parts.stage.stints.push(this.stint);
-    }
-    return this.stint;
+  private addGuest(provider: RelayInputProvider): void {
+    const { name, stage, clock } = this.parts;
+    const tap = new InputTap(`${name}, player ${this.guests.length + 2}`, this.game.schema, stage);
+    this.guests.push(new VirtualGuest(provider, clock, tap));
   }
 }
 

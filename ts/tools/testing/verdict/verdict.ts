@@ -75,7 +75,10 @@ async function settle(match: VirtualMatch): Promise<string[]> {
       match.clients.every(
         (client) =>
           isDone(client) ||
-          (isPlaying(client, match) && !client.link.isRecovering && !client.page.awaitsRepair),
+          (isPlaying(client, match) &&
+            !client.link.isRecovering &&
+            !client.page.awaitsRepair &&
+            !client.page.guests.some(({ isWaiting }) => isWaiting)),
       );
     steadyMs = steady ? steadyMs + STEP_MS : 0;
   }
@@ -83,7 +86,15 @@ async function settle(match: VirtualMatch): Promise<string[]> {
   for (const client of match.clients) {
     const { page, connection } = client;
     if (isPlaying(client, match)) {
-      if (page.stint) page.stint.complete = connection.state === 'connected';
+      const seated = page.guests.filter(({ player }) => player.slot >= 0);
+      for (const { tap } of [page, ...seated])
+        if (tap.stint) tap.stint.complete = connection.state === 'connected';
+      for (const { player } of page.guests) {
+        if (player.slot >= 0 || ORDERLY_ENDS.includes(player.error?.reason ?? '')) continue;
+        stuck.push(
+          `${page.parts.name} has a player with no seat: ${player.error?.message ?? 'no answer came'}`,
+        );
+      }
       if (page.awaitsRepair) stuck.push(`${page.parts.name} diverged on purpose, and was never repaired`);
     } else if (
       !client.gone &&
