@@ -26,3 +26,25 @@ test('a player who saw the end does not revive a match whose relay died before i
   await lab.run(60_000);
   assert.deepEqual([connection.error?.reason, ends], ['RoomNotFound', 1]);
 });
+
+test('after a failover, a rematch is found on the relay that the room moved to', async () => {
+  const lab = new Lab();
+  const directory = new MemoryDirectory(lab.clock);
+  const hooks: RoomHooks = { onTick: (ctx, tick) => tick >= 300 && ctx.endMatch() };
+  const urls = ['ws://a.invalid/', 'ws://b.invalid/'];
+  const [owner] = urls.map((url) => lab.addRelay(url, { hooks, cluster: { directory, url } }));
+  await lab.run(3000);
+  const client = await lab.connect({ serverUrl: urls[0], room: 'den' });
+  await lab.run(1000);
+  owner.die();
+  client.link.drop(0, false);
+  await lab.run(12_000);
+  assert.equal(client.connection.state, 'ended');
+
+  const asked = client.connection.rematch();
+  await lab.run(500);
+  lab.dispose(client);
+  const { connection } = await lab.connect(await asked);
+  await lab.run(4000);
+  assert.equal(connection.state, 'connected');
+});

@@ -173,7 +173,7 @@ export class RelayConnection {
       }
       this.session.onRematch.subscribe((seat) => {
         const next = new RelayConnection({ ...this.session.options, conditions: this.conditions });
-        next.session.seat = seat;
+        next.session.follow(this.session, seat);
         resolve(next);
       });
       this.onChange.subscribe(() => {

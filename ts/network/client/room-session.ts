@@ -143,6 +143,12 @@ export class RoomSession {
     this.link.send({ type: 'Rematch' });
   }
 
+  /** Makes this the session of the rematch that an earlier one has agreed to. */
+  follow(earlier: RoomSession, seat: Seat): void {
+    this.seat = seat;
+    this.addresses.inherit(earlier.addresses);
+  }
+
   close(error = new ConnectionError('Left', 'The connection was closed.')): void {
     if (this.state === 'closed') return;
     this.link.close();

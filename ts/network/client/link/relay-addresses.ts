@@ -41,6 +41,12 @@ export class RelayAddresses {
     this.known = [...new Set([...this.configured, ...relayUrls.flatMap((url) => toSocketUrl(url) ?? [])])];
   }
 
+  /** For a rematch, which opens on the relay that the last match ended on. */
+  inherit({ known, current }: RelayAddresses): void {
+    this.known = known;
+    this.settleOn(current);
+  }
+
   settleOn(url = this.current): void {
     this.home = this.current = url;
   }
