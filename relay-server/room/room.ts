@@ -166,7 +166,7 @@ export class Room implements RoomParts, RoomView {
   }
 
   save(): Uint8Array {
-    return writeSave(this, this.env.limits.saveBytes);
+    return writeSave(this, this.env.limits);
   }
 
   open(): void {

@@ -1,5 +1,6 @@
 /** A save is a short replay: the newest state that the room can trust, the sealed log since, and the room's notes. */
 import { deserialize, serialize } from 'node:v8';
+import { weightOf } from '../../ts/network/log/archive.js';
 import { badFile } from '../../ts/network/replay/file-errors.js';
 import {
   decodeJson,
@@ -17,6 +18,7 @@ import { uint32At, uint32Bytes } from '../../ts/network/replay/record-file.js';
 import type { Replay } from '../../ts/network/replay/replay.js';
 import { ReplayWriter } from '../../ts/network/replay/replay-writer.js';
 import { StoredState } from '../../ts/network/replay/stored-state.js';
+import type { Limits } from '../settings.js';
 import { messageOf } from '../support/logger.js';
 import type { RoomView } from './observer.js';
 import type { RoomParts } from './parts.js';
@@ -46,16 +48,20 @@ const isNotes = objectWith({
   seats: listOf(objectWith({ slot: integerIn(0, SERVER_SLOT - 1), playerId: isId, properties: isPayload })),
 });
 
-export function writeSave(room: SavedRoom, maxBytes: number): Uint8Array {
+/** Throws for one that these limits would not let load, since it would replace one that does. */
+export function writeSave(room: SavedRoom, limits: Limits): Uint8Array {
   const { plan, log, roster } = room;
   if (room.phase === 'lobby' && !plan.restored) throw new Error('A match cannot be saved before it begins.');
   const state = room.agreement.trustedCheckpoint;
   const firstTick = state?.tick ?? room.firstTick;
+  const entries = room.sealedAfter(firstTick);
+  checkLimit(limits, 'unpackedCheckpointBytes', 'state', state?.unpackedBytes ?? 0);
+  checkLimit(limits, 'logBytes', 'log', weightOf(entries));
   const parts: Uint8Array[] = [];
   const writer = new ReplayWriter({ ...room.header, firstTick }, (bytes) => parts.push(bytes));
   if (state)
     writer.resume(state.tick, StoredState.fromDeflated(state.tick, state.unpackedBytes, state.packed));
-  for (const entry of room.sealedAfter(firstTick)) writer.input(entry);
+  for (const entry of entries) writer.input(entry);
   writer.seal(log.sealedTick);
 
   const { code, matchId } = plan;
@@ -69,12 +75,17 @@ export function writeSave(room: SavedRoom, maxBytes: number): Uint8Array {
   writer.notes(uint32Bytes(json.length), json, serialize(sift(room.context.data).portable));
   writer.end();
   const file = Buffer.concat(parts);
-  checkSaveSize(file.length, maxBytes);
+  checkSaveSize(file.length, limits.saveBytes);
   return file;
 }
 
 export function checkSaveSize(bytes: number, maxBytes: number): void {
   if (bytes > maxBytes) throw badFile(`The save takes ${bytes} bytes, and limits.saveBytes is ${maxBytes}.`);
+}
+
+export function checkLimit(limits: Limits, limit: keyof Limits, part: string, bytes: number): void {
+  if (bytes <= limits[limit]) return;
+  throw badFile(`The saved ${part} takes ${bytes} bytes, and limits.${limit} is ${limits[limit]}.`);
 }
 
 /** Undefined for a replay that is no save. */

@@ -19,7 +19,7 @@ import {
   type RoomFacts,
   type RoomRecord,
 } from '../room/room-record.js';
-import { checkSaveSize, readNotes, type RoomNotes } from '../room/save-file.js';
+import { checkLimit, checkSaveSize, readNotes, type RoomNotes } from '../room/save-file.js';
 import type { Limits } from '../settings.js';
 import { packQuickly, unpackQuickly } from '../support/pack.js';
 import { sha256Hex } from '../support/sha256.js';
@@ -112,9 +112,4 @@ function checkpointOf({ state, firstTick }: SavedMatch, limits: Limits): Transfe
   if (!state) return undefined;
   checkLimit(limits, 'unpackedCheckpointBytes', 'state', state.length);
   return packQuickly('state', firstTick, state);
-}
-
-function checkLimit(limits: Limits, limit: keyof Limits, part: string, bytes: number): void {
-  if (bytes <= limits[limit]) return;
-  throw badFile(`The saved ${part} takes ${bytes} bytes, and limits.${limit} is ${limits[limit]}.`);
 }

@@ -69,7 +69,7 @@ export class SaveKeeper implements RoomObserver {
     this.changed = false;
     this.savedAtMs = this.env.clock.now();
     try {
-      this.unwritten = writeSave(this.room, this.env.limits.saveBytes);
+      this.unwritten = writeSave(this.room, this.env.limits);
     } catch (error) {
       this.report('room not saved', messageOf(error));
     }

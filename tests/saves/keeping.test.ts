@@ -1,0 +1,47 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import type { RelayCoreOptions } from '../../relay-server/core/relay-core.js';
+import { parseSave } from '../../relay-server/saves/restore-room.js';
+import { saveKeyOf, type SaveLease, type SaveStore } from '../../relay-server/saves/save-store.js';
+import { resolveLimits } from '../../relay-server/settings.js';
+import { weightOf } from '../../ts/network/log/archive.js';
+import { Tap } from '../client/game/game.js';
+import { Lab } from '../client/lab.js';
+
+const [serverUrl, otherUrl] = ['ws://a.invalid/', 'ws://b.invalid/'];
+
+/** Its leases never run out. */
+class Shelf implements SaveStore {
+  readonly saves = new Map<string, Uint8Array>();
+  readonly leased = new Set<string>();
+
+  has = (key: string): Promise<boolean> => Promise.resolve(this.saves.has(key));
+  sizes = (): Promise<number[]> => Promise.resolve([...this.saves.values()].map(({ length }) => length));
+  close(): void {}
+
+  lease(key: string): Promise<SaveLease | undefined> {
+    if (this.leased.has(key)) return Promise.resolve(undefined);
+    this.leased.add(key);
+    return Promise.resolve({
+      read: () => Promise.resolve(this.saves.get(key)),
+      renew: () => Promise.resolve(true),
+      write: (bytes) => Promise.resolve(!!this.saves.set(key, bytes)),
+      release: () => Promise.resolve(void this.leased.delete(key)),
+    });
+  }
+}
+
+function persistent(saves: Shelf, options: Partial<RelayCoreOptions> = {}): Partial<RelayCoreOptions> {
+  return { saves, ...options, room: { persistent: true, saveIntervalMs: 1000, ...options.room } };
+}
+
+test('a room that closes for the length of its log keeps a save that loads', async () => {
+  const [lab, shelf, limits] = [new Lab(), new Shelf(), { logBytes: 8000, checkpointBytes: 1 }];
+  lab.addRelay(serverUrl, persistent(shelf, { limits }));
+  const { connection } = await lab.connect({ serverUrl, room: 'den' }, (_tick, addRPC) => addRPC(Tap, {}));
+  await lab.run(4000);
+  assert.match(String(connection.error), /log grew past/);
+  const save = parseSave(shelf.saves.get(saveKeyOf('den')) as Uint8Array, resolveLimits(limits));
+  assert.ok('replay' in save && save.replay.inputCount > 10);
+  assert.ok(weightOf(save.replay.inputsAfter(0)) <= limits.logBytes);
+});
