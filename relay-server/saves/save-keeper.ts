@@ -7,9 +7,11 @@ import { parseSave } from './restore-room.js';
 import { SAVE_LEASE_MS, saveKeyOf, type SaveLease, type SaveStore } from './save-store.js';
 
 const BEAT_MS = SAVE_LEASE_MS / 4;
-/** How often a closed room tries to store its last save, and how often if the relay is stopping. */
+/** How often a closed room tries to store its last save, and how often if it has moved or the relay is stopping. */
 const LAST_TRIES = 600;
 const HURRIED_TRIES = 5;
+/** How often a room that has moved here asks for its lease. By then the relay that it came from has let go. */
+const LEASE_TRIES = 12;
 
 /** Holds a persistent room's lease, and stores the room at intervals and when it closes. */
 export class SaveKeeper implements RoomObserver {
@@ -26,6 +28,7 @@ export class SaveKeeper implements RoomObserver {
   private changed = false;
   private lost = false;
   private failing = false;
+  private leaseTries = 0;
 
   /** A room that has come from another relay has no lease yet. */
   constructor(
@@ -53,7 +56,7 @@ export class SaveKeeper implements RoomObserver {
   onClosed(moved: boolean): void {
     this.timer?.cancel();
     if (this.played && (this.lease ?? !moved)) this.capture();
-    this.finishing = this.finish();
+    this.finishing = this.finish(moved);
   }
 
   private beatLater(): void {
@@ -95,7 +98,10 @@ export class SaveKeeper implements RoomObserver {
     const { limits } = this.env;
     const { matchId, persistent } = this.room.plan;
     const lease = await this.store.lease(this.key);
-    if (!lease) return undefined;
+    if (!lease) {
+      if (++this.leaseTries === LEASE_TRIES) this.giveWay();
+      return undefined;
+    }
     try {
       const bytes = await lease.read(limits.saveBytes);
       if (typeof bytes === 'number') checkSaveSize(bytes, limits.saveBytes);
@@ -114,10 +120,10 @@ export class SaveKeeper implements RoomObserver {
     this.room.close('RoomClosed', 'The room has been opened on another relay. Join it again.');
   }
 
-  private async finish(): Promise<void> {
+  private async finish(moved: boolean): Promise<void> {
     await this.working;
     for (let tries = 0; this.unwritten && !this.lost; tries++) {
-      if (tries >= (this.isStopping() ? HURRIED_TRIES : LAST_TRIES)) {
+      if (tries >= (moved || this.isStopping() ? HURRIED_TRIES : LAST_TRIES)) {
         this.report('room not saved', 'The store did not take its last save.');
         break;
       }

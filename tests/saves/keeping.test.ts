@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { MemoryDirectory } from '../../relay-server/cluster/memory-directory.js';
 import type { RelayCoreOptions } from '../../relay-server/core/relay-core.js';
 import { parseSave } from '../../relay-server/saves/restore-room.js';
 import { saveKeyOf, type SaveLease, type SaveStore } from '../../relay-server/saves/save-store.js';
@@ -44,4 +45,20 @@ test('a room that closes for the length of its log keeps a save that loads', asy
   const save = parseSave(shelf.saves.get(saveKeyOf('den')) as Uint8Array, resolveLimits(limits));
   assert.ok('replay' in save && save.replay.inputCount > 10);
   assert.ok(weightOf(save.replay.inputsAfter(0)) <= limits.logBytes);
+});
+
+test('a room that has moved does not play on unsaved while another relay has its save', async () => {
+  const [lab, shelf] = [new Lab(), new Shelf()];
+  const directory = new MemoryDirectory(lab.clock);
+  const [owner, heir] = [serverUrl, otherUrl].map((url) =>
+    lab.addRelay(url, persistent(shelf, { cluster: { directory, url } })),
+  );
+  const { connection, link } = await lab.connect({ serverUrl: [serverUrl, otherUrl], room: 'den' });
+  await lab.run(2000);
+  owner.die();
+  link.drop(0, false);
+  await lab.run(8000);
+  assert.deepEqual([connection.state, heir.core.rooms.size], ['connected', 1]);
+  await lab.run(15_000);
+  assert.match(String(connection.error), /opened on another relay/);
 });
