@@ -73,6 +73,7 @@ export const DEFAULT_LIMITS = {
   roomDataBytes: 4 * MIB,
   logBytes: 16 * MIB,
   saveBytes: 64 * MIB,
+  saveStoreBytes: 1024 * MIB,
   handshakeMs: 10_000,
   idleMs: 30_000,
   emptyRoomMs: 2000,

@@ -14,6 +14,12 @@ export class FolderStore implements SaveStore {
     return (await unlessMissing(stat(join(this.directory, `${key}.save`)))) !== undefined;
   }
 
+  async sizes(): Promise<number[]> {
+    const names = (await unlessMissing(readdir(this.directory))) ?? [];
+    const files = names.filter((name) => name.endsWith('.save')).map((name) => join(this.directory, name));
+    return Promise.all(files.map(async (file) => (await unlessMissing(stat(file)))?.size ?? 0));
+  }
+
   /** Each contender makes its folder before it looks for others, so no two can miss each other. */
   async lease(key: string): Promise<SaveLease | undefined> {
     const leases = join(this.directory, `${key}.lease`);

@@ -47,6 +47,18 @@ export class RedisStore implements SaveStore {
     return (await this.call(key, 'has')) === 1;
   }
 
+  async sizes(): Promise<number[]> {
+    const sizes = new Map<string, number>();
+    let cursor = '0';
+    do {
+      const [next, keys] = await this.redis.scan(cursor, 'MATCH', 'retick:save:*', 'COUNT', 1000);
+      const saves = keys.filter((key) => !key.endsWith(':lease'));
+      await Promise.all(saves.map(async (key) => sizes.set(key, await this.redis.strlen(key))));
+      cursor = next;
+    } while (cursor !== '0');
+    return [...sizes.values()];
+  }
+
   async lease(key: string): Promise<SaveLease | undefined> {
     const number = (await this.call(key, 'lease')) as number;
     if (number === 0) return undefined;

@@ -21,6 +21,8 @@ export interface SaveLease {
 /** Where persistent rooms are kept. Any number of relays may share one, whatever their schemas. */
 export interface SaveStore {
   has(key: string): Promise<boolean>;
+  /** Of every save, in bytes. */
+  sizes(): Promise<number[]>;
   /** Undefined while another has the lease. */
   lease(key: string): Promise<SaveLease | undefined>;
   close(): void;

@@ -10,6 +10,10 @@ import { parseSave, restoreRoom, type Save } from './restore-room.js';
 import { SaveKeeper } from './save-keeper.js';
 import { saveKeyOf, type SaveLease, type SaveStore } from './save-store.js';
 
+/** What a smaller save counts as, so that their number is bounded too. */
+const LEAST_SAVE_BYTES = 64 * 1024;
+const MEASURE_INTERVAL_MS = 60_000;
+
 /** A room that is about to open, and if it is persistent, the right to its save. */
 export interface Opening {
   readonly record: RoomRecord;
@@ -21,6 +25,7 @@ export class Saves {
   /** The relay is on its way down, and cannot wait long for a store. */
   stopping = false;
   private readonly keepers = new WeakMap<SavedRoom, SaveKeeper>();
+  private usage: { readonly atMs: number; readonly sizes: Promise<number[]> } | undefined;
 
   constructor(
     private readonly env: RoomEnvironment,
@@ -41,6 +46,7 @@ export class Saves {
     if (!lease) throw new Refusal('Unavailable', 'The room is open on another relay, or was a moment ago.');
     try {
       const stored = this.parse(plan, yield* this.ask(lease.read(this.env.limits.saveBytes)));
+      if (!stored) yield* this.checkSpace(store);
       const persistent = { follows: stored?.notes?.matchId };
       const save = stored?.notes?.ended ? undefined : stored;
       return { record: yield* this.recordOf({ ...plan, persistent }, epoch, save, newData), lease };
@@ -69,6 +75,23 @@ export class Saves {
     if (isPromise(answer))
       throw new TypeError('room.persistent returned a promise, but must answer at once.');
     return answer ? this.store : undefined;
+  }
+
+  /** Anyone who can name a code can add a save, and a store that has filled up would fail the rooms that it holds. */
+  private *checkSpace(store: SaveStore): Task<void> {
+    const { clock, limits, log } = this.env;
+    if (!this.usage || clock.now() - this.usage.atMs >= MEASURE_INTERVAL_MS) {
+      this.usage = { atMs: clock.now(), sizes: store.sizes() };
+      this.usage.sizes.catch(() => (this.usage = undefined));
+    }
+    const sizes = yield* this.ask(this.usage.sizes);
+    const bytes = sizes.reduce((sum, size) => sum + Math.max(size, LEAST_SAVE_BYTES), 0);
+    if (bytes < limits.saveStoreBytes) return;
+    log('warn', 'save store full', { bytes, limit: limits.saveStoreBytes });
+    throw new Refusal(
+      'Refused',
+      'The relay has no space for another saved room: it is at limits.saveStoreBytes.',
+    );
   }
 
   private *recordOf(

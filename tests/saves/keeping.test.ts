@@ -62,3 +62,23 @@ test('a room that has moved does not play on unsaved while another relay has its
   await lab.run(15_000);
   assert.match(String(connection.error), /opened on another relay/);
 });
+
+test('a full store takes no new room, and still opens and saves those that it has', async () => {
+  const [lab, shelf, work] = [new Lab(), new Shelf(), [] as Promise<unknown>[]];
+  const limits = { saveStoreBytes: 64 * 1024, emptyRoomMs: 500 };
+  lab.addRelay(serverUrl, persistent(shelf, { limits, onWork: (promise) => work.push(promise) }));
+  const first = await lab.connect({ serverUrl, room: 'den' });
+  await lab.run(1000);
+  lab.dispose(first);
+  await lab.run(61_000);
+  const save = shelf.saves.get(saveKeyOf('den'));
+
+  const stranger = await lab.connect({ serverUrl, room: 'another' });
+  const back = await lab.connect({ serverUrl, room: 'den' });
+  await lab.run(500);
+  await Promise.all(work);
+  await lab.run(2500);
+  assert.match(String(stranger.connection.error), /no space for another saved room/);
+  assert.deepEqual([back.connection.state, shelf.saves.size, shelf.leased.size], ['connected', 1, 1]);
+  assert.notEqual(shelf.saves.get(saveKeyOf('den')), save);
+});

@@ -243,6 +243,7 @@ async function checkLeases(store: SaveStore, expire: () => unknown): Promise<voi
   await old?.release();
   assert.equal(await store.lease('k'), undefined);
   assert.deepEqual([await heir?.read(2), await heir?.read(1)], [Buffer.of(1, 2), 2]);
+  assert.deepEqual(await store.sizes(), [2]);
   await heir?.release();
   assert.deepEqual(
     [await store.has('k'), await store.has('j'), !!(await store.lease('k'))],
