@@ -37,7 +37,9 @@ export class Roster {
 
   get seats(): RoomFacts['seats'] {
     return this.lastSeats.map((seat) => {
-      const holder = this.members.find((member) => member.slot === seat.slot);
+      const holder = this.members.find(
+        ({ record }) => record.slot === seat.slot && record.playerId === seat.playerId,
+      );
       return holder ? { ...seat, properties: holder.record.properties } : seat;
     });
   }
@@ -90,10 +92,6 @@ export class Roster {
         : this.freeSlot(chosenSlot ?? this.keptSlot(playerId));
     const kept =
       this.keepsSeats && slot !== NO_SLOT ? this.seats.find((seat) => seat.playerId === playerId) : undefined;
-    if (slot !== NO_SLOT) {
-      const others = this.seats.filter((seat) => seat.slot !== slot && seat.playerId !== playerId);
-      this.lastSeats = identity ? [...others, { slot, playerId }] : others;
-    }
     const member = new Member(
       {
         role,
@@ -123,7 +121,11 @@ export class Roster {
     return member.record.lastTick > 0;
   }
 
+  /** Only now does the slot change hands, so one who is refused, or leaves the lobby, takes it from nobody. */
   logJoin(member: Member): void {
+    const { slot, playerId, identity } = member.record;
+    const others = this.seats.filter((seat) => seat.slot !== slot && seat.playerId !== playerId);
+    this.lastSeats = identity ? [...others, { slot, playerId }] : others;
     this.gate.join(member, this.slotFreeTicks[member.slot] ?? 0, () => {
       if (this.hooks.has('onPlayerJoin')) this.hooks.notify('onPlayerJoin', member.player);
       else this.emitIfDeclared('PlayerJoined', member, {});

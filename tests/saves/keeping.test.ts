@@ -82,3 +82,33 @@ test('a full store takes no new room, and still opens and saves those that it ha
   assert.deepEqual([back.connection.state, shelf.saves.size, shelf.leased.size], ['connected', 1, 1]);
   assert.notEqual(shelf.saves.get(saveKeyOf('den')), save);
 });
+
+test('a stranger who leaves before the match goes on costs nobody a slot', async () => {
+  const [lab, shelf, work] = [new Lab(), new Shelf(), [] as Promise<unknown>[]];
+  const options = persistent(shelf, {
+    room: { maxPlayers: 2, readyBarrier: true, minPlayers: 2, countdownMs: 0 },
+    limits: { emptyRoomMs: 1000 },
+    authenticate: ({ ticket }) => ({ subject: String(ticket) }),
+    onWork: (promise) => work.push(promise),
+  });
+  lab.addRelay(serverUrl, options);
+  const visit = async (...tickets: string[]): Promise<number[]> => {
+    const clients = [];
+    for (const ticket of tickets) {
+      clients.push(await lab.connect({ serverUrl, room: 'den', ticket }));
+      await lab.run(300);
+      await Promise.all(work);
+      await lab.run(300);
+    }
+    const slots = clients.map(({ connection }) => connection.playerSlot);
+    for (const client of clients) lab.dispose(client);
+    await lab.run(100);
+    return slots;
+  };
+  assert.deepEqual(await visit('ada', 'ben'), [0, 1]);
+  await lab.run(2000);
+  await visit('cy');
+  // Had the first stranger taken a slot for good, the second would take the other one.
+  await visit('di');
+  assert.deepEqual(await visit('ben', 'ada'), [1, 0]);
+});
