@@ -73,9 +73,12 @@ test('a client with other data is refused with the name of the item', async () =
           await match.join({ replica: true, game: { ...game, data: { level: game.data.level } } });
         }
         await match.join();
-        await refuses(cheat.data, /"stats" is [0-9a-f]{16} in the client's build/);
+        await refuses(
+          cheat.data,
+          /^The data item "stats" differs between the client's build and the \w+'s\.$/,
+        );
         await refuses({ stats: game.data.stats }, /"level" is missing in the client's/);
-        await refuses({ ...game.data, more: 1 }, /"more" .* but missing/);
+        await refuses({ ...game.data, more: 1 }, /"more" is missing in the r/);
         await match.join({ game: { ...game, data: structuredClone(game.data) } });
         await match.run(500);
       },

@@ -56,11 +56,12 @@ export function describeMismatch(
   ...sides: [owner: string, hashes: readonly DataHash[]][]
 ): string | undefined {
   for (const name of names) {
-    const [one, other] = sides.map(
-      ([, hashes]) => hashes.find((item) => item.name === name)?.hash ?? 'missing',
-    );
-    if (one !== other)
-      return `The data item ${JSON.stringify(name)} is ${one} in ${sides[0][0]}, but ${other} in ${sides[1][0]}.`;
+    const [one, other] = sides.map(([, hashes]) => hashes.find((item) => item.name === name)?.hash);
+    if (one === other) continue;
+    // The hashes stay unsaid: a replica could try each value of a secret item against one.
+    const item = `The data item ${JSON.stringify(name)}`;
+    if (one && other) return `${item} differs between ${sides[0][0]} and ${sides[1][0]}.`;
+    return `${item} is missing in ${sides[one ? 1 : 0][0]}.`;
   }
   return undefined;
 }
