@@ -115,3 +115,18 @@ test('random text keeps players, the referee and a replica in step through rollb
   });
   assert.ok(report.activity.rollbacks > 0 && report.activity.predictedSignals > 0);
 });
+
+test('listing a text field in `writes` lists its length too', async () => {
+  class Namer {
+    static readonly inject = [Player];
+    static readonly writes = [[Player, 'name']];
+    constructor(private readonly player: Player) {}
+
+    update(tick: number): void {
+      this.player.name.set(0, 'a'.repeat(tick));
+    }
+  }
+  const runner = await createRunner({ systems: [Namer], config: game.config, development: true });
+  runner.step(4);
+  assert.equal(runner.get(Player).name.get(0), 'aaaa');
+});

@@ -11,9 +11,11 @@ function declaredFields(world: World, writer: Writer, declaration: WriteDeclarat
   const record = recordOf(world, Written as Class);
   const { name: recordName, fields } = world.core.records[record];
   if (names.length === 0) return fields.map((_, field) => [record, field]);
-  return names.map((name) => {
+  return names.flatMap((name) => {
     const field = fields.findIndex((candidate) => candidate.name === name);
-    if (field >= 0) return [record, field];
+    // Giving a value of varying size also sets its length or flag, which is the next field.
+    const written = fields[field]?.variable ? [field, field + 1] : [field];
+    if (field >= 0) return written.map((index): [number, number] => [record, index]);
     throw new RetickError(
       'NoSuchField',
       `${writer.name}.writes lists ${String(name)}, which is not a field of ${recordName}.`,
