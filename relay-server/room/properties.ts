@@ -51,9 +51,10 @@ export class RoomProperties implements RoomObserver {
       for (const holder of [this, ...room.roster.players]) this.logged.add(holder);
   }
 
-  /** What a rematch, or another relay, takes over. */
+  /** What a rematch, a save or another relay takes over. Values that nobody has changed are the room's choice too. */
   get facts(): PropertyFacts {
-    return { properties: this.stored, isPublic: this.isPublic };
+    const { payload } = this;
+    return { properties: payload && toHex(payload), isPublic: this.isPublic };
   }
 
   /** A hook that has already shown or hidden this room still has the last word. */

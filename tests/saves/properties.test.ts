@@ -48,3 +48,9 @@ test('a save keeps the properties of its room and its players, across a change o
   const refused = await visit('', save, {});
   assert.match(String(refused.connection.error), /would lose values.*Profile.hue/);
 });
+
+test('whoever opens a saved room again cannot change properties that were left as they began', async () => {
+  const first = await visit('', undefined, {});
+  const { connection } = await visit('', first.save(), { roomProperties: { map: 4 } });
+  assert.deepEqual({ ...connection.getProperties('Settings') }, { map: 0 });
+});
