@@ -75,8 +75,10 @@ export class RoomProperties implements RoomObserver {
 
   get(Kind: InputClass | string, slot: number | undefined): object | undefined {
     const codec = this.codecs.of(Kind);
-    const holder = codec.owner === 'player' ? this.playerIn(slot) : undefined;
-    return codec.owner === 'player' && !holder ? undefined : codec.read(this.payloadOf(codec, holder));
+    if (codec.owner === 'room') return codec.read(this.payloadOf(codec, undefined));
+    const { leaving } = this.room.roster;
+    const holder = leaving?.slot === slot ? leaving : this.playerIn(slot);
+    return holder && codec.read(this.payloadOf(codec, holder));
   }
 
   set(Kind: InputClass | string, values: { readonly slot?: number }): void {

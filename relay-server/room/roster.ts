@@ -13,6 +13,8 @@ export class Roster {
   /** Longest present first. Replaced and never changed, so a loop over it survives a leave. */
   members: readonly Member[];
   readonly slotFreeTicks: Record<number, number>;
+  /** The player whose leave the hooks are being told of. */
+  leaving: Member | undefined;
   private lastSeats: RoomFacts['seats'];
   private readonly maxPlayers: number;
   /** Whether the slots hold what their players come back for. */
@@ -134,10 +136,13 @@ export class Roster {
   }
 
   logLeave(member: Member, reason: LeaveReason): void {
+    const outer = this.leaving;
+    this.leaving = member;
     const tick = this.gate.leave(member, () => {
       if (this.hooks.has('onPlayerLeave')) this.hooks.notify('onPlayerLeave', member.player, reason);
       else this.emitIfDeclared('PlayerLeft', member, { reason });
     });
+    this.leaving = outer;
     this.slotFreeTicks[member.slot] = tick + 1;
   }
 

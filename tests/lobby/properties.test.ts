@@ -257,3 +257,15 @@ test('simulated players have properties, which outlast a refresh and reach a rep
   const report = await simulateMatch({ game, players: 3, seconds: 4, secondsBetweenFaults: 1 });
   assert.ok(report.inputs >= 10);
 });
+
+test('onPlayerLeave can still read the properties of the player who has left', async () => {
+  const names: unknown[] = [];
+  const { lab, enter, ctx } = openLobby({
+    room: { maxPlayers: 4 },
+    hooks: { onPlayerLeave: (room, { slot }) => names.push(room.getProperties(Profile, slot)?.name) },
+  });
+  await enter();
+  (await enter({ properties: { name: 'Bo' } })).connection.close();
+  await lab.run(200);
+  assert.deepEqual([names, ctx().getProperties(Profile, 1)], [['Bo'], undefined]);
+});
