@@ -314,3 +314,21 @@ test('spectators and replicas cannot add players', async () => {
     },
   });
 });
+
+test('after an outage that cost them their seats, all of a page bring the properties that they last had', async () => {
+  const { lab, enter, heard, ctx } = setUp({ room: { graceMs: 500 } });
+  await enter();
+  const page = await enter({ properties: { team: 1 } });
+  const rival = page.provider.addPlayer({ properties: { team: 1 } });
+  await lab.run(300);
+  ctx().setProperties(Profile, { slot: 1, team: 2 });
+  ctx().setProperties(Profile, { slot: 2, team: 3 });
+  await lab.run(100);
+  page.link.drop(2000, false);
+  await lab.run(8000);
+  assert.ok(heard.includes('leave 2'));
+  assert.deepEqual(
+    [page.connection.playerSlot, rival.slot].map((slot) => ctx().getProperties(Profile, slot)?.team),
+    [2, 3],
+  );
+});

@@ -73,6 +73,7 @@ export class MatchClient implements SessionReader {
   onMessage(message: RelayMessage): void {
     if (message.type === 'InputRefused') this.inputs.onRelayRefused(message);
     if (message.type === 'PlayerAdded' || message.type === 'PlayerRemoved') this.guests.onMessage(message);
+    if (message.type === 'Properties' && this.live) this.takeProperties(message.players);
     if (message.type === 'MatchEnded') this.finalTick = message.tick;
     this.source?.onMessage(message);
     this.onMessageSeen.emit(message);
@@ -132,5 +133,12 @@ export class MatchClient implements SessionReader {
   endFrame(): void {
     const { socket } = this.session.link;
     if (socket && this.live && this.finalTick === Infinity) this.inputs.send(socket);
+  }
+
+  private takeProperties(payloads: readonly Uint8Array[]): void {
+    const input = this.inputSchemas.find(({ properties }) => properties === 'player');
+    const fields = [...(input?.fields.keys() ?? [])];
+    for (const payload of payloads)
+      this.guests.onProperties(payload[0], { fields, payload: payload.slice() });
   }
 }

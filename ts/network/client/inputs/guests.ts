@@ -24,6 +24,8 @@ export class Guest implements LocalPlayer {
   error: ConnectionError | undefined;
   /** The relay's answer, for as long as the seat may still be there. */
   seat: PlayerAdded | undefined;
+  /** The socket that the answer came on. */
+  seatedOn = 0;
   isLeaving = false;
   private sender: GuestSender | undefined;
   private readonly held = new HeldInputs();
@@ -31,7 +33,7 @@ export class Guest implements LocalPlayer {
 
   constructor(
     readonly id: number,
-    readonly credentials: Credentials,
+    public credentials: Credentials,
     readonly outbox: InputOutbox,
     private readonly inputs: InputStream,
     readonly leave: () => void,
@@ -52,7 +54,8 @@ export class Guest implements LocalPlayer {
       this.outbox.drain(0, (type, payload) => this.inputs.takeUnseated(this.held, type, payload));
   };
 
-  sit(seat: PlayerAdded): void {
+  sit(seat: PlayerAdded, socket: number): void {
+    this.seatedOn = socket;
     const { slot, joinTick } = (this.seat = seat);
     if (this.sender || this.error) return;
     this.held.resendAll();
@@ -110,9 +113,16 @@ export class Guests {
   onMessage(message: PlayerAdded | PlayerRemoved): void {
     const guest = this.all.get(message.id);
     if (!guest) return;
-    if (message.type === 'PlayerAdded') guest.sit(message);
+    if (message.type === 'PlayerAdded') guest.sit(message, this.socket);
     else if (message.reason === 'RoomNotFound' && guest.seat) this.askAnew(guest);
     else this.end(guest, new ConnectionError(message.reason, message.message));
+  }
+
+  /** A guest who comes back to a new seat brings those of the last one. Until it is claimed, a slot may be another's. */
+  onProperties(slot: number, properties: AddPlayer['properties']): void {
+    for (const guest of this.all.values())
+      if (guest.slot === slot && guest.seatedOn === this.socket)
+        guest.credentials = { ...guest.credentials, properties };
   }
 
   onClosed(error: ConnectionError): void {
