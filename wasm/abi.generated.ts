@@ -155,6 +155,7 @@ export interface CoreExports {
   readonly rt_state_buffer: (world: Pointer<'rt_world'>) => Pointer;
   readonly rt_state_buffer_bytes: (world: Pointer<'rt_world'>) => Uint32;
   readonly rt_state_export: (world: Pointer<'rt_world'>, tick: Uint32) => number;
+  readonly rt_state_mark_heap_optional: (world: Pointer<'rt_world'>, byteCount: Uint32) => void;
   readonly rt_state_load: (world: Pointer<'rt_world'>, bytes: Pointer, byteCount: Uint32, anyHeap: Flag) => ErrorCode;
   readonly rt_find_non_finite: (world: Pointer<'rt_world'>) => Pointer<'rt_place'>;
   readonly rt_find_stray_write: (world: Pointer<'rt_world'>) => Pointer<'rt_place'>;
@@ -235,7 +236,7 @@ export interface MathExports {
   readonly rt_length_f32: (out: Pointer, x: Pointer, y: Pointer, count: Uint32) => void;
 }
 
-export const CORE_STAMP: Stamp<CoreExports> = 'abi_9125942d';
+export const CORE_STAMP: Stamp<CoreExports> = 'abi_a4e47c4d';
 export const MATH_STAMP: Stamp<MathExports> = 'abi_394df140';
 
 export const RT_MAX_COMPONENTS = 1024;
@@ -842,6 +843,17 @@ export const enum rt_plane_info {
   length_u32 = 16,
   row_count_u32 = 20,
   sizeof = 24,
+}
+
+export const enum rt_state_header {
+  magic_u32 = 0,
+  version_u32 = 4,
+  schema_hash_u64 = 8,
+  max_players_u32 = 16,
+  shard_count_u32 = 20,
+  heap_bytes_u32 = 24,
+  heap_optional_u32 = 28,
+  sizeof = 32,
 }
 
 export const enum rt_place {

@@ -1,5 +1,5 @@
 # Generated from the C headers by `npm run build:wasm`. Do not edit.
-set(core_stamp abi_9125942d)
+set(core_stamp abi_a4e47c4d)
 set(math_stamp abi_394df140)
 
 set(core_exports
@@ -139,6 +139,7 @@ set(core_exports
   rt_state_buffer
   rt_state_buffer_bytes
   rt_state_export
+  rt_state_mark_heap_optional
   rt_state_load
   rt_find_non_finite
   rt_find_stray_write

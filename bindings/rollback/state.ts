@@ -5,6 +5,7 @@ import {
   rt_place,
   rt_plane_info,
   rt_plane_role,
+  rt_state_header,
   rt_type,
 } from '../../wasm/abi.generated.js';
 import { asRow, isReference, viewArray, type NumberArray } from '../columns.js';
@@ -36,8 +37,6 @@ export function formatHash(hash: bigint): string {
   return BigInt.asUintN(64, hash).toString(16).padStart(16, '0');
 }
 
-/** Offsets in an exported state, as docs/formats.md lays it out. */
-const Header = { version: 4, shardCount: 20, heapBytes: 24, heapOptional: 28, end: 32 } as const;
 const CHECKSUM_BYTES = 8;
 
 /** `retick/state.h`. */
@@ -51,14 +50,15 @@ export class CoreState {
     this.planeCount = core.exports.rt_plane_count(core.world);
   }
 
-  /** Lets a world whose state outside the schema has another size load this state, and keep what its setup made. */
-  static markHeapOptional(state: Uint8Array): Uint8Array {
-    state[Header.heapOptional] = 1;
-    return state;
+  static isHeapOptional(state: Uint8Array): boolean {
+    return state[rt_state_header.heap_optional_u32] === 1;
   }
 
-  static isHeapOptional(state: Uint8Array): boolean {
-    return state[Header.heapOptional] === 1;
+  /** The live state, marked so that a world whose state outside the schema has another size keeps what its setup made. */
+  exportWithOptionalHeap(): Uint8Array {
+    const bytes = this.export(LIVE);
+    this.core.exports.rt_state_mark_heap_optional(this.core.world, bytes.length);
+    return bytes.slice();
   }
 
   /** Call it as setup ends. */
@@ -79,18 +79,18 @@ export class CoreState {
     const before = this.planesUpTo('heap').slice(0, -1);
     const start = before.reduce(
       (at, { values }) => at + values.byteLength,
-      Header.end + 4 * word(Header.shardCount),
+      rt_state_header.sizeof + 4 * word(rt_state_header.shard_count_u32),
     );
-    const end = state.length - (word(Header.version) > 1 ? CHECKSUM_BYTES : 0);
-    const rest = state.subarray(start + word(Header.heapBytes), end);
+    const end = state.length - (word(rt_state_header.version_u32) > 1 ? CHECKSUM_BYTES : 0);
+    const rest = state.subarray(start + word(rt_state_header.heap_bytes_u32), end);
     const result = new Uint8Array(start + heap.length + rest.length);
     result.set(state.subarray(0, start));
     result.set(heap, start);
     result.set(rest, start + heap.length);
     const header = new DataView(result.buffer);
-    header.setUint32(Header.version, 1, true);
-    header.setUint32(Header.heapBytes, heap.length, true);
-    header.setUint32(Header.heapOptional, 0, true);
+    header.setUint32(rt_state_header.version_u32, 1, true);
+    header.setUint32(rt_state_header.heap_bytes_u32, heap.length, true);
+    header.setUint32(rt_state_header.heap_optional_u32, 0, true);
     return result;
   }
 
@@ -159,11 +159,8 @@ export class CoreState {
     // No state of this world fills the buffer, so the core refuses a longer one by what it sees of it.
     const fitting = bytes.subarray(0, exports.rt_state_buffer_bytes(world));
     this.core.bytes.set(fitting, address);
-    // The mark is not the core's, and is outside the checksum.
-    const heapOptional = CoreState.isHeapOptional(bytes);
-    if (heapOptional) this.core.bytes[address + Header.heapOptional] = 0;
     const code = exports.rt_state_load(world, address, fitting.length, Number(anyHeap));
-    if (code === rt_error.errorStateSystems && heapOptional)
+    if (code === rt_error.errorStateSystems && CoreState.isHeapOptional(bytes))
       return this.load(this.withHeap(bytes, this.setupHeap), false);
     if (code !== 0) throw this.core.error(code, 'Cannot load the state');
   }

@@ -16,6 +16,13 @@ static uint8_t *append(uint8_t *out, const void *bytes, size_t count) {
     return out + count;
 }
 
+/* Gives the length of the whole. */
+static int32_t append_checksum(rt_world *world, size_t bytes) {
+    const rt_state_checksum checksum = rt_hash_bytes(world->state_buffer, bytes);
+    append(world->state_buffer + bytes, &checksum, sizeof checksum);
+    return (int32_t)(bytes + sizeof checksum);
+}
+
 int32_t rt_state_export(rt_world *world, uint32_t tick) {
     if (tick != RT_LIVE && !rt_history_holds(world, tick)) return -RT_ERROR_NOT_IN_HISTORY;
     const rt_state_header header = {
@@ -38,8 +45,13 @@ int32_t rt_state_export(rt_world *world, uint32_t tick) {
         }
         rt_values_canonicalise(start, plane->info.type, (size_t)(out - start));
     }
-    const rt_state_checksum checksum =
-        rt_hash_bytes(world->state_buffer, (size_t)(out - world->state_buffer));
-    out = append(out, &checksum, sizeof checksum);
-    return (int32_t)(out - world->state_buffer);
+    return append_checksum(world, (size_t)(out - world->state_buffer));
+}
+
+void rt_state_mark_heap_optional(rt_world *world, uint32_t byte_count) {
+    if (byte_count < sizeof(rt_state_header) + sizeof(rt_state_checksum) ||
+        byte_count > world->state_buffer_bytes)
+        return;
+    ((rt_state_header *)world->state_buffer)->heap_optional = 1;
+    append_checksum(world, byte_count - sizeof(rt_state_checksum));
 }

@@ -13,13 +13,6 @@ enum { RT_STATE_MAGIC = 'R' | 'T' << 8 | 'S' << 16 | 'T' << 24, RT_STATE_VERSION
 /* The `rt_hash_bytes` of all that precedes it. */
 typedef uint64_t rt_state_checksum;
 
-typedef struct rt_state_header {
-    uint32_t magic, version;
-    uint64_t schema_hash;
-    uint32_t max_players, shard_count, heap_bytes;
-    uint32_t reserved; /* Zero. */
-} rt_state_header;
-
 _Static_assert(sizeof(rt_state_header) == 32, "the header has no padding");
 
 static inline uint64_t rt_state_max_bytes(const rt_world_desc *desc, const rt_layout *layout) {

@@ -45,7 +45,7 @@ static rt_error read_header(const rt_world *world, reader *from, bool any_heap, 
         return RT_ERROR_STATE_CONFIG;
     const size_t shards_bytes = world->shard_count * sizeof(uint32_t);
     const uint8_t *shards = take(from, shards_bytes);
-    if (shards == NULL || header->reserved != 0) return RT_ERROR_STATE_DAMAGED;
+    if (shards == NULL || header->heap_optional > (header->version > 1)) return RT_ERROR_STATE_DAMAGED;
     if (!rt_bytes_equal(shards, world->desc->shard_rows, shards_bytes)) return RT_ERROR_STATE_CONFIG;
     if (any_heap) return header->heap_bytes <= world->desc->state_bytes ? RT_OK : RT_ERROR_STATE_FULL;
     return header->heap_bytes == world->planes[RT_HEAP_PLANE].info.row_count ? RT_OK : RT_ERROR_STATE_SYSTEMS;

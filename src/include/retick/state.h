@@ -46,12 +46,23 @@ RT_EXPORT double rt_history_bytes_touched(const rt_world *world);
 RT_EXPORT uint64_t rt_plane_digest(rt_world *world, uint32_t tick, uint32_t plane);
 RT_EXPORT uint64_t rt_state_hash(rt_world *world, uint32_t tick);
 
+/* How an exported state begins. */
+typedef struct rt_state_header {
+    uint32_t magic, version;
+    uint64_t schema_hash;
+    uint32_t max_players, shard_count, heap_bytes;
+    uint32_t heap_optional; /* 1 if a host whose heap has another size may put its own in; otherwise 0. */
+} rt_state_header;
+
 /* Room for any state of this world. Hashing and exporting overwrite it. */
 RT_EXPORT uint8_t *rt_state_buffer(const rt_world *world);
 RT_EXPORT uint32_t rt_state_buffer_bytes(const rt_world *world);
 
 /* Writes the canonical bytes of a tick to `rt_state_buffer`. Returns their length or a negated `rt_error`. */
 RT_EXPORT int32_t rt_state_export(rt_world *world, uint32_t tick);
+
+/* Sets `heap_optional` in the state that has just been exported. */
+RT_EXPORT void rt_state_mark_heap_optional(rt_world *world, uint32_t byte_count);
 
 /*
  * Replaces the state, whose tick becomes the verified one; empties the input log and cancels open

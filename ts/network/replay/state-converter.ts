@@ -89,8 +89,8 @@ export class StateConverter {
 
   /** For a runner to load. One whose systems keep other cursors or grids may go on with its own, if none are lost or `lenient`. */
   export(lenient: boolean): Uint8Array {
-    const bytes = this.view.export();
-    return lenient || this.state.bytesOf('heap').length === 0 ? CoreState.markHeapOptional(bytes) : bytes;
+    const isOptional = lenient || this.state.bytesOf('heap').length === 0;
+    return isOptional ? this.state.exportWithOptionalHeap() : this.view.export();
   }
 
   private playerRows(): Uint8Array[] {
