@@ -19,6 +19,7 @@ function canonicalText(schema: SchemaBody): string {
   const byName = (a: { name: string }, b: { name: string }): number => (a.name < b.name ? -1 : 1);
   return [
     'retick-schema 1\n',
+    ...[...(schema.enums ?? [])].sort(byName).map(({ name, members }) => line('enum', name, { members })),
     ...schema.components.map((record) => recordText('component', record)),
     ...schema.singletons.map((record) => recordText('singleton', record)),
     ...schema.playerResources.map((record) => recordText('playerResource', record)),
@@ -56,6 +57,9 @@ function fieldText(field: FieldSchema): string {
     condition: field.replicate?.condition,
     owner: field.replicate?.owner,
     maxBytes: field.replicate?.maxBytes,
+    enum: field.enum?.name,
+    within: field.within?.map(({ struct, length }) => (length ? `${struct}[${length}]` : struct)),
+    isArray: field.isArray,
   });
 }
 

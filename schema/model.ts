@@ -3,6 +3,9 @@ export interface Schema {
   readonly projectName?: string;
   /** 16 hex digits over every name, type and option that decides state or the wire. */
   readonly hash: string;
+  /** Each is absent if there are none. A record has the fields of its structs already, so those only name types. */
+  readonly enums?: readonly EnumSchema[];
+  readonly structs?: readonly RecordSchema[];
   readonly components: readonly ComponentSchema[];
   readonly singletons: readonly RecordSchema[];
   readonly playerResources: readonly RecordSchema[];
@@ -31,12 +34,24 @@ export const TYPE_BYTES = {
 
 export type ScalarType = keyof typeof TYPE_BYTES;
 
+/** A member is stored as its place, in a `uint8`. */
+export interface EnumSchema {
+  readonly name: string;
+  readonly members: readonly string[];
+}
+
 /** Numbers here are as stored: `fix16` is raw Q16.16, and `bool` is 0 or 1. */
 export interface FieldSchema {
+  /** A struct is a field for each of its numbers, named as in `position.x`. */
   readonly name: string;
   readonly type: ScalarType;
-  /** The N of `T[N]`; absent for a single value. */
+  /** The N of `T[N]`, times that of each array of structs around it; absent for a single value. */
   readonly length?: number;
+  readonly enum?: { readonly name: string; readonly size: number };
+  /** The structs that hold the field, the outermost first. Of a list of them, the last field is the `variable` one. */
+  readonly within?: readonly { readonly struct: string; readonly length?: number }[];
+  /** Set on a member of a struct that is itself a `T[N]`. */
+  readonly isArray?: true;
   /** One value for every element, or one each. */
   readonly default?: number | readonly number[];
   /** The range that an input field is clamped to. */
@@ -142,6 +157,11 @@ export function stateRecords(schema: Schema): readonly RecordSchema[] {
 /** Whether the field is the length of a `text` field, which a string makes needless. */
 export function isTextLength(fields: readonly FieldSchema[], index: number): boolean {
   return index > 0 && fields[index - 1].variable?.text === true;
+}
+
+/** The names of an enum field's values; none for another field. */
+export function enumMembers({ enums }: Schema, field: FieldSchema | undefined): readonly string[] {
+  return enums?.find(({ name }) => name === field?.enum?.name)?.members ?? [];
 }
 
 export function fieldBytes(field: FieldSchema): number {

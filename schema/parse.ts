@@ -1,4 +1,5 @@
 import { readFilter } from './check/filters.js';
+import { NamedTypes } from './check/named-types.js';
 import { checkName } from './check/names.js';
 import { Reader, compact, describe, textOf } from './check/reader.js';
 import type { Options } from './check/reader.js';
@@ -12,7 +13,7 @@ import { decodeSource } from './yaml/decode.js';
 import { readTree } from './yaml/tree.js';
 import type { Entry } from './yaml/tree.js';
 
-const NAMED_SECTIONS = [...RECORD_SECTIONS, 'filters'] as const;
+const NAMED_SECTIONS = [...RECORD_SECTIONS, 'filters', 'enums', 'structs'] as const;
 const TOP_LEVEL_KEYS = ['projectName', ...NAMED_SECTIONS, 'simulationType', '$schema'] as const;
 
 type NamedSection = (typeof NAMED_SECTIONS)[number];
@@ -41,10 +42,13 @@ export function parseSchema(source: string | Uint8Array, fileName = 'ecs.yaml'):
   const sections = readSections(top, reader);
   const keysOf = (section: NamedSection): string[] => sections[section].map(({ key }) => key);
   const stateNames = RECORD_SECTIONS.filter((section) => SECTIONS[section].holds === 'state').flatMap(keysOf);
-  const records = new RecordReader(reader, keysOf('signals'), stateNames);
+  const types = new NamedTypes(reader, sections.enums, sections.structs);
+  const records = new RecordReader(reader, types, keysOf('signals'), stateNames);
   const componentNames = new Set(keysOf('components'));
   const components = sections.components.map((entry) => records.component(entry));
   const body = {
+    enums: types.enums.length > 0 ? types.enums : undefined,
+    structs: types.structs.length > 0 ? types.structs : undefined,
     components,
     singletons: sections.singletons.map((entry) => records.plain(entry, 'singletons')),
     playerResources: sections.playerResources.map((entry) => records.plain(entry, 'playerResources')),
@@ -77,6 +81,8 @@ function readSections(top: Options<NamedSection>, reader: Reader): Record<NamedS
     inputs: read('inputs'),
     signals: read('signals'),
     filters: read('filters'),
+    enums: read('enums'),
+    structs: read('structs'),
   };
 
   const declared = new Map<string, Entry>();

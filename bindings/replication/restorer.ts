@@ -1,7 +1,7 @@
 import { rt_restore_mode, rt_restore_plan, rt_snapshot_entry } from '../../wasm/abi.generated.js';
 import { setWords, wordsOf } from '../memory.js';
 import type { CoreReplicator } from './replicator.js';
-import { planeNames } from './rules.js';
+import { enumMark, planeMembers, planeNames } from './rules.js';
 
 export { rt_effect as Effect } from '../../wasm/abi.generated.js';
 
@@ -14,8 +14,16 @@ export interface StoredEntry {
   /** The plane that has the name, or had it. */
   readonly plane: number | undefined;
   readonly effects: number;
+  /** Set, in place of `plane`, if the stored numbers would now mean other members of the field's enum. */
+  readonly renumbered: boolean;
   /** The address of what follows the name. */
   readonly body: number;
+}
+
+/** Whether the stored members are the first of the present ones. A plain number on either side stays that number. */
+function keepsMeaning(mark: string, members: readonly string[]): boolean {
+  if (mark === '' || members.length === 0) return true;
+  return mark === enumMark(members.slice(0, Number(mark.split(':')[1])));
 }
 
 /** `rt_restore_plan`, and the calls that take it. */
@@ -33,23 +41,30 @@ export class CoreRestorer {
     const entries = this.listEntries(mode, planes.length);
     const word = wordsOf(core.buffer, 0);
     const decoder = new TextDecoder();
-    const names = entries.map((entry) => {
+    const marked = entries.map((entry) => {
       const name = word(entry + rt_snapshot_entry.name_ptr);
       return decoder.decode(core.bytes.subarray(name, name + word(entry + rt_snapshot_entry.name_bytes_u32)));
     });
-    const byName = new Map(names.map((name, place) => [name, entries[place]]));
+    const names = marked.map((name) => name.split(':')[0]);
+    const byName = new Map(names.map((name, place) => [name, place]));
+    const renumbered = new Set<number>();
     let isRenamed = false;
     for (const [plane, about] of planes.entries()) {
-      const candidates = planeNames(core, about).map((name) => byName.get(name));
-      const entry = candidates.find((candidate) => candidate !== undefined);
-      if (entry) core.view.setUint32(entry + rt_snapshot_entry.plane_u32, plane, true);
-      isRenamed ||= entry !== candidates[0];
+      const candidates = planeNames(core, about);
+      const place = candidates.map((name) => byName.get(name)).find((found) => found !== undefined);
+      if (place === undefined) continue;
+      const members = planeMembers(core, about);
+      if (keepsMeaning(marked[place].slice(names[place].length), members))
+        core.view.setUint32(entries[place] + rt_snapshot_entry.plane_u32, plane, true);
+      else renumbered.add(place);
+      isRenamed ||= marked[place] !== candidates[0] + enumMark(members);
     }
     if (isRenamed) this.call('rt_snapshot_check');
     return entries.map((entry, place) => ({
       name: names[place],
       plane: word(entry + rt_snapshot_entry.plane_u32) || undefined,
       effects: word(entry + rt_snapshot_entry.effects_u32),
+      renumbered: renumbered.has(place),
       body: word(entry + rt_snapshot_entry.name_ptr) + word(entry + rt_snapshot_entry.name_bytes_u32),
     }));
   }

@@ -1,5 +1,5 @@
 // Writes the `rt_replication_desc` of a schema.
-import type { FieldSchema, RecordSchema, Schema } from '../../schema/model.js';
+import { enumMembers, type FieldSchema, type RecordSchema, type Schema } from '../../schema/model.js';
 import {
   rt_authority,
   rt_change,
@@ -46,6 +46,19 @@ export function planeNames({ records }: Core, { role, record, field }: Plane): s
   return namesOf(records[record]).flatMap((owner) => members.map((member) => `${owner}.${member}`));
 }
 
+/** The members of a plane's enum; none if it holds plain numbers. */
+export function planeMembers({ schema, records }: Core, { role, record, field }: Plane): readonly string[] {
+  return role === 'field' ? enumMembers(schema, records[record].fields[field]) : [];
+}
+
+/** What follows an enum field's name in a snapshot: how many members it had, and the FNV-1a of their names. */
+export function enumMark(members: readonly string[]): string {
+  if (members.length === 0) return '';
+  let hash = 0x811c_9dc5;
+  for (const letter of members.join()) hash = Math.imul(hash ^ letter.charCodeAt(0), 0x0100_0193);
+  return `:${members.length}:${(hash >>> 0).toString(16).padStart(8, '0')}`;
+}
+
 export function namesOf({ name, renamedFrom = [] }: RecordSchema | FieldSchema): string[] {
   return [name, ...renamedFrom];
 }
@@ -85,7 +98,8 @@ export function writeRules(core: Core, planes: readonly Plane[]): { desc: number
   const { schema, view, bytes } = core;
   const names = planes.map((plane) => planeNames(core, plane).at(0));
   const rules = core.allocScratch(planes.length * rt_plane_rule.sizeof);
-  storeText(core, names).forEach((name, index) => {
+  const marked = names.map((name, index) => name && name + enumMark(planeMembers(core, planes[index])));
+  storeText(core, marked).forEach((name, index) => {
     const { replicate, variable } = ruleOf(core, planes[index]);
     const at = rules + index * rt_plane_rule.sizeof;
     view.setUint32(at + rt_plane_rule.name_ptr, name, true);

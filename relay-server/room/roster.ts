@@ -151,9 +151,9 @@ export class Roster {
     const event = this.env.schema.inputs.find((input) => input.name === name);
     if (!event) return;
     const data: Record<string, unknown> = {};
-    for (const { name: field, length } of event.fields) {
+    for (const { name: field, length, max = Infinity } of event.fields) {
       if (field === 'slot' || field === 'playerSlot') data[field] = player.slot;
-      if (field === 'reason') data[field] = extra.reason ?? 0;
+      if (field === 'reason') data[field] = Math.min(extra.reason ?? 0, max);
       if (field === 'playerId' && length === player.id.length) data[field] = player.id;
     }
     this.hooks.guard(name, () => this.gate.emitServerEvent(name, data));

@@ -1,18 +1,30 @@
 import { LIMITS, formatCount } from '../limits.js';
 import { TYPE_BYTES } from '../model.js';
-import type { FieldSchema, ScalarType } from '../model.js';
+import type { EnumSchema, FieldSchema, RecordSchema, ScalarType } from '../model.js';
 import { quote } from '../problems.js';
 import { suggest } from '../suggest.js';
 import type { Entry, Value } from '../yaml/tree.js';
 import { describe, textOf } from './reader.js';
 import type { Options, Reader } from './reader.js';
 
-export type FieldType = Pick<FieldSchema, 'type' | 'length' | 'variable'>;
+export interface FieldType extends Pick<FieldSchema, 'type' | 'length' | 'variable'> {
+  readonly enum?: EnumSchema;
+  /** Stands in place of `type`, with the `enums` that its members may name. */
+  readonly struct?: RecordSchema;
+  readonly enums?: readonly EnumSchema[];
+}
+
+/** The enums and structs that a field may name. */
+export interface TypeNames {
+  readonly names: readonly string[];
+  /** Undefined if the type has a mistake, which is then reported. */
+  find(name: string, at: Value): FieldType | undefined;
+}
 
 export const SCALAR_TYPES = Object.keys(TYPE_BYTES) as readonly ScalarType[];
 
 /** What other languages call our types. */
-const FOREIGN_NAMES = new Map<string, ScalarType>([
+const FOREIGN_NAMES = new Map<string, string>([
   ['boolean', 'bool'],
   ['byte', 'uint8'],
   ['double', 'float64'],
@@ -21,6 +33,9 @@ const FOREIGN_NAMES = new Map<string, ScalarType>([
   ['int', 'int32'],
   ['integer', 'int32'],
   ['number', 'float64'],
+  ['quaternion', 'quat'],
+  ['vector2', 'vec2'],
+  ['vector3', 'vec3'],
   ['short', 'int16'],
   ['uint', 'uint32'],
   ...SCALAR_TYPES.filter((type) => /^(u?int|float)/.test(type)).map((type): [string, ScalarType] => [
@@ -37,6 +52,7 @@ export function isReference(type: ScalarType): boolean {
 export function readFieldType(
   field: Entry,
   options: Options<'type' | 'maxLength' | 'optional'>,
+  named: TypeNames,
   reader: Reader,
 ): FieldType | undefined {
   const written = options.type?.value;
@@ -53,7 +69,7 @@ export function readFieldType(
     reader.add(written, 'A string needs a maximum length.', hint);
     return undefined;
   }
-  const base: FieldType | undefined = isString ? { type: 'uint8' } : parseType(written, reader);
+  const base: FieldType | undefined = isString ? { type: 'uint8' } : parseType(written, named, reader);
   if (!base || (options.maxLength && maxLength === undefined)) return undefined;
 
   if (maxLength === undefined) {
@@ -65,30 +81,31 @@ export function readFieldType(
     return undefined;
   }
   const variable = { kind: isString ? 'string' : 'list', countField: `${field.key}Length` } as const;
-  return { type: base.type, length: maxLength, variable: isText ? { ...variable, text: true } : variable };
+  return { ...base, length: maxLength, variable: isText ? { ...variable, text: true } : variable };
 }
 
-function parseType(value: Value, reader: Reader): FieldType | undefined {
+function parseType(value: Value, named: TypeNames, reader: Reader): FieldType | undefined {
   const text = textOf(value);
   const bracket = text.indexOf('[');
   const name = (bracket < 0 ? text : text.slice(0, bracket)).trim();
   const type = SCALAR_TYPES.find((known) => known === name);
-  if (type === undefined) {
+  if (type === undefined && !named.names.includes(name)) {
     const written = value.kind === 'scalar' ? quote(name) : `(${describe(value)})`;
-    reader.add(value, `Unknown type ${written}.`, () => typeHint(name));
+    reader.add(value, `Unknown type ${written}.`, () => typeHint(name, named.names));
     return undefined;
   }
-  if (bracket < 0) return { type };
+  const base = type ? { type } : named.find(name, value);
+  if (!base || bracket < 0) return base;
 
   const length = Number(/^\[ *([1-9]\d*) *\]$/.exec(text.slice(bracket))?.[1]);
-  if (length <= LIMITS.arrayLength) return { type, length };
-  const hint = `Write ${type}[N], with N from 1 to ${formatCount(LIMITS.arrayLength)}.`;
+  if (length <= LIMITS.arrayLength) return { ...base, length };
+  const hint = `Write ${name}[N], with N from 1 to ${formatCount(LIMITS.arrayLength)}.`;
   reader.add(value, `${quote(text)} has no valid array length.`, hint);
   return undefined;
 }
 
-function typeHint(name: string): string {
+function typeHint(name: string, named: readonly string[]): string {
   if (name === 'string' || name === 'text') return 'Write { type: text, maxLength: 32 }.';
   if (/^(u?int|[iu])64$/.test(name)) return 'There are no 64-bit integers: use uint32[2] or float64.';
-  return suggest(FOREIGN_NAMES.get(name.toLowerCase()) ?? name, SCALAR_TYPES);
+  return suggest(FOREIGN_NAMES.get(name.toLowerCase()) ?? name, [...SCALAR_TYPES, ...named]);
 }

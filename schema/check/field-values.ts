@@ -1,9 +1,10 @@
-import type { FieldSchema, ScalarType } from '../model.js';
+import type { EnumSchema, FieldSchema, ScalarType } from '../model.js';
 import { quote } from '../problems.js';
+import { suggest } from '../suggest.js';
 import type { Entry, Value } from '../yaml/tree.js';
 import { isReference } from './field-type.js';
 import type { FieldType } from './field-type.js';
-import { describe } from './reader.js';
+import { describe, textOf } from './reader.js';
 import type { Options, Reader } from './reader.js';
 
 const FIX16_ONE = 65_536;
@@ -37,26 +38,47 @@ export function readDefault(
     return undefined;
   }
   const written = value.kind === 'list' ? value.items : [value];
-  const values = written.map((item) => readStored(item, field.type, reader) ?? 0);
+  const values = written.map(
+    (item) => (field.enum ? readMember(item, field.enum, reader) : readStored(item, field.type, reader)) ?? 0,
+  );
   if (values.some((element) => element !== values[0])) return values;
   return values[0] === 0 ? undefined : values[0];
 }
 
+export function hasRange({ type, enum: named }: FieldType): boolean {
+  return type !== 'bool' && !isReference(type) && !named;
+}
+
 export function readRange(
   options: Options<'min' | 'max'>,
-  { type }: FieldType,
+  field: FieldType,
   reader: Reader,
 ): Pick<FieldSchema, 'min' | 'max'> {
   const [min, max] = [options.min, options.max].map((bound) => {
     if (!bound) return undefined;
-    if (type !== 'bool' && !isReference(type)) return readStored(bound.value, type, reader);
-    reader.add(bound, `The type ${type} has no range.`, `Remove ${quote(bound.key)}.`);
+    if (hasRange(field)) return readStored(bound.value, field.type, reader);
+    reader.add(
+      bound,
+      `The type ${field.enum?.name ?? field.type} has no range.`,
+      `Remove ${quote(bound.key)}.`,
+    );
     return undefined;
   });
   if (options.min && min !== undefined && max !== undefined && min > max) {
     reader.add(options.min, '"min" is greater than "max".', 'Swap them.');
   }
   return { min, max };
+}
+
+function readMember(value: Value, { name, members }: EnumSchema, reader: Reader): number | undefined {
+  const place = members.indexOf(textOf(value));
+  if (place >= 0) return place;
+  reader.add(
+    value,
+    `The enum ${quote(name)} cannot hold ${describe(value)}.`,
+    suggest(textOf(value), members),
+  );
+  return undefined;
 }
 
 function readStored(value: Value, type: ScalarType, reader: Reader): number | undefined {

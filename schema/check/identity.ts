@@ -1,3 +1,4 @@
+import { isPartOf } from '../members.js';
 import type { FieldSchema } from '../model.js';
 import { quote } from '../problems.js';
 import { suggest } from '../suggest.js';
@@ -27,13 +28,15 @@ export function readIdentity(
       reader.add(item, `Expected a field's name, not ${describe(item)}.`, 'Write a list such as [a, b].');
     } else if (listed.has(name)) {
       reader.add(item, `${quote(name)} is listed twice.`, 'Remove one.');
-    } else if (!names.includes(name) && !written.some((member) => member.key === name)) {
+    } else if (
+      !fields.some((field) => isPartOf(field, name)) &&
+      !written.some((member) => member.key === name)
+    ) {
       reader.add(item, `${quote(signal.key)} has no field ${quote(name)}.`, () => suggest(name, names));
     }
     listed.add(name);
   }
-  for (const { name, variable } of fields) {
-    if (variable && listed.has(name)) listed.add(variable.countField);
-  }
-  return names.filter((name) => listed.has(name));
+  const chosen = fields.filter((field) => [...listed].some((name) => isPartOf(field, name)));
+  const counts = chosen.map(({ variable }) => variable?.countField);
+  return names.filter((name, index) => chosen.includes(fields[index]) || counts.includes(name));
 }

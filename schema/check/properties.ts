@@ -1,3 +1,4 @@
+import { isPartOf } from '../members.js';
 import { PROPERTY_OWNERS } from '../model.js';
 import type { FieldSchema, InputSchema } from '../model.js';
 import { quote } from '../problems.js';
@@ -36,7 +37,7 @@ export class PropertyInputs {
     for (const member of entry.value.kind === 'map' ? entry.value.entries : []) {
       if (owner === 'player' && member.key === SLOT_FIELD.name)
         reader.add(member, `"slot" is generated for ${quote(entry.key)}.`, 'Rename or remove it.');
-      if (fields.some(({ name, type }) => name === member.key && type === 'entity'))
+      if (fields.some((field) => isPartOf(field, member.key) && field.type === 'entity'))
         reader.add(member, 'A property cannot hold an entity, since a lobby has none.', 'Use a number.');
     }
     return owner;

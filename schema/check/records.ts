@@ -12,7 +12,8 @@ import type {
 import { quote } from '../problems.js';
 import type { Entry } from '../yaml/tree.js';
 import { readFieldType } from './field-type.js';
-import { readDefault, readRange } from './field-values.js';
+import type { TypeNames } from './field-type.js';
+import { flatten } from './flatten.js';
 import { FormerNames } from './former-names.js';
 import { readIdentity } from './identity.js';
 import { checkName } from './names.js';
@@ -42,6 +43,7 @@ export class RecordReader {
 
   constructor(
     private readonly reader: Reader,
+    private readonly types: TypeNames,
     private readonly signalNames: readonly string[],
     stateNames: readonly string[],
   ) {
@@ -139,17 +141,17 @@ export class RecordReader {
         events.push(readEvent(member, this.signalNames, this.reader));
         continue;
       }
-      const field = this.field(member, fieldOptions, recordRule, formerFields);
-      if (!field) continue;
-      if (field.type === 'owned' && !holdsState) {
+      const flat = this.flatFields(member, fieldOptions, section, recordRule, formerFields, byName);
+      if (!holdsState && flat.some(({ type }) => type === 'owned')) {
         this.reader.add(
           member.value,
           `Only state can own an entity; ${section} cannot.`,
           'Use the type entity.',
         );
       }
-      if (section === 'tables') checkTableReplication(field, member, this.reader);
-      fields.push(field, ...this.countFieldOf(field, byName, section));
+      if (section === 'tables' && flat.length > 0) checkTableReplication(flat[0], member, this.reader);
+      fields.push(...flat);
+      if (fields.length > LIMITS.fields) break;
     }
 
     const renamedFrom = this.formerRecords.read(entry.key, options.$renamedFrom);
@@ -176,6 +178,7 @@ export class RecordReader {
 
   private isOptionWithoutDollar(member: Entry): boolean {
     const { key, value } = member;
+    if (this.types.names.includes(textOf(value))) return false;
     const isSetting =
       value.kind === 'list' ||
       /^(true|false|server|player|room|packed|perField|[A-Z]\w*|\d+)$/.test(textOf(value));
@@ -184,31 +187,40 @@ export class RecordReader {
     return true;
   }
 
-  private field(
+  /** What the core stores for one declared field, its count included. */
+  private flatFields(
     entry: Entry,
     options: Options<FieldOption>,
+    section: RecordSection,
     recordRule: ReplicationRule | false | undefined,
     formerFields: FormerNames,
-  ): FieldSchema | undefined {
-    const rule = readReplicationRule(options.replicate, this.reader) ?? recordRule;
-    const shape = readFieldType(entry, options, this.reader);
-    if (!shape) return undefined;
-    const field = { name: entry.key, ...shape };
-    return compact<FieldSchema>({
-      ...field,
-      default: readDefault(options.default, shape, this.reader),
-      ...readRange(options, shape, this.reader),
-      gpu: options.gpu && this.gpuMode(options.gpu, field),
-      replicate: rule
-        ? resolveReplication(
-            { ...(recordRule === false ? {} : recordRule), ...rule },
-            field,
-            entry,
-            this.reader,
-          )
-        : undefined,
-      renamedFrom: formerFields.read(entry.key, options.renamedFrom),
-    });
+    members: ReadonlyMap<string, Entry>,
+  ): FieldSchema[] {
+    const own = readReplicationRule(options.replicate, this.reader) ?? recordRule;
+    const rule = own && { ...(recordRule === false ? {} : recordRule), ...own };
+    const shape = readFieldType(entry, options, this.types, this.reader);
+    if (!shape) return [];
+    if (shape.struct && rule && (rule.encoding === 'opaque' || rule.encoding === 'gpuHandle')) {
+      const message = `The ${rule.encoding} encoding is for one array, and ${quote(entry.key)} is a struct.`;
+      this.reader.add(entry, message, 'Use another encoding.');
+      return [];
+    }
+    const renamedFrom = formerFields.read(entry.key, options.renamedFrom);
+    const isInput = section === 'inputs';
+    // A struct serves every section, so each takes only the options that it has a use for.
+    const fields = flatten(entry, shape, options, renamedFrom, this.reader).map((field) =>
+      compact<FieldSchema>({
+        ...field,
+        default: SECTIONS[section].holds === 'state' ? field.default : undefined,
+        min: isInput ? field.min : undefined,
+        max: isInput ? (field.enum ? field.enum.size - 1 : field.max) : undefined,
+        gpu: options.gpu && this.gpuMode(options.gpu, field),
+        replicate: rule ? resolveReplication(rule, field, entry, this.reader) : undefined,
+      }),
+    );
+    const { type, length, variable } = shape;
+    const whole = { name: entry.key, type, length, variable, renamedFrom };
+    return [...fields, ...this.countFieldOf(whole, members, section)];
   }
 
   private gpuMode(entry: Entry, field: FieldSchema): FieldSchema['gpu'] {

@@ -1,6 +1,7 @@
 const SHAPE = ['type', 'maxLength', 'optional'] as const;
 
 export const FIELD_OPTIONS = [...SHAPE, 'default', 'min', 'max', 'gpu', 'replicate', 'renamedFrom'] as const;
+export const MEMBER_OPTIONS = ['type', 'default', 'min', 'max', 'renamedFrom'] as const;
 export const RECORD_OPTIONS = [
   '$tracked',
   '$gpuLayout',

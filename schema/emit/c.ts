@@ -1,4 +1,5 @@
 import { isReference } from '../check/field-type.js';
+import { type Member, membersOf } from '../members.js';
 import {
   recordBytes,
   stateRecords,
@@ -37,6 +38,10 @@ export function emitC(schema: Schema): string {
   const blocks = [
     `${GENERATED_HEADER}\n#ifndef RETICK_GENERATED_CORE_H\n#define RETICK_GENERATED_CORE_H`,
     '#include <retick/game.h>',
+    schema.enums ? '#define RT_ENUM(type, member) rt_enum_##type##_##member' : '',
+    ...(schema.enums ?? []).map(({ name, members }) =>
+      constants(members.map((member, place) => `rt_enum_${name}_${member} = ${place}`)),
+    ),
     constants(schema.components.map(({ name }, id) => `rt_component_id_${name} = ${id}`)),
     constants(tables.map((table) => `rt_table_id_${table.name} = ${records.indexOf(table)}`)),
     constants(schema.inputs.map(({ name }, id) => `rt_input_id_${name} = ${id}`)),
@@ -44,7 +49,7 @@ export function emitC(schema: Schema): string {
     constants(schema.signals.map((signal) => `rt_signal_bytes_${signal.name} = ${recordBytes(signal)}`)),
     ...withFields.map((record) =>
       struct(`rt_fields_${record.name}`, [
-        ...record.fields.map(columnMember),
+        ...declarations(record.fields, 'struct', columnMember),
         ...(tables.includes(record) ? ['const uint32_t *rt_length;'] : []),
       ]),
     ),
@@ -78,15 +83,29 @@ function struct(head: string, members: readonly string[]): string {
   return `struct ${head} {\n${indented(members)}};`;
 }
 
-function columnMember({ name, type, length }: FieldSchema): string {
+/** A struct holds what its flat fields are, so an array of them is a struct of arrays. */
+function declarations(
+  fields: readonly FieldSchema[],
+  head: string,
+  declare: (name: string, field: FieldSchema) => string,
+): string[] {
+  const lines = ({ name, first, members }: Member): string[] =>
+    members
+      ? [`${head} {`, ...members.flatMap(lines).map((line) => `    ${line}`), `} ${name};`]
+      : [declare(name, fields[first])];
+  return membersOf(fields).flatMap(lines);
+}
+
+function columnMember(name: string, { type, length }: FieldSchema): string {
   if (isReference(type)) return `rt_ref ${name};`;
   return length === undefined ? `${C_TYPES[type]} *${name};` : `${C_TYPES[type]} (*${name})[${length}];`;
 }
 
 function payloadStruct({ name, fields }: RecordSchema): string {
-  const members = fields.map(
-    (field) =>
-      `${C_TYPES[field.type]} ${field.name}${field.length === undefined ? '' : `[${field.length}]`};`,
+  const members = declarations(
+    fields,
+    'struct __attribute__((packed))',
+    (member, { type, length }) => `${C_TYPES[type]} ${member}${length === undefined ? '' : `[${length}]`};`,
   );
   return struct(
     `__attribute__((packed)) rt_payload_${name}`,

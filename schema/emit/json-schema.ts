@@ -1,6 +1,7 @@
 import { SCALAR_TYPES } from '../check/field-type.js';
+import { BUILT_IN_STRUCTS } from '../check/named-types.js';
 import { IDENTIFIER, RESERVED, RESERVED_IN_C } from '../check/names.js';
-import { RECORD_SECTIONS, SECTIONS } from '../check/sections.js';
+import { MEMBER_OPTIONS, RECORD_SECTIONS, SECTIONS } from '../check/sections.js';
 import type { FieldOption, RecordOption, RecordSection } from '../check/sections.js';
 import { LIMITS } from '../limits.js';
 import {
@@ -61,10 +62,13 @@ const SIGNAL_OPTIONS: Record<RecordOption, Json> = {
 const FIELD_OPTIONS: Record<Exclude<FieldOption, 'type'>, Json> = {
   maxLength: described('Make the field a list or string of at most this length.', count(LIMITS.arrayLength)),
   optional: described('Add a flag that says whether the value is present.', { type: 'boolean' }),
-  default: described('The starting value; for an array, one value or one for each element.', {
-    type: ['number', 'boolean', 'array'],
-    items: { type: ['number', 'boolean'] },
-  }),
+  default: described(
+    'The starting value; for an array, one value or one for each element; for a struct, a map.',
+    {
+      type: ['number', 'boolean', 'string', 'array', 'object'],
+      items: { type: ['number', 'boolean', 'string'] },
+    },
+  ),
   min: described('Smaller values are raised to this.', { type: 'number' }),
   max: described('Larger values are lowered to this.', { type: 'number' }),
   gpu: described('Mirror the field on the GPU; true means dirtyTracked.', {
@@ -125,12 +129,38 @@ function name(role: keyof typeof RESERVED): Json {
   };
 }
 
+/** Any name may be that of an enum or a struct, which only the parser can tell. */
 function fieldType(types: readonly string[]): Json {
-  const array = `^(${types.join('|')}) *(\\[ *[1-9][0-9]{0,3} *\\])?$`;
+  const refused = ['text', 'string', ...SCALAR_TYPES.filter((type) => !types.includes(type))];
+  const named = {
+    type: 'string',
+    pattern: `${IDENTIFIER.source.slice(0, -1)} *(\\[ *[1-9][0-9]{0,3} *\\])?$`,
+    not: { pattern: `^(${refused.join('|')})\\b` },
+  };
   return described('A type, or T[N] for an array.', {
-    anyOf: [{ enum: types }, { type: 'string', pattern: array }],
+    anyOf: [{ enum: [...types, ...BUILT_IN_STRUCTS.map((struct) => struct.name)] }, named],
   });
 }
+
+const ENUM: Json = {
+  type: 'array',
+  items: definition('fieldName'),
+  minItems: 1,
+  maxItems: LIMITS.enumMembers,
+  uniqueItems: true,
+};
+
+const STRUCT: Json = {
+  type: 'object',
+  minProperties: 1,
+  propertyNames: definition('fieldName'),
+  additionalProperties: {
+    anyOf: [
+      definition('stateType'),
+      closed(pick({ ...FIELD_OPTIONS, type: definition('stateType') }, MEMBER_OPTIONS), ['type']),
+    ],
+  },
+};
 
 function record(section: RecordSection): Json {
   const { holds, recordOptions, fieldOptions } = SECTIONS[section];
@@ -176,6 +206,8 @@ export function buildJsonSchema(): Json {
         type: ['string', 'number', 'boolean', 'null'],
       }),
       simulationType: described('Has no effect. No physics engine is bundled.', { enum: ['raw'] }),
+      enums: namedSection('Types whose values have names.', LIMITS.enums, ENUM),
+      structs: namedSection('Types made of members of a fixed size.', LIMITS.structs, STRUCT),
       ...Object.fromEntries(records),
       filters: namedSection('Entities that have some components and lack others.', LIMITS.filters, {
         ...closed({ include: COMPONENT_LIST, exclude: COMPONENT_LIST }),

@@ -33,6 +33,19 @@ filters: { rows: { include: [time], exclude: [add] } }`;
   await compile(yaml, code);
 });
 
+test('enums and structs have their names in C, and payloads their size', async () => {
+  const code = `_Static_assert(RT_ENUM(Team, Blue) == 2, "a member is its place");
+  _Static_assert(sizeof(RT_PAYLOAD(Ordered)) == rt_signal_bytes_Ordered, "no padding");
+  RT_SYSTEM(Tick) {
+    RT_EACH_INPUT(game, Order, input) {
+      game->Body.pose.position.x[0] = game->Body.path.to.x[0][2] = input.data->path.to.x[1];
+      rt_ref_set(rt_ref_at(game->Body.path.target, 1), 0, 0);
+      RT_EMIT(game, Ordered, .team = RT_ENUM(Team, Red), .at = {1, 2});
+    }
+  }`;
+  await compile(readFileSync(join(import.meta.dirname, '../core/types/ecs.yaml'), 'utf8'), code);
+});
+
 test('a name of the wrong kind, or a column of the wrong type, does not compile', async () => {
   const yaml = 'components: { Body: { mass: float32 } }\nsignals: { Boom: }';
   await assert.rejects(compile(yaml, 'RT_SYSTEM(A) { RT_ADD(game, 0, Boom); }'), /rt_component_id_Boom/);

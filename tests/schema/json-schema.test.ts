@@ -19,6 +19,7 @@ const RELATIONS = new RegExp(
   [
     'Unknown component|has no field|still in the schema|already a former name|is sent as the event|is not one|is generated for|included and excluded|Duplicate name',
     'cannot hold|is a list of|starts empty|greater than|has no range|cannot be combined|needs a maximum length',
+    'Unknown type "\\w+"|Options start with|is a struct|contains itself|"default" must be a map',
     'multiple of 4|no GPU fields|asset id|fixed size|cannot be held|bytes; the limit|rows move|already holds',
   ].join('|'),
 );
@@ -76,6 +77,8 @@ function* parts(): Generator<Tree> {
   yield { signals: { Hit: { $identity: ['victim'], $replicate: true, victim: 'entity' } } };
   yield { singletons: { Match: { $renamedFrom: 'Game', x: { type: 'int8', renamedFrom: ['y', 'z'] } } } };
   yield { inputs: { Profile: { $properties: 'player', name: { type: 'text', maxLength: 8 } } } };
+  yield { enums: { Team: ['Red', 'Blue'] } };
+  yield { structs: { Step: { to: 'vec2', speed: { type: 'uint8', default: 4, max: 9 } } } };
   yield { tables: { Contacts: { $reserve: 9, $replicate: true, depth: { type: 'float32', default: 1 } } } };
   for (const [section, members] of Object.entries(sections)) {
     const referenced = {

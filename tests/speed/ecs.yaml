@@ -1,3 +1,9 @@
+enums:
+  Pace: [Walk, Run]
+
+structs:
+  Leg: { to: vec2, pace: Pace }
+
 components:
   Numbers:
     int8A: int8
@@ -47,11 +53,13 @@ components:
 
 singletons:
   Clock: { turns: uint32, angle: float64 }
+  Plan: { first: Leg, legs: { type: Leg, maxLength: 3 } }
   Banner: { words: { type: text, maxLength: 16 } }
 
 inputs:
   Steer: { $held: true, x: { type: float32, min: -1, max: 1 }, y: float32, boost: bool }
   Fire: { power: float32, spread: 'int16[2]', target: entity }
+  Route: { first: Leg, legs: { type: Leg, maxLength: 3 } }
   Say: { words: { type: text, maxLength: 16 } }
 
 signals:

@@ -20,6 +20,9 @@ import {
   Fired,
   Mover,
   Movers,
+  Pace,
+  Plan,
+  Route,
   Say,
   Spark,
   Sparks,
@@ -81,6 +84,7 @@ function spawning(runner: ECSRunner): (tick: number) => void {
 }
 
 const say = { words: 'gg é語🙂' };
+const route = { first: { pace: Pace.Run }, legs: [{ to: { x: 1, y: 2 } }, { pace: Pace.Run }] };
 const steer = { x: 0, y: -2, boost: true };
 const fire = { power: 3, spread: [1, 2], target: 3 };
 
@@ -113,6 +117,19 @@ const GAMES: Record<string, Game> = {
       return (tick) => {
         for (const { data } of inputs.collectTickRPCs(tick, Say)) banner.words = data.words;
         clock.turns = banner.words.length;
+      };
+    },
+  },
+  structs: {
+    drainInputs: (_tick, addRPC) => addRPC(Route, route),
+    system(runner) {
+      const [inputs, plan] = [runner.get(AbstractInputProvider), runner.get(Plan)];
+      return (tick) => {
+        for (const { data } of inputs.collectTickRPCs(tick, Route)) {
+          plan.first = data.first;
+          plan.legs = data.legs;
+        }
+        plan.first.to.x = plan.legs[0].to.y;
       };
     },
   },

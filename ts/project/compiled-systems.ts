@@ -83,13 +83,15 @@ function systemClass(schema: Schema, { name, schemaHash, phase, writes }: System
 function declaration(schema: Schema, system: string, word: string): string {
   const known = stateRecords(schema).flatMap(({ name, fields }) => [
     name,
-    ...fields.map((field) => `${name}.${field.name}`),
+    ...fields.flatMap((field) =>
+      field.name.split('.').map((_, last, path) => [name, ...path.slice(0, last + 1)].join('.')),
+    ),
   ]);
   if (!known.includes(word)) {
     throw new UserError(
       `The .writes of ${system} lists ${quote(word)}, which the schema lacks. ${suggest(word, known)}`,
     );
   }
-  const [record, field] = word.split('.') as [string, string?];
-  return field === undefined ? `$core.${record}` : `[$core.${record}, '${field}']`;
+  const [record, ...path] = word.split('.');
+  return path.length === 0 ? `$core.${record}` : `[$core.${record}, '${path.join('.')}']`;
 }

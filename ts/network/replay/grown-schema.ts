@@ -1,5 +1,5 @@
 import { RetickError } from '../../../bindings/errors.js';
-import type { FieldSchema, Schema } from '../../../schema/model.js';
+import { enumMembers, type FieldSchema, type Schema } from '../../../schema/model.js';
 import { printable } from '../../../schema/problems.js';
 import { type ECSConfig, overrideConfig } from '../../simulation/config.js';
 import type { LogEntry } from '../../simulation/inputs/log-entry.js';
@@ -30,8 +30,14 @@ function shapesOf(schema: Schema): Map<string, string> {
   for (const section of SECTIONS) {
     for (const { name, fields = [], tracked, held } of (schema[section] ?? []) as readonly Declaration[]) {
       shapes.set(name, JSON.stringify([section, !!tracked, !!held]));
-      for (const { name: field, type, length, variable } of fields)
-        shapes.set(`${name}.${field}`, JSON.stringify([type, length, variable?.kind]));
+      for (const field of fields) {
+        // The last member of a list of structs is the variable one, and a struct may gain another.
+        const kind = field.within ? field.within.map(({ length }) => length) : field.variable?.kind;
+        shapes.set(
+          `${name}.${field.name}`,
+          JSON.stringify([field.type, field.length, kind, enumMembers(schema, field)]),
+        );
+      }
     }
   }
   return shapes;

@@ -1,5 +1,6 @@
 import { RetickError } from '../../../bindings/errors.js';
 import {
+  enumMembers,
   type FieldSchema,
   fieldBytes,
   recordBytes,
@@ -89,7 +90,9 @@ export class InputTranslator {
       const heir = input.fields.find((candidate) => isHeirOf(candidate, field));
       const place = heir && payload.subarray(offsetOf(input, heir)).subarray(0, fieldBytes(heir));
       const kept = heir && place ? copyValues(field.type, values, heir.type, place) : !values.some(Boolean);
-      if (!kept) this.losses.add(`${input.name}.${field.name}`);
+      const isMeant =
+        !heir || !place || renumber(place, enumMembers(this.from, field), enumMembers(this.to, heir));
+      if (!kept || !isMeant) this.losses.add(`${input.name}.${field.name}`);
       // `FieldWriteSystem` knows a field by its place in the schema.
       if (place && old.name === 'FieldWrite' && field.name === 'field' && place.length === 2) {
         const id = this.fieldIds.at(viewOf(place).getUint16(0, true)) ?? -1;
@@ -98,6 +101,16 @@ export class InputTranslator {
     }
     return payload;
   }
+}
+
+/** Gives the values of an enum their new numbers, by name. False if one has gone, which leaves the first member. */
+function renumber(values: Uint8Array, before: readonly string[], after: readonly string[]): boolean {
+  if (after.length === 0) return true;
+  const places = Array.from(values, (value) =>
+    before.length > 0 ? after.indexOf(before[value]) : value < after.length ? value : -1,
+  );
+  values.set(places.map((place) => Math.max(place, 0)));
+  return !places.includes(-1);
 }
 
 /** False if a value has changed or been cut. */

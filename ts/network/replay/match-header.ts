@@ -49,13 +49,16 @@ interface StoredHeader extends Omit<MatchHeader, 'config' | 'roomData'> {
 
 const isCount = integerIn(1, 2 ** 31 - 1);
 const isName = matches(/^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u);
+const isPath: Shape = (value) => typeof value === 'string' && value.split('.').every(isName);
 const isDefault: Shape = (value) => isNumber(value) || listOf(isNumber)(value);
 
 const recordMembers = {
   name: isName,
   fields: listOf(
     objectWith({
-      name: isName,
+      name: isPath,
+      enum: optional(objectWith({ name: isName, size: isCount })),
+      within: optional(listOf(objectWith({ struct: isName, length: optional(isCount) }))),
       type: oneOf(...Object.keys(TYPE_BYTES)),
       length: optional(isCount),
       default: optional(isDefault),
@@ -69,6 +72,7 @@ const isStoredHeader = objectWith({
   schema: objectWith({
     projectName: optional(isText),
     hash: isHash,
+    enums: optional(listOf(objectWith({ name: isName, members: listOf(isName) }))),
     components: listOf(objectWith({ ...recordMembers, tracked: optional(isBoolean) })),
     singletons: listOf(objectWith(recordMembers)),
     playerResources: listOf(objectWith(recordMembers)),

@@ -4,6 +4,7 @@ import { RT_MAX_ROWS } from '../../../bindings/limits.js';
 import { AbstractInputProvider } from '../../simulation/runner/input-provider.js';
 import { Input } from '../../simulation/inputs/input.js';
 import type { IECSSystem } from '../../simulation/phases/system.js';
+import { isEnumValue } from '../../simulation/world/given-values.js';
 import { Replication } from './replication.js';
 
 interface Write {
@@ -44,6 +45,7 @@ export class FieldWriteSystem implements IECSSystem {
       if (!this.replication.mayWrite(slot, data.field, row)) return [];
       const { record, schema } = fields[data.field];
       if (schema.variable || isReference(schema.type) || data.element >= (schema.length ?? 1)) return [];
+      if (schema.enum && !isEnumValue(data.value, schema.enum)) return [];
       const key = record * RT_MAX_ROWS + row;
       this.writers.set(key, slot);
       return { data, slot, row, key };

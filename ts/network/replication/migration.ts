@@ -70,8 +70,9 @@ export class Migration {
     }
 
     const losses = new Map<string, string>();
-    for (const { name, plane, effects } of this.entries) {
-      const [record, member] = name.split('.') as [string, string?];
+    for (const { name, plane, effects, renumbered } of this.entries) {
+      const [record, ...path] = name.split('.');
+      const member = path.length > 0 ? path.join('.') : undefined;
       // Change stamps are the engine's own, and a lost record stands for its fields.
       if (member?.startsWith('$') || losses.has(record)) continue;
       const field = fieldAt.get(plane);
@@ -83,7 +84,9 @@ export class Migration {
         const cause =
           name === '$heap'
             ? 'the systems keep other cursors, grids or bots'
-            : 'the schema has no place for it';
+            : renumbered
+              ? 'members of its enum have been moved, renamed or removed. Put them back, and add new ones at the end'
+              : 'the schema has no place for it';
         losses.set(heir ? `${heir}.${member}` : record, cause);
       }
     }

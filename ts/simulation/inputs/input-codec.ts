@@ -48,7 +48,12 @@ export class InputCodec {
 
   /** @internal For an event that the engine sends by itself: takes those of `facts` that the schema has a field for. */
   encodeDeclared(type: number, facts: Payload): Uint8Array {
-    const declared = this.schema.inputs[type].fields.map(({ name }) => [name, facts[name]] as const);
+    const declared = this.schema.inputs[type].fields
+      .filter(({ name }) => Object.hasOwn(facts, name))
+      .map(
+        ({ name, enum: named }) =>
+          [name, named ? Math.min(Number(facts[name]), named.size - 1) : facts[name]] as const,
+      );
     return this.encode(type, Object.fromEntries(declared));
   }
 

@@ -2,8 +2,8 @@ import { RT_FIX16_ONE } from '../../../bindings/limits.js';
 import { InputLog } from '../../../bindings/rollback/input-log.js';
 import { CoreState } from '../../../bindings/rollback/state.js';
 import { CoreTable } from '../../../bindings/world/table.js';
-import type { FieldSchema } from '../../../schema/model.js';
-import { fieldsOf, type Field } from '../world/fields.js';
+import { enumMembers, type FieldSchema } from '../../../schema/model.js';
+import { fieldsOf, flatFieldsOf, type Field } from '../world/fields.js';
 import { splitHandle } from '../world/handles.js';
 import { WorldService } from '../world/world.js';
 import {
@@ -16,19 +16,20 @@ import {
 
 const ELEMENTS_SHOWN = 16;
 
-function showScalar(value: unknown, { type }: FieldSchema): string {
+function showScalar(value: unknown, { type }: FieldSchema, members: readonly string[]): string {
+  if (members.length > 0) return members.at(value as number) ?? String(value);
   if (type === 'entity' || type === 'owned') return value === -1 ? 'none' : `#${String(value)}`;
   if (type === 'bool') return String(Boolean(value));
   if (type === 'fix16') return String(Number((Number(value) / RT_FIX16_ONE).toFixed(5)));
   return type === 'float32' ? String(Number(Number(value).toPrecision(7))) : String(value);
 }
 
-function show(value: unknown, field: FieldSchema): string {
+function show(value: unknown, field: FieldSchema, members: readonly string[]): string {
   if (typeof value === 'string') return JSON.stringify(value);
-  if (field.length === undefined) return showScalar(value, field);
+  if (field.length === undefined) return showScalar(value, field, members);
   const shown = [...(value as Iterable<number>)]
     .slice(0, ELEMENTS_SHOWN)
-    .map((one) => showScalar(one, field));
+    .map((one) => showScalar(one, field, members));
   return `[${shown.join(', ')}${field.length > ELEMENTS_SHOWN ? ', …' : ''}]`;
 }
 
@@ -123,15 +124,21 @@ export class WorldInspector extends WorldService {
     };
   }
 
+  /** A struct is shown a member at a time. */
+  private columnsOf(record: number): Field[] {
+    const declared = new Map(fieldsOf(this.world, record).map((field) => [field.name, field]));
+    return flatFieldsOf(this.world, record).fields.map((field) => declared.get(field.name) ?? field);
+  }
+
   private record(record: number, row: number): InspectedRecord {
     const { name, fields: schemas } = this.world.core.records[record];
-    const fields = this.fields.get(record) ?? fieldsOf(this.world, record);
+    const fields = this.fields.get(record) ?? this.columnsOf(record);
     this.fields.set(record, fields);
     return {
       name,
       fields: fields.map((field, place) => ({
         name: field.name,
-        value: show(field.read(row), schemas[place]),
+        value: show(field.read(row), schemas[place], enumMembers(this.world.schema, schemas[place])),
       })),
     };
   }

@@ -1,5 +1,6 @@
 // The bytes of an input or a signal that the schema declares.
 import { isReference, newArray, type NumberArray, type NumberType } from '../../../bindings/columns.js';
+import { type Member, membersOf } from '../../../schema/members.js';
 import {
   fieldBytes,
   isTextLength,
@@ -8,7 +9,15 @@ import {
   type FieldSchema,
   type RecordSchema,
 } from '../../../schema/model.js';
-import { asList, countFor, noSuchField } from '../world/given-values.js';
+import {
+  asList,
+  asStruct,
+  asStructList,
+  checkEnum,
+  countFor,
+  noSuchField,
+  noSuchMember,
+} from '../world/given-values.js';
 import { readText, writeText } from '../world/text.js';
 
 /** Turns rows into the handles that travel, and back. */
@@ -22,6 +31,13 @@ export type Payload = Record<string, unknown>;
 interface PlacedField extends FieldSchema {
   readonly offset: number;
   readonly label: string;
+}
+
+interface PlacedMember extends Member {
+  readonly label: string;
+  /** Its first flat field. */
+  readonly field: PlacedField;
+  readonly members: readonly PlacedMember[] | undefined;
 }
 
 const NO_VALUES: readonly number[] = [];
@@ -67,105 +83,173 @@ function saturate(value: number, { min = -Infinity, max = Infinity }: FieldSchem
   return Number.isFinite(value) ? Math.min(Math.max(value, min), max) : value;
 }
 
-function blankValue({ type, length, variable }: FieldSchema): unknown {
+function blankValue({ field: { type }, length, variable, members }: PlacedMember): unknown {
+  if (members)
+    return length === undefined ? blankOf(members) : Array.from({ length }, () => blankOf(members));
   if (variable?.text) return '';
   if (length !== undefined) return newArray(isReference(type) ? 'int32' : type, length);
   return type === 'bool' ? false : 0;
 }
 
+function blankOf(members: readonly PlacedMember[]): Payload {
+  const payload: Payload = {};
+  for (const member of members) payload[member.name] = blankValue(member);
+  return payload;
+}
+
+function placeFields({ name: owner, fields }: RecordSchema): PlacedField[] {
+  let end = 0;
+  return fields.map((field) => {
+    const { name, type, length, min, max } = field;
+    end += fieldBytes(field);
+    return {
+      name,
+      type,
+      length,
+      min,
+      max,
+      enum: field.enum,
+      offset: end - fieldBytes(field),
+      label: `${owner}.${name}`,
+    };
+  });
+}
+
+function placeMembers(
+  members: readonly Member[],
+  owner: string,
+  fields: readonly PlacedField[],
+): PlacedMember[] {
+  return members.map(({ name, length, variable, first, last, members: inner }) => {
+    const label = `${owner}.${name}`;
+    const placed = inner && placeMembers(inner, label, fields);
+    return { name, length, variable, first, last, label, field: fields[first], members: placed };
+  });
+}
+
+/** The first key that is no member. Inherited keys pass, so that a cursor with more fields can be the payload. */
+function strayKey(data: Readonly<Payload>, members: readonly PlacedMember[]): string | undefined {
+  let index = 0;
+  for (const key in data) {
+    // Keys mostly come in the schema's order, which saves looking them up.
+    if (index < members.length && key === members[index++].name) continue;
+    if (!hasMember(members, key) && Object.hasOwn(data, key)) return key;
+  }
+  return undefined;
+}
+
+function hasMember(members: readonly PlacedMember[], key: string): boolean {
+  for (let index = 0; index < members.length; index++) if (members[index].name === key) return true;
+  return false;
+}
+
+/** An array of structs lies as an array for each member, so `place` below says which struct is meant. */
 export class RecordCodec {
   readonly bytes: number;
-  private readonly fields: readonly PlacedField[];
-  private readonly names: ReadonlySet<string>;
+  private readonly members: readonly PlacedMember[];
+  /** Without the lengths of text. */
+  private readonly shown: readonly PlacedMember[];
 
   constructor(
     private readonly record: RecordSchema,
     private readonly handles: Handles,
   ) {
     this.bytes = recordBytes(record);
-    this.names = new Set(record.fields.map(({ name }) => name));
-    let end = 0;
-    this.fields = record.fields.map((field) => {
-      const { name, type, length, min, max, variable } = field;
-      end += fieldBytes(field);
-      return {
-        name,
-        type,
-        length,
-        min,
-        max,
-        variable,
-        offset: end - fieldBytes(field),
-        label: `${record.name}.${name}`,
-      };
-    });
+    this.members = placeMembers(membersOf(record.fields), record.name, placeFields(record));
+    this.shown = this.members.filter(({ first }) => !isTextLength(record.fields, first));
   }
 
   /** A field that `data` lacks is zero, or no entity. */
   write(view: DataView, data: Readonly<Payload> | undefined): void {
-    if (data !== undefined) this.checkKeys(data);
-    for (let index = 0; index < this.fields.length; index++) {
-      const field = this.fields[index];
-      const value = data?.[field.name];
-      if (field.variable?.text ?? (field.variable?.kind === 'string' && typeof value === 'string')) {
-        const bytes = writeText(view, field.offset, field.length ?? 0, value ?? '', field.label);
-        this.writeElement(view, this.fields[++index], 0, bytes);
+    const { members } = this;
+    const stray = data && strayKey(data, members);
+    if (typeof stray === 'string') throw noSuchField(this.record, stray);
+    for (let index = 0; index < members.length; index++) {
+      const member = members[index];
+      const value = data?.[member.name];
+      if (member.variable?.text ?? (member.variable?.kind === 'string' && typeof value === 'string')) {
+        const bytes = writeText(view, member.field.offset, member.length ?? 0, value ?? '', member.label);
+        this.writeElement(view, members[++index].field, 0, bytes);
         continue;
       }
-      if (field.length === undefined) this.writeElement(view, field, 0, value);
-      else this.writeList(view, field, field.length, value);
-      if (!field.variable || value === undefined || value === null) continue;
-      const count = this.fields[++index];
-      this.writeElement(view, count, 0, countFor(field, field.label, value, data?.[count.name]));
+      this.writeMember(view, member, 0, value);
+      if (!member.variable || value === undefined || value === null) continue;
+      const count = members[++index].field;
+      this.writeElement(view, count, 0, countFor(member, member.label, value, data?.[count.name]));
     }
   }
 
   /** An object for `read` to fill. */
   blank(): Payload {
-    const payload: Payload = {};
-    for (const [index, field] of this.fields.entries())
-      if (!isTextLength(this.fields, index)) payload[field.name] = blankValue(field);
-    return payload;
+    return blankOf(this.shown);
   }
 
   read(view: DataView, start: number, into: Payload): Payload {
-    for (let index = 0; index < this.fields.length; index++) {
-      const field = this.fields[index];
-      if (field.length === undefined) {
-        const value = this.readElement(view, start, field, 0);
-        into[field.name] = field.type === 'bool' ? value !== 0 : value;
-        continue;
-      }
-      if (field.variable?.text) {
-        const bytes = Math.min(this.readElement(view, start, this.fields[++index], 0), field.length);
-        const last = into[field.name];
-        into[field.name] = readText(view, start + field.offset, bytes, typeof last === 'string' ? last : '');
-        continue;
-      }
-      const list = into[field.name] as NumberArray;
-      for (let i = 0; i < field.length; i++) list[i] = this.readElement(view, start, field, i);
-    }
+    this.readStruct(view, start, this.members, 0, into);
     return into;
   }
 
-  /** Inherited keys pass, so that a cursor with more fields can be the payload. */
-  private checkKeys(data: Readonly<Payload>): void {
-    const { fields } = this;
-    let index = 0;
-    for (const key in data) {
-      // Keys mostly come in the schema's order, which saves looking them up.
-      if (index < fields.length && key === fields[index++].name) continue;
-      if (!this.names.has(key) && Object.hasOwn(data, key)) throw noSuchField(this.record, key);
+  private readStruct(
+    view: DataView,
+    start: number,
+    members: readonly PlacedMember[],
+    place: number,
+    into: Payload,
+  ): void {
+    for (let index = 0; index < members.length; index++) {
+      const { name, field, length, variable, members: inner } = members[index];
+      if (length === undefined && !inner) {
+        const value = this.readElement(view, start, field, place);
+        into[name] = field.type === 'bool' ? value !== 0 : value;
+        continue;
+      }
+      const last = into[name];
+      if (length === undefined) {
+        this.readStruct(view, start, inner ?? [], place, last as Payload);
+      } else if (inner) {
+        for (let i = 0; i < length; i++)
+          this.readStruct(view, start, inner, place * length + i, (last as Payload[])[i]);
+      } else if (variable?.text) {
+        const bytes = Math.min(this.readElement(view, start, members[++index].field, 0), length);
+        into[name] = readText(view, start + field.offset, bytes, typeof last === 'string' ? last : '');
+      } else {
+        for (let i = 0; i < length; i++)
+          (last as NumberArray)[i] = this.readElement(view, start, field, place * length + i);
+      }
     }
   }
 
-  private writeList(view: DataView, field: PlacedField, length: number, value: unknown): void {
-    const list = asList(value ?? NO_VALUES, length, field.label);
-    for (let i = 0; i < length; i++) this.writeElement(view, field, i, list[i]);
+  private writeMember(view: DataView, member: PlacedMember, place: number, value: unknown): void {
+    const { field, length, members, label } = member;
+    if (length === undefined) {
+      if (members) this.writeStruct(view, members, label, place, value);
+      else this.writeElement(view, field, place, value);
+    } else if (members) {
+      const list = asStructList(value ?? NO_VALUES, length, label);
+      for (let i = 0; i < length; i++) this.writeStruct(view, members, label, place * length + i, list[i]);
+    } else {
+      const list = asList(value ?? NO_VALUES, length, label);
+      for (let i = 0; i < length; i++) this.writeElement(view, field, place * length + i, list[i]);
+    }
+  }
+
+  private writeStruct(
+    view: DataView,
+    members: readonly PlacedMember[],
+    label: string,
+    place: number,
+    value: unknown,
+  ): void {
+    const data = value === undefined || value === null ? undefined : asStruct(value, label);
+    const stray = data && strayKey(data, members);
+    if (stray !== undefined) throw noSuchMember(label, members, stray);
+    for (let index = 0; index < members.length; index++)
+      this.writeMember(view, members[index], place, data?.[members[index].name]);
   }
 
   private writeElement(view: DataView, field: PlacedField, element: number, value: unknown): void {
     const at = field.offset + element * TYPE_BYTES[field.type];
+    if (field.enum) checkEnum(value ?? 0, field.enum, field.label);
     if (field.type === 'bool') view.setUint8(at, value ? 1 : 0);
     else if (!isReference(field.type)) writeNumber(view, at, field.type, saturate(Number(value ?? 0), field));
     else if (typeof value === 'bigint') view.setBigUint64(at, value, true);

@@ -2,6 +2,7 @@ import { checkOptionKeys } from '../../../bindings/check-options.js';
 import { isReference, newArray } from '../../../bindings/columns.js';
 import { RetickError } from '../../../bindings/errors.js';
 import { describeUnknownKey } from '../../../schema/known-keys.js';
+import { valueAt } from '../../../schema/members.js';
 import type { FieldSchema, ScalarType } from '../../../schema/model.js';
 import type { AddRPC } from '../inputs/input.js';
 import { computeStateHash } from '../state/state-hash.js';
@@ -22,10 +23,17 @@ function fitsInteger(value: unknown, type: ScalarType): boolean {
   return typeof value === 'number' && newArray(type, 1).fill(value)[0] === value;
 }
 
-function fits(value: unknown, { type, length, variable }: FieldSchema): boolean {
+/** Those of an array of structs, with the arrays inside it. */
+function elementsOf(value: unknown): unknown[] {
+  const isList = Array.isArray(value) || ArrayBuffer.isView(value);
+  return isList ? Array.from(value as ArrayLike<unknown>).flatMap(elementsOf) : [value];
+}
+
+function fits(given: unknown, { type, length, variable, within }: FieldSchema): boolean {
+  const value = within && Array.isArray(given) ? elementsOf(given) : given;
   if (variable?.kind === 'string' && typeof value === 'string') return true;
   const fitsOne = (element: unknown): boolean =>
-    type === 'bool' && length === undefined
+    type === 'bool' && (length === undefined || (within && typeof element === 'boolean'))
       ? typeof element === 'boolean'
       : type === 'float32' || type === 'float64'
         ? Number.isFinite(element)
@@ -39,7 +47,10 @@ function fits(value: unknown, { type, length, variable }: FieldSchema): boolean 
 
 /** An optional value, or the length or flag that follows from the field before it. */
 function mayBeLeftOut(fields: readonly FieldSchema[], index: number): boolean {
-  return fields[index].variable?.kind === 'option' || fields[index - 1]?.variable !== undefined;
+  const flag = `${fields[index].name.split('.')[0]}Present`;
+  return (
+    fields.some(({ variable }) => variable?.countField === flag) || fields[index - 1]?.variable !== undefined
+  );
 }
 
 /** A runner's subsystems: one of each class, in the order they were first listed. */
@@ -137,10 +148,16 @@ export class Subsystems implements Iterable<Subsystem> {
     if (args.length > 1 || typeof data !== 'object' || data === null) {
       refuseArguments(label, `takes one object, with the fields of ${input.schemaName}`);
     }
-    const extra = describeUnknownKey(label, data, Object.fromEntries(fields.map(({ name }) => [name, true])));
+    const extra = describeUnknownKey(
+      label,
+      data,
+      Object.fromEntries(fields.map(({ name }) => [name.split('.')[0], true])),
+    );
     if (extra !== undefined) throw new RetickError('BadArguments', extra);
     const wrong = fields.find((field, index) =>
-      data[field.name] === undefined ? !mayBeLeftOut(fields, index) : !fits(data[field.name], field),
+      valueAt(data, field.name) === undefined
+        ? !mayBeLeftOut(fields, index)
+        : !fits(valueAt(data, field.name), field),
     );
     if (wrong)
       refuseArguments(

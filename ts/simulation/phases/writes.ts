@@ -1,4 +1,5 @@
 import { RetickError } from '../../../bindings/errors.js';
+import { isPartOf } from '../../../schema/members.js';
 import type { Class } from '../world/injection.js';
 import { recordOf } from '../world/records.js';
 import type { World } from '../world/world.js';
@@ -12,10 +13,11 @@ function declaredFields(world: World, writer: Writer, declaration: WriteDeclarat
   const { name: recordName, fields } = world.core.records[record];
   if (names.length === 0) return fields.map((_, field) => [record, field]);
   return names.flatMap((name) => {
-    const field = fields.findIndex((candidate) => candidate.name === name);
     // Giving a value of varying size also sets its length or flag, which is the next field.
-    const written = fields[field]?.variable ? [field, field + 1] : [field];
-    if (field >= 0) return written.map((index): [number, number] => [record, index]);
+    const written = fields.flatMap((field, index) =>
+      !isPartOf(field, String(name)) ? [] : field.variable ? [index, index + 1] : [index],
+    );
+    if (written.length > 0) return written.map((index): [number, number] => [record, index]);
     throw new RetickError(
       'NoSuchField',
       `${writer.name}.writes lists ${String(name)}, which is not a field of ${recordName}.`,

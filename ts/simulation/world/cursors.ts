@@ -1,3 +1,4 @@
+import { EntityList } from './entity-column.js';
 import type { Field } from './fields.js';
 
 const ROW = Symbol('row');
@@ -42,4 +43,40 @@ export function cursorsFor(fields: readonly Field[]): (row: number) => object {
   defineFields(FieldCursor.prototype, fields);
   const cursors: FieldCursor[] = [];
   return (row) => (cursors[row] ??= new FieldCursor(row));
+}
+
+/** The same for structs. Their members are their own properties, so that `{ ...position }` is a copy. */
+export function structCursorsFor(members: readonly Field[]): (row: number) => object {
+  const model = {};
+  defineFields(model, members);
+  const properties = Object.getOwnPropertyDescriptors(model);
+  const cursors: object[] = [];
+  const create = (row: number): object => {
+    const cursor = Object.defineProperties({}, { [ROW]: { value: row }, [VIEWS]: { writable: true } });
+    return Object.preventExtensions(Object.defineProperties(cursor, properties));
+  };
+  return (row) => (cursors[row] ??= create(row));
+}
+
+/** Whether it is a cursor, or may be one of the arrays that a cursor gives. */
+function isCursor(value: object): boolean {
+  return ROW in value || ArrayBuffer.isView(value) || value instanceof EntityList;
+}
+
+/** Whether the value reads the columns, itself or through a member, as a spread copy of a cursor may. */
+function holdsCursor(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  if (Array.isArray(value)) return value.some(holdsCursor);
+  if (isCursor(value)) return true;
+  for (const name in value) if (holdsCursor((value as Record<string, unknown>)[name])) return true;
+  return false;
+}
+
+/** The value itself if it is plain, and otherwise a copy that no longer reads the columns. */
+export function detached<Value>(value: Value): Value {
+  if (!holdsCursor(value)) return value;
+  if (Symbol.iterator in (value as object)) return Array.from(value as Iterable<unknown>, detached) as Value;
+  const copy: Record<string, unknown> = {};
+  for (const name in value) copy[name] = detached(value[name]);
+  return copy as Value;
 }

@@ -26,17 +26,24 @@ export class EntityList implements Iterable<number> {
     private readonly column: EntityColumn,
     private readonly row: number,
     readonly length: number,
+    /** Where it starts in the row, if it is in an array of structs. */
+    private readonly first = 0,
   ) {}
 
   get(element: number): number {
-    return this.column.get(this.row, element);
+    return this.column.get(this.row, this.place(element));
   }
 
   set(element: number, target: number): void {
-    this.column.set(this.row, target, element);
+    this.column.set(this.row, target, this.place(element));
   }
 
   *[Symbol.iterator](): Iterator<number> {
     for (let element = 0; element < this.length; element++) yield this.get(element);
+  }
+
+  /** An element that it lacks must not be the next struct's, so it is one that no row has. */
+  private place(element: number): number {
+    return element >= 0 && element < this.length ? this.first + element : -1;
   }
 }

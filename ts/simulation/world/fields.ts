@@ -1,7 +1,9 @@
 import { isReference, type NumberArray } from '../../../bindings/columns.js';
+import { type Member, membersOf } from '../../../schema/members.js';
 import { type FieldSchema, isTextLength } from '../../../schema/model.js';
 import { EntityColumn, EntityList } from './entity-column.js';
-import { asList, countFor } from './given-values.js';
+import { asList, checkEnum, countFor } from './given-values.js';
+import { type MemberAccess, structField } from './structs.js';
 import { TextColumn } from './text.js';
 import type { World } from './world.js';
 
@@ -18,25 +20,33 @@ export type Init<Values> = {
     ? ArrayLike<number> | EntityList
     : Values[Name] extends ArrayLike<number>
       ? ArrayLike<number> | TextFor<Values, Name>
-      : Values[Name];
+      : StructInit<Values[Name]>;
 };
+
+type StructInit<Value> = Value extends readonly (infer Element)[]
+  ? readonly Init<Element>[]
+  : Value extends object
+    ? Init<Value>
+    : Value;
 
 /** One field of a component, singleton, player resource or table, by row. */
 export interface Field {
   readonly name: string;
   readonly isArray: boolean;
-  readonly column: NumberArray | EntityColumn;
+  /** A struct has `members` instead. */
+  readonly column?: NumberArray | EntityColumn;
+  readonly members?: readonly Field[];
   /** Set on a `text` field. */
   readonly text?: TextColumn;
   /** The length of a `text` field, which only `unsafe` shows. */
   readonly hidden?: boolean;
-  /** A number, a boolean, a string, or for an array a new view of it. */
+  /** A number, a boolean, a string, a struct's cursor, or for an array a new view of it. */
   read(row: number): unknown;
   /** A field of varying size also sets its length or flag: to the one among `others`, or else from the value. */
   write(row: number, value: unknown, others?: Readonly<Record<string, unknown>>): void;
 }
 
-type Access = Pick<Field, 'read' | 'write'>;
+export type Access = Pick<Field, 'read' | 'write'>;
 
 function numberAccess(column: NumberArray, boolean: boolean): Access {
   if (boolean)
@@ -55,19 +65,52 @@ function arrayAccess(column: NumberArray, length: number, label: string): Access
   };
 }
 
-function referenceAccess(column: EntityColumn, length: number | undefined, label: string): Access {
-  if (length === undefined)
-    return { read: (row) => column.get(row), write: (row, value) => column.set(row, value as number) };
+function enumAccess(
+  access: Access,
+  named: NonNullable<FieldSchema['enum']>,
+  length: number | undefined,
+  label: string,
+): Access {
   return {
-    read: (row) => new EntityList(column, row, length),
+    ...access,
     write(row, value) {
-      const list = asList(value, length, label);
-      for (let i = 0; i < length; i++) column.set(row, i < list.length ? list[i] : -1, i);
+      if (length === undefined) checkEnum(value, named, label);
+      else {
+        const list = asList(value, length, label);
+        for (let i = 0; i < list.length; i++) checkEnum(list[i], named, label);
+      }
+      access.write(row, value);
     },
   };
 }
 
-function withCount(field: Field, schema: FieldSchema, label: string, count: Field): Field {
+/** In an array of structs, `perRow` of the rows here make one of the column's. */
+function referenceAccess(
+  column: EntityColumn,
+  length: number | undefined,
+  perRow: number,
+  label: string,
+): Access {
+  if (length === undefined && perRow === 1)
+    return { read: (row) => column.get(row), write: (row, value) => column.set(row, value as number) };
+  const rowOf = (row: number): number => Math.floor(row / perRow);
+  if (length === undefined) {
+    return {
+      read: (row) => column.get(rowOf(row), row % perRow),
+      write: (row, value) => column.set(rowOf(row), value as number, row % perRow),
+    };
+  }
+  return {
+    read: (row) => new EntityList(column, rowOf(row), length, (row % perRow) * length),
+    write(row, value) {
+      const list = asList(value, length, label);
+      const first = (row % perRow) * length;
+      for (let i = 0; i < length; i++) column.set(rowOf(row), i < list.length ? list[i] : -1, first + i);
+    },
+  };
+}
+
+function withCount(field: Field, schema: Member, label: string, count: Field): Field {
   return {
     ...field,
     write(row, value, others) {
@@ -77,7 +120,7 @@ function withCount(field: Field, schema: FieldSchema, label: string, count: Fiel
   };
 }
 
-function withText(field: Field, schema: FieldSchema, label: string, count: Field): Field {
+function withText(field: Field, schema: Member, label: string, count: Field): Field {
   const text = new TextColumn(
     field.column as Uint8Array,
     count.column as Uint16Array,
@@ -95,35 +138,58 @@ function withText(field: Field, schema: FieldSchema, label: string, count: Field
   };
 }
 
-/** A record's `refs`, or its `unsafe`. */
+/** A record's `refs`, or its `unsafe`. A struct is an object of its columns. */
 export function columnsOf(fields: Iterable<Field>, references: boolean): object {
-  const wanted = [...fields].filter(({ column }) => column instanceof EntityColumn === references);
-  return Object.freeze(Object.fromEntries(wanted.map(({ name, column }) => [name, column])));
+  const entries = [...fields].flatMap(({ name, column, members }): [string, unknown][] => {
+    if (!members) return column instanceof EntityColumn === references ? [[name, column]] : [];
+    const inner = columnsOf(members, references);
+    return Object.keys(inner).length > 0 ? [[name, inner]] : [];
+  });
+  return Object.freeze(Object.fromEntries(entries));
 }
 
+/** A player resource has its references and its text among its columns. */
+export function playerColumnOf({ column, text, members }: Field): unknown {
+  if (!members) return text ?? column;
+  return Object.freeze(Object.fromEntries(members.map((member) => [member.name, playerColumnOf(member)])));
+}
+
+/** The fields as the schema declares them, with the counts. */
 export function fieldsOf(world: World, record: number): Field[] {
   const { name: recordName, fields: schemas } = world.core.records[record];
-  const fields = schemas.map(({ name, type, length }, index): Field => {
+  const { fields, access } = flatFieldsOf(world, record);
+  return membersOf(schemas).map((member) => {
+    const label = `${recordName}.${member.name}`;
+    const field = member.members
+      ? structField(member, label, { schemas, fields, access })
+      : fields[member.first];
+    if (!member.variable) return isTextLength(schemas, member.first) ? { ...field, hidden: true } : field;
+    // A count is the field after the one that it counts.
+    const count = fields[member.last + 1];
+    const counted = withCount(field, member, label, count);
+    return member.variable.kind === 'string' ? withText(counted, member, label, count) : counted;
+  });
+}
+
+/** One for each of the core's columns. */
+export function flatFieldsOf(world: World, record: number): { fields: Field[]; access: MemberAccess } {
+  const { name: recordName, fields: schemas } = world.core.records[record];
+  const columns = schemas.map(({ type }, index) =>
+    isReference(type) ? new EntityColumn(world.store, record, index) : world.core.column(record, index),
+  );
+  const access: MemberAccess = (index, length, perRow) => {
+    const [{ name, type, enum: named }, column] = [schemas[index], columns[index]];
     const label = `${recordName}.${name}`;
-    const isArray = length !== undefined;
-    if (isReference(type)) {
-      const column = new EntityColumn(world.store, record, index);
-      return { name, isArray, column, ...referenceAccess(column, length, label) };
-    }
-    const column = world.core.column(record, index);
-    return {
-      name,
-      isArray,
-      column,
-      ...(isArray ? arrayAccess(column, length, label) : numberAccess(column, type === 'bool')),
-    };
-  });
-  // A count is the field after the one that it counts.
-  return fields.map((field, index) => {
-    const schema = schemas[index];
-    if (!schema.variable) return isTextLength(schemas, index) ? { ...field, hidden: true } : field;
-    const label = `${recordName}.${field.name}`;
-    const counted = withCount(field, schema, label, fields[index + 1]);
-    return schema.variable.kind === 'string' ? withText(counted, schema, label, fields[index + 1]) : counted;
-  });
+    if (column instanceof EntityColumn) return referenceAccess(column, length, perRow, label);
+    const plain =
+      length === undefined ? numberAccess(column, type === 'bool') : arrayAccess(column, length, label);
+    return named ? enumAccess(plain, named, length, label) : plain;
+  };
+  const fields = schemas.map(({ name, length }, index) => ({
+    name,
+    isArray: length !== undefined,
+    column: columns[index],
+    ...access(index, length, 1),
+  }));
+  return { fields, access };
 }

@@ -1,6 +1,7 @@
 // The rules for an object of values, whether it is written to a component, an input or a signal.
 import { RetickError } from '../../../bindings/errors.js';
 import { describeUnknownKey } from '../../../schema/known-keys.js';
+import { membersOf } from '../../../schema/members.js';
 import type { FieldSchema, RecordSchema } from '../../../schema/model.js';
 import { EntityList } from './entity-column.js';
 
@@ -11,11 +12,40 @@ export function asList(value: unknown, length: number, field: string): ArrayLike
   throw new RetickError('BadValue', `${field} takes a list of at most ${length} numbers.`);
 }
 
+export function asStruct(value: unknown, field: string): Readonly<Record<string, unknown>> {
+  if (typeof value === 'object' && value !== null && !Array.isArray(value) && !ArrayBuffer.isView(value))
+    return value as Record<string, unknown>;
+  throw new RetickError('BadValue', `${field} is a struct, and takes an object of its members.`);
+}
+
+export function asStructList(value: unknown, length: number, field: string): readonly unknown[] {
+  if (Array.isArray(value) && value.length <= length) return value;
+  throw new RetickError('BadValue', `${field} takes an array of at most ${length} objects.`);
+}
+
+export function isEnumValue(value: unknown, { size }: NonNullable<FieldSchema['enum']>): boolean {
+  return Number.isInteger(value) && (value as number) >= 0 && (value as number) < size;
+}
+
+export function checkEnum(value: unknown, named: NonNullable<FieldSchema['enum']>, field: string): void {
+  if (isEnumValue(value, named)) return;
+  const given = typeof value === 'string' ? JSON.stringify(value) : String(value);
+  throw new RetickError(
+    'BadValue',
+    `${field} takes a member of ${named.name}, which is a number from 0 to ${named.size - 1}, not ${given}.`,
+  );
+}
+
 /**
  * The length or the flag of a field of varying size that has been given `value`. One that is given with it stands,
  * so that a buffer can be partly used, unless it counts elements that were not given.
  */
-export function countFor(field: FieldSchema, label: string, value: unknown, given: unknown): unknown {
+export function countFor(
+  field: Pick<FieldSchema, 'length' | 'variable'>,
+  label: string,
+  value: unknown,
+  given: unknown,
+): unknown {
   if (field.variable?.kind === 'option') return given ?? true;
   const { length } = value as ArrayLike<number>;
   if (length === field.length || !((given as number) > length)) return given ?? length;
@@ -26,6 +56,10 @@ export function countFor(field: FieldSchema, label: string, value: unknown, give
 }
 
 export function noSuchField({ name, fields }: RecordSchema, key: string): RetickError {
-  const known = Object.fromEntries(fields.map((field) => [field.name, true]));
-  return new RetickError('NoSuchField', describeUnknownKey(name, { [key]: true }, known) ?? key);
+  return noSuchMember(name, membersOf(fields), key);
+}
+
+export function noSuchMember(owner: string, members: readonly { name: string }[], key: string): RetickError {
+  const known = Object.fromEntries(members.map(({ name }) => [name, true]));
+  return new RetickError('NoSuchField', describeUnknownKey(owner, { [key]: true }, known) ?? key);
 }

@@ -1,6 +1,6 @@
 // A schema may give these any field name, so they have no members of their own.
 import { becomeCursor } from './cursors.js';
-import { fieldsOf } from './fields.js';
+import { fieldsOf, playerColumnOf } from './fields.js';
 import { Table, tableRecordOf } from './table.js';
 import { placeInSchema, WorldBound, type World } from './world.js';
 
@@ -17,8 +17,9 @@ export abstract class Singleton extends WorldBound {
 export abstract class PlayerRecord extends WorldBound {
   constructor(world: World) {
     super();
-    for (const { name, column, text, hidden } of fieldsOf(world, recordOf(world, new.target))) {
-      if (!hidden) Object.defineProperty(this, name, { value: text ?? column, enumerable: true });
+    for (const field of fieldsOf(world, recordOf(world, new.target))) {
+      if (field.hidden) continue;
+      Object.defineProperty(this, field.name, { value: playerColumnOf(field), enumerable: true });
     }
     Object.preventExtensions(this);
   }

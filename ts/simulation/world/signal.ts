@@ -17,7 +17,7 @@ export interface SignalEvent<Data> {
 type Implied<Data> = {
   [Name in keyof Data & string]: `${Name}Present` extends keyof Data
     ? Name | `${Name}Present`
-    : Data[Name] extends ArrayBufferView
+    : Data[Name] extends ArrayBufferView | readonly object[]
       ? `${Name}Length`
       : never;
 }[keyof Data & string];

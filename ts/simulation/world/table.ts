@@ -1,8 +1,7 @@
 import { RetickError } from '../../../bindings/errors.js';
 import { CoreTable } from '../../../bindings/world/table.js';
 import type { TableSchema } from '../../../schema/model.js';
-import { cursorsFor } from './cursors.js';
-import { EntityList } from './entity-column.js';
+import { cursorsFor, detached } from './cursors.js';
 import { columnsOf, fieldsOf, type Field, type Init } from './fields.js';
 import { noSuchField } from './given-values.js';
 import { placeInSchema, WorldService, type World } from './world.js';
@@ -10,18 +9,6 @@ import { placeInSchema, WorldService, type World } from './world.js';
 /** @internal The core's number for a generated table. Tables are the last of its records. */
 export function tableRecordOf({ schema, core }: World, Generated: object): number {
   return core.records.length - (schema.tables?.length ?? 0) + placeInSchema(schema, 'tables', Generated);
-}
-
-/** The values themselves if they are plain, and otherwise a copy that no longer reads the columns. */
-function detached<Values extends object>(values: Values): Values {
-  let copy: Record<string, unknown> | undefined;
-  for (const name in values) {
-    const value: unknown = values[name];
-    const isView = ArrayBuffer.isView(value) || value instanceof EntityList;
-    if (!isView && Object.hasOwn(values, name)) continue;
-    (copy ??= { ...(values as object) })[name] = isView ? [...(value as Iterable<number>)] : value;
-  }
-  return (copy ?? values) as Values;
 }
 
 /** The base of each generated table: one column for each field, whose rows in use are those below `length`. */

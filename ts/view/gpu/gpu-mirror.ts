@@ -125,7 +125,7 @@ export class GpuMirror<Buffer> {
   /** Where a field is on the GPU. The fields of a packed component share a buffer. */
   field<C extends AnyComponent>(
     Kind: ComponentClass<C>,
-    name: keyof ValuesOf<C> | keyof C['refs'],
+    name: keyof ValuesOf<C> | keyof C['refs'] | `${keyof ValuesOf<C> & string}.${string}`,
   ): MirrorColumn<Buffer> {
     const field = this.imageOf(Kind).fields.find((mirrored) => mirrored.name === name);
     if (field) return this.column(field.image, field.offset);

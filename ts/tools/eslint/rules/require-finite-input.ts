@@ -93,8 +93,8 @@ function inputOfList(list: ESTree.Node, source: SourceCode): string | undefined 
 function isFloatField(schema: Schema | undefined, input: string, fieldName: string): boolean | undefined {
   const field = schema?.inputs
     .find(({ name }) => name === input)
-    ?.fields.find(({ name }) => name === fieldName);
-  return field && field.type.startsWith('float') && field.length === undefined;
+    ?.fields.find(({ name }) => name.split('.')[0] === fieldName);
+  return field && !field.within && field.type.startsWith('float') && field.length === undefined;
 }
 
 function isChecked(value: ESTree.Node, source: SourceCode): boolean {

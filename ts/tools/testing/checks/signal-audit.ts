@@ -1,4 +1,5 @@
 import { RT_EVENT_REACH_TICKS } from '../../../../bindings/limits.js';
+import { valueAt } from '../../../../schema/members.js';
 import type { Schema } from '../../../../schema/model.js';
 import { DivergenceSignal, type ECSRunner, type Signal, type SignalEvent } from '../../../index.js';
 import { identityOf } from '../../../simulation/rollback/signal-bus.js';
@@ -24,8 +25,7 @@ function describer(
   const entities = declared.filter(({ type }) => type === 'entity').map((field) => field.name);
   const all = entities.length > 0 ? declared.map((field) => field.name) : undefined;
   const shown = (fields ?? all)?.filter((field) => !entities.includes(field));
-  return ({ data }) =>
-    `${name} ${JSON.stringify(shown?.map((field): unknown => Reflect.get(data as object, field)) ?? data)}`;
+  return ({ data }) => `${name} ${JSON.stringify(shown?.map((field) => valueAt(data, field)) ?? data)}`;
 }
 
 /** Holds one runner to the signal contract: every Predicted ends in exactly one Verified or one Cancelled. */

@@ -1,4 +1,5 @@
 import { RT_FIX16_ONE } from '../../../../bindings/limits.js';
+import { type Member, membersOf } from '../../../../schema/members.js';
 import { type FieldSchema, type InputSchema, isTextLength, type Schema } from '../../../../schema/model.js';
 import { checkText } from '../../../simulation/world/text.js';
 import type { SeededRandom } from '../network/seeded-random.js';
@@ -22,17 +23,17 @@ export function rollInputs(
   }
 }
 
-export function rollValues(input: InputSchema, random: SeededRandom): Record<string, unknown> {
-  const data: Record<string, unknown> = {};
-  for (const [index, field] of input.fields.entries()) {
-    const { length } = field;
-    if (field.variable?.text) data[field.name] = rollText(length ?? 0, random);
-    if (field.variable?.text ?? isTextLength(input.fields, index)) continue;
-    data[field.name] = length
-      ? Array.from({ length }, () => Number(roll(field, random)))
-      : roll(field, random);
-  }
-  return data;
+export function rollValues({ fields }: InputSchema, random: SeededRandom): Record<string, unknown> {
+  const rollStruct = (members: readonly Member[]): Record<string, unknown> =>
+    Object.fromEntries(members.map((member) => [member.name, rollMember(member)]));
+  const rollMember = ({ first, length, variable, members }: Member): unknown => {
+    if (variable?.text) return rollText(length ?? 0, random);
+    if (length === undefined) return members ? rollStruct(members) : roll(fields[first], random);
+    return Array.from({ length }, () =>
+      members ? rollStruct(members) : Number(roll(fields[first], random)),
+    );
+  };
+  return rollStruct(membersOf(fields).filter(({ first }) => !isTextLength(fields, first)));
 }
 
 function rollText(maxBytes: number, random: SeededRandom): string {
