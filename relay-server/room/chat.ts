@@ -54,6 +54,9 @@ export class Chat {
     checkText(said.text, MAX_CHAT_BYTES, 'A message');
     if (!Array.isArray(to) && !Object.hasOwn(GROUPS, to as string))
       throw new RangeError("A message goes to 'all', 'players', 'spectators' or a list of slots.");
+    // Every spectator has this slot, so an answer to one would reach them all.
+    if (Array.isArray(to) && to.includes(NO_SLOT))
+      throw new RangeError("A spectator has no slot. Send to 'spectators'.");
     const hears =
       typeof to === 'string'
         ? GROUPS[to]

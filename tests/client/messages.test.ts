@@ -80,17 +80,18 @@ test('the hook changes, directs and refuses messages, and one that fails lets no
   const { lab, people, ctx } = await gather({
     limits: { chatMessagesPerMinute: 600 },
     hooks: {
-      onMessage(_ctx, _sender, message) {
+      onMessage(_ctx, sender, message) {
         if (message.text === 'rude') return 'Be kind.';
         if (message.text === 'throw') throw new Error('Oops');
         if (message.text === 'later') return Promise.resolve(true) as never;
         if (message.text === 'astray') message.to = 'constructor' as never;
+        if (message.text === 'aside') message.to = [sender.slot];
         if (message.text === 'cheer') Object.assign(message, { text: 'CHEER', to: [1] });
       },
     },
   });
   const fan = people[2];
-  for (const text of ['rude', 'throw', 'later', 'astray', 'cheer']) fan.connection.sendMessage(text);
+  for (const text of ['rude', 'throw', 'later', 'astray', 'aside', 'cheer']) fan.connection.sendMessage(text);
   await lab.run(100);
   ctx.sendMessage('Soon', 'players');
   await lab.run(100);
@@ -98,5 +99,5 @@ test('the hook changes, directs and refuses messages, and one that fails lets no
     people.map(({ heard }) => heard),
     [['server -1 Soon'], ['spectator -1 CHEER', 'server -1 Soon'], [], []],
   );
-  assert.deepEqual([fan.refused.length, fan.refused[0]], [4, 'Hook: Be kind.']);
+  assert.deepEqual([fan.refused.length, fan.refused[0]], [5, 'Hook: Be kind.']);
 });

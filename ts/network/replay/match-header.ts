@@ -93,13 +93,8 @@ const isStoredHeader = objectWith({
   dataHashes: optional(listOf(objectWith({ name: isName, hash: isHash }))),
 });
 
-export function encodeMatchHeader({
-  schema,
-  config,
-  firstTick = 0,
-  dataHashes,
-  roomData,
-}: MatchHeader): Uint8Array {
+export function encodeMatchHeader(header: MatchHeader): Uint8Array {
+  const { schema, config, firstTick = 0, dataHashes, roomData } = header;
   const settings = { ...settingsOf(config), seed: bytesToHex(config.seed) };
   const json = encodeJson({
     schema,

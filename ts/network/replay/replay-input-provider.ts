@@ -85,7 +85,8 @@ export class ReplayInputProvider extends AbstractInputProvider {
     return grown ? grown.recordedHashOf(simulation.exportView(tick)) : simulation.hashAt(tick);
   }
 
-  override async open({ schema, config, dataHashes }: GameBuild): Promise<MatchStart> {
+  override async open(build: GameBuild): Promise<MatchStart> {
+    const { schema, config, dataHashes } = build;
     const { replay } = this;
     if (schema.hash !== replay.schema.hash) this.grown = await GrownSchema.open(replay, schema, config);
     expectSameGame(replay, replay.schema, this.anyGameVersion ? '' : config.gameVersion);
