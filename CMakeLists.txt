@@ -30,6 +30,7 @@ endif()
 if(EMSCRIPTEN AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
   retick_add_module(math SURFACE math STACK_BYTES 16384 INITIAL_BYTES 65536)
   retick_add_module(core SURFACE core)
+  retick_add_extensions()
 endif()
 
 if(RETICK_EXAMPLES)

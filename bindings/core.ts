@@ -3,6 +3,7 @@ import { type ErrorCode, type Pointer, rt_error, rt_overflow } from '../wasm/abi
 import { viewArray, type NumberArray, type NumberType } from './columns.js';
 import { descriptionBytes, DescriptionWriter, type WorldSettings } from './description.js';
 import { RetickError } from './errors.js';
+import { Extension } from './extension.js';
 import { textAt } from './memory.js';
 import { instantiate, MAX_HEAP_BYTES, type Instance } from './module.js';
 
@@ -42,6 +43,7 @@ export function coreError(
 /** One world in a linear memory of its own. */
 export class Core {
   readonly exports: Instance['exports'];
+  readonly memory: WebAssembly.Memory;
   readonly buffer: ArrayBuffer;
   readonly world: Pointer<'rt_world'>;
   readonly bytes: Uint8Array;
@@ -54,12 +56,13 @@ export class Core {
 
   private constructor(
     readonly module: WebAssembly.Module,
-    { exports, buffer, heapStart }: Instance,
+    { exports, memory, buffer, heapStart }: Instance,
     headerBytes: number,
     readonly schema: Schema,
     readonly settings: WorldSettings,
   ) {
     this.exports = exports;
+    this.memory = memory;
     this.buffer = buffer;
     this.bytes = new Uint8Array(buffer);
     this.words = new Int32Array(buffer);
@@ -89,13 +92,9 @@ export class Core {
         `This world and its history need ${size}, and the limit is 2 GiB. Lower config.maxEntities, config.predictionWindow or a table's $reserve.`,
       );
     }
-    return new Core(
-      module,
-      await instantiate(module, headerBytes + worldBytes),
-      headerBytes,
-      schema,
-      settings,
-    );
+    const instance = await instantiate(module, headerBytes + worldBytes);
+    await Extension.linkAll(instance.memory);
+    return new Core(module, instance, headerBytes, schema, settings);
   }
 
   /** The world that lives in a buffer, if one does. */

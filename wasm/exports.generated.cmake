@@ -1,6 +1,8 @@
 # Generated from the C headers by `npm run build:wasm`. Do not edit.
-set(core_stamp abi_a4e47c4d)
+set(extensions scene)
+set(core_stamp abi_c32574db)
 set(math_stamp abi_394df140)
+set(scene_stamp abi_c32574db)
 
 set(core_exports
   rt_error_name
@@ -29,17 +31,6 @@ set(core_exports
   rt_entity_handle
   rt_entity_resolve
   rt_entity_versions
-  rt_collision_bytes
-  rt_collision_init
-  rt_collision_bind
-  rt_collision_results_of
-  rt_collision_build
-  rt_collision_query
-  rt_collision_nearest
-  rt_collision_sweep
-  rt_collision_sweep_all
-  rt_collision_find_pairs
-  rt_collision_push_apart
   rt_columns_apply
   rt_component_add
   rt_component_remove
@@ -76,31 +67,6 @@ set(core_exports
   rt_signal_next
   rt_signals_backlogged
   rt_signals_mute_before
-  rt_cell_bytes
-  rt_cell_open
-  rt_cell_alloc
-  rt_cell_move
-  rt_cell_free
-  rt_cell_row
-  rt_cell_compact
-  rt_cell_query
-  rt_cell_query_dense
-  rt_grid_check
-  rt_grid_state_bytes
-  rt_grid_scratch_bytes
-  rt_grid_open
-  rt_grid_find
-  rt_grid_find_at
-  rt_grid_materialize
-  rt_grid_release
-  rt_grid_pin
-  rt_grid_unpin
-  rt_grid_classify
-  rt_grid_take_transitions
-  rt_grid_commit
-  rt_grid_update
-  rt_grid_observe_rows
-  rt_grid_find_sleep_changes
   rt_table_length
   rt_table_insert
   rt_table_remove
@@ -218,4 +184,43 @@ set(math_exports
   rt_cos_f32
   rt_atan2_f32
   rt_length_f32
+)
+
+set(scene_exports
+  rt_collision_bytes
+  rt_collision_init
+  rt_collision_bind
+  rt_collision_results_of
+  rt_collision_build
+  rt_collision_query
+  rt_collision_nearest
+  rt_collision_sweep
+  rt_collision_sweep_all
+  rt_collision_find_pairs
+  rt_collision_push_apart
+  rt_cell_bytes
+  rt_cell_open
+  rt_cell_alloc
+  rt_cell_move
+  rt_cell_free
+  rt_cell_row
+  rt_cell_compact
+  rt_cell_query
+  rt_cell_query_dense
+  rt_grid_check
+  rt_grid_state_bytes
+  rt_grid_scratch_bytes
+  rt_grid_open
+  rt_grid_find
+  rt_grid_find_at
+  rt_grid_materialize
+  rt_grid_release
+  rt_grid_pin
+  rt_grid_unpin
+  rt_grid_classify
+  rt_grid_take_transitions
+  rt_grid_commit
+  rt_grid_update
+  rt_grid_observe_rows
+  rt_grid_find_sleep_changes
 )

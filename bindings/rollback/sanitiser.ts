@@ -15,7 +15,7 @@ export class Sanitiser {
   private readonly exports: CoreExports;
   private readonly inputs: number;
 
-  private constructor(schema: Schema, { exports, buffer, heapStart }: Instance) {
+  private constructor(schema: Schema, { exports, buffer, heapStart }: Omit<Instance, 'memory'>) {
     this.exports = exports;
     this.view = new DataView(buffer, heapStart, RT_MAX_PAYLOAD_BYTES);
     this.payloads = schema.inputs.map((input) => new Uint8Array(buffer, heapStart, recordBytes(input)));

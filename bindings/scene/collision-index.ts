@@ -2,7 +2,7 @@ import type { KeysOf } from '../../schema/known-keys.js';
 import { formatCount } from '../../schema/limits.js';
 import type { ScalarType } from '../../schema/model.js';
 import {
-  type CoreExports,
+  type SceneExports,
   type Flag,
   type Pointer,
   rt_body_field,
@@ -15,6 +15,7 @@ import { RetickError } from '../errors.js';
 import type { WorldStatus } from '../world/status.js';
 import { CollisionResults, type Hit, type Pairs } from './collision-results.js';
 import { checkRows, findColumn } from './columns.js';
+import { SCENE } from './module.js';
 
 export const ALL_LAYERS = -1;
 
@@ -71,7 +72,7 @@ export class CollisionIndex {
   readonly hits: Int32Array;
   /** For `sweepAll`, the fraction of the path at which each was hit. */
   readonly fractions: Float32Array;
-  private readonly native: CoreExports;
+  private readonly native: SceneExports;
   private readonly index: Pointer<'rt_collision'>;
   private readonly results: CollisionResults;
   private readonly immovableType: string | undefined;
@@ -87,7 +88,8 @@ export class CollisionIndex {
     maxPairs = Math.min(Math.max(4 * world.core.rowCount, 4096), RT_COLLISION_MAX_PAIRS),
   ) {
     const { core } = world;
-    const { exports, rowCount } = core;
+    const { rowCount } = core;
+    const exports = SCENE.exportsIn(core);
     checkRows(core, 'filter', filter?.entities);
     const bytes = maxPairs >>> 0 === maxPairs ? exports.rt_collision_bytes(rowCount, maxPairs) : 0;
     if (bytes === 0) {

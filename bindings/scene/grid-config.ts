@@ -2,6 +2,7 @@ import type { KeysOf } from '../../schema/known-keys.js';
 import { type Pointer, rt_grid_config, RT_GRID_MAX_CLASSES } from '../../wasm/abi.generated.js';
 import { checkOptionKeys } from '../check-options.js';
 import type { SceneMemory } from './memory.js';
+import { SCENE } from './module.js';
 
 export interface GridConfig {
   readonly cellWidth: number;
@@ -72,6 +73,6 @@ export function gridSettings(
 /** Throws unless the core accepts the settings. */
 export function stageSettings(memory: SceneMemory, settings: Float64Array): Pointer<'rt_grid_config'> {
   new Float64Array(memory.buffer, memory.staging, settings.length).set(settings);
-  memory.check(memory.exports.rt_grid_check(memory.staging));
+  memory.check(SCENE.exportsIn(memory).rt_grid_check(memory.staging));
   return memory.staging;
 }

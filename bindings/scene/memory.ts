@@ -1,9 +1,10 @@
 import { coreError, STAGING_BYTES } from '../core.js';
+import { Extension } from '../extension.js';
 import { type Instance, instantiate, loadCoreModule } from '../module.js';
 
 /** Where cells and grids live: a world's `Core`, or a `ViewMemory`. Allocations are zeroed and aligned to 8. */
 export interface SceneMemory {
-  readonly exports: Instance['exports'];
+  readonly memory: WebAssembly.Memory;
   readonly buffer: ArrayBuffer;
   /** Room for the arguments of one call. */
   readonly staging: number;
@@ -27,6 +28,7 @@ const ignore = (): void => undefined;
  */
 export class ViewMemory implements SceneMemory {
   readonly exports: Instance['exports'];
+  readonly memory: WebAssembly.Memory;
   readonly buffer: ArrayBuffer;
   readonly staging: number;
   private used: number;
@@ -39,17 +41,22 @@ export class ViewMemory implements SceneMemory {
   }
 
   private static async withRoom(measure: (memory: SceneMemory) => number): Promise<ViewMemory> {
-    const module = await loadCoreModule();
-    newest ??= new ViewMemory(await instantiate(module, CHUNK_BYTES));
+    newest ??= await ViewMemory.open(CHUNK_BYTES);
     const bytes = measure(newest) + SLACK_BYTES;
-    if (newest.used + bytes > newest.buffer.byteLength) {
-      newest = new ViewMemory(await instantiate(module, Math.max(STAGING_BYTES + bytes, CHUNK_BYTES)));
-    }
+    if (newest.used + bytes > newest.buffer.byteLength)
+      newest = await ViewMemory.open(Math.max(STAGING_BYTES + bytes, CHUNK_BYTES));
     return newest;
+  }
+
+  private static async open(bytes: number): Promise<ViewMemory> {
+    const instance = await instantiate(await loadCoreModule(), bytes);
+    await Extension.linkAll(instance.memory);
+    return new ViewMemory(instance);
   }
 
   private constructor(instance: Instance) {
     this.exports = instance.exports;
+    this.memory = instance.memory;
     this.buffer = instance.buffer;
     this.staging = instance.heapStart;
     this.used = instance.heapStart + STAGING_BYTES;

@@ -1,14 +1,15 @@
-import type { CoreExports, Pointer } from '../../wasm/abi.generated.js';
+import type { SceneExports, Pointer } from '../../wasm/abi.generated.js';
 import type { NumberArray } from '../columns.js';
 import type { Core } from '../core.js';
 import { RetickError } from '../errors.js';
 import { writePosition } from './columns.js';
 import { checkObserverCount, type StreamingGrid, type Transition } from './streaming-grid.js';
+import { SCENE } from './module.js';
 
 /** The functions of a grid that read a world's entities. Lists of rows lie in that world's memory. */
 export class CoreSleep {
   readonly changes: Int32Array;
-  private readonly native: CoreExports;
+  private readonly native: SceneExports;
   private readonly position: Pointer<'rt_number_column'>;
   private readonly asleep: Pointer;
 
@@ -19,13 +20,13 @@ export class CoreSleep {
     y: NumberArray,
     tag: number,
   ) {
-    if (grid.native !== core.exports) {
+    if (grid.native !== SCENE.exportsIn(core)) {
       throw new RetickError(
         'BadValue',
         "Only a grid from this world's SceneState can put its entities to sleep.",
       );
     }
-    this.native = core.exports;
+    this.native = grid.native;
     this.position = writePosition(core, x, y);
     this.asleep = core.exports.rt_component_presence(core.world, tag);
     this.changes = new Int32Array(core.buffer, core.allocScratch(core.rowCount * 4), core.rowCount);

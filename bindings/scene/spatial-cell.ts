@@ -1,5 +1,5 @@
 import {
-  type CoreExports,
+  type SceneExports,
   type Pointer,
   rt_aabb,
   rt_cell_counts,
@@ -13,6 +13,7 @@ import { wordsOf } from '../memory.js';
 import { checkInTick, type WorldStatus } from '../world/status.js';
 import type { Aabb } from './aabb.js';
 import { type SceneMemory, ViewMemory } from './memory.js';
+import { SCENE } from './module.js';
 
 type Columns = Readonly<Record<'minX' | 'minY' | 'minZ' | 'maxX' | 'maxY' | 'maxZ', Float32Array>>;
 
@@ -21,8 +22,8 @@ function asHandle(handle: number): number {
   return handle >>> 0 === handle ? handle : 0;
 }
 
-function stateBytes({ exports }: SceneMemory, capacity: number): number {
-  const bytes = capacity >>> 0 === capacity ? exports.rt_cell_bytes(capacity) : 0;
+function stateBytes(memory: SceneMemory, capacity: number): number {
+  const bytes = capacity >>> 0 === capacity ? SCENE.exportsIn(memory).rt_cell_bytes(capacity) : 0;
   if (bytes > 0) return bytes;
   throw new RetickError(
     'BadCapacity',
@@ -39,7 +40,7 @@ export class SpatialCell {
   readonly columns: Columns;
   /** Where a query leaves its answer, whether or not it is given an array to copy that to. */
   readonly results: Uint32Array;
-  private readonly native: CoreExports;
+  private readonly native: SceneExports;
   private readonly cell: Pointer<'rt_spatial_cell'>;
   private readonly boxAddress: Pointer<'rt_aabb'>;
   private readonly resultsAddress: Pointer;
@@ -63,7 +64,7 @@ export class SpatialCell {
   ) {
     const { buffer } = memory;
     const state = memory.allocState(stateBytes(memory, capacity));
-    this.native = memory.exports;
+    this.native = SCENE.exportsIn(memory);
     this.cell = memory.allocScratch(rt_spatial_cell.sizeof);
     this.boxAddress = memory.allocScratch(rt_aabb.sizeof);
     this.resultsAddress = memory.allocScratch(capacity * 4);

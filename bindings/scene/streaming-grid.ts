@@ -1,5 +1,5 @@
 import {
-  type CoreExports,
+  type SceneExports,
   type Pointer,
   rt_domain,
   rt_grid_cell,
@@ -22,6 +22,7 @@ import {
   type StreamingBudget,
 } from './grid-config.js';
 import { type SceneMemory, ViewMemory } from './memory.js';
+import { SCENE } from './module.js';
 
 /** How near a cell is to the observers. Margin and Inner cells are resident. */
 export const Domain = { Outer: rt_domain.outer, Margin: rt_domain.margin, Inner: rt_domain.inner } as const;
@@ -63,7 +64,7 @@ export class StreamingGrid {
   /** @internal */
   readonly observersAddress: Pointer<'rt_grid_observer'>;
   /** @internal */
-  readonly native: CoreExports;
+  readonly native: SceneExports;
   private readonly observers: Float64Array;
   private readonly counts: Uint32Array;
   private readonly cells: DataView;
@@ -78,7 +79,8 @@ export class StreamingGrid {
     const settings = gridSettings(config, budget, classes);
     const measure = (memory: SceneMemory): number => {
       const staged = stageSettings(memory, settings);
-      return memory.exports.rt_grid_state_bytes(staged) + memory.exports.rt_grid_scratch_bytes(staged);
+      const exports = SCENE.exportsIn(memory);
+      return exports.rt_grid_state_bytes(staged) + exports.rt_grid_scratch_bytes(staged);
     };
     return ViewMemory.host(measure, (memory) => new StreamingGrid(memory, settings));
   }
@@ -89,7 +91,8 @@ export class StreamingGrid {
     settings: Float64Array,
     private readonly world?: WorldStatus,
   ) {
-    const { buffer, exports } = memory;
+    const { buffer } = memory;
+    const exports = SCENE.exportsIn(memory);
     const config = stageSettings(memory, settings);
     const state = memory.allocState(exports.rt_grid_state_bytes(config));
     this.native = exports;

@@ -5,7 +5,9 @@ import { reportProgress, ToolchainError } from '../../ts/tools/cli/toolchain/pro
 
 export const rootDir: string = resolve(fileURLToPath(import.meta.url), '../../..');
 export const depsDir: string = join(rootDir, '.deps');
-export const wasmModules = ['math', 'core'] as const;
+/** The modules that work in a world's memory beside the core, each loaded only by the entry that needs it. */
+export const extensionModules = ['scene'] as const;
+export const wasmModules = ['math', 'core', ...extensionModules] as const;
 
 /** The names in one of the project's folders that end in `suffix`, sorted. */
 export function namesIn(folder: string, suffix: string): string[] {

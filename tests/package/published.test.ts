@@ -25,6 +25,7 @@ test('the types resolve for Node and for bundlers', async () => {
 for (const [name, maxBytes] of [
   ['core', 60_000],
   ['math', 15_000],
+  ['scene', 15_000],
 ] as const) {
   test(`${name}.wasm imports only its memory, and gzips to at most ${maxBytes} bytes`, () => {
     const bytes = readFileSync(join(packageDir, 'wasm', `${name}.wasm`));

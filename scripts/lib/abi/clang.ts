@@ -59,7 +59,7 @@ export function valueMacros(sources: Sources): string[] {
   const definitions = compile(sources, ['-E', '-dM']).split('\n');
   return definitions
     .map((line) => line.trim().split(' '))
-    .filter(([, name, body]) => body && !name.includes('(') && !body.startsWith('__attribute__'))
+    .filter(([, name, body]) => body && !name.includes('(') && !/^(__attribute__|RT_EXPORT)/.test(body))
     .map(([, name]) => name)
     .sort();
 }

@@ -1,5 +1,6 @@
 // Turns what the headers declare into TypeScript for the bindings, and lists of exports for CMake.
 import { createHash } from 'node:crypto';
+import { extensionModules } from '../project.js';
 import type { Abi, CEnum, CFunction, CStruct, CType } from './read.js';
 
 const NOTICE = 'Generated from the C headers by `npm run build:wasm`. Do not edit.';
@@ -81,10 +82,11 @@ const functionsOf = (abi: Abi, module: string): CFunction[] =>
 function stampsOf(abi: Abi): Record<string, string> {
   const stamp = (covered: unknown): string =>
     `abi_${createHash('sha256').update(JSON.stringify(covered)).digest('hex').slice(0, 8)}`;
-  return { core: stamp(abi), math: stamp(functionsOf(abi, 'math')) };
+  const extensions = Object.fromEntries(extensionModules.map((name) => [name, stamp(abi)]));
+  return { core: stamp(abi), math: stamp(functionsOf(abi, 'math')), ...extensions };
 }
 
-const MODULES = ['core', 'host', 'math'];
+const MODULES = ['core', 'host', 'math', ...extensionModules];
 
 export function typeScriptOf(abi: Abi): string {
   const sections = [
@@ -113,5 +115,5 @@ export function cmakeOf(abi: Abi): string {
         .map(({ name }) => `  ${name}\n`)
         .join('')})\n`,
   );
-  return `# ${NOTICE}\n${stamps.join('')}${lists.join('')}`;
+  return `# ${NOTICE}\nset(extensions ${extensionModules.join(' ')})\n${stamps.join('')}${lists.join('')}`;
 }

@@ -56,45 +56,46 @@ typedef struct rt_collision_results {
 } rt_collision_results;
 
 // The memory for an index over rows below `max_rows`, or 0 if a limit is exceeded.
-RT_EXPORT size_t rt_collision_bytes(uint32_t max_rows, uint32_t max_pairs);
+RT_EXPORT_SCENE size_t rt_collision_bytes(uint32_t max_rows, uint32_t max_pairs);
 
 // `memory` is aligned to 8 bytes, and need not be zeroed.
-RT_EXPORT rt_collision *rt_collision_init(void *memory, uint32_t max_rows, uint32_t max_pairs);
+RT_EXPORT_SCENE rt_collision *rt_collision_init(void *memory, uint32_t max_rows, uint32_t max_pairs);
 
 // Reads `field` from a column of `max_rows` values or, where `data` is NULL, takes `constant` for every row.
-RT_EXPORT void rt_collision_bind(rt_collision *index, rt_body_field field, void *data, rt_type type,
-                                 double constant);
+RT_EXPORT_SCENE void rt_collision_bind(rt_collision *index, rt_body_field field, void *data, rt_type type,
+                                       double constant);
 
-RT_EXPORT const rt_collision_results *rt_collision_results_of(const rt_collision *index);
+RT_EXPORT_SCENE const rt_collision_results *rt_collision_results_of(const rt_collision *index);
 
 // Indexes the bodies as they are now. Rows that do not ascend or reach `max_rows` leave the index empty.
-RT_EXPORT rt_error rt_collision_build(rt_collision *index, const int32_t *rows, uint32_t count);
+RT_EXPORT_SCENE rt_error rt_collision_build(rt_collision *index, const int32_t *rows, uint32_t count);
 
 // Lists in ascending order the bodies within `radius` of a box. A NaN or inverted region holds none.
-RT_EXPORT uint32_t rt_collision_query(rt_collision *index, double min_x, double min_y, double max_x,
-                                      double max_y, double radius, uint32_t mask);
+RT_EXPORT_SCENE uint32_t rt_collision_query(rt_collision *index, double min_x, double min_y, double max_x,
+                                            double max_y, double radius, uint32_t mask);
 
 // Finds the body whose surface is nearest, at distance 0 from a point inside it. The lower row wins a tie.
 // Here and in the sweeps, `ignored_row` is a body to pass over, or RT_NO_ENTITY.
-RT_EXPORT bool rt_collision_nearest(rt_collision *index, double x, double y, double max_distance,
-                                    uint32_t mask, int32_t ignored_row);
+RT_EXPORT_SCENE bool rt_collision_nearest(rt_collision *index, double x, double y, double max_distance,
+                                          uint32_t mask, int32_t ignored_row);
 
 // Moves a shape (all zeros for a ray) along a segment, and finds the first body it runs into. One that starts
 // inside a body hits it at fraction 0; one that only leaves a surface or slides along it does not.
-RT_EXPORT bool rt_collision_sweep(rt_collision *index, double from_x, double from_y, double to_x, double to_y,
-                                  double half_width, double half_height, double radius, uint32_t mask,
-                                  int32_t ignored_row);
+RT_EXPORT_SCENE bool rt_collision_sweep(rt_collision *index, double from_x, double from_y, double to_x,
+                                        double to_y, double half_width, double half_height, double radius,
+                                        uint32_t mask, int32_t ignored_row);
 
 // Lists every body that the same sweep runs into, by fraction and then by row.
-RT_EXPORT uint32_t rt_collision_sweep_all(rt_collision *index, double from_x, double from_y, double to_x,
-                                          double to_y, double half_width, double half_height, double radius,
-                                          uint32_t mask, int32_t ignored_row);
+RT_EXPORT_SCENE uint32_t rt_collision_sweep_all(rt_collision *index, double from_x, double from_y,
+                                                double to_x, double to_y, double half_width,
+                                                double half_height, double radius, uint32_t mask,
+                                                int32_t ignored_row);
 
 // Lists the touching bodies that are each on a layer in the other's mask, by (a, b) with a < b.
-RT_EXPORT uint32_t rt_collision_find_pairs(rt_collision *index);
+RT_EXPORT_SCENE uint32_t rt_collision_find_pairs(rt_collision *index);
 
 // Separates the listed pairs in turn by writing to the position columns, `strength` of the depth at a time
 // and in proportion to inverse mass. Build again before the next query.
-RT_EXPORT void rt_collision_push_apart(rt_collision *index, uint32_t iterations, double strength);
+RT_EXPORT_SCENE void rt_collision_push_apart(rt_collision *index, uint32_t iterations, double strength);
 
 #endif

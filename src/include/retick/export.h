@@ -6,13 +6,14 @@
  * the marks, when it has the compiler list them.
  */
 #ifdef RT_LISTING_EXPORTS
-#define RT_EXPORT __attribute__((section("core")))
-#define RT_EXPORT_MATH __attribute__((section("math")))
-#define RT_EXPORT_HOST __attribute__((section("host"))) /* Only a module with a game's systems has these. */
+#define RT_EXPORT_FROM(module) __attribute__((section(#module)))
 #else
-#define RT_EXPORT
-#define RT_EXPORT_MATH
-#define RT_EXPORT_HOST
+#define RT_EXPORT_FROM(module)
 #endif
+
+#define RT_EXPORT RT_EXPORT_FROM(core)
+#define RT_EXPORT_MATH RT_EXPORT_FROM(math)
+#define RT_EXPORT_HOST RT_EXPORT_FROM(host) /* Only a module with a game's systems has these. */
+#define RT_EXPORT_SCENE RT_EXPORT_FROM(scene)
 
 #endif

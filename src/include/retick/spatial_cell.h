@@ -37,24 +37,24 @@ typedef struct rt_spatial_cell {
 } rt_spatial_cell;
 
 // The size of the state, or 0 unless `capacity` is from 1 to RT_CELL_MAX_CAPACITY.
-RT_EXPORT size_t rt_cell_bytes(uint32_t capacity);
-RT_EXPORT void rt_cell_open(rt_spatial_cell *cell, void *state, uint32_t capacity);
+RT_EXPORT_SCENE size_t rt_cell_bytes(uint32_t capacity);
+RT_EXPORT_SCENE void rt_cell_open(rt_spatial_cell *cell, void *state, uint32_t capacity);
 
 // Appends a row, or gives 0 if there is none. A NaN or inverted box takes a row and is never hit.
-RT_EXPORT rt_cell_handle rt_cell_alloc(const rt_spatial_cell *cell, const rt_aabb *box);
+RT_EXPORT_SCENE rt_cell_handle rt_cell_alloc(const rt_spatial_cell *cell, const rt_aabb *box);
 
 // These three give false, or RT_CELL_MISS, for a handle that is not live.
-RT_EXPORT bool rt_cell_move(const rt_spatial_cell *cell, rt_cell_handle handle, const rt_aabb *box);
-RT_EXPORT bool rt_cell_free(const rt_spatial_cell *cell, rt_cell_handle handle);
-RT_EXPORT uint32_t rt_cell_row(const rt_spatial_cell *cell, rt_cell_handle handle);
+RT_EXPORT_SCENE bool rt_cell_move(const rt_spatial_cell *cell, rt_cell_handle handle, const rt_aabb *box);
+RT_EXPORT_SCENE bool rt_cell_free(const rt_spatial_cell *cell, rt_cell_handle handle);
+RT_EXPORT_SCENE uint32_t rt_cell_row(const rt_spatial_cell *cell, rt_cell_handle handle);
 
 // Moves the last rows into the freed ones. Handles stay valid.
-RT_EXPORT void rt_cell_compact(const rt_spatial_cell *cell);
+RT_EXPORT_SCENE void rt_cell_compact(const rt_spatial_cell *cell);
 
 // Both count the rows that touch `box`, and need room in `out` for `rows_in_use` values. The first sets
 // out[row] to row or RT_CELL_MISS; the second lists the rows hit in ascending order. A NaN or inverted box
 // hits none.
-RT_EXPORT uint32_t rt_cell_query(const rt_spatial_cell *cell, const rt_aabb *box, uint32_t *out);
-RT_EXPORT uint32_t rt_cell_query_dense(const rt_spatial_cell *cell, const rt_aabb *box, uint32_t *out);
+RT_EXPORT_SCENE uint32_t rt_cell_query(const rt_spatial_cell *cell, const rt_aabb *box, uint32_t *out);
+RT_EXPORT_SCENE uint32_t rt_cell_query_dense(const rt_spatial_cell *cell, const rt_aabb *box, uint32_t *out);
 
 #endif

@@ -66,55 +66,55 @@ typedef struct rt_streaming_grid {
 } rt_streaming_grid;
 
 // The other functions take only a configuration that passes.
-RT_EXPORT rt_error rt_grid_check(const rt_grid_config *config);
+RT_EXPORT_SCENE rt_error rt_grid_check(const rt_grid_config *config);
 
-RT_EXPORT size_t rt_grid_state_bytes(const rt_grid_config *config);
-RT_EXPORT size_t rt_grid_scratch_bytes(const rt_grid_config *config);
+RT_EXPORT_SCENE size_t rt_grid_state_bytes(const rt_grid_config *config);
+RT_EXPORT_SCENE size_t rt_grid_scratch_bytes(const rt_grid_config *config);
 
 // The grid is built in `scratch`. Both blocks are aligned to 8 bytes.
-RT_EXPORT rt_streaming_grid *rt_grid_open(const rt_grid_config *config, void *state, void *scratch);
+RT_EXPORT_SCENE rt_streaming_grid *rt_grid_open(const rt_grid_config *config, void *state, void *scratch);
 
 // The id of a cell, or of the cell that holds a point, or RT_GRID_NO_CELL.
-RT_EXPORT int32_t rt_grid_find(const rt_streaming_grid *grid, int32_t x, int32_t z);
-RT_EXPORT int32_t rt_grid_find_at(const rt_streaming_grid *grid, double x, double z);
+RT_EXPORT_SCENE int32_t rt_grid_find(const rt_streaming_grid *grid, int32_t x, int32_t z);
+RT_EXPORT_SCENE int32_t rt_grid_find_at(const rt_streaming_grid *grid, double x, double z);
 
 // Adds an Outer cell under the lowest free id, unless the cell exists.
-RT_EXPORT rt_error rt_grid_materialize(const rt_streaming_grid *grid, int32_t x, int32_t z,
-                                       uint32_t region_class);
+RT_EXPORT_SCENE rt_error rt_grid_materialize(const rt_streaming_grid *grid, int32_t x, int32_t z,
+                                             uint32_t region_class);
 
 // Frees the id of a cell that is Outer and not pinned; gives false for any other.
-RT_EXPORT bool rt_grid_release(const rt_streaming_grid *grid, int32_t id);
+RT_EXPORT_SCENE bool rt_grid_release(const rt_streaming_grid *grid, int32_t id);
 
 // A pinned cell jumps to its domain at the next classify, whatever the observers do. Both give false for no
 // cell.
-RT_EXPORT bool rt_grid_pin(const rt_streaming_grid *grid, int32_t id, rt_domain domain);
-RT_EXPORT bool rt_grid_unpin(const rt_streaming_grid *grid, int32_t id);
+RT_EXPORT_SCENE bool rt_grid_pin(const rt_streaming_grid *grid, int32_t id, rt_domain domain);
+RT_EXPORT_SCENE bool rt_grid_unpin(const rt_streaming_grid *grid, int32_t id);
 
 // Replaces the queue with at most one transition per cell. Where the budget is short, pinned cells come
 // first, then the nearest, then the lowest id. A NaN or inverted observer sees nothing.
-RT_EXPORT void rt_grid_classify(const rt_streaming_grid *grid, const rt_grid_observer *observers,
-                                uint32_t count);
+RT_EXPORT_SCENE void rt_grid_classify(const rt_streaming_grid *grid, const rt_grid_observer *observers,
+                                      uint32_t count);
 
 // Drains the queue into `transitions`, by ascending id.
-RT_EXPORT uint32_t rt_grid_take_transitions(const rt_streaming_grid *grid);
+RT_EXPORT_SCENE uint32_t rt_grid_take_transitions(const rt_streaming_grid *grid);
 
 // Changes a cell's domain. Gives false if it is no longer in `from`, or if the budget has been filled
 // meanwhile.
-RT_EXPORT bool rt_grid_commit(const rt_streaming_grid *grid, int32_t id, rt_domain from, rt_domain to);
+RT_EXPORT_SCENE bool rt_grid_commit(const rt_streaming_grid *grid, int32_t id, rt_domain from, rt_domain to);
 
 // Classifies, then takes and commits every transition.
-RT_EXPORT uint32_t rt_grid_update(const rt_streaming_grid *grid, const rt_grid_observer *observers,
-                                  uint32_t count);
+RT_EXPORT_SCENE uint32_t rt_grid_update(const rt_streaming_grid *grid, const rt_grid_observer *observers,
+                                        uint32_t count);
 
 // Makes a point observer of each row.
-RT_EXPORT void rt_grid_observe_rows(const rt_number_column position[2], const int32_t *rows, uint32_t count,
-                                    rt_grid_observer *out);
+RT_EXPORT_SCENE void rt_grid_observe_rows(const rt_number_column position[2], const int32_t *rows,
+                                          uint32_t count, rt_grid_observer *out);
 
 // Lists the rows whose bit in `asleep` is wrong: a row sleeps while its cell is missing or below
 // `awake_from`.
-RT_EXPORT uint32_t rt_grid_find_sleep_changes(const rt_streaming_grid *grid,
-                                              const rt_number_column position[2], const int32_t *rows,
-                                              uint32_t count, const uint32_t *asleep, rt_domain awake_from,
-                                              int32_t *out);
+RT_EXPORT_SCENE uint32_t rt_grid_find_sleep_changes(const rt_streaming_grid *grid,
+                                                    const rt_number_column position[2], const int32_t *rows,
+                                                    uint32_t count, const uint32_t *asleep,
+                                                    rt_domain awake_from, int32_t *out);
 
 #endif
