@@ -32,29 +32,16 @@ static bool has_room(const pair_walk *walk) {
     return walk->count <= walk->index->max_pairs;
 }
 
-// Bit 4i + j is set where child i of `a` may hold a body that pairs with one under child j of `b`.
-static uint32_t meeting_children(const rt_node *a, const rt_node *b) {
-    uint32_t meeting = 0;
-    for (uint32_t lane = 0; lane < 4; lane++) {
-        const rt_i32x4 near = (b->min_x <= a->max_x[lane]) & (b->max_x >= a->min_x[lane]) &
-                              (b->min_y <= a->max_y[lane]) & (b->max_y >= a->min_y[lane]);
-        const rt_i32x4 unwanted = ((b->layers & a->masks[lane]) == 0) | ((b->masks & a->layers[lane]) == 0);
-        meeting |= rt_lane_bits(near & ~unwanted) << (4 * lane);
-    }
-    return meeting;
-}
-
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the tree.
 static void walk_pairs(pair_walk *walk, uint32_t level, uint32_t a, uint32_t b) {
-    enum { LATER_CHILDREN = 0x08CE };
     const rt_collision *index = walk->index;
-    uint32_t meeting = meeting_children(&index->levels[level][a], &index->levels[level][b]);
+    uint32_t meeting = rt_meeting_children(&index->tree.levels[level][a], &index->tree.levels[level][b]);
     if (a == b) {
         // Each child with itself comes first. That reads memory in order, and leaves it cached for the rest.
         for (uint32_t lane = 0; level > 0 && lane < 4; lane++) {
             if ((meeting >> (5 * lane)) & 1) walk_pairs(walk, level - 1, a * 4 + lane, a * 4 + lane);
         }
-        meeting &= LATER_CHILDREN;
+        meeting &= RT_LATER_CHILDREN;
     }
     for (; meeting && has_room(walk); meeting &= meeting - 1) {
         const uint32_t bit = (uint32_t)__builtin_ctz(meeting);
@@ -63,7 +50,7 @@ static void walk_pairs(pair_walk *walk, uint32_t level, uint32_t a, uint32_t b) 
         if (level > 0) {
             walk_pairs(walk, level - 1, child_a, child_b);
         } else {
-            add_if_touching(walk, &index->leaf_bodies[child_a], &index->leaf_bodies[child_b]);
+            add_if_touching(walk, &index->tree.leaf_bodies[child_a], &index->tree.leaf_bodies[child_b]);
         }
     }
 }
@@ -74,7 +61,7 @@ static void list_lowest_pairs(pair_walk *walk) {
     rt_collision *index = walk->index;
     walk->count = 0;
     for (uint32_t number = 0; number < index->results.body_count && has_room(walk); number++) {
-        const rt_body *body = &index->bodies[number];
+        const rt_body *body = &index->tree.bodies[number];
         const rt_shape shape = rt_body_shape(body);
         const rt_region region = {body->x - shape.half_width,
                                   body->y - shape.half_height,
@@ -84,7 +71,7 @@ static void list_lowest_pairs(pair_walk *walk) {
                                   body->mask};
         const uint32_t candidates = rt_collision_candidates(index, &region);
         for (uint32_t i = 0; i < candidates && has_room(walk); i++) {
-            const rt_body *other = &index->leaf_bodies[(uint32_t)index->items[i]];
+            const rt_body *other = &index->tree.leaf_bodies[(uint32_t)index->tree.items[i]];
             if (other->row > body->row && (other->mask & body->layer)) add_if_touching(walk, body, other);
         }
     }
@@ -92,9 +79,9 @@ static void list_lowest_pairs(pair_walk *walk) {
 
 uint32_t rt_collision_find_pairs(rt_collision *index) {
     pair_walk walk = {index, rt_collision_row_bits(index), 0};
-    walk_pairs(&walk, index->root_level, 0, 0);
+    walk_pairs(&walk, index->tree.root_level, 0, 0);
     if (has_room(&walk)) {
-        rt_sort_items(index->pairs, index->spare_items, walk.count, PLACE_BITS, 2 * walk.row_bits);
+        rt_sort_items(index->pairs, index->tree.spare_items, walk.count, PLACE_BITS, 2 * walk.row_bits);
     } else {
         list_lowest_pairs(&walk);
     }

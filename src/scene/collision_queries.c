@@ -6,7 +6,7 @@
 #include "sort.h"
 
 typedef struct region_walk {
-    rt_f32x4 min_x, min_y, max_x, max_y;
+    rt_f32x4 box[4];
     rt_collision *index;
     int32_t mask;
     uint32_t count;
@@ -14,31 +14,30 @@ typedef struct region_walk {
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the tree.
 static void walk_region(region_walk *walk, uint32_t level, uint32_t number) {
-    const rt_node *node = &walk->index->levels[level][number];
-    uint32_t lanes = rt_lane_bits((node->min_x <= walk->max_x) & (node->max_x >= walk->min_x) &
-                                  (node->min_y <= walk->max_y) & (node->max_y >= walk->min_y) &
-                                  ((node->layers & walk->mask) != 0));
+    const rt_node *node = &walk->index->tree.levels[level][number];
+    uint32_t lanes = rt_children_in(node, walk->box, walk->mask);
     for (; lanes; lanes &= lanes - 1) {
         const uint32_t child = number * 4 + (uint32_t)__builtin_ctz(lanes);
         if (level > 0) {
             walk_region(walk, level - 1, child);
         } else {
-            walk->index->items[walk->count++] = (uint64_t)walk->index->leaf_bodies[child].row << 32 | child;
+            walk->index->tree.items[walk->count++] =
+                (uint64_t)walk->index->tree.leaf_bodies[child].row << 32 | child;
         }
     }
 }
 
 uint32_t rt_collision_candidates(rt_collision *index, const rt_region *region) {
     region_walk walk = {
-        .min_x = rt_splat((float)(region->min_x - region->radius)),
-        .min_y = rt_splat((float)(region->min_y - region->radius)),
-        .max_x = rt_splat((float)(region->max_x + region->radius)),
-        .max_y = rt_splat((float)(region->max_y + region->radius)),
+        .box = {rt_splat((float)(region->min_x - region->radius)),
+                rt_splat((float)(region->min_y - region->radius)),
+                rt_splat((float)(region->max_x + region->radius)),
+                rt_splat((float)(region->max_y + region->radius))},
         .index = index,
         .mask = (int32_t)region->mask,
     };
-    walk_region(&walk, index->root_level, 0);
-    rt_sort_items(index->items, index->spare_items, walk.count, 32, rt_collision_row_bits(index));
+    walk_region(&walk, index->tree.root_level, 0);
+    rt_sort_items(index->tree.items, index->tree.spare_items, walk.count, 32, rt_collision_row_bits(index));
     return walk.count;
 }
 
@@ -56,7 +55,7 @@ uint32_t rt_collision_query(rt_collision *index, double min_x, double min_y, dou
         rt_collision_candidates(index, &(rt_region){min_x, min_y, max_x, max_y, radius, mask});
     uint32_t count = 0;
     for (uint32_t i = 0; i < candidates; i++) {
-        const rt_body *body = &index->leaf_bodies[(uint32_t)index->items[i]];
+        const rt_body *body = &index->tree.leaf_bodies[(uint32_t)index->tree.items[i]];
         const rt_shape shape = rt_body_shape(body);
         index->results.rows[count] = (int32_t)body->row;
         count +=
@@ -128,7 +127,7 @@ static void try_body(search_walk *search, const rt_body *body) {
         return;
     }
     if (search->kind == ALL_SWEPT) {
-        search->index->items[search->count++] = (uint64_t)rt_float_key((float)cost) << 32 | body->row;
+        search->index->tree.items[search->count++] = (uint64_t)rt_float_key((float)cost) << 32 | body->row;
     } else if (cost < search->best_cost || body->row < search->best_row) {
         search->count = 1;
         search->best_cost = cost;
@@ -145,7 +144,7 @@ static void search_node(search_walk *search, uint32_t level, uint32_t number) {
     uint32_t children[4];
     uint32_t count = 0;
     for (uint32_t child = number * 4; child < number * 4 + 4; child++) {
-        const double cost = least_cost(search, &index->levels[level][number], child % 4);
+        const double cost = least_cost(search, &index->tree.levels[level][number], child % 4);
         if (cost <= search->best_cost) {
             uint32_t place = count++;
             for (; place > 0 && costs[place - 1] > cost; place--) {
@@ -160,7 +159,7 @@ static void search_node(search_walk *search, uint32_t level, uint32_t number) {
         if (level > 0) {
             search_node(search, level - 1, children[i]);
         } else {
-            try_body(search, &index->leaf_bodies[children[i]]);
+            try_body(search, &index->tree.leaf_bodies[children[i]]);
         }
     }
 }
@@ -176,7 +175,7 @@ __attribute__((noinline)) static uint32_t run_search(search_walk *search) {
         return 0;
     }
     search->best_row = UINT32_MAX;
-    search_node(search, search->index->root_level, 0);
+    search_node(search, search->index->tree.root_level, 0);
     if (search->count > 0 && search->kind != ALL_SWEPT) {
         const bool swept = search->kind == FIRST_SWEPT;
         const double cost = search->best_cost;
@@ -230,10 +229,10 @@ uint32_t rt_collision_sweep_all(rt_collision *index, double from_x, double from_
     search_walk sweep = sweep_of(index, ALL_SWEPT, (rt_vec){from_x, from_y}, (rt_vec){to_x, to_y},
                                  (rt_shape){half_width, half_height, radius}, mask, ignored_row);
     const uint32_t count = run_search(&sweep);
-    rt_sort_items(index->items, index->spare_items, count, 0, 64);
+    rt_sort_items(index->tree.items, index->tree.spare_items, count, 0, 64);
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t fraction_bits = (uint32_t)(index->items[i] >> 32);
-        index->results.rows[i] = (int32_t)index->items[i];
+        const uint32_t fraction_bits = (uint32_t)(index->tree.items[i] >> 32);
+        index->results.rows[i] = (int32_t)index->tree.items[i];
         memcpy(&index->results.fractions[i], &fraction_bits, sizeof fraction_bits);
     }
     return count;

@@ -1,7 +1,8 @@
 // Orders bodies along a Hilbert curve. The order decides how fast the queries are, and never what they
 // answer.
-#include "collision_index.h"
+#include "shapes.h"
 #include "sort.h"
+#include "tree.h"
 
 enum {
     AXIS_BITS = 12,
@@ -48,10 +49,10 @@ static uint32_t place_on_curve(const uint16_t *table, uint32_t x, uint32_t y) {
 // Sorts bodies on a curve that just covers their centres, and whose cells are `aspect` times as wide as tall.
 // Each nested call narrows the extent at least 8 times, which the range of a float allows 93 of.
 // NOLINTNEXTLINE(misc-no-recursion)
-static void order_run(rt_collision *index, uint64_t *items, uint32_t count, double aspect) {
+static void order_run(rt_tree *tree, uint64_t *items, uint32_t count, double aspect) {
     rt_f32x4 extremes = rt_splat(INFINITY);
     for (uint32_t i = 0; i < count; i++) {
-        const rt_body *body = &index->bodies[(uint32_t)items[i]];
+        const rt_body *body = &tree->bodies[(uint32_t)items[i]];
         extremes = rt_lanes_min(extremes, (rt_f32x4){body->x, body->y, -body->x, -body->y});
     }
     const rt_vec low = {extremes[0], extremes[1]};
@@ -65,20 +66,20 @@ static void order_run(rt_collision *index, uint64_t *items, uint32_t count, doub
     const uint32_t key_bits = wanted_bits < 2 * AXIS_BITS ? wanted_bits : 2 * AXIS_BITS;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t number = (uint32_t)items[i];
-        const int32_t x = (int32_t)((index->bodies[number].x - low.x) * scale_x);
-        const int32_t y = (int32_t)((index->bodies[number].y - low.y) * scale_y);
+        const int32_t x = (int32_t)((tree->bodies[number].x - low.x) * scale_x);
+        const int32_t y = (int32_t)((tree->bodies[number].y - low.y) * scale_y);
         const uint64_t key =
-            place_on_curve(index->curve, (uint32_t)x, (uint32_t)y) >> (2 * AXIS_BITS - key_bits);
+            place_on_curve(tree->curve, (uint32_t)x, (uint32_t)y) >> (2 * AXIS_BITS - key_bits);
         items[i] = key << 32 | number;
     }
-    rt_sort_items(items, index->spare_items, count, 32, key_bits);
+    rt_sort_items(items, tree->spare_items, count, 32, key_bits);
     for (uint32_t start = 0; start + CROWD < count;) {
         uint32_t end = start + 1;
         if (items[start + CROWD] >> 32 == items[start] >> 32) {
             while (end < count && items[end] >> 32 == items[start] >> 32) {
                 end++;
             }
-            order_run(index, items + start, end - start, aspect);
+            order_run(tree, items + start, end - start, aspect);
         }
         start = end;
     }
@@ -91,19 +92,19 @@ static int32_t log_height(const rt_body *body) {
     return (int32_t)rt_float_key(body->half_height + body->radius);
 }
 
-void rt_curve_order_bodies(rt_collision *index) {
-    const uint32_t count = index->results.body_count;
+void rt_curve_order_bodies(rt_tree *tree) {
+    const uint32_t count = tree->count;
     if (count == 0) return;
     int64_t log_width_sum = 0;
     int64_t samples = 0;
     for (uint32_t number = 0; number < count; number += (count / SIZE_SAMPLES) | 1, samples++) {
-        log_width_sum += log_width(&index->bodies[number]);
+        log_width_sum += log_width(&tree->bodies[number]);
     }
     const int64_t giant_log_width = log_width_sum / samples + (int64_t)4 * DOUBLING;
     uint32_t members[KIND_COUNT] = {0};
     int64_t log_aspect_sums[KIND_COUNT] = {0};
     for (uint32_t number = 0; number < count; number++) {
-        const rt_body *body = &index->bodies[number];
+        const rt_body *body = &tree->bodies[number];
         const int32_t log_aspect = log_width(body) - log_height(body);
         uint64_t kind = log_width(body) > giant_log_width ? GIANT : ORDINARY;
         kind = log_aspect > 3 * DOUBLING ? WIDE : log_aspect < -3 * DOUBLING ? TALL : kind;
@@ -112,17 +113,17 @@ void rt_curve_order_bodies(rt_collision *index) {
             members[kind]++;
             log_aspect_sums[kind] += log_aspect > limit ? limit : log_aspect < -limit ? -limit : log_aspect;
         }
-        index->items[number] = kind << 32 | number;
+        tree->items[number] = kind << 32 | number;
     }
     members[ORDINARY] = count - members[GIANT] - members[WIDE] - members[TALL];
     if (members[ORDINARY] < count) {
-        rt_sort_items(index->items, index->spare_items, count, 32, 2);
+        rt_sort_items(tree->items, tree->spare_items, count, 32, 2);
     }
-    uint64_t *items = index->items;
+    uint64_t *items = tree->items;
     for (uint32_t kind = 0; kind < KIND_COUNT; items += members[kind++]) {
         if (members[kind] > CROWD) {
             const int32_t doublings = (int32_t)(log_aspect_sums[kind] / members[kind] / DOUBLING);
-            order_run(index, items, members[kind], doublings < 0 ? 1.0 / (1 << -doublings) : 1 << doublings);
+            order_run(tree, items, members[kind], doublings < 0 ? 1.0 / (1 << -doublings) : 1 << doublings);
         }
     }
 }

@@ -40,6 +40,20 @@ static inline rt_f32x4 rt_lanes_min(rt_f32x4 a, rt_f32x4 b) {
 #endif
 }
 
+// a < b ? b : a in each lane.
+static inline rt_f32x4 rt_lanes_max(rt_f32x4 a, rt_f32x4 b) {
+#if defined(__wasm_simd128__)
+    return (rt_f32x4)wasm_f32x4_pmax((v128_t)a, (v128_t)b);
+#else
+    const rt_i32x4 higher = a < b;
+    return (rt_f32x4)(((rt_i32x4)b & higher) | ((rt_i32x4)a & ~higher));
+#endif
+}
+
+static inline rt_f32x4 rt_lanes_choose(rt_i32x4 when, rt_f32x4 then, rt_f32x4 otherwise) {
+    return (rt_f32x4)(((rt_i32x4)then & when) | ((rt_i32x4)otherwise & ~when));
+}
+
 static inline rt_f32x4 rt_lanes_abs(rt_f32x4 lanes) {
     return (rt_f32x4)((rt_i32x4)lanes & INT32_MAX);
 }

@@ -96,6 +96,7 @@ struct rt_world {
     rt_rows created;
 
     uint32_t epoch, loop_cursor;
+    uint32_t restores; /* Counts rollbacks and loads, after which a cache has to check itself. */
     rt_stage stage;
     rt_bump memory;
     uint32_t *work; /* Two words for each row, for any one call to use. */
@@ -107,6 +108,7 @@ struct rt_world {
     struct rt_history *history;
     struct rt_input_log *input_log;
     struct rt_ledger *ledger;
+    struct rt_physics *physics;
 };
 
 enum { RT_CACHE_LINE_BYTES = 64 };

@@ -144,6 +144,7 @@ void rt_entities_recycle(rt_world *world) {
 }
 
 void rt_entities_reset(rt_world *world) {
+    world->restores++;
     while (world->orphan_count > 0) pop_orphan(world);
     free_all_rows(world);
 }

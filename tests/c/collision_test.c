@@ -94,8 +94,8 @@ static void check_pairs(rt_collision *index) {
     const rt_collision_results *found = &index->results;
     rt_collision_find_pairs(index);
     uint32_t count = 0;
-    for (const rt_body *a = index->bodies; a < index->bodies + found->body_count; a++) {
-        for (const rt_body *b = a + 1; b < index->bodies + found->body_count; b++) {
+    for (const rt_body *a = index->tree.bodies; a < index->tree.bodies + found->body_count; a++) {
+        for (const rt_body *b = a + 1; b < index->tree.bodies + found->body_count; b++) {
             const rt_shape sum = rt_body_grown(a, rt_body_shape(b));
             const rt_vec offset = seen_from(a, (rt_vec){b->x, b->y});
             if ((a->layer & b->mask) && (b->layer & a->mask) &&
@@ -120,7 +120,7 @@ static void check_searches(rt_collision *index, world_kind kind) {
     uint32_t nearest = 0;
     uint32_t first = 0;
     uint32_t swept = 0;
-    for (const rt_body *body = index->bodies; body < index->bodies + found->body_count; body++) {
+    for (const rt_body *body = index->tree.bodies; body < index->tree.bodies + found->body_count; body++) {
         if (body->layer == 1) continue;
         rt_vec normal;
         const double distance =
