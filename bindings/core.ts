@@ -1,4 +1,10 @@
-import { stateRecords, type RecordSchema, type Schema, type TableSchema } from '../schema/model.js';
+import {
+  stateRecords,
+  type GridSchema,
+  type RecordSchema,
+  type Schema,
+  type TableSchema,
+} from '../schema/model.js';
 import { type ErrorCode, type Pointer, rt_error, rt_overflow } from '../wasm/abi.generated.js';
 import { viewArray, type NumberArray, type NumberType } from './columns.js';
 import { descriptionBytes, DescriptionWriter, type WorldSettings } from './description.js';
@@ -89,7 +95,7 @@ export class Core {
       const size = `${Math.ceil(worldBytes / 2 ** 20)} MiB`;
       throw new RetickError(
         'WorldTooLarge',
-        `This world and its history need ${size}, and the limit is 2 GiB. Lower config.maxEntities, config.predictionWindow or a table's $reserve.`,
+        `This world and its history need ${size}, and the limit is 2 GiB. Lower config.maxEntities, config.predictionWindow, a reserve or a grid's size.`,
       );
     }
     const instance = await instantiate(module, headerBytes + worldBytes);
@@ -150,7 +156,7 @@ export class Core {
     return this.exports.rt_history_holds(this.world, this.exports.rt_verified_tick(this.world)) !== 0;
   }
 
-  /** A record is a component's place in the schema; singletons, player resources and tables count on. */
+  /** A record is a component's place in the schema; singletons, the other state records count on. */
   columnAddress(record: number, field: number): number {
     return this.exports.rt_column(this.world, record, field);
   }
@@ -158,9 +164,13 @@ export class Core {
   /** The values of a field that is not a reference. */
   column(record: number, field: number): NumberArray {
     const { components, singletons } = this.schema;
-    const { reserve = this.settings.maxPlayers } = this.records[record] as Partial<TableSchema>;
+    const {
+      width,
+      height = 0,
+      reserve = this.settings.maxPlayers,
+    } = this.records[record] as Partial<TableSchema & GridSchema>;
     const single = record < components.length + singletons.length;
-    const rows = record < components.length ? this.rowCount : single ? 1 : reserve;
+    const rows = record < components.length ? this.rowCount : single ? 1 : width ? width * height : reserve;
     const { type, length = 1 } = this.records[record].fields[field];
     return viewArray(type as NumberType, this.buffer, this.columnAddress(record, field), rows * length);
   }

@@ -1,10 +1,12 @@
 // Writes the structs of `retick/description.h`.
 import { identityMask } from '../schema/identity-mask.js';
 import {
+  fieldBytes,
   recordBytes,
   stateRecords,
   type ComponentSchema,
   type FieldSchema,
+  type GridSchema,
   type InputSchema,
   type RecordSchema,
   type Schema,
@@ -14,6 +16,7 @@ import {
 import {
   type Pointer,
   rt_field_desc,
+  rt_grid_desc,
   rt_prng,
   rt_record_desc,
   RT_RECORD_HELD,
@@ -54,22 +57,31 @@ function signalsBytes(signals: readonly SignalSchema[]): number {
 }
 
 /** The world has to fit in 2 GiB as well. */
-const MAX_TABLES_SCRATCH_BYTES = 2 ** 29;
+const MAX_BULK_SCRATCH_BYTES = 2 ** 29;
 /** What a delta may add to a value. */
 const CELL_OVERHEAD_BYTES = 32;
 /** A buffer, those that it has outgrown, and a baseline. */
 const COPIES = 6;
 
-/** Room for a snapshot or a delta of full tables. Unused, it is never touched. */
-function tablesScratchBytes({ tables = [] }: Schema): number {
+/** What a delta may add to a grid's cell, and its place in the lists of changes. */
+const GRID_CELL_OVERHEAD_BYTES = 5;
+
+function gridBytes({ fields, width, height }: GridSchema): number {
+  const cellBytes = (field: FieldSchema): number =>
+    fieldBytes(field) + (field.replicate ? GRID_CELL_OVERHEAD_BYTES : 0);
+  return fields.reduce((bytes, field) => bytes + cellBytes(field), 0) * width * height;
+}
+
+/** Room for a snapshot or a delta of full tables and of grids. Unused, it is never touched. */
+function bulkScratchBytes({ tables = [], grids = [] }: Schema): number {
   const bytesOf = (table: TableSchema): number =>
     table.fields.reduce(
       (bytes, { length = 1, replicate }) => bytes + (replicate ? CELL_OVERHEAD_BYTES + 4 * length : 0),
       recordBytes(table),
     ) * table.reserve;
   return Math.min(
-    COPIES * tables.reduce((bytes, table) => bytes + bytesOf(table), 0),
-    MAX_TABLES_SCRATCH_BYTES,
+    COPIES * [...tables.map(bytesOf), ...grids.map(gridBytes)].reduce((sum, bytes) => sum + bytes, 0),
+    MAX_BULK_SCRATCH_BYTES,
   );
 }
 
@@ -80,6 +92,7 @@ export function descriptionBytes(schema: Schema, shardCount: number): number {
     recordsBytes(stateRecords(schema)) +
     recordsBytes(schema.inputs) +
     signalsBytes(schema.signals) +
+    (schema.grids?.length ?? 0) * rt_grid_desc.sizeof +
     (shardCount + (schema.tables?.length ?? 0) + 2) * 4;
   return Math.ceil(bytes / 64) * 64;
 }
@@ -113,11 +126,13 @@ export class DescriptionWriter {
       [rt_world_desc.input_capacity_u32]: settings.inputCapacity,
       [rt_world_desc.signal_bytes_per_tick_u32]: settings.signalBytesPerTick,
       [rt_world_desc.state_bytes_u32]: settings.stateBytes,
-      [rt_world_desc.scratch_bytes_u32]: settings.scratchBytes + tablesScratchBytes(schema),
+      [rt_world_desc.scratch_bytes_u32]: settings.scratchBytes + bulkScratchBytes(schema),
       [rt_world_desc.signals_ptr]: this.writeSignals(schema.signals),
       [rt_world_desc.signal_count_u32]: schema.signals.length,
       [rt_world_desc.table_rows_ptr]: this.writeCounts(reserves),
       [rt_world_desc.table_count_u32]: reserves.length,
+      [rt_world_desc.grids_ptr]: this.writeGrids(schema.grids ?? []),
+      [rt_world_desc.grid_count_u32]: schema.grids?.length ?? 0,
     });
     return address;
   }
@@ -134,6 +149,12 @@ export class DescriptionWriter {
 
   private writeCounts(counts: readonly number[]): number {
     return this.writeEach(counts, 4, (address, count) => this.view.setUint32(address, count, true));
+  }
+
+  private writeGrids(grids: readonly GridSchema[]): number {
+    return this.writeEach(grids, rt_grid_desc.sizeof, (address, { width, height }) =>
+      setWords(this.buffer, address, { [rt_grid_desc.width_u32]: width, [rt_grid_desc.height_u32]: height }),
+    );
   }
 
   private writeSignals(signals: readonly SignalSchema[]): number {

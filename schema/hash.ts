@@ -1,6 +1,6 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
-import type { ComponentSchema, FieldSchema, InputSchema, Schema } from './model.js';
+import type { ComponentSchema, FieldSchema, GridSchema, InputSchema, Schema } from './model.js';
 
 type SchemaBody = Omit<Schema, 'hash' | 'projectName'>;
 type Settings = Record<string, string | number | boolean | readonly (string | number)[] | undefined>;
@@ -24,6 +24,7 @@ function canonicalText(schema: SchemaBody): string {
     ...schema.singletons.map((record) => recordText('singleton', record)),
     ...schema.playerResources.map((record) => recordText('playerResource', record)),
     ...(schema.tables ?? []).map((record) => recordText('table', record)),
+    ...(schema.grids ?? []).map((record) => recordText('grid', record)),
     ...schema.inputs.map((record) => recordText('input', record)),
     ...schema.signals.map((record) => recordText('signal', record)),
     ...[...schema.filters]
@@ -34,10 +35,10 @@ function canonicalText(schema: SchemaBody): string {
   ].join('');
 }
 
-function recordText(kind: string, record: ComponentSchema & Partial<InputSchema>): string {
-  const { name, tracked, held, from, properties, tagCondition, fields, events = [] } = record;
+function recordText(kind: string, record: ComponentSchema & Partial<InputSchema & GridSchema>): string {
+  const { name, tracked, held, from, properties, tagCondition, width, height, fields, events = [] } = record;
   return [
-    line(kind, name, { tracked, held, from, properties, tagCondition }),
+    line(kind, name, { tracked, held, from, properties, tagCondition, width, height }),
     ...fields.map(fieldText),
     ...events.map(({ name, signal, condition, delivery }) =>
       line('event', name, { signal, condition, delivery }),

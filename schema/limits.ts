@@ -1,4 +1,4 @@
-/** What one schema may hold. The first eight are the capacities of the C core. */
+/** What one schema may hold. The first nine are the capacities of the C core. */
 export const LIMITS = {
   components: 1024,
   inputs: 256,
@@ -8,9 +8,11 @@ export const LIMITS = {
   arrayLength: 4096,
   payloadBytes: 1024,
   tableRows: 4_194_304,
+  gridCells: 4_194_304,
   singletons: 1024,
   playerResources: 1024,
   tables: 1024,
+  grids: 256,
   filters: 1024,
   enums: 1024,
   enumMembers: 256,

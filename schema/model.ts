@@ -9,8 +9,9 @@ export interface Schema {
   readonly components: readonly ComponentSchema[];
   readonly singletons: readonly RecordSchema[];
   readonly playerResources: readonly RecordSchema[];
-  /** Absent if there are none, so that such a schema is stored as it always was. */
+  /** Each is absent if there are none, so that such a schema is stored as it always was. */
   readonly tables?: readonly TableSchema[];
+  readonly grids?: readonly GridSchema[];
   readonly inputs: readonly InputSchema[];
   readonly signals: readonly SignalSchema[];
   readonly filters: readonly FilterSchema[];
@@ -129,6 +130,12 @@ export interface TableSchema extends RecordSchema {
   readonly reserve: number;
 }
 
+/** Each field is a layer, with one value for each cell. */
+export interface GridSchema extends RecordSchema {
+  readonly width: number;
+  readonly height: number;
+}
+
 export interface InputSchema extends RecordSchema {
   readonly held: boolean;
   readonly from: 'player' | 'server';
@@ -151,7 +158,8 @@ export interface FilterSchema {
 
 /** The records that hold state, each at its number in the core. */
 export function stateRecords(schema: Schema): readonly RecordSchema[] {
-  return [...schema.components, ...schema.singletons, ...schema.playerResources, ...(schema.tables ?? [])];
+  const { components, singletons, playerResources, tables = [], grids = [] } = schema;
+  return [...components, ...singletons, ...playerResources, ...tables, ...grids];
 }
 
 /** Whether the field is the length of a `text` field, which a string makes needless. */

@@ -60,6 +60,10 @@ export interface CoreExports {
   readonly rt_filter_revision: (world: Pointer<'rt_world'>, filter: Pointer<'rt_filter'>) => Uint32;
   readonly rt_filter_matches: (world: Pointer<'rt_world'>, filter: Pointer<'rt_filter'>, entity: number) => Flag;
   readonly rt_loop_cursor: (world: Pointer<'rt_world'>) => Pointer;
+  readonly rt_layer_of: (world: Pointer<'rt_world'>, record: Uint32, field: Uint32) => Pointer<'rt_layer'>;
+  readonly rt_layer_edit: (layer: Pointer<'rt_layer'>, firstCell: Uint32, count: Uint32) => Pointer;
+  readonly rt_layer_digest: (layer: Pointer<'rt_layer'>) => Uint64;
+  readonly rt_layer_page_digests: (layer: Pointer<'rt_layer'>) => Pointer;
   readonly rt_input_sanitise: (input: Pointer<'rt_record_desc'>, payload: Pointer) => void;
   readonly rt_input_add: (world: Pointer<'rt_world'>, tick: Uint32, slot: Uint32, type: Uint32, seq: Uint32, payload: Pointer, payloadBytes: Uint32) => ErrorCode;
   readonly rt_input_remove: (world: Pointer<'rt_world'>, tick: Uint32, slot: Uint32, type: Uint32, seq: Uint32) => ErrorCode;
@@ -239,9 +243,9 @@ export interface SceneExports {
   readonly rt_grid_find_sleep_changes: (grid: Pointer<'rt_streaming_grid'>, position: Pointer<'rt_number_column'>, rows: Pointer, count: Uint32, asleep: Pointer, awakeFrom: number, out: Pointer) => Uint32;
 }
 
-export const CORE_STAMP: Stamp<CoreExports> = 'abi_c32574db';
+export const CORE_STAMP: Stamp<CoreExports> = 'abi_881b147a';
 export const MATH_STAMP: Stamp<MathExports> = 'abi_394df140';
-export const SCENE_STAMP: Stamp<SceneExports> = 'abi_c32574db';
+export const SCENE_STAMP: Stamp<SceneExports> = 'abi_881b147a';
 
 export const RT_MAX_COMPONENTS = 1024;
 export const RT_MAX_FIELDS_PER_RECORD = 256;
@@ -270,6 +274,7 @@ export const RT_DEFAULT_SCRATCH_BYTES = 8388608;
 export const RT_DEFAULT_SCRATCH_BYTES_PER_ROW = 4096;
 export const RT_DEFAULT_MAX_SCRATCH_BYTES = 402653184;
 export const RT_CURSOR_DISTURBED = 536870912;
+export const RT_PAGE_CELLS = 256;
 export const RT_SERVER_SLOT = 255;
 export const RT_INPUT_JOIN = 65533;
 export const RT_INPUT_RELEASE = 65534;
@@ -353,6 +358,7 @@ export const rt_error = {
   errorSnapshotCapacity: 39,
   errorTableFull: 40,
   errorNoSuchRow: 41,
+  errorNoSuchCell: 42,
 } as const;
 
 export const rt_body_field = {
@@ -512,6 +518,12 @@ export const enum rt_signal_desc {
   sizeof = 8,
 }
 
+export const enum rt_grid_desc {
+  width_u32 = 0,
+  height_u32 = 4,
+  sizeof = 8,
+}
+
 export const enum rt_world_desc {
   schema_hash_u64 = 0,
   seed_u8 = 8,
@@ -533,7 +545,9 @@ export const enum rt_world_desc {
   signal_count_u32 = 84,
   table_rows_ptr = 88,
   table_count_u32 = 92,
-  sizeof = 96,
+  grids_ptr = 96,
+  grid_count_u32 = 100,
+  sizeof = 104,
 }
 
 export const enum rt_prng {
@@ -596,6 +610,14 @@ export const enum rt_column_job {
   operation_u32 = 64,
   length_u32 = 68,
   sizeof = 72,
+}
+
+export const enum rt_layer {
+  cells_ptr = 0,
+  type_u32 = 4,
+  width_u32 = 8,
+  height_u32 = 12,
+  sizeof = 16,
 }
 
 export const enum rt_input {
@@ -743,9 +765,9 @@ export const enum rt_changes {
 
 export const enum rt_schema {
   desc = 0,
-  game_bytes_u32 = 96,
-  bind_ptr = 100,
-  sizeof = 104,
+  game_bytes_u32 = 104,
+  bind_ptr = 108,
+  sizeof = 112,
 }
 
 export const enum rt_system {
@@ -892,8 +914,8 @@ export const enum rt_runner {
   failure_ptr = 12,
   options = 16,
   desc = 96,
-  selves_ptr = 192,
-  sizeof = 200,
+  selves_ptr = 200,
+  sizeof = 208,
 }
 
 export const enum rt_snapshot_entry {

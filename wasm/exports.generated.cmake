@@ -1,8 +1,8 @@
 # Generated from the C headers by `npm run build:wasm`. Do not edit.
 set(extensions scene)
-set(core_stamp abi_c32574db)
+set(core_stamp abi_881b147a)
 set(math_stamp abi_394df140)
-set(scene_stamp abi_c32574db)
+set(scene_stamp abi_881b147a)
 
 set(core_exports
   rt_error_name
@@ -46,6 +46,10 @@ set(core_exports
   rt_filter_revision
   rt_filter_matches
   rt_loop_cursor
+  rt_layer_of
+  rt_layer_edit
+  rt_layer_digest
+  rt_layer_page_digests
   rt_input_sanitise
   rt_input_add
   rt_input_remove

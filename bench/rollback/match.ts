@@ -25,6 +25,14 @@ export interface Size {
   dataBytes?: number;
 }
 
+/** More for the world to hold and do. Its schema has all that this folder's has. */
+export interface Extension {
+  readonly createRunner: typeof createRunner;
+  readonly System: SystemClass;
+  readonly setup?: (runner: ECSRunner) => void;
+  readonly check: (runner: ECSRunner) => void;
+}
+
 const DEPTH = 8;
 /** Enough for the optimiser to have compiled everything for that runner. */
 const EARLIER_FRAMES = 500;
@@ -72,22 +80,35 @@ const idleSystem = (): SystemClass =>
 export function createWorld(
   Move: SystemClass,
   { count, capacity = count, predictionWindow, idleSystems = 0, dataBytes }: Size,
+  extension?: Extension,
 ): Promise<ECSRunner> {
   const prefab = Prefab.create()
     .with(Transform2d)
     .with(Velocity2d, { velocityX: 1, velocityY: 2 })
     .with(Body, { mass: 1, radius: 2, friction: 0.5, bounce: 0.25, layer: 1, health: 100 });
-  return createRunner({
-    systems: [PokeSystem, Move, ...Array.from({ length: idleSystems }, idleSystem)],
+  return (extension?.createRunner ?? createRunner)({
+    systems: [
+      PokeSystem,
+      Move,
+      ...(extension ? [extension.System] : []),
+      ...Array.from({ length: idleSystems }, idleSystem),
+    ],
     config: { maxEntities: capacity, predictionWindow },
     data: dataBytes ? { level: new Uint8Array(dataBytes).fill(1) } : undefined,
     inputProvider: new LateInputs(),
-    setup: (runner) => runner.get(EntitiesManager).spawn(prefab, count),
+    setup(runner) {
+      runner.get(EntitiesManager).spawn(prefab, count);
+      extension?.setup?.(runner);
+    },
   });
 }
 
-async function startMatch(Move: SystemClass, size: Size): Promise<Workload & { runner: ECSRunner }> {
-  const runner = await createWorld(Move, size);
+async function startMatch(
+  Move: SystemClass,
+  size: Size,
+  extension?: Extension,
+): Promise<Workload & { runner: ECSRunner }> {
+  const runner = await createWorld(Move, size, extension);
   const { Simulation: simulation } = runner;
   let signals = 0;
   runner.get(Poked).Verified.subscribe(() => signals++);
@@ -107,12 +128,13 @@ async function startMatch(Move: SystemClass, size: Size): Promise<Workload & { r
       if (entities.length !== size.count || !entities.every(moved)) throw new Error('A position is wrong');
       if (signals !== runs || simulation.stats.resimulatedTicks !== runs * (DEPTH - 1))
         throw new Error('A frame did not roll back');
+      extension?.check(runner);
     },
   };
 }
 
 /** One run is one frame of each real runner, in which a late input causes a rollback and a signal. */
-export async function rollback(Move: SystemClass, size: Size): Promise<Workload> {
+export async function rollback(Move: SystemClass, size: Size, extension?: Extension): Promise<Workload> {
   const { earlierRunners = 0, runners = 1 } = size;
   await playEarlierMatch();
   for (let i = 0; i < earlierRunners; i++) {
@@ -121,5 +143,5 @@ export async function rollback(Move: SystemClass, size: Size): Promise<Workload>
     match.check(EARLIER_FRAMES);
     match.runner.dispose();
   }
-  return inTurns(await Promise.all(Array.from({ length: runners }, () => startMatch(Move, size))));
+  return inTurns(await Promise.all(Array.from({ length: runners }, () => startMatch(Move, size, extension))));
 }

@@ -29,7 +29,7 @@ class MoveForOf extends Move {
   }
 }
 
-class MoveByIndex extends Move {
+export class MoveByIndex extends Move {
   update(): void {
     const { positionX, positionY, previousX, previousY } = this.transform.unsafe;
     const { velocityX, velocityY } = this.velocity.unsafe;

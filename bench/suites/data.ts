@@ -1,4 +1,4 @@
-import type { Suite } from '../harness/suite.js';
+import { timed, type Suite } from '../harness/suite.js';
 import { SIDES } from '../rollback/sides.js';
 
 const world = { count: 10_000 };
@@ -6,6 +6,12 @@ const world = { count: 10_000 };
 export default {
   description: "An 8-tick rollback of 10,000 entities with a game's data, against the same without",
   rows: [
+    {
+      name: 'grid-rollback',
+      ours: timed('a grid', new URL('../data/grid.ts', import.meta.url), 'grid', world),
+      against: SIDES.index(world),
+      target: 1.25,
+    },
     {
       name: 'data-rollback',
       ours: SIDES.index({ ...world, dataBytes: 16 * 2 ** 20 }),

@@ -4,6 +4,7 @@ import type {
   ComponentSchema,
   EventSchema,
   FieldSchema,
+  GridSchema,
   InputSchema,
   RecordSchema,
   SignalSchema,
@@ -15,6 +16,7 @@ import { readFieldType } from './field-type.js';
 import type { TypeNames } from './field-type.js';
 import { flatten } from './flatten.js';
 import { FormerNames } from './former-names.js';
+import { checkLayers, readGridSize } from './grids.js';
 import { readIdentity } from './identity.js';
 import { checkName } from './names.js';
 import { PropertyInputs, SLOT_FIELD } from './properties.js';
@@ -35,7 +37,7 @@ import type { FieldOption, RecordOption, RecordSection } from './sections.js';
 const GPU_ALIGNMENT_BYTES = 4;
 const SERVER_INPUTS = ['PlayerJoined', 'PlayerLeft'];
 
-/** Reads the components, resources, tables, inputs and signals of one schema. */
+/** Reads the components, resources, tables, grids, inputs and signals of one schema. */
 export class RecordReader {
   private totalFields = 0;
   private readonly formerRecords: FormerNames;
@@ -106,6 +108,11 @@ export class RecordReader {
     return { ...record, reserve: this.reader.count(options.$reserve, LIMITS.tableRows) ?? 1 };
   }
 
+  grid(entry: Entry): GridSchema {
+    const { record, options } = this.read(entry, 'grids');
+    return { ...record, ...readGridSize(entry, options, this.reader) };
+  }
+
   plain(entry: Entry, section: RecordSection): RecordSchema {
     return this.read(entry, section).record;
   }
@@ -150,6 +157,7 @@ export class RecordReader {
         );
       }
       if (section === 'tables' && flat.length > 0) checkTableReplication(flat[0], member, this.reader);
+      if (section === 'grids') checkLayers(flat, member, this.reader);
       fields.push(...flat);
       if (fields.length > LIMITS.fields) break;
     }

@@ -11,12 +11,15 @@ export const RECORD_OPTIONS = [
   '$properties',
   '$identity',
   '$reserve',
+  '$width',
+  '$height',
   '$renamedFrom',
 ] as const;
 
 export type FieldOption = (typeof FIELD_OPTIONS)[number];
 export type RecordOption = (typeof RECORD_OPTIONS)[number];
-export type RecordSection = 'components' | 'singletons' | 'playerResources' | 'tables' | 'inputs' | 'signals';
+export type RecordSection =
+  'components' | 'singletons' | 'playerResources' | 'tables' | 'grids' | 'inputs' | 'signals';
 
 interface SectionRules {
   /** State lives in the arena; a payload is a message of limited size that cannot own entities. */
@@ -41,6 +44,11 @@ export const SECTIONS: Record<RecordSection, SectionRules> = {
   singletons: RESOURCE,
   playerResources: RESOURCE,
   tables: { ...RESOURCE, recordOptions: ['$reserve', ...RESOURCE.recordOptions] },
+  grids: {
+    holds: 'state',
+    recordOptions: ['$width', '$height', ...RESOURCE.recordOptions],
+    fieldOptions: ['type', 'default', 'replicate', 'renamedFrom'],
+  },
   inputs: {
     holds: 'payload',
     recordOptions: ['$held', '$from', '$properties'],

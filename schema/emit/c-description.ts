@@ -76,12 +76,14 @@ export function schemaFunction(schema: Schema, stateRecords: readonly RecordSche
   const records = stateRecords.map(describeRecord);
   const inputs = schema.inputs.map(describeRecord);
   const reserves = (schema.tables ?? []).map(({ reserve }) => String(reserve));
+  const grids = (schema.grids ?? []).map(({ width, height }) => `{${width}, ${height}}`);
   const body = [
     ...array('double', 'defaults', defaults),
     ...array('rt_field_desc', 'fields', fields),
     ...array('rt_record_desc', 'records', records),
     ...array('rt_record_desc', 'inputs', inputs),
     ...array('uint32_t', 'reserves', reserves),
+    ...array('rt_grid_desc', 'grids', grids),
     ...signalArrays(schema.signals),
     'static const rt_schema schema = {',
     `    .desc.schema_hash = UINT64_C(0x${schema.hash}),`,
@@ -95,6 +97,7 @@ export function schemaFunction(schema: Schema, stateRecords: readonly RecordSche
     `    .desc.signal_count = ${schema.signals.length},`,
     `    .desc.table_rows = ${reserves.length > 0 ? 'reserves' : 'NULL'},`,
     `    .desc.table_count = ${reserves.length},`,
+    ...(grids.length > 0 ? ['    .desc.grids = grids,', `    .desc.grid_count = ${grids.length},`] : []),
     '    .game_bytes = sizeof(rt_game),',
     '    .bind = rt_game_bind,',
     '};',

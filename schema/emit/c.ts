@@ -49,7 +49,7 @@ export function emitC(schema: Schema): string {
     constants(schema.signals.map((signal) => `rt_signal_bytes_${signal.name} = ${recordBytes(signal)}`)),
     ...withFields.map((record) =>
       struct(`rt_fields_${record.name}`, [
-        ...declarations(record.fields, 'struct', columnMember),
+        ...declarations(record.fields, 'struct', isGrid(record) ? layerMember : columnMember),
         ...(tables.includes(record) ? ['const uint32_t *rt_length;'] : []),
       ]),
     ),
@@ -101,6 +101,14 @@ function columnMember(name: string, { type, length }: FieldSchema): string {
   return length === undefined ? `${C_TYPES[type]} *${name};` : `${C_TYPES[type]} (*${name})[${length}];`;
 }
 
+function isGrid(record: RecordSchema): boolean {
+  return 'width' in record;
+}
+
+function layerMember(name: string, { type }: FieldSchema): string {
+  return `struct { const ${C_TYPES[type]} *cells; rt_layer *layer; } ${name};`;
+}
+
 function payloadStruct({ name, fields }: RecordSchema): string {
   const members = declarations(
     fields,
@@ -115,11 +123,11 @@ function payloadStruct({ name, fields }: RecordSchema): string {
 
 function bindFunction(schema: Schema, records: readonly RecordSchema[]): string {
   const columns = records.flatMap((record, id) =>
-    record.fields.map(({ name, type }, field) => {
-      const value = isReference(type)
-        ? `(rt_ref){game, ${id}, ${field}, 0}`
-        : `rt_column(rt_world_of(game), ${id}, ${field})`;
-      return `game->${record.name}.${name} = ${value};`;
+    record.fields.flatMap(({ name, type }, field) => {
+      const [member, place] = [`game->${record.name}.${name}`, `rt_world_of(game), ${id}, ${field}`];
+      if (isGrid(record))
+        return [`${member}.cells = rt_column(${place});`, `${member}.layer = rt_layer_of(${place});`];
+      return `${member} = ${isReference(type) ? `(rt_ref){game, ${id}, ${field}, 0}` : `rt_column(${place})`};`;
     }),
   );
   const filters = schema.filters.map(({ name, include, exclude }) => {

@@ -34,6 +34,7 @@ const SECTION_HELP: Record<RecordSection, string> = {
   singletons: 'Data that exists once.',
   playerResources: 'Data that exists once per player slot.',
   tables: 'Rows that systems add and remove during play.',
+  grids: 'Cells by x and y, of which a tick pays only for those that change.',
   inputs: 'Messages from players or the server into the simulation.',
   signals: 'Events from the simulation to the view.',
 };
@@ -51,7 +52,14 @@ const RECORD_OPTIONS: Record<RecordOption, Json> = {
     uniqueItems: true,
   }),
   $reserve: described('The most rows that the table can hold; not in the hash.', count(LIMITS.tableRows)),
+  $width: described('How many cells each row has.', count(LIMITS.gridCells)),
+  $height: described('How many rows of cells there are.', count(LIMITS.gridCells)),
   $renamedFrom: described('What stored snapshots may call the record.', definition('formerNames')),
+};
+
+const REQUIRED_OPTIONS: Partial<Record<RecordSection, RecordOption[]>> = {
+  tables: ['$reserve'],
+  grids: ['$width', '$height'],
 };
 
 const SIGNAL_OPTIONS: Record<RecordOption, Json> = {
@@ -170,9 +178,10 @@ function record(section: RecordSection): Json {
     fieldOptions,
   );
   const forms = [type, closed(options, ['type']), ...(section === 'components' ? [EVENT] : [])];
+  const required = REQUIRED_OPTIONS[section];
   return {
-    ...(section === 'tables'
-      ? { type: 'object', required: ['$reserve'], minProperties: 2 }
+    ...(required
+      ? { type: 'object', required, minProperties: required.length + 1 }
       : { type: ['object', 'null'] }),
     properties: pick(section === 'signals' ? SIGNAL_OPTIONS : RECORD_OPTIONS, recordOptions),
     propertyNames: {

@@ -32,6 +32,7 @@ export function emitTypeScript(schema: Schema): string {
     ...schema.singletons.map(singletonClass),
     ...schema.playerResources.map(playerResourceClass),
     ...(schema.tables ?? []).map((table) => columnsClass(table, 'Table')),
+    ...(schema.grids ?? []).map(gridClass),
     ...schema.inputs.map((input) => payloadClass(input, 'Input')),
     ...schema.signals.map((signal) => payloadClass(signal, 'Signal')),
     ...schema.filters.map(({ name }) => classText(name, 'Filter')),
@@ -76,6 +77,19 @@ function playerResourceClass({ name, fields }: RecordSchema): string {
       `declare readonly ${member.name}: ${member.variable?.text ? 'retick.TextColumn' : columnType(member, fields)};`,
   );
   return classText(name, 'PlayerRecord', members);
+}
+
+function gridClass({ name, fields }: RecordSchema): string {
+  const declaration = ({ name: key, first, members }: Member): string => {
+    if (members) return `readonly ${key}: { ${members.map(declaration).join('; ')} }`;
+    const { type, enum: named } = fields[first];
+    return `readonly ${key}: retick.GridLayer<${named?.name ?? (type === 'bool' ? 'boolean' : 'number')}, ${ARRAY_CLASSES[type]}>`;
+  };
+  return classText(
+    name,
+    'Grid',
+    membersOf(fields).map((member) => `declare ${declaration(member)};`),
+  );
 }
 
 function payloadClass({ name, fields }: RecordSchema, base: string): string {

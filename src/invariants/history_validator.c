@@ -1,4 +1,5 @@
 #include "rollback/history.h"
+#include "rollback/layers.h"
 #include "validate.h"
 #include "world/values.h"
 
@@ -88,11 +89,32 @@ static bool may_have_changed(const rt_world *world, uint32_t plane) {
     return world->planes[plane].lent || rt_plane_unsaved(world, &world->planes[plane]);
 }
 
+/* The open log has each logged page once, and every write has left its marks. */
+static void validate_layer(const rt_paged_layer *paged) {
+    const rt_undo_log *open = rt_layer_log(paged, paged->world->history->newest_tick + 1);
+    uint32_t logged = 0;
+    uint64_t sum = 0;
+    for (uint32_t page = 0; page < paged->page_count; page++) {
+        const uint32_t offset = page * paged->page_bytes;
+        const uint32_t bytes = rt_min(paged->page_bytes, paged->bytes - offset);
+        const bool stale = rt_bit(paged->stale, page);
+        RT_ASSERT(stale || rt_bytes_equal(paged->live + offset, paged->shadow + offset, bytes));
+        RT_ASSERT(stale || rt_bit(paged->undigested, page) ||
+                  paged->digests[page] == rt_page_digest(paged, paged->shadow, page));
+        logged += rt_bit(paged->logged, page);
+        sum += paged->digests[page];
+    }
+    RT_ASSERT(logged == open->count && sum == paged->digest);
+    for (uint32_t i = 0; i < open->count; i++) RT_ASSERT(rt_bit(paged->logged, open->pages[i]));
+}
+
 void rt_validate_history(rt_world *world) {
     if (world->stage == RT_IN_SETUP) return;
     const rt_history *history = world->history;
     validate_frames(world);
-    for (uint32_t plane = 0; plane < world->plane_count; plane++) {
+    for (uint32_t plane = world->first_layer_plane; plane < world->plane_count; plane++)
+        validate_layer(rt_layer_at(world, plane));
+    for (uint32_t plane = 0; plane < world->first_layer_plane; plane++) {
         validate_pool(world, plane);
         for (uint32_t tick = history->oldest_tick; tick <= history->newest_tick; tick++) {
             if (shares_with_last_tick(world, tick, plane)) {
@@ -110,6 +132,8 @@ void rt_validate_history(rt_world *world) {
 void rt_validate_saved(const rt_world *world) {
     RT_ASSERT(world->freed_end_row == 0 && world->orphan_count == 0);
     for (uint32_t group = 0; group < world->group_count; group++) RT_ASSERT(!world->groups[group].touched);
-    for (uint32_t plane = 0; plane < world->plane_count; plane++)
+    for (uint32_t plane = world->first_layer_plane; plane < world->plane_count; plane++)
+        RT_ASSERT(rt_layer_log(rt_layer_at(world, plane), world->history->newest_tick + 1)->count == 0);
+    for (uint32_t plane = 0; plane < world->first_layer_plane; plane++)
         RT_ASSERT(!world->planes[plane].written && is_saved(world, plane));
 }

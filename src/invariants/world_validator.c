@@ -73,7 +73,7 @@ static void validate_orphans(const rt_world *world) {
 
 void rt_validate_world(rt_world *world) {
     for (uint32_t group = 0; group < world->group_count; group++) validate_group(world, group);
-    for (uint32_t table = world->first_table; table < world->record_count; table++)
+    for (uint32_t table = world->first_table; table < world->first_table + world->desc->table_count; table++)
         validate_table(world, world->first_field_plane[table] - 1);
     /* Members, versions, owners and players: the engine may make no state that it would refuse to load. */
     RT_ASSERT(rt_state_valid(world));

@@ -1,6 +1,7 @@
 #include "baseline.h"
 
 #include "rollback/history.h"
+#include "rollback/layers.h"
 
 #include <retick/timeline.h>
 #include <string.h>
@@ -20,6 +21,9 @@ rt_baseline *rt_baseline_create(rt_replicator *replicator) {
         planes[index].values = rt_replicator_alloc(world, bytes, &full);
         planes[index].marked = rt_replicator_alloc(
             world, rt_words_for(rt_max(world->row_count, plane->info.row_count)) * sizeof(uint32_t), &full);
+        if (plane->domain == RT_PAGED)
+            planes[index].digests =
+                rt_replicator_alloc(world, rt_pages_for(plane->info.row_count) * sizeof(uint64_t), &full);
     }
     /* Half of it holds any one tick's events. */
     const uint64_t outbox_bytes =
@@ -49,6 +53,7 @@ void rt_baseline_reset(rt_baseline *baseline, int32_t slot, uint32_t heard_tick)
 enum {
     SECTION_BYTES = 32,    /* Its tag, and the starts of two lists. */
     LISTED_ROW_BYTES = 16, /* A row in two lists with its version, or the start of an opaque item. */
+    LAYER_CELL_BYTES = 3,  /* A cell's share of the one list, and what a varint adds to it. */
 };
 
 static double most_bytes(const rt_baseline *baseline) {
@@ -72,7 +77,10 @@ static double most_bytes(const rt_baseline *baseline) {
         if (!rt_plane_grouped(plane)) rows = rt_field_end_row(world, replicator->view.image, plane);
         const uint32_t encoded_bytes =
             plane->row_bytes + (plane->info.length + 1) * (uint32_t)sizeof(uint32_t);
-        bytes += SECTION_BYTES + (uint64_t)rows * (LISTED_ROW_BYTES + rt_max(encoded_bytes, rule->max_bytes));
+        const uint32_t row_bytes = plane->domain == RT_PAGED
+                                       ? plane->row_bytes + LAYER_CELL_BYTES
+                                       : LISTED_ROW_BYTES + rt_max(encoded_bytes, rule->max_bytes);
+        bytes += SECTION_BYTES + (uint64_t)rows * row_bytes;
     }
     return (double)bytes;
 }

@@ -14,6 +14,7 @@ typedef struct rt_known_plane {
     void *values;
     uint32_t *marked;             /* The rows new to a component, or the opaque values that have changed. */
     uint32_t length, kept_length; /* Of a table: its rows, and how many of them the client had before. */
+    uint64_t *digests;            /* Of the pages of a layer. */
 } rt_known_plane;
 
 struct rt_baseline {

@@ -1,6 +1,7 @@
 /* A delta is read twice: once to check all of it, and once to apply it, which then cannot fail. */
 
 #include "placement.h"
+#include "rollback/layers.h"
 #include "rollback/timeline.h"
 #include "tables/tables.h"
 
@@ -57,8 +58,7 @@ static void read_field(rt_replicator *replicator, rt_reader *from, uint32_t inde
         if (!apply || row >= end ||
             (plane->domain == RT_ROWS && !rt_bit(world->groups[plane->group].members, row)))
             continue;
-        memcpy(rt_cell(world, index, row), cell, plane->row_bytes);
-        plane->written = true;
+        memcpy(rt_plane_edit(world, index, (rt_run){row, 1}), cell, plane->row_bytes);
         if (rule->extent == RT_WHOLE) continue;
         memcpy(rt_cell(world, index + 1, row), cell + plane->row_bytes, plane[1].row_bytes);
         plane[1].written = true;

@@ -1,6 +1,7 @@
 /* Compares a view with what its client has, writes the difference, and brings the baseline up to date. */
 
 #include "baseline.h"
+#include "rollback/layers.h"
 #include "world/values.h"
 
 #include <retick/timeline.h>
@@ -126,10 +127,8 @@ static uint32_t field_words(const rt_baseline *baseline, const rt_plane *plane) 
     return plane->domain == RT_ROWS ? baseline->words : rt_words_for(field_rows(baseline, plane));
 }
 
-static void write_field(rt_baseline *baseline, uint32_t index) {
-    rt_replicator *replicator = baseline->replicator;
-    const rt_plane *plane = &replicator->world->planes[index];
-    const rt_plane_rule *rule = &replicator->rules[index];
+static void mark_field(rt_baseline *baseline, uint32_t index) {
+    const rt_plane *plane = &baseline->replicator->world->planes[index];
     const rt_known_plane *presence = &baseline->planes[index - plane->info.field - 1];
     const uint32_t words = field_words(baseline, plane);
     const uint32_t end = field_rows(baseline, plane);
@@ -146,6 +145,36 @@ static void write_field(rt_baseline *baseline, uint32_t index) {
                                                         : 0;
         changed[word] = rows == 0 ? 0 : find_changes(baseline, index, word, rows, fresh);
     }
+}
+
+/* Looks only into the pages whose digests have changed. */
+static void mark_layer(rt_baseline *baseline, uint32_t index) {
+    enum { PAGE_WORDS = RT_PAGE_CELLS / 32 };
+    const rt_world *world = baseline->replicator->world;
+    const uint32_t cells = world->planes[index].info.row_count;
+    const bool fresh = baseline->tick == RT_NO_BASE;
+    rt_paged_layer *paged = rt_layer_at(world, index);
+    rt_known_plane *known = &baseline->planes[index];
+    rt_layer_digest_at(paged, rt_verified_tick(world));
+    memset(known->marked, 0, rt_words_for(cells) * sizeof *known->marked);
+    for (uint32_t page = 0; page < paged->page_count; page++) {
+        if (!fresh && known->digests[page] == paged->digests[page]) continue;
+        known->digests[page] = paged->digests[page];
+        const uint32_t end = rt_min((page + 1) * PAGE_WORDS, rt_words_for(cells));
+        for (uint32_t word = page * PAGE_WORDS; word < end; word++) {
+            const uint32_t rows = rt_word_mask(word, 0, cells);
+            known->marked[word] = find_changes(baseline, index, word, rows, fresh ? rows : 0);
+        }
+    }
+}
+
+static void write_field(rt_baseline *baseline, uint32_t index) {
+    rt_replicator *replicator = baseline->replicator;
+    const rt_plane *plane = &replicator->world->planes[index];
+    const rt_plane_rule *rule = &replicator->rules[index];
+    const uint32_t words = field_words(baseline, plane);
+    const uint32_t *changed = baseline->planes[index].marked;
+    (plane->domain == RT_PAGED ? mark_layer : mark_field)(baseline, index);
     if (rule->encoding == RT_OPAQUE || !any_bit(changed, words)) return;
 
     rt_put_varint(&baseline->writer, index);

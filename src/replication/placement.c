@@ -1,6 +1,8 @@
 #include "placement.h"
 
+#include "rollback/layers.h"
 #include "tables/tables.h"
+#include "world/components.h"
 #include "world/entities.h"
 
 #include <string.h>
@@ -36,13 +38,12 @@ __attribute__((noinline)) void rt_placement_clear(rt_replicator *replicator) {
     const uint32_t end = rt_group_end_row(world, world->live, RT_ALIVE_GROUP);
     for (uint32_t row = 0; row < end; row++) rt_placement_evict(replicator, row);
     for (uint32_t index = 0; index < world->plane_count; index++) {
-        rt_plane *plane = &world->planes[index];
+        const rt_plane *plane = &world->planes[index];
         if (plane->info.role == RT_PLANE_LENGTH) rt_table_place(world, index, 0);
-        if (plane->domain != RT_FIXED || plane->info.role != RT_PLANE_FIELD) continue;
-        plane->written = true;
-        const rt_plane_rule whole = {0};
-        for (uint32_t row = 0; row < plane->info.row_count; row++)
-            rt_cell_default(plane, &whole, rt_cell(world, index, row));
+        const bool whole = plane->domain == RT_FIXED || plane->domain == RT_PAGED;
+        if (!whole || plane->info.role != RT_PLANE_FIELD) continue;
+        const rt_run rows = {0, plane->info.row_count};
+        rt_cells_fill(rt_plane_edit(world, index, rows), plane->row_bytes, rows.count, plane->defaults);
     }
 }
 

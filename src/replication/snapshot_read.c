@@ -1,6 +1,7 @@
 /* A snapshot is read twice: once to check all of it, and once to apply it, which then cannot fail. */
 
 #include "placement.h"
+#include "rollback/layers.h"
 #include "rollback/timeline.h"
 #include "snapshot_format.h"
 #include "tables/tables.h"
@@ -141,7 +142,7 @@ __attribute__((noinline)) static void convert_row(restore *at, uint32_t index, u
 __attribute__((noinline)) static void place_row(restore *at, uint32_t index, uint32_t row,
                                                 const source *from) {
     rt_world *world = at->replicator->world;
-    uint8_t *cell = at->apply ? rt_cell(world, index, row) : at->replicator->cell;
+    uint8_t *cell = at->apply ? rt_plane_edit(world, index, (rt_run){row, 1}) : at->replicator->cell;
     at->effects |= RT_PLACED;
     if (is_verbatim(at, index, from)) {
         rt_bytes_copy(cell, from->values, from->row_bytes);
@@ -150,7 +151,6 @@ __attribute__((noinline)) static void place_row(restore *at, uint32_t index, uin
     }
     if (!at->apply) return;
     rt_plane *plane = &world->planes[index];
-    plane->written = true;
     const uint32_t extent = at->replicator->rules[index].extent;
     if (extent == RT_WHOLE) return;
     /* All of a value that was stored with no count is in use. A stored count comes next, and replaces this.
@@ -237,6 +237,15 @@ static void read_dense(restore *at, uint32_t index, source *from) {
         place_row(at, index, row, from);
 }
 
+/* For a stored row that the plane has no room for. */
+static void cut_row(restore *at, uint32_t index, const source *from) {
+    const rt_plane *plane = &at->replicator->world->planes[index];
+    uint8_t *cell = at->replicator->cell;
+    rt_cell_default(plane, &(rt_plane_rule){0}, cell);
+    convert_row(at, index, cell, from);
+    if (differs(cell, plane->defaults, plane->row_bytes)) at->effects |= RT_ROWS_CUT;
+}
+
 static void read_fixed(restore *at, uint32_t index, source *from) {
     rt_world *world = at->replicator->world;
     const rt_plane *plane = &world->planes[index];
@@ -259,18 +268,48 @@ static void read_fixed(restore *at, uint32_t index, source *from) {
     for (uint32_t row = 0; row < rows; row++, from->values += from->row_bytes) {
         if (row < plane->info.row_count) {
             place_row(at, index, row, from);
-            continue;
+        } else {
+            cut_row(at, index, from);
         }
-        uint8_t *cell = at->replicator->cell;
-        rt_cell_default(plane, &(rt_plane_rule){0}, cell);
-        convert_row(at, index, cell, from);
-        if (differs(cell, plane->defaults, plane->row_bytes)) at->effects |= RT_ROWS_CUT;
+    }
+}
+
+/* Each cell keeps its x and y, whatever the grid's size now is. */
+static void read_layer(restore *at, uint32_t index, source *from) {
+    rt_world *world = at->replicator->world;
+    const uint32_t width = rt_take_up_to(&at->from, RT_MAX_ROWS);
+    const uint32_t height = rt_take_up_to(&at->from, RT_MAX_ROWS);
+    rt_expect(&at->from, width > 0 && (uint64_t)width * height <= RT_MAX_ROWS);
+    from->values = rt_take(&at->from, (uint64_t)width * height * from->row_bytes);
+    if (at->from.failed || at->merge) return;
+    if (world->planes[index].domain != RT_PAGED) {
+        at->effects = RT_UNPLACED;
+        return;
+    }
+    const rt_layer *layer = &rt_layer_at(world, index)->layer;
+    if (width != layer->width || height != layer->height) {
+        at->effects |= RT_CONVERTED;
+    } else if (is_verbatim(at, index, from)) {
+        const rt_run cells = {0, width * height};
+        at->effects = RT_PLACED;
+        if (at->apply)
+            memcpy(rt_plane_edit(world, index, cells), from->values, (size_t)cells.count * from->row_bytes);
+        return;
+    }
+    for (uint32_t y = 0; y < height; y++) {
+        for (uint32_t x = 0; x < width; x++, from->values += from->row_bytes) {
+            if (x < layer->width && y < layer->height) {
+                place_row(at, index, y * layer->width + x, from);
+            } else {
+                cut_row(at, index, from);
+            }
+        }
     }
 }
 
 static void read_values(restore *at, uint32_t plane) {
-    const uint32_t kind = rt_take_up_to(&at->from, RT_ENTRY_LENGTH);
-    if (kind >= RT_ENTRY_GROUP) {
+    const uint32_t kind = rt_take_up_to(&at->from, RT_ENTRY_LAYER);
+    if (kind == RT_ENTRY_GROUP || kind == RT_ENTRY_LENGTH) {
         (kind == RT_ENTRY_GROUP ? read_group : read_length)(at, plane);
         return;
     }
@@ -281,7 +320,10 @@ static void read_values(restore *at, uint32_t plane) {
     if (rt_type_is_reference(from.type) !=
         rt_type_is_reference(at->replicator->world->planes[plane].info.type))
         plane = NO_PLANE;
-    (kind == RT_ENTRY_FIXED ? read_fixed : at->in_table ? read_dense : read_column)(at, plane, &from);
+    (kind == RT_ENTRY_FIXED   ? read_fixed
+     : kind == RT_ENTRY_LAYER ? read_layer
+     : at->in_table           ? read_dense
+                              : read_column)(at, plane, &from);
 }
 
 static void read_entry(restore *at, rt_snapshot_entry *entry) {

@@ -1,5 +1,6 @@
 #include "replicator.h"
 #include "rollback/history.h"
+#include "rollback/layers.h"
 #include "snapshot_format.h"
 #include "world/values.h"
 
@@ -87,6 +88,7 @@ static void put_entry(capture *at, uint32_t index) {
         return;
     }
     rt_put_varint(&at->writer, plane->domain == RT_BITS    ? RT_ENTRY_GROUP
+                               : plane->domain == RT_PAGED ? RT_ENTRY_LAYER
                                : plane->domain == RT_FIXED ? RT_ENTRY_FIXED
                                                            : RT_ENTRY_COLUMN);
     if (plane->domain == RT_BITS) {
@@ -96,6 +98,11 @@ static void put_entry(capture *at, uint32_t index) {
     rt_put_varint(&at->writer, plane->info.type);
     rt_put_varint(&at->writer, plane->info.length);
     if (plane->domain == RT_FIXED) rt_put_varint(&at->writer, plane->info.row_count);
+    if (plane->domain == RT_PAGED) {
+        const rt_layer *layer = &rt_layer_at(at->replicator->world, index)->layer;
+        rt_put_varint(&at->writer, layer->width);
+        rt_put_varint(&at->writer, layer->height);
+    }
     if (plane->domain != RT_ROWS) {
         put_values(at, index, (rt_run){0, plane->domain == RT_DENSE ? at->length : plane->info.row_count});
         return;
@@ -112,7 +119,7 @@ uint32_t rt_snapshot_capture(rt_replicator *replicator, uint32_t tick, const uin
     const rt_world *world = replicator->world;
     capture at = {replicator,
                   {NULL, 0, capacity},
-                  rt_history_image(world, tick),
+                  rt_history_open(world, tick),
                   relevant,
                   viewer != RT_NO_VIEWER,
                   0,

@@ -1,5 +1,6 @@
 #include "hash.h"
 #include "history.h"
+#include "layers.h"
 #include "world/values.h"
 
 #include <string.h>
@@ -24,7 +25,11 @@ static uint64_t compute_digest(const rt_world *world, rt_image image, uint32_t i
     return digest;
 }
 
-static uint64_t find_digest(const rt_world *world, rt_image image, uint32_t plane) {
+static uint64_t find_digest(const rt_world *world, uint32_t tick, rt_image image, uint32_t plane) {
+    if (plane >= world->first_layer_plane) {
+        rt_layer_digest_at(rt_layer_at(world, plane), tick);
+        return rt_layer_at(world, plane)->digest;
+    }
     if (image == world->live) return compute_digest(world, image, plane);
     rt_copy *copy = rt_copy_of(image[plane]);
     if (!copy->digested) copy->digest = compute_digest(world, image, plane);
@@ -34,7 +39,7 @@ static uint64_t find_digest(const rt_world *world, rt_image image, uint32_t plan
 
 uint64_t rt_plane_digest(rt_world *world, uint32_t tick, uint32_t plane) {
     if (plane >= world->plane_count || (tick != RT_LIVE && !rt_history_holds(world, tick))) return 0;
-    return find_digest(world, rt_history_image(world, tick), plane);
+    return find_digest(world, tick, rt_history_image(world, tick), plane);
 }
 
 uint64_t rt_state_hash(rt_world *world, uint32_t tick) {
@@ -42,6 +47,6 @@ uint64_t rt_state_hash(rt_world *world, uint32_t tick) {
     rt_image image = rt_history_image(world, tick);
     uint64_t *digests = world->history->digests;
     for (uint32_t plane = 0; plane < world->plane_count; plane++)
-        digests[plane] = find_digest(world, image, plane);
+        digests[plane] = find_digest(world, tick, image, plane);
     return rt_hash_bytes(digests, world->plane_count * sizeof *digests);
 }

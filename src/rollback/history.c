@@ -1,15 +1,11 @@
 #include "history.h"
 
+#include "layers.h"
 #include "world/values.h"
 
 #include <string.h>
 
 _Static_assert(sizeof(rt_copy) <= RT_CACHE_LINE_BYTES, "a copy's header takes the spare line of its plane");
-
-/* The verified tick, and a whole window after it. */
-static uint32_t frame_count(const rt_world_desc *desc) {
-    return desc->window_ticks + 1;
-}
 
 static uint32_t copy_stride(const rt_world *world, uint32_t plane) {
     return (uint32_t)rt_padded(rt_plane_capacity(world, plane)) + RT_CACHE_LINE_BYTES;
@@ -17,22 +13,24 @@ static uint32_t copy_stride(const rt_world *world, uint32_t plane) {
 
 uint64_t rt_history_bytes(const rt_world_desc *desc, const rt_layout *layout) {
     const uint64_t table = rt_padded(layout->plane_count * sizeof(uint64_t));
-    return rt_padded(sizeof(rt_history)) + 3 * table + frame_count(desc) * (table + layout->arena_bytes);
+    return rt_padded(sizeof(rt_history)) + 3 * table + rt_layers_bytes(desc) +
+           rt_frame_count(desc) * (table + layout->arena_bytes - layout->layer_bytes);
 }
 
 void rt_history_create(rt_world *world) {
     const uint32_t table_bytes = world->plane_count * (uint32_t)sizeof(uint8_t *);
     rt_history *history = rt_scratch_alloc(world, sizeof *history);
-    history->frame_count = frame_count(world->desc);
+    history->frame_count = rt_frame_count(world->desc);
     history->frames = rt_scratch_alloc(world, history->frame_count * table_bytes);
     history->free_copies = rt_scratch_alloc(world, table_bytes);
     history->unused_copies = rt_scratch_alloc(world, table_bytes);
     history->digests = rt_scratch_alloc(world, world->plane_count * (uint32_t)sizeof *history->digests);
-    for (uint32_t plane = 0; plane < world->plane_count; plane++) {
+    for (uint32_t plane = 0; plane < world->first_layer_plane; plane++) {
         history->unused_copies[plane] =
             rt_scratch_alloc(world, history->frame_count * copy_stride(world, plane));
     }
     world->history = history;
+    rt_layers_create(world);
 }
 
 static uint8_t **frame_at(const rt_world *world, uint32_t tick) {
@@ -46,6 +44,13 @@ bool rt_history_holds(const rt_world *world, uint32_t tick) {
 
 rt_image rt_history_image(const rt_world *world, uint32_t tick) {
     return tick == RT_LIVE ? world->live : frame_at(world, tick);
+}
+
+rt_image rt_history_open(const rt_world *world, uint32_t tick) {
+    if (tick == RT_LIVE) return world->live;
+    for (uint32_t plane = world->first_layer_plane; plane < world->plane_count; plane++)
+        rt_layer_seek(rt_layer_at(world, plane), tick);
+    return frame_at(world, tick);
 }
 
 double rt_history_bytes_touched(const rt_world *world) {
@@ -68,7 +73,7 @@ static uint8_t *take_copy(rt_world *world, uint32_t plane) {
 /* Frees the copies of a frame, except those that it shares with `kept`. */
 static void drop_frame(rt_world *world, rt_image frame, rt_image kept) {
     uint8_t **free_copies = world->history->free_copies;
-    const uint32_t plane_count = world->plane_count;
+    const uint32_t plane_count = world->first_layer_plane;
     for (uint32_t plane = 0; plane < plane_count; plane++) {
         if (kept != NULL && frame[plane] == kept[plane]) continue;
         rt_copy_of(frame[plane])->next_free = free_copies[plane];
@@ -125,7 +130,7 @@ static void mark_groups_saved(rt_world *world) {
 static void save_frame(rt_world *world, bool first) {
     uint8_t **frame = frame_at(world, *world->tick);
     rt_plane *planes = world->planes;
-    const uint32_t plane_count = world->plane_count;
+    const uint32_t plane_count = world->first_layer_plane;
     /* The boundary marks the extents if any group was touched. If not, no plane need look its group up. */
     const bool structural = first || planes[RT_EXTENTS_PLANE].written;
     if (!first) memcpy(frame, frame_at(world, world->history->newest_tick), plane_count * sizeof *frame);
@@ -137,7 +142,10 @@ static void save_frame(rt_world *world, bool first) {
             frame[index] = save_plane(world, index);
         plane->written = false;
     }
+    for (uint32_t plane = plane_count; plane < world->plane_count; plane++)
+        frame[plane] = rt_layer_at(world, plane)->shadow;
     world->history->newest_tick = *world->tick;
+    rt_layers_open_log(world);
     if (structural) mark_groups_saved(world);
 }
 
@@ -166,8 +174,9 @@ void rt_history_restore(rt_world *world, uint32_t tick) {
     rt_history *history = world->history;
     rt_image saved = frame_at(world, tick);
     rt_image newest = frame_at(world, history->newest_tick);
+    rt_layers_restore(world, tick);
     /* Last to first, since the old extents say what to zero in the planes after them. */
-    for (uint32_t plane = world->plane_count; plane-- > 0;) {
+    for (uint32_t plane = world->first_layer_plane; plane-- > 0;) {
         const bool same = saved[plane] == newest[plane] && !rt_plane_unsaved(world, &world->planes[plane]);
         if (!same || plane == RT_EXTENTS_PLANE) restore_plane(world, plane, saved);
         world->planes[plane].written = false;
@@ -175,6 +184,7 @@ void rt_history_restore(rt_world *world, uint32_t tick) {
     for (; history->newest_tick > tick; history->newest_tick--) {
         drop_frame(world, frame_at(world, history->newest_tick), frame_at(world, history->newest_tick - 1));
     }
+    rt_layers_open_log(world);
     mark_groups_saved(world);
 }
 

@@ -30,11 +30,19 @@ static inline rt_copy *rt_copy_of(uint8_t *bytes) {
     return (rt_copy *)(bytes - RT_CACHE_LINE_BYTES);
 }
 
+/* The verified tick, and a whole window after it. */
+static inline uint32_t rt_frame_count(const rt_world_desc *desc) {
+    return desc->window_ticks + 1;
+}
+
 uint64_t rt_history_bytes(const rt_world_desc *desc, const rt_layout *layout);
 void rt_history_create(rt_world *world);
 
-/* A tick that history holds, or `RT_LIVE`. */
+/* A tick that history holds, or `RT_LIVE`. The layers of grids in it may show another tick. */
 rt_image rt_history_image(const rt_world *world, uint32_t tick);
+
+/* The same with its layers, until another tick is opened or hashed. */
+rt_image rt_history_open(const rt_world *world, uint32_t tick);
 
 /* Saves the arena as the first tick, and as the next one. */
 void rt_history_start(rt_world *world);

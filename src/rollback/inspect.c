@@ -8,7 +8,8 @@ static const rt_place *found(rt_world *world, uint32_t plane, size_t byte_offset
 }
 
 const rt_place *rt_find_non_finite(rt_world *world) {
-    for (uint32_t index = 0; index < world->plane_count; index++) {
+    /* This runs after every system in development, and Infinity is a fair cost for a grid's cell. */
+    for (uint32_t index = 0; index < world->first_layer_plane; index++) {
         const rt_plane *plane = &world->planes[index];
         const uint32_t type = plane->info.type;
         for (uint32_t part = 0; rt_type_is_float(type) && part < rt_span_count(world, plane); part++) {
@@ -77,10 +78,12 @@ static const rt_place *find_difference(rt_world *world, uint32_t index, rt_image
 
 const rt_place *rt_find_unsaved_write(rt_world *world, bool undeclared) {
     if (world->stage == RT_IN_SETUP) return NULL;
-    rt_image saved = rt_history_image(world, world->history->newest_tick);
+    /* A grid needs no declaring. */
+    const uint32_t end = undeclared ? world->first_layer_plane : world->plane_count;
+    rt_image saved = (undeclared ? rt_history_image : rt_history_open)(world, world->history->newest_tick);
     /* Fields say the most about a write, and they come last. */
     for (uint32_t pass = 0; pass < (undeclared ? 1 : 2); pass++) {
-        for (uint32_t index = 0; index < world->plane_count; index++) {
+        for (uint32_t index = 0; index < end; index++) {
             const rt_plane *plane = &world->planes[index];
             if ((plane->info.role == RT_PLANE_FIELD) != (pass == 0) ||
                 (undeclared && rt_plane_unsaved(world, plane)))

@@ -36,7 +36,7 @@ int32_t rt_state_export(rt_world *world, uint32_t tick) {
     uint8_t *out = append(world->state_buffer, &header, sizeof header);
     out = append(out, world->desc->shard_rows, world->shard_count * sizeof(uint32_t));
 
-    rt_image image = rt_history_image(world, tick);
+    rt_image image = rt_history_open(world, tick);
     for (uint32_t index = 0; index < world->plane_count; index++) {
         const rt_plane *plane = &world->planes[index];
         uint8_t *start = out;

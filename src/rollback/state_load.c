@@ -1,5 +1,6 @@
 #include "hash.h"
 #include "history.h"
+#include "layers.h"
 #include "state_format.h"
 #include "tables/tables.h"
 #include "timeline.h"
@@ -63,12 +64,12 @@ static bool extents_fit(const rt_world *world, const uint8_t *extents) {
 /* Also marks all of it as changed, so that a restore puts all of it back. */
 static void empty_arena(rt_world *world) {
     for (uint32_t index = world->plane_count; index-- > 0;) {
-        rt_plane *plane = &world->planes[index];
+        const rt_plane *plane = &world->planes[index];
+        rt_plane_edit(world, index, (rt_run){0, plane->info.row_count});
         for (uint32_t part = 0; part < rt_span_count(world, plane); part++) {
             const rt_span span = rt_plane_span(world, world->live, plane, part);
             memset(world->live[index] + span.offset, 0, span.bytes);
         }
-        plane->written = true;
     }
     for (uint32_t group = 0; group < world->group_count; group++) rt_group_touch(world, group);
 }

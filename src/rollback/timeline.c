@@ -73,7 +73,7 @@ void rt_timeline_restore(rt_world *world, uint32_t tick) {
 void rt_tick_abort(rt_world *world) {
     if (world->stage != RT_IN_TICK) return;
     /* The failure may be a write that no system declared, which has to be undone too. */
-    for (uint32_t plane = 0; plane < world->plane_count; plane++) world->planes[plane].written = true;
+    for (uint32_t plane = 0; plane < world->first_layer_plane; plane++) world->planes[plane].written = true;
     rt_ledger_abort_tick(world->ledger);
     world->stage = RT_BETWEEN_TICKS;
     rt_timeline_restore(world, world->history->newest_tick);

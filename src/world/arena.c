@@ -50,6 +50,7 @@ void *rt_column(rt_world *world, uint32_t record, uint32_t field) {
 void rt_column_declare(rt_world *world, uint32_t record, uint32_t field, bool written) {
     if (!has_field(world, record, field)) return;
     rt_plane *plane = &world->planes[world->first_field_plane[record] + field];
+    if (plane->domain == RT_PAGED) return;
     plane->declared = plane->listed = written && !rt_type_is_reference(plane->info.type);
     plane->written = true;
 }
@@ -57,7 +58,7 @@ void rt_column_declare(rt_world *world, uint32_t record, uint32_t field, bool wr
 void rt_record_lend(rt_world *world, uint32_t record, bool lent) {
     for (uint32_t field = 0; has_field(world, record, field); field++) {
         rt_plane *plane = &world->planes[world->first_field_plane[record] + field];
-        plane->lent = lent && !rt_type_is_reference(plane->info.type);
+        plane->lent = lent && plane->domain != RT_PAGED && !rt_type_is_reference(plane->info.type);
     }
 }
 

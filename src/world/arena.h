@@ -31,6 +31,7 @@ typedef enum rt_coverage {
     RT_ROWS,  /* The group's extent in each shard. */
     RT_BITS,  /* Whole words, up to the group's highest extent. */
     RT_DENSE, /* The table's length. */
+    RT_PAGED, /* All of a grid's layer, whose history is in `rollback/layers.h`. */
 } rt_coverage;
 
 typedef struct rt_plane {
@@ -78,7 +79,8 @@ struct rt_world {
     uint8_t **live;
     rt_group *groups;
     rt_tracker *trackers;
-    uint32_t first_table;        /* The records from this one on are tables. */
+    uint32_t first_table;        /* The records from this one on are tables, and then grids. */
+    uint32_t first_layer_plane;  /* The planes from this one on are `RT_PAGED`. */
     uint32_t *first_field_plane; /* For each record. */
     uint32_t *shard_first_row;   /* For each shard, and one past the last. */
     uint16_t *shard_of_row;
@@ -106,6 +108,7 @@ struct rt_world {
     uint32_t state_buffer_bytes;
 
     struct rt_history *history;
+    struct rt_paged_layer *layers;
     struct rt_input_log *input_log;
     struct rt_ledger *ledger;
     struct rt_physics *physics;

@@ -14,7 +14,8 @@ __attribute__((noinline)) void rt_cell_write(uint8_t *cell, uint32_t bytes, cons
     }
 }
 
-static void fill_cells(uint8_t *cells, size_t cell_bytes, uint32_t count, const uint8_t *value) {
+__attribute__((noinline)) void rt_cells_fill(uint8_t *cells, size_t cell_bytes, uint32_t count,
+                                             const uint8_t *value) {
     const size_t total = cell_bytes * count;
     if (value == NULL) {
         memset(cells, 0, total);
@@ -76,7 +77,7 @@ static void join_run(rt_world *world, uint32_t index, rt_run rows, int32_t sourc
              plane++) {
             const uint8_t *value =
                 source < 0 ? world->planes[plane].defaults : rt_cell(world, plane, (uint32_t)source);
-            fill_cells(rt_cell(world, plane, run.first), world->planes[plane].row_bytes, run.count, value);
+            rt_cells_fill(rt_cell(world, plane, run.first), world->planes[plane].row_bytes, run.count, value);
         }
         if (source >= 0 && group->owns) rt_ownership_count_fields(world, index, run, true);
     }

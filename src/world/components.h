@@ -8,6 +8,9 @@
 /* `value` is NULL for zeros. A small cell stays within WebAssembly, which `memcpy` would leave. */
 void rt_cell_write(uint8_t *cell, uint32_t bytes, const uint8_t *value);
 
+/* Gives `count` cells, at least one, the same value. */
+void rt_cells_fill(uint8_t *cells, size_t cell_bytes, uint32_t count, const uint8_t *value);
+
 /* Gives a row the defaults, or zeros. Nearly every field is four bytes, which is one store. */
 static inline void rt_group_write_row(rt_world *world, const rt_group *group, uint32_t row, bool defaults) {
     const rt_plane *plane = &world->planes[group->first_column];

@@ -1,7 +1,7 @@
 #include "description.h"
 
 enum {
-    MAX_RECORDS = 4 * RT_MAX_COMPONENTS,
+    MAX_RECORDS = 8 * RT_MAX_COMPONENTS,
     MAX_INPUT_CAPACITY = 1 << 20,
     MAX_SIGNAL_BYTES_PER_TICK = 1 << 24
 };
@@ -35,9 +35,16 @@ static bool record_valid(const rt_record_desc *record) {
     return true;
 }
 
+static bool grid_valid(const rt_grid_desc *grid, const rt_record_desc *record) {
+    for (uint32_t i = 0; i < record->field_count; i++) {
+        if (record->fields[i].length != 1 || record->fields[i].type >= RT_ENTITY) return false;
+    }
+    return within((uint64_t)grid->width * grid->height, 1, RT_MAX_ROWS);
+}
+
 static bool schema_valid(const rt_world_desc *desc) {
     const uint64_t records = (uint64_t)desc->component_count + desc->singleton_count +
-                             desc->player_resource_count + desc->table_count;
+                             desc->player_resource_count + desc->table_count + desc->grid_count;
     if (desc->component_count > RT_MAX_COMPONENTS || records > MAX_RECORDS) return false;
     if (desc->input_count > RT_MAX_INPUT_TYPES) return false;
     for (uint32_t i = 0; i < records; i++) {
@@ -45,6 +52,9 @@ static bool schema_valid(const rt_world_desc *desc) {
     }
     for (uint32_t i = 0; i < desc->table_count; i++) {
         if (!within(desc->table_rows[i], 1, RT_MAX_ROWS)) return false;
+    }
+    for (uint32_t i = 0; i < desc->grid_count; i++) {
+        if (!grid_valid(&desc->grids[i], &desc->records[rt_first_grid(desc) + i])) return false;
     }
     for (uint32_t i = 0; i < desc->input_count; i++) {
         if (!record_valid(&desc->inputs[i]) || rt_record_bytes(&desc->inputs[i]) > RT_MAX_PAYLOAD_BYTES)

@@ -9,4 +9,12 @@ bool rt_description_valid(const rt_world_desc *desc);
 /* One row of the players plane: a byte that says whether the slot is present, then each held input. */
 uint32_t rt_player_row_bytes(const rt_world_desc *desc);
 
+static inline uint32_t rt_first_table(const rt_world_desc *desc) {
+    return desc->component_count + desc->singleton_count + desc->player_resource_count;
+}
+
+static inline uint32_t rt_first_grid(const rt_world_desc *desc) {
+    return rt_first_table(desc) + desc->table_count;
+}
+
 #endif

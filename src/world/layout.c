@@ -1,5 +1,6 @@
 #include "layout.h"
 
+#include "components.h"
 #include "description.h"
 #include "values.h"
 #include "watch.h"
@@ -14,12 +15,8 @@ typedef struct walk {
     uint32_t tracker_count;
 } walk;
 
-static uint32_t first_table(const rt_world_desc *desc) {
-    return desc->component_count + desc->singleton_count + desc->player_resource_count;
-}
-
 static uint32_t record_count(const rt_world_desc *desc) {
-    return first_table(desc) + desc->table_count;
+    return rt_first_grid(desc) + desc->grid_count;
 }
 
 static uint32_t add_plane(walk *at, rt_plane_info info, rt_coverage domain, uint32_t group) {
@@ -28,6 +25,10 @@ static uint32_t add_plane(walk *at, rt_plane_info info, rt_coverage domain, uint
     /* The spare line keeps columns of a round size from competing for the same cache sets. */
     const uint64_t bytes = rt_padded((uint64_t)info.row_count * row_bytes) + RT_CACHE_LINE_BYTES;
     at->layout.arena_bytes += bytes;
+    if (domain == RT_PAGED) {
+        at->layout.layer_count++;
+        at->layout.layer_bytes += bytes;
+    }
     rt_world *world = at->world;
     if (world == NULL) return index;
 
@@ -62,23 +63,26 @@ static void set_defaults(rt_world *world, uint32_t index, const rt_field_desc *f
         rt_value_write(row + i * rt_type_bytes(field->type), field->type, field->defaults[i]);
     }
     plane->defaults = row;
-    for (uint32_t slot = 0; plane->domain == RT_FIXED && slot < plane->info.row_count; slot++) {
-        memcpy(rt_cell(world, index, slot), row, plane->row_bytes);
-    }
+    if (plane->domain == RT_FIXED || plane->domain == RT_PAGED)
+        rt_cells_fill(world->live[index], plane->row_bytes, plane->info.row_count, row);
 }
 
 static uint32_t record_rows(const walk *at, uint32_t record) {
     const rt_world_desc *desc = at->desc;
     if (record < desc->component_count) return at->layout.row_count;
     if (record < desc->component_count + desc->singleton_count) return 1;
-    return record < first_table(desc) ? desc->max_players : desc->table_rows[record - first_table(desc)];
+    if (record < rt_first_table(desc)) return desc->max_players;
+    if (record < rt_first_grid(desc)) return desc->table_rows[record - rt_first_table(desc)];
+    const rt_grid_desc *grid = &desc->grids[record - rt_first_grid(desc)];
+    return grid->width * grid->height;
 }
 
 static void add_record(walk *at, uint32_t record) {
     const rt_world_desc *desc = at->desc;
     const bool component = record < desc->component_count;
-    const bool table = record >= first_table(desc);
-    const rt_coverage domain = component ? RT_ROWS : table ? RT_DENSE : RT_FIXED;
+    const bool grid = record >= rt_first_grid(desc);
+    const bool table = record >= rt_first_table(desc) && !grid;
+    const rt_coverage domain = component ? RT_ROWS : table ? RT_DENSE : grid ? RT_PAGED : RT_FIXED;
     const uint32_t rows = record_rows(at, record);
     const uint32_t group = component ? RT_COMPONENT_GROUPS + record : 0;
     if (component) add_members(at, RT_PLANE_PRESENCE, record, group);
@@ -188,7 +192,8 @@ rt_world *rt_layout_build(const rt_world_desc *desc, rt_bump memory) {
         .shard_count = desc->shard_count,
         .component_count = desc->component_count,
         .record_count = record_count(desc),
-        .first_table = first_table(desc),
+        .first_table = rt_first_table(desc),
+        .first_layer_plane = layout.plane_count - layout.layer_count,
         .plane_count = layout.plane_count,
         .group_count = RT_COMPONENT_GROUPS + desc->component_count,
         .memory = {memory.next + rt_padded(sizeof *world), memory.end},

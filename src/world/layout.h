@@ -6,8 +6,9 @@
 #include "arena.h"
 
 typedef struct rt_layout {
-    uint32_t row_count, plane_count;
+    uint32_t row_count, plane_count, layer_count;
     uint64_t arena_bytes; /* Every plane at full capacity, each with a cache line to spare. */
+    uint64_t layer_bytes; /* The part of that which grids take. */
     uint64_t world_bytes; /* All that `rt_layout_build` allocates. */
 } rt_layout;
 

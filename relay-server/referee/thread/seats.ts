@@ -19,12 +19,15 @@ const MAX_BASELINES_BYTES = 512 * KIB * KIB;
 export function scratchBytesWithSeats(schema: Schema, config: ECSConfig): number {
   const rowBytes = (records: Schema['singletons']): number =>
     records.reduce((bytes, record) => bytes + recordBytes(record) + record.fields.length + 1, 0);
-  const sentTables = (schema.tables ?? []).filter(({ fields }) => fields.some(({ replicate }) => replicate));
+  const isSent = ({ fields }: Schema['singletons'][number]): boolean =>
+    fields.some(({ replicate }) => replicate);
+  const [tables, grids] = [(schema.tables ?? []).filter(isSent), (schema.grids ?? []).filter(isSent)];
   const fieldBytes =
     (rowBytes(schema.components) + 8) * config.maxEntities +
     rowBytes(schema.singletons) +
     rowBytes(schema.playerResources) * config.maxPlayers +
-    sentTables.reduce((bytes, table) => bytes + rowBytes([table]) * table.reserve, 0);
+    tables.reduce((bytes, table) => bytes + rowBytes([table]) * table.reserve, 0) +
+    grids.reduce((bytes, grid) => bytes + rowBytes([grid]) * grid.width * grid.height, 0);
   const baselineBytes = fieldBytes + 2 * config.signalBytesPerTick + 128 * KIB;
   const allBytes = Math.min(baselineBytes * config.maxPlayers, MAX_BASELINES_BYTES);
   return Math.min(config.scratchBytes + allBytes, 2047 * KIB * KIB);

@@ -1,4 +1,10 @@
-import type { ComponentSchema, RecordSchema, Replication, Schema } from '../../../schema/model.js';
+import {
+  type ComponentSchema,
+  type RecordSchema,
+  type Replication,
+  type Schema,
+  stateRecords,
+} from '../../../schema/model.js';
 import type { RefereeRules } from '../../../ts/network/replication/index.js';
 
 /** Who gets one part of the world: every replica, some of them, or none. */
@@ -39,7 +45,7 @@ export function hasSecrets(schema: Schema, rules: RefereeRules = {}): boolean {
   if (rules.relevance !== undefined || rules.serverSignals?.length) return true;
   const reaches = [
     ...schema.components.flatMap(componentReaches),
-    ...[...schema.singletons, ...schema.playerResources, ...(schema.tables ?? [])].flatMap(fieldReaches),
+    ...stateRecords(schema).slice(schema.components.length).flatMap(fieldReaches),
   ];
   const replicates = reaches.some((reach) => reach !== 'none');
   return replicates && (reaches.some((reach) => reach !== 'all') || hidesSignals(schema));

@@ -58,10 +58,16 @@ typedef struct rt_signal_desc {
     uint32_t payload_bytes;
 } rt_signal_desc;
 
+/* At most `RT_MAX_ROWS` cells. Each field is one number, and no reference. */
+typedef struct rt_grid_desc {
+    uint32_t width, height;
+} rt_grid_desc;
+
 typedef struct rt_world_desc {
     uint64_t schema_hash;
     uint8_t seed[16];
-    /* Components, then singletons, player resources and tables. A record's number is its place here. */
+    /* Components, then singletons, player resources, tables and grids. A record's number is its place here.
+     */
     const rt_record_desc *records;
     uint32_t component_count, singleton_count, player_resource_count;
     const rt_record_desc *inputs;
@@ -78,6 +84,8 @@ typedef struct rt_world_desc {
     uint32_t signal_count;
     const uint32_t *table_rows; /* The reserve of each table, at most `RT_MAX_ROWS`. */
     uint32_t table_count;
+    const rt_grid_desc *grids;
+    uint32_t grid_count;
 } rt_world_desc;
 
 static inline uint32_t rt_type_bytes(uint32_t type) {

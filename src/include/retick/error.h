@@ -46,7 +46,8 @@
   X(SNAPSHOT_DAMAGED, "SnapshotDamaged", "the snapshot is truncated or altered") \
   X(SNAPSHOT_CAPACITY, "SnapshotCapacity", "the snapshot needs more rows, or other shards, than this world has") \
   X(TABLE_FULL, "TableFull", "the table is full; raise its $reserve") \
-  X(NO_SUCH_ROW, "NoSuchRow", "rows are whole numbers from 0, within the table's length")
+  X(NO_SUCH_ROW, "NoSuchRow", "rows are whole numbers from 0, within the table's length") \
+  X(NO_SUCH_CELL, "NoSuchCell", "the cell is outside the grid")
 // clang-format on
 
 /* A function that returns a row or a count reports one of these negated. */

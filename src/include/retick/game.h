@@ -4,7 +4,7 @@
 /*
  * What a game's C systems are written with. They include the core.h that is generated from their schema,
  * which includes this and defines `struct rt_game`: a member for each component, singleton, player resource,
- * table and filter.
+ * table, grid and filter.
  */
 
 #include <retick/collision.h>
@@ -12,6 +12,7 @@
 #include <retick/components.h>
 #include <retick/filter.h>
 #include <retick/fix16.h>
+#include <retick/grids.h>
 #include <retick/inputs.h>
 #include <retick/math.h>
 #include <retick/references.h>
@@ -192,6 +193,29 @@ static inline int32_t rt_push_row(rt_game *game, uint32_t table, int32_t length,
                "Cannot remove from " #name)
 #define RT_TABLE_RESIZE(game, name, length) \
     rt_require(game, rt_table_resize(rt_world_of(game), rt_table_id_##name, length), "Cannot resize " #name)
+
+/* ---- Grids ---- */
+
+/* `name` is a layer, as in `Terrain.cost`. `game->name` has its `cells` to read, and its `layer`. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `name` is a path of members
+#define RT_GRID_GET(game, name, x, y) \
+    (game)->name.cells[rt_cell_at(game, (game)->name.layer, x, y, "Cannot read " #name)]
+
+/* The value comes first, since it may read the layer's digest or write the layer too. */
+#define RT_GRID_SET(game, name, x, y, value)                                                       \
+    do {                                                                                           \
+        __typeof__(*(game)->name.cells) rt_value = (value);                                        \
+        const uint32_t rt_at = rt_cell_at(game, (game)->name.layer, x, y, "Cannot write " #name);  \
+        __builtin_memcpy(rt_layer_edit((game)->name.layer, rt_at, 1), &rt_value, sizeof rt_value); \
+    } while (0)
+// NOLINTEND(bugprone-macro-parentheses)
+
+static inline uint32_t rt_cell_at(rt_game *game, const rt_layer *layer, int32_t x, int32_t y,
+                                  const char *attempt) {
+    if ((uint32_t)x >= layer->width || (uint32_t)y >= layer->height)
+        rt_fail_with(game, RT_ERROR_NO_SUCH_CELL, attempt);
+    return (uint32_t)y * layer->width + (uint32_t)x;
+}
 
 /* ---- Filters ---- */
 

@@ -28,7 +28,7 @@ typedef enum rt_effect {
     RT_CONVERTED = 4,
     RT_ALTERED = 8,       /* A value does not fit the new type, or a count the new maximum. */
     RT_ELEMENTS_CUT = 16, /* Elements past the new length are not zero. */
-    RT_ROWS_CUT = 32,     /* Rows past the plane's last are not at their defaults. */
+    RT_ROWS_CUT = 32,     /* Rows or cells past the plane's last are not at their defaults. */
 } rt_effect;
 
 typedef struct rt_snapshot_entry {

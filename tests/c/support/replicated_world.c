@@ -4,6 +4,7 @@
 #include "replication/wire.h"
 
 #include <retick/components.h>
+#include <retick/grids.h>
 #include <retick/references.h>
 #include <retick/signals.h>
 #include <retick/state.h>
@@ -12,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { UNIT, KIT, LINK, COMPONENTS, MATCH = COMPONENTS, PLAYER, CARGO, SECRETS, ROWS = 45 };
+enum { UNIT, KIT, LINK, COMPONENTS, MATCH = COMPONENTS, PLAYER, CARGO, SECRETS, LAND, ROWS = 45 };
 
 #define FIELD(of_type, count) \
     { .type = (of_type), .length = (count) }
@@ -25,15 +26,19 @@ static const rt_field_desc link[] = {FIELD(RT_ENTITY, 1), FIELD(RT_OWNED, 1)};
 static const rt_field_desc score[] = {FIELD(RT_UINT32, 1), FIELD(RT_OWNED, 1)};
 static const rt_field_desc cargo[] = {FIELD(RT_UINT8, 2), FIELD(RT_UINT16, 1), FIELD(RT_OWNED, 1),
                                       FIELD(RT_FLOAT32, 1)};
+static const rt_field_desc land[] = {FIELD(RT_UINT8, 1), FIELD(RT_UINT16, 1)};
 static const rt_record_desc records[] = {{unit, 4, RT_RECORD_TRACKED},
                                          {kit, 7, 0},
                                          {link, 2, 0},
                                          {score, 2, 0},
                                          {score, 2, 0},
                                          {cargo, 4, 0},
-                                         {score, 2, 0}};
+                                         {score, 2, 0},
+                                         {land, 2, 0}};
 // A list of the first table's rows is longer than any of entities.
 static const uint32_t table_rows[] = {70, 3};
+// Its second page is short.
+static const rt_grid_desc grids[] = {{19, 15}};
 static const rt_record_desc signals[] = {{link, 1, 0}};
 static const uint8_t reach[] = {RT_UNLESS_ABOUT_HIDDEN};
 static const uint32_t shard_rows[] = {20, ROWS - 20};
@@ -58,6 +63,7 @@ static const rt_plane_rule field_rules[][7] = {
                {.encoding = RT_POD},
                {.encoding = RT_DELTA_COMPRESSED}},
     [SECRETS] = {{.encoding = RT_POD, .condition = RT_OWNER_ONLY}},
+    [LAND] = {{.encoding = RT_DELTA_COMPRESSED}},
 };
 
 static const rt_world_desc description = {
@@ -68,6 +74,8 @@ static const rt_world_desc description = {
     .player_resource_count = 1,
     .table_count = 2,
     .table_rows = table_rows,
+    .grids = grids,
+    .grid_count = 1,
     .shard_rows = shard_rows,
     .shard_count = 2,
     .max_players = 2,
@@ -137,6 +145,8 @@ void replicated_world_step(replicated_world *sample) {
     write_any_field(world, PLAYER, (int32_t)below(world, 2));
     edit_table(world, CARGO);
     edit_table(world, SECRETS);
+    uint8_t *cell = rt_layer_edit(rt_layer_of(world, LAND, below(world, 2)), below(world, 300), 1);
+    if (cell != NULL) *cell = (uint8_t)below(world, 3);
     for (uint32_t i = 0; i < 40; i++) {
         const int32_t entity = (int32_t)below(world, ROWS);
         const uint32_t component = below(world, COMPONENTS);

@@ -5,7 +5,7 @@
 #include <retick/replication.h>
 #include <stddef.h>
 
-enum { REPLICATED_MAX_PLANES = 48, REPLICATED_MAX_BYTES = 32768 };
+enum { REPLICATED_MAX_PLANES = 64, REPLICATED_MAX_BYTES = 32768 };
 
 typedef struct replicated_world {
     void *memory;

@@ -12,6 +12,7 @@ const SECTIONS = [
   'singletons',
   'playerResources',
   'tables',
+  'grids',
   'inputs',
   'signals',
   'filters',
@@ -22,14 +23,17 @@ interface Declaration {
   readonly fields?: readonly FieldSchema[];
   readonly tracked?: boolean;
   readonly held?: boolean;
+  readonly width?: number;
+  readonly height?: number;
 }
 
 /** Each record and each `Record.field`, with what decides how it is stored. */
 function shapesOf(schema: Schema): Map<string, string> {
   const shapes = new Map<string, string>();
   for (const section of SECTIONS) {
-    for (const { name, fields = [], tracked, held } of (schema[section] ?? []) as readonly Declaration[]) {
-      shapes.set(name, JSON.stringify([section, !!tracked, !!held]));
+    for (const { name, fields = [], tracked, held, width, height } of (schema[section] ??
+      []) as readonly Declaration[]) {
+      shapes.set(name, JSON.stringify([section, !!tracked, !!held, width, height]));
       for (const field of fields) {
         // The last member of a list of structs is the variable one, and a struct may gain another.
         const kind = field.within ? field.within.map(({ length }) => length) : field.variable?.kind;

@@ -77,6 +77,7 @@ const isStoredHeader = objectWith({
     singletons: listOf(objectWith(recordMembers)),
     playerResources: listOf(objectWith(recordMembers)),
     tables: optional(listOf(objectWith({ ...recordMembers, reserve: isCount }))),
+    grids: optional(listOf(objectWith({ ...recordMembers, width: isCount, height: isCount }))),
     inputs: listOf(objectWith({ ...recordMembers, held: isBoolean, from: oneOf('player', 'server') })),
     signals: listOf(objectWith(recordMembers)),
     filters: listOf(objectWith({ name: isName, include: listOf(isName), exclude: listOf(isName) })),

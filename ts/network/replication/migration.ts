@@ -93,9 +93,15 @@ export class Migration {
     return losses;
   }
 
-  private causeOfLoss({ plane, schema: { variable } }: FieldPlane, effects: number): string | undefined {
+  private causeOfLoss(
+    { plane, record, schema: { variable } }: FieldPlane,
+    effects: number,
+  ): string | undefined {
     if (effects & Effect.unplaced) return 'it has become another kind of field';
-    if (effects & Effect.rowsCut) return 'it has values for more players than config.maxPlayers';
+    if (effects & Effect.rowsCut) {
+      const isGrid = 'width' in this.replicator.core.records[record];
+      return `it has values ${isGrid ? 'outside the grid as it is now' : 'for more players than config.maxPlayers'}`;
+    }
     // The end of a list may be out of use. Its stored count tells, by being too high or not.
     const isCounted = variable && variable.kind !== 'option' && this.effects.has(plane + 1);
     const misfit = isCounted ? Effect.altered : Effect.altered | Effect.elementsCut;

@@ -46,8 +46,12 @@ export class WorldFigures extends WorldService {
     const { schema, core } = this.world;
     const { state } = this;
     const inspector = this.world.get(WorldInspector);
-    const { entityCount: entities, maxEntities, components, tables } = inspector.inspect();
-    const rowCounts = [...components.map(({ count }) => count), ...tables.map(({ length }) => length)];
+    const { entityCount: entities, maxEntities, components, tables, grids } = inspector.inspect();
+    const rowCounts = [
+      ...components.map(({ count }) => count),
+      ...tables.map(({ length }) => length),
+      ...grids.map(({ width, height }) => width * height),
+    ];
     const hash = formatHash(state.hash(LIVE));
     const shards = inspector.shardCounts();
     return {
@@ -56,10 +60,12 @@ export class WorldFigures extends WorldService {
         reservedBytes: core.buffer.byteLength,
         stateBytes: state.export(LIVE).length,
         historyBytes: state.historyBytesTouched,
-        columns: [...schema.components, ...(schema.tables ?? [])].map((record, place) => ({
-          name: record.name,
-          bytes: rowCounts[place] * recordBytes(record),
-        })),
+        columns: [...schema.components, ...(schema.tables ?? []), ...(schema.grids ?? [])].map(
+          (record, place) => ({
+            name: record.name,
+            bytes: rowCounts[place] * recordBytes(record),
+          }),
+        ),
       },
       filters: this.filters.map(({ name, filter }) => ({ name, count: filter.length })),
     };

@@ -64,12 +64,16 @@ export class WorldInspector extends WorldService {
       length: new CoreTable(core, firstTable + place).length,
       reserve,
     }));
-    const table = tables.findIndex(({ name }) => name === component);
-    const matches =
-      table >= 0
-        ? []
-        : rowsIn(members[schema.components.findIndex(({ name }) => name === component)] ?? alive);
-    const matchCount = table >= 0 ? tables[table].length : matches.length;
+    const grids = (schema.grids ?? []).map(({ name, width, height }) => ({ name, width, height }));
+    const listed = [
+      ...tables,
+      ...grids.map(({ name, width, height }) => ({ name, length: width * height })),
+    ].find(({ name }) => name === component);
+    const record = core.records.findIndex(({ name }) => name === component);
+    const matches = listed
+      ? []
+      : rowsIn(members[schema.components.findIndex(({ name }) => name === component)] ?? alive);
+    const matchCount = listed?.length ?? matches.length;
     const lastPage = Math.floor(Math.max(matchCount - 1, 0) / INSPECTION_PAGE_ROWS) * INSPECTION_PAGE_ROWS;
     const start = Math.min(Math.max(Math.floor(offset) || 0, 0), lastPage);
     const page = matches.slice(start, start + INSPECTION_PAGE_ROWS).map((row) => ({
@@ -82,11 +86,11 @@ export class WorldInspector extends WorldService {
       maxEntities: config.maxEntities,
       components: schema.components.map(({ name }, id) => ({ name, count: rowsIn(members[id]).length })),
       tables,
+      grids,
       matchCount,
       offset: start,
       page,
-      rows:
-        table < 0 ? undefined : Array.from(pageRows, (_, at) => this.record(firstTable + table, start + at)),
+      rows: listed && Array.from(pageRows, (_, at) => this.record(record, start + at)),
       selected: entity !== undefined && store.isAlive(entity) ? this.entity(entity) : undefined,
       singletons: schema.singletons.map((_, place) => this.record(schema.components.length + place, 0)),
       players: slots.map((slot) => ({

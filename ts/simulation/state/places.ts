@@ -5,14 +5,14 @@ import { splitHandle } from '../world/handles.js';
 
 /** One value in the state. */
 export interface StatePlace {
-  readonly kind: 'component' | 'singleton' | 'playerResource' | 'table' | 'engine';
+  readonly kind: 'component' | 'singleton' | 'playerResource' | 'table' | 'grid' | 'engine';
   /** A name in the schema, or for the engine `Entities`, `Players`, `PRNG` or `World`. */
   readonly record: string;
   /** A field's name. `$present` says whether the entity has the component, and `$length` is a table's. */
   readonly field: string;
-  /** The entity, the player slot, the table's row, or 0. */
+  /** The entity, the player slot, the table's row, the cell's y, or 0. */
   readonly index: number;
-  /** The place within a `T[N]`, or 0. */
+  /** The place within a `T[N]`, the cell's x, or 0. */
   readonly element: number;
 }
 
@@ -47,10 +47,10 @@ export function namePlane(schema: Schema, { role, record, field }: Plane): Plane
   if (role !== 'field')
     return { kind: 'engine', record: ENGINE_PLANES[role][0], field: ENGINE_PLANES[role][1] };
   const resource = record - components.length - singletons.length;
-  const later = resource < playerResources.length ? 'playerResource' : 'table';
+  const about = stateRecords(schema)[record];
+  const later = resource < playerResources.length ? 'playerResource' : 'width' in about ? 'grid' : 'table';
   const kind = record < components.length ? 'component' : resource < 0 ? 'singleton' : later;
-  const { name, fields } = stateRecords(schema)[record];
-  return { kind, record: name, field: fields[field].name };
+  return { kind, record: about.name, field: about.fields[field].name };
 }
 
 /** Whether each element holds one bit for each of 32 rows. */
@@ -66,6 +66,7 @@ export function showValue(value: number | bigint): number | string {
 
 /** As in "entity 41, Velocity2d.velocityX". */
 export function describePlace({ kind, record, field, index, element }: StatePlace): string {
+  if (kind === 'grid') return `cell (${element}, ${index}), ${record}.${field}`;
   const name = `${record}.${field}${element > 0 ? `[${element}]` : ''}`;
   if (kind === 'component' || record === 'Entities') return `entity ${index}, ${name}`;
   if (kind === 'table' && field !== '$length') return `row ${index}, ${name}`;

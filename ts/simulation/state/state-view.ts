@@ -9,7 +9,7 @@ import {
   type PlaneElement,
 } from '../../../bindings/rollback/state.js';
 import { Timeline } from '../../../bindings/rollback/timeline.js';
-import type { Schema } from '../../../schema/model.js';
+import type { GridSchema, Schema } from '../../../schema/model.js';
 import { ECSConfig, type ConfigOptions } from '../config.js';
 import { isBitset, namePlane, showValue, type StatePlace } from './places.js';
 
@@ -142,10 +142,9 @@ export class StateView {
   }
 
   private place(plane: Plane, at: number): StatePlace {
-    return {
-      ...namePlane(this.core.schema, plane),
-      index: Math.floor(at / plane.length),
-      element: at % plane.length,
-    };
+    const name = namePlane(this.core.schema, plane);
+    const length =
+      name.kind === 'grid' ? (this.core.records[plane.record] as GridSchema).width : plane.length;
+    return { ...name, index: Math.floor(at / length), element: at % length };
   }
 }

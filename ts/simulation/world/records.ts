@@ -1,6 +1,9 @@
 // A schema may give these any field name, so they have no members of their own.
+import { CoreLayer } from '../../../bindings/world/layer.js';
+import { type Member, membersOf } from '../../../schema/members.js';
 import { becomeCursor } from './cursors.js';
 import { fieldsOf, playerColumnOf } from './fields.js';
+import { GridLayer } from './grid-layer.js';
 import { Table, tableRecordOf } from './table.js';
 import { placeInSchema, WorldBound, type World } from './world.js';
 
@@ -25,7 +28,27 @@ export abstract class PlayerRecord extends WorldBound {
   }
 }
 
-/** The core's number for a generated component, singleton, player resource or table. */
+/** The base of each generated grid. Its fields are its layers, and a struct is an object of them. */
+export abstract class Grid extends WorldBound {
+  constructor(world: World) {
+    super();
+    const record = recordOf(world, new.target);
+    const { name, fields } = world.core.records[record];
+    const layersOf = (members: readonly Member[]): object =>
+      Object.fromEntries(members.map((member) => [member.name, layerOf(member)]));
+    const layerOf = ({ first, members }: Member): object =>
+      members
+        ? Object.freeze(layersOf(members))
+        : new GridLayer(
+            new CoreLayer(world.core, record, first),
+            fields[first],
+            `${name}.${fields[first].name}`,
+          );
+    Object.freeze(Object.assign(this, layersOf(membersOf(fields))));
+  }
+}
+
+/** The core's number for a generated component, singleton, player resource, table or grid. */
 export function recordOf(world: World, Generated: { readonly prototype: unknown }): number {
   const { schema } = world;
   if (Generated.prototype instanceof Singleton) {
@@ -39,5 +62,9 @@ export function recordOf(world: World, Generated: { readonly prototype: unknown 
     );
   }
   if (Generated.prototype instanceof Table) return tableRecordOf(world, Generated);
+  if (Generated.prototype instanceof Grid)
+    return (
+      world.core.records.length - (schema.grids?.length ?? 0) + placeInSchema(schema, 'grids', Generated)
+    );
   return placeInSchema(schema, 'components', Generated);
 }

@@ -6,9 +6,15 @@ import { columnsOf, fieldsOf, type Field, type Init } from './fields.js';
 import { noSuchField } from './given-values.js';
 import { placeInSchema, WorldService, type World } from './world.js';
 
-/** @internal The core's number for a generated table. Tables are the last of its records. */
-export function tableRecordOf({ schema, core }: World, Generated: object): number {
-  return core.records.length - (schema.tables?.length ?? 0) + placeInSchema(schema, 'tables', Generated);
+/** @internal The core's number for a generated table. */
+export function tableRecordOf({ schema }: World, Generated: object): number {
+  const { components, singletons, playerResources } = schema;
+  return (
+    components.length +
+    singletons.length +
+    playerResources.length +
+    placeInSchema(schema, 'tables', Generated)
+  );
 }
 
 /** The base of each generated table: one column for each field, whose rows in use are those below `length`. */

@@ -26,7 +26,8 @@ export abstract class WorldService extends WorldBound {
   }
 }
 
-type Section = 'components' | 'singletons' | 'playerResources' | 'tables' | 'inputs' | 'signals' | 'filters';
+type Section =
+  'components' | 'singletons' | 'playerResources' | 'tables' | 'grids' | 'inputs' | 'signals' | 'filters';
 
 /** The place of a generated class in its section of the schema. */
 export function placeInSchema(schema: Schema, section: Section, Generated: object): number {

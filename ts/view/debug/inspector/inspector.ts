@@ -86,7 +86,8 @@ export class Inspector {
   }
 
   private show(inspection: Inspection): void {
-    const { components, tables, entityCount, maxEntities, matchCount, offset, page, rows } = inspection;
+    const { components, tables, grids, entityCount, maxEntities, matchCount, offset, page, rows } =
+      inspection;
     const end = offset + (rows ?? page).length;
     const selected = this.query.entity;
     this.query = { ...this.query, offset };
@@ -94,11 +95,13 @@ export class Inspector {
       ['', `All (${entityCount} of ${maxEntities})`],
       ...components.map(({ name, count }) => [name, `${name} (${count})`]),
       ...tables.map(({ name, length, reserve }) => [name, `${name} (${length} of ${reserve} rows)`]),
+      ...grids.map(({ name, width, height }) => [name, `${name} (${width} by ${height})`]),
     ]);
     this.range.textContent = matchCount === 0 ? 'none' : `${offset + 1}–${end}`;
     this.back.disabled = offset === 0;
     this.forward.disabled = end >= matchCount;
-    if (rows) return this.showRows(rows, offset);
+    if (rows)
+      return this.showRows(rows, offset, grids.find(({ name }) => name === this.query.component)?.width);
     this.entities.show(
       page.map(({ entity, components: names }) => ({
         cells: [`#${entity}`, names.join(' ')],
@@ -109,19 +112,23 @@ export class Inspector {
     this.details.show(detailRows(inspection, selected));
   }
 
-  private showRows(rows: readonly InspectedRecord[], offset: number): void {
+  /** With a `width`, the rows are the cells of a grid. */
+  private showRows(rows: readonly InspectedRecord[], offset: number, width?: number): void {
+    const label = (row = 0): string => (width ? `(${row % width}, ${Math.floor(row / width)})` : String(row));
     this.entities.show(
       rows.map(({ fields }, at) => ({
-        cells: [String(offset + at), fields.map(({ name, value }) => `${name} ${value}`).join(', ')],
+        cells: [label(offset + at), fields.map(({ name, value }) => `${name} ${value}`).join(', ')],
         className: offset + at === this.selectedRow ? 'selected' : '',
         onSelect: () => {
           this.selectedRow = offset + at === this.selectedRow ? undefined : offset + at;
-          this.showRows(rows, offset);
+          this.showRows(rows, offset, width);
         },
       })),
     );
     const selected = rows.find((_, at) => offset + at === this.selectedRow);
-    this.details.show(selected ? recordRows(selected, `, row ${this.selectedRow}`) : []);
+    this.details.show(
+      selected ? recordRows(selected, `, ${width ? 'cell' : 'row'} ${label(this.selectedRow)}`) : [],
+    );
   }
 
   private showChoices(choices: readonly (readonly string[])[]): void {
