@@ -24,6 +24,7 @@ await runScript(() => {
     'redis',
     'nginx',
     'openssl',
+    'tiled',
   );
   if (pattern !== undefined) return runNodeTests(testFiles.filter((path) => new RegExp(pattern).test(path)));
   ensureEmscripten(depsDir);

@@ -67,6 +67,7 @@ const TOOLS = {
     advice: 'https://nginx.org/en/download.html, or brew install nginx',
   },
   openssl: program('openssl', ['openssl'], 'https://www.openssl.org, or brew install openssl'),
+  tiled: program('tmxrasterizer', ['tiled'], 'https://www.mapeditor.org, with its programs on the PATH'),
   'clang-format': program('clang-format', ['clang-format'], 'LLVM 14, from https://releases.llvm.org'),
   'clang-tidy': program('clang-tidy', ['clang-tidy'], 'LLVM 14, from https://releases.llvm.org'),
   libfuzzer: {

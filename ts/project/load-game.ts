@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Schema } from '../../schema/model.js';
 import { closest } from '../../schema/suggest.js';
-import { registerLoader } from './register-loader.js';
+import { registerLoader, registerMapLoader } from './register-loader.js';
 import { UserError } from './user-error.js';
 
 export function modulePath(pathOrUrl: string | URL): string {
@@ -15,6 +15,7 @@ export function modulePath(pathOrUrl: string | URL): string {
 export async function loadModule(path: string): Promise<Record<string, unknown>> {
   if (!existsSync(path)) throw new UserError(`There is no file ${path}.`);
   if (/\.(ts|mts|tsx)$/.test(path)) registerLoader();
+  else registerMapLoader();
   try {
     return (await import(pathToFileURL(path).href)) as Record<string, unknown>;
   } catch (cause) {

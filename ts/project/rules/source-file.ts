@@ -1,7 +1,10 @@
 import type { Node, Program } from '@babel/types';
 import { readFile } from 'node:fs/promises';
+import { gameDataOf } from '../../simulation/data/game-data.js';
 import { addInjection, InjectionError } from '../injection.js';
+import { loadMap, MAP_FILE } from '../maps/map-file.js';
 import { nameOf, parseProgram } from '../syntax.js';
+import { UserError } from '../user-error.js';
 import { namesIn, Scopes } from './scopes.js';
 
 export const SCRIPT = /\.[cm]?[jt]sx?$/;
@@ -64,14 +67,32 @@ export class SourceFile {
 /** Each file is parsed once for as long as it does not change. */
 const parsed = new Map<string, { readonly text: string; readonly content: SourceFile | string }>();
 
-/** A script, or else the text that stands for the file: JSON, a map, a script with a mistake in it. */
-export async function readSource(path: string): Promise<SourceFile | string> {
+/**
+ * A script, or else the text that stands for the file: JSON, a map, a script with a mistake in it. `onSource` hears
+ * of the other files that this depends on.
+ */
+export async function readSource(
+  path: string,
+  onSource?: (path: string) => void,
+): Promise<SourceFile | string> {
+  if (MAP_FILE.test(path)) return hashOfMap(path, onSource);
   const text = await readFile(path, SCRIPT.test(path) || path.endsWith('.json') ? 'utf8' : 'latin1');
   const known = parsed.get(path);
   if (known?.text === text) return known.content;
   const content = interpret(path, text) ?? text.replaceAll('\r\n', '\n');
   parsed.set(path, { text, content });
   return content;
+}
+
+/** What the rules see of it, whichever files and formats that came from. */
+async function hashOfMap(path: string, onSource?: (path: string) => void): Promise<string> {
+  try {
+    return gameDataOf({ map: (await loadMap(path, onSource)).map }).hashes[0].hash;
+  } catch (error) {
+    // The build reports it when it comes to this file.
+    if (error instanceof UserError) return 'unreadable';
+    throw error;
+  }
 }
 
 function interpret(path: string, text: string): SourceFile | string | undefined {

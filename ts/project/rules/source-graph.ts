@@ -32,17 +32,19 @@ const UNSEEN = 'unseen';
 export class SourceGraph {
   private readonly modules = new Map<string, Promise<SourceFile | string>>();
   private readonly contents = new Map<string, Promise<SourceFile | string>>();
+  private readonly sources = new Set<string>();
   private readonly owners = new Map<SourceFile, Map<string, SourceFile>>();
 
   constructor(private readonly resolve: Resolver) {}
 
   /** The files that have been read. */
   get paths(): string[] {
-    return [...this.contents.keys()];
+    return [...this.sources];
   }
 
   read(path: string): Promise<SourceFile | string> {
-    const content = this.contents.get(path) ?? readSource(path);
+    this.sources.add(path);
+    const content = this.contents.get(path) ?? readSource(path, (source) => this.sources.add(source));
     this.contents.set(path, content);
     return content;
   }

@@ -21,7 +21,7 @@ type OptionValues<Options> = {
 };
 
 interface CommandDefinition<Options> {
-  /** The positional arguments, each as `<required>` or `[optional]`. */
+  /** The positional arguments, each as `<required>` or `[optional]`. The last may be `[many...]`. */
   readonly operands: readonly string[];
   readonly description: string;
   readonly options: Options;
@@ -47,7 +47,8 @@ export function defineCommand<const Options extends Record<string, Option>>(
     const missing = definition.operands.at(operands.length);
     if (missing?.startsWith('<')) throw new UsageError(`Missing ${missing}.`);
     const extra = operands.at(definition.operands.length);
-    if (extra !== undefined) throw new UsageError(`Unexpected argument ${quote(extra)}.`);
+    if (extra !== undefined && !definition.operands.at(-1)?.endsWith('...]'))
+      throw new UsageError(`Unexpected argument ${quote(extra)}.`);
     return (await definition.run(values as OptionValues<Options>, operands)) ?? 0;
   };
 }

@@ -4,6 +4,7 @@ import { codegenPlugin } from './codegen-plugin.js';
 import type { CodegenOptions } from './codegen-plugin.js';
 import { devPlayerPlugin } from './dev-player-plugin.js';
 import { injectionPlugin } from './injection-plugin.js';
+import { mapsPlugin } from './maps-plugin.js';
 import { relayPlugin } from './relay-plugin.js';
 import { rulesPlugin } from './rules-plugin.js';
 
@@ -12,11 +13,11 @@ export interface RetickPluginOptions extends CodegenOptions {
   readonly relay?: string;
 }
 
-const transforms = (): Plugin[] => [injectionPlugin(), rulesPlugin()];
+const transforms = (): Plugin[] => [injectionPlugin(), rulesPlugin(), mapsPlugin()];
 
 /**
  * Constructor injection without decorator metadata, builds that tell themselves apart, types that follow the
- * schema, the dev player and a relay.
+ * schema, Tiled's maps, the dev player and a relay.
  */
 export function retick(options: RetickPluginOptions = {}): Plugin[] {
   checkOptionKeys('The retick plugin', options, { schema: true, out: true, relay: true });

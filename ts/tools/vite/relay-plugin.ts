@@ -9,7 +9,7 @@ import { type Failure, SETTLE_MS } from './dev-server.js';
 
 const NAME = 'retick:relay';
 const DEFAULT_PATH = '/relay';
-const SCRIPT = /\.([cm]?[jt]sx?|json|wasm)$/;
+const SCRIPT = /\.([cm]?[jt]sx?|json|wasm|tm[xj])$/;
 
 /** A relay on the development server's port, which starts afresh whenever the game's rules change. */
 class DevRelay {
