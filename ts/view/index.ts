@@ -8,3 +8,4 @@ export type { DisplayObject } from './entities/display-object.js';
 export { EntityViews, type EntityViewsOptions } from './entities/entity-views.js';
 export type { PoseOptions } from './entities/motion.js';
 export { playOnSignal, type SignalEffect } from './entities/signal-effects.js';
+export { TileMapView, type TileMapViewOptions } from './maps/tile-map-view.js';
