@@ -39,16 +39,28 @@ export function asRow(entity: number): number {
   return (entity | 0) === entity ? entity : -1;
 }
 
-class ListShape extends Int32Array {}
+const ownShapes = new Map<unknown, new () => object>();
 
 /**
- * An ordinary `Int32Array`, but with a hidden shape of its own. A filter gives its list more properties, and if that
- * began from the common shape, V8 would check the shape of every `int32` column on each use.
+ * An ordinary typed array, but with a hidden shape of its own, to be given more properties. If that began from the
+ * common shape, V8 would check the shape of every column of its type on each use.
  */
+function ownShapeView(Kind: unknown, buffer: ArrayBufferLike, address: number, length: number): NumberArray {
+  const Base = Kind as new () => object;
+  let Shape = ownShapes.get(Kind);
+  if (!Shape) ownShapes.set(Kind, (Shape = class extends Base {}));
+  // With `new Shape`, Node 20 gives up optimising any function that this is inlined into.
+  const view: unknown = Reflect.construct(Base, [buffer, address, length], Shape);
+  return Object.setPrototypeOf(view, Base.prototype as object) as NumberArray;
+}
+
+/** The same elements, in an array that may be given more properties. */
+export function extensibleView(array: NumberArray): NumberArray {
+  return ownShapeView(array.constructor, array.buffer, array.byteOffset, array.length);
+}
+
 function listView(buffer: ArrayBuffer, address: number, length: number): Int32Array {
-  // With `new ListShape`, Node 20 gives up optimising any function that this is inlined into.
-  const view: unknown = Reflect.construct(Int32Array, [buffer, address, length], ListShape);
-  return Object.setPrototypeOf(view, Int32Array.prototype) as Int32Array;
+  return ownShapeView(Int32Array, buffer, address, length) as Int32Array;
 }
 
 const CACHED_LENGTHS = 64;

@@ -1,11 +1,19 @@
 import {
+  declaredName,
+  isGrid,
+  isPool,
   stateRecords,
-  type GridSchema,
   type RecordSchema,
   type Schema,
   type TableSchema,
 } from '../schema/model.js';
-import { type ErrorCode, type Pointer, rt_error, rt_overflow } from '../wasm/abi.generated.js';
+import {
+  type ErrorCode,
+  type Pointer,
+  rt_error,
+  rt_overflow,
+  RT_POOL_SPREAD,
+} from '../wasm/abi.generated.js';
 import { viewArray, type NumberArray, type NumberType } from './columns.js';
 import { descriptionBytes, DescriptionWriter, type WorldSettings } from './description.js';
 import { RetickError } from './errors.js';
@@ -114,13 +122,15 @@ export class Core {
 
   /** `attempt` says what failed, as in "Cannot add Body to entity 4". */
   error(code: ErrorCode, attempt?: string): RetickError {
-    if (code !== rt_error.errorTableFull) return coreError(this, code, attempt);
+    if (code !== rt_error.errorTableFull && code !== rt_error.errorListFull)
+      return coreError(this, code, attempt);
     const at = this.exports.rt_table_overflow(this.world);
-    const { name, reserve } = this.records[
-      this.view.getUint32(at + rt_overflow.table_u32, true)
-    ] as TableSchema;
-    const need = `${name} would need ${this.view.getUint32(at + rt_overflow.rows_u32, true)} rows`;
-    return new RetickError('TableFull', `${attempt}: ${need}, and its $reserve is ${reserve}.`);
+    const table = this.records[this.view.getUint32(at + rt_overflow.table_u32, true)] as TableSchema;
+    const rows = this.view.getUint32(at + rt_overflow.rows_u32, true);
+    const [name, cause] = isPool(table)
+      ? ['ListFull', `${declaredName(table.name)} would need ${rows} elements in all, and its reserve`]
+      : ['TableFull', `${table.name} would need ${rows} rows, and its $reserve`];
+    return new RetickError(name, `${attempt ? `${attempt}: ` : ''}${cause} is ${table.reserve}.`);
   }
 
   /** Passes on what a C function allocated from scratch, or throws if there was no room. */
@@ -163,20 +173,28 @@ export class Core {
 
   /** The values of a field that is not a reference. */
   column(record: number, field: number): NumberArray {
-    const { components, singletons } = this.schema;
-    const {
-      width,
-      height = 0,
-      reserve = this.settings.maxPlayers,
-    } = this.records[record] as Partial<TableSchema & GridSchema>;
-    const single = record < components.length + singletons.length;
-    const rows = record < components.length ? this.rowCount : single ? 1 : width ? width * height : reserve;
     const { type, length = 1 } = this.records[record].fields[field];
-    return viewArray(type as NumberType, this.buffer, this.columnAddress(record, field), rows * length);
+    return viewArray(
+      type as NumberType,
+      this.buffer,
+      this.columnAddress(record, field),
+      this.rowsOf(record) * length,
+    );
   }
 
   declareWrites(record: number, field: number, written: boolean): void {
     this.exports.rt_column_declare(this.world, record, field, Number(written));
+  }
+
+  /** How many rows a record's columns have. */
+  rowsOf(record: number): number {
+    const { components, singletons } = this.schema;
+    const about = this.records[record];
+    if (record < components.length) return this.rowCount;
+    if (record < components.length + singletons.length) return 1;
+    if (isGrid(about)) return about.width * about.height;
+    if (isPool(about)) return about.reserve * RT_POOL_SPREAD;
+    return (about as Partial<TableSchema>).reserve ?? this.settings.maxPlayers;
   }
 
   /** An exception or a trap that passes through C leaves its frames on the stack. */

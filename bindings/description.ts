@@ -2,12 +2,15 @@
 import { identityMask } from '../schema/identity-mask.js';
 import {
   fieldBytes,
+  poolsOf,
   recordBytes,
+  reservesOf,
   stateRecords,
   type ComponentSchema,
   type FieldSchema,
   type GridSchema,
   type InputSchema,
+  type PoolSchema,
   type RecordSchema,
   type Schema,
   type SignalSchema,
@@ -17,6 +20,7 @@ import {
   type Pointer,
   rt_field_desc,
   rt_grid_desc,
+  rt_list_desc,
   rt_prng,
   rt_record_desc,
   RT_RECORD_HELD,
@@ -72,8 +76,10 @@ function gridBytes({ fields, width, height }: GridSchema): number {
   return fields.reduce((bytes, field) => bytes + cellBytes(field), 0) * width * height;
 }
 
-/** Room for a snapshot or a delta of full tables and of grids. Unused, it is never touched. */
-function bulkScratchBytes({ tables = [], grids = [] }: Schema): number {
+/** Room for a snapshot or a delta of grids, and of full tables and lists. Unused, it is never touched. */
+function bulkScratchBytes(schema: Schema): number {
+  const tables = [...(schema.tables ?? []), ...poolsOf(schema)];
+  const grids = schema.grids ?? [];
   const bytesOf = (table: TableSchema): number =>
     table.fields.reduce(
       (bytes, { length = 1, replicate }) => bytes + (replicate ? CELL_OVERHEAD_BYTES + 4 * length : 0),
@@ -93,7 +99,8 @@ export function descriptionBytes(schema: Schema, shardCount: number): number {
     recordsBytes(schema.inputs) +
     signalsBytes(schema.signals) +
     (schema.grids?.length ?? 0) * rt_grid_desc.sizeof +
-    (shardCount + (schema.tables?.length ?? 0) + 2) * 4;
+    poolsOf(schema).length * rt_list_desc.sizeof +
+    (shardCount + reservesOf(schema).length + 2) * 4;
   return Math.ceil(bytes / 64) * 64;
 }
 
@@ -111,7 +118,8 @@ export class DescriptionWriter {
     const address = this.reserve(rt_world_desc.sizeof);
     this.view.setBigUint64(address + rt_world_desc.schema_hash_u64, BigInt(`0x${schema.hash}`), true);
     new Uint8Array(this.buffer, address + rt_world_desc.seed_u8, rt_prng.sizeof).set(settings.seed);
-    const reserves = (schema.tables ?? []).map(({ reserve }) => reserve);
+    const reserves = reservesOf(schema);
+    const pools = poolsOf(schema);
     setWords(this.buffer, address, {
       [rt_world_desc.records_ptr]: this.writeRecords(stateRecords(schema)),
       [rt_world_desc.component_count_u32]: schema.components.length,
@@ -131,6 +139,8 @@ export class DescriptionWriter {
       [rt_world_desc.signal_count_u32]: schema.signals.length,
       [rt_world_desc.table_rows_ptr]: this.writeCounts(reserves),
       [rt_world_desc.table_count_u32]: reserves.length,
+      [rt_world_desc.lists_ptr]: this.writeLists(pools),
+      [rt_world_desc.list_count_u32]: pools.length,
       [rt_world_desc.grids_ptr]: this.writeGrids(schema.grids ?? []),
       [rt_world_desc.grid_count_u32]: schema.grids?.length ?? 0,
     });
@@ -149,6 +159,15 @@ export class DescriptionWriter {
 
   private writeCounts(counts: readonly number[]): number {
     return this.writeEach(counts, 4, (address, count) => this.view.setUint32(address, count, true));
+  }
+
+  private writeLists(pools: readonly PoolSchema[]): number {
+    return this.writeEach(pools, rt_list_desc.sizeof, (address, { owner }) =>
+      setWords(this.buffer, address, {
+        [rt_list_desc.record_u32]: owner.record,
+        [rt_list_desc.field_u32]: owner.field,
+      }),
+    );
   }
 
   private writeGrids(grids: readonly GridSchema[]): number {

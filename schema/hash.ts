@@ -47,7 +47,7 @@ function recordText(kind: string, record: ComponentSchema & Partial<InputSchema 
 }
 
 function fieldText(field: FieldSchema): string {
-  return line('field', field.name, {
+  const own = line('field', field.name, {
     type: field.type,
     length: field.length,
     default: field.default,
@@ -61,7 +61,12 @@ function fieldText(field: FieldSchema): string {
     enum: field.enum?.name,
     within: field.within?.map(({ struct, length }) => (length ? `${struct}[${length}]` : struct)),
     isArray: field.isArray,
+    collection: field.collection?.kind,
   });
+  const elements = field.collection?.fields.map((inner) =>
+    fieldText({ ...inner, name: `${field.name}.${inner.name}` }),
+  );
+  return [own, ...(elements ?? [])].join('');
 }
 
 function line(kind: string, name: string, settings: Settings): string {

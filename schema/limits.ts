@@ -9,6 +9,7 @@ export const LIMITS = {
   payloadBytes: 1024,
   tableRows: 4_194_304,
   gridCells: 4_194_304,
+  collections: 1024,
   singletons: 1024,
   playerResources: 1024,
   tables: 1024,

@@ -65,12 +65,22 @@ export interface FieldSchema {
     /** TypeScript reads the string as a string, and not as its bytes. That is not in the hash. */
     readonly text?: true;
   };
+  /** Set on a `list<T>` or a `map<T>`. The field itself is the count of each row's elements. */
+  readonly collection?: Collection;
   /** When the GPU mirror uploads the field; absent if it stays on the CPU. */
   readonly gpu?: (typeof GPU_MODES)[number];
   /** How the field reaches replica clients; absent if it does not. A count travels with its variable field. */
   readonly replicate?: Replication;
   /** Names that the field may have in a snapshot. */
   readonly renamedFrom?: readonly string[];
+}
+
+export interface Collection {
+  readonly kind: 'list' | 'map';
+  /** The most elements in all rows together. Like a table's, it is not in the hash. */
+  readonly reserve: number;
+  /** Of one element: a map's `key`, and then `value`, or one such as `value.x` for each number of a struct. */
+  readonly fields: readonly FieldSchema[];
 }
 
 export const GPU_MODES = ['dirtyTracked', 'once'] as const;
@@ -130,6 +140,12 @@ export interface TableSchema extends RecordSchema {
   readonly reserve: number;
 }
 
+/** The core keeps the elements of a list or map field as a table, named as in `Unit.path[]` or `Unit.stock{}`. */
+export interface PoolSchema extends TableSchema {
+  /** The numbers of the record and the field. */
+  readonly owner: { readonly record: number; readonly field: number };
+}
+
 /** Each field is a layer, with one value for each cell. */
 export interface GridSchema extends RecordSchema {
   readonly width: number;
@@ -159,7 +175,60 @@ export interface FilterSchema {
 /** The records that hold state, each at its number in the core. */
 export function stateRecords(schema: Schema): readonly RecordSchema[] {
   const { components, singletons, playerResources, tables = [], grids = [] } = schema;
-  return [...components, ...singletons, ...playerResources, ...tables, ...grids];
+  return [...components, ...singletons, ...playerResources, ...tables, ...poolsOf(schema), ...grids];
+}
+
+export function poolsOf({ components, singletons, playerResources }: Schema): PoolSchema[] {
+  return [...components, ...singletons, ...playerResources].flatMap((owner, record) =>
+    owner.fields.flatMap((counts, field) => {
+      if (!counts.collection) return [];
+      const { kind, reserve, fields } = counts.collection;
+      const [name, ...renamedFrom] = namesOf(owner).flatMap((outer) =>
+        namesOf(counts).map((inner) => `${outer}.${inner}${kind === 'map' ? '{}' : '[]'}`),
+      );
+      return { name, renamedFrom, fields, reserve, owner: { record, field } };
+    }),
+  );
+}
+
+export function isPool(record: RecordSchema): record is PoolSchema {
+  return 'owner' in record;
+}
+
+export function isGrid(record: RecordSchema): record is GridSchema {
+  return 'width' in record;
+}
+
+/** Those of the tables, and then those of the pools. */
+export function reservesOf(schema: Schema): number[] {
+  return [...(schema.tables ?? []), ...poolsOf(schema)].map(({ reserve }) => reserve);
+}
+
+/** The present name, and then the former ones. */
+export function namesOf({ name, renamedFrom = [] }: RecordSchema | FieldSchema): string[] {
+  return [name, ...renamedFrom];
+}
+
+/** The name of a pool or of one of its fields as the schema has it: `Unit.path.x` for `Unit.path[].value.x`. */
+export function declaredName(name: string): string {
+  return name.replace(/(\[\]|\{\})(\.value|\.key)?/, '');
+}
+
+/** What reports call a field of a list's elements: `path`, `path.x` or `stock.$key`. */
+export function elementName(list: string, { name }: Pick<FieldSchema, 'name'>): string {
+  return name === 'key' ? `${list}.$key` : list + name.slice('value'.length);
+}
+
+/** A record's fields as reports name them, with a list as its `$length` and the fields of its elements. */
+export function reportedFields({ fields }: Pick<RecordSchema, 'fields'>): FieldSchema[] {
+  return fields.flatMap((field) => {
+    if (!field.collection) return field;
+    const elements = field.collection.fields.map((inner) => ({
+      ...inner,
+      name: elementName(field.name, inner),
+    }));
+    return [{ ...field, name: `${field.name}.$length` }, ...elements];
+  });
 }
 
 /** Whether the field is the length of a `text` field, which a string makes needless. */

@@ -80,11 +80,13 @@ export {
 } from './simulation/world/component.js';
 export { EntitiesManager } from './simulation/world/entities-manager.js';
 export type { EntityColumn, EntityList } from './simulation/world/entity-column.js';
-export type { Init } from './simulation/world/fields.js';
+export type { CollectionInit, Init } from './simulation/world/fields.js';
 export { Filter } from './simulation/world/filter.js';
 export type { GridArea, GridLayer, GridWatch } from './simulation/world/grid-layer.js';
 export { joinHandle, PLACEHOLDER_HANDLE, splitHandle, type HandleParts } from './simulation/world/handles.js';
 export type { Class } from './simulation/world/injection.js';
+export type { IntMap } from './simulation/world/int-map.js';
+export type { List, ListMethods } from './simulation/world/list.js';
 export { Prefab } from './simulation/world/prefab.js';
 export { PRNG } from './simulation/world/prng.js';
 export type { Query } from './simulation/world/query.js';

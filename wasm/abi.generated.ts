@@ -73,6 +73,11 @@ export interface CoreExports {
   readonly rt_inputs_on_tick: (world: Pointer<'rt_world'>, tick: Uint32) => Uint32;
   readonly rt_inputs_found: (world: Pointer<'rt_world'>) => Pointer<'rt_input'>;
   readonly rt_player_present: (world: Pointer<'rt_world'>, slot: Uint32) => Flag;
+  readonly rt_list_of: (world: Pointer<'rt_world'>, record: Uint32, field: Uint32) => Pointer<'rt_list'>;
+  readonly rt_list_place: (list: Pointer<'rt_list'>, row: number, index: number) => number;
+  readonly rt_list_splice: (list: Pointer<'rt_list'>, row: number, index: number, removed: number, added: number) => ErrorCode;
+  readonly rt_map_search: (map: Pointer<'rt_list'>, row: number, key: number) => number;
+  readonly rt_map_put: (map: Pointer<'rt_list'>, row: number, key: number) => number;
   readonly rt_reference_get: (world: Pointer<'rt_world'>, record: Uint32, field: Uint32, row: number, element: Uint32) => number;
   readonly rt_reference_set: (world: Pointer<'rt_world'>, record: Uint32, field: Uint32, row: number, element: Uint32, target: number) => ErrorCode;
   readonly rt_entity_retain: (world: Pointer<'rt_world'>, entity: number) => ErrorCode;
@@ -243,9 +248,9 @@ export interface SceneExports {
   readonly rt_grid_find_sleep_changes: (grid: Pointer<'rt_streaming_grid'>, position: Pointer<'rt_number_column'>, rows: Pointer, count: Uint32, asleep: Pointer, awakeFrom: number, out: Pointer) => Uint32;
 }
 
-export const CORE_STAMP: Stamp<CoreExports> = 'abi_881b147a';
+export const CORE_STAMP: Stamp<CoreExports> = 'abi_fbcffa46';
 export const MATH_STAMP: Stamp<MathExports> = 'abi_394df140';
-export const SCENE_STAMP: Stamp<SceneExports> = 'abi_881b147a';
+export const SCENE_STAMP: Stamp<SceneExports> = 'abi_fbcffa46';
 
 export const RT_MAX_COMPONENTS = 1024;
 export const RT_MAX_FIELDS_PER_RECORD = 256;
@@ -279,6 +284,7 @@ export const RT_SERVER_SLOT = 255;
 export const RT_INPUT_JOIN = 65533;
 export const RT_INPUT_RELEASE = 65534;
 export const RT_INPUT_LEAVE = 65535;
+export const RT_POOL_SPREAD = 3;
 export const RT_EVENT_REACH_TICKS = 8;
 export const RT_CELL_MAX_CAPACITY = 1024;
 export const RT_GRID_MAX_CELLS = 262144;
@@ -359,6 +365,8 @@ export const rt_error = {
   errorTableFull: 40,
   errorNoSuchRow: 41,
   errorNoSuchCell: 42,
+  errorListFull: 43,
+  errorNoSuchElement: 44,
 } as const;
 
 export const rt_body_field = {
@@ -524,6 +532,12 @@ export const enum rt_grid_desc {
   sizeof = 8,
 }
 
+export const enum rt_list_desc {
+  record_u32 = 0,
+  field_u32 = 4,
+  sizeof = 8,
+}
+
 export const enum rt_world_desc {
   schema_hash_u64 = 0,
   seed_u8 = 8,
@@ -547,7 +561,9 @@ export const enum rt_world_desc {
   table_count_u32 = 92,
   grids_ptr = 96,
   grid_count_u32 = 100,
-  sizeof = 104,
+  lists_ptr = 104,
+  list_count_u32 = 108,
+  sizeof = 112,
 }
 
 export const enum rt_prng {
@@ -765,9 +781,9 @@ export const enum rt_changes {
 
 export const enum rt_schema {
   desc = 0,
-  game_bytes_u32 = 104,
-  bind_ptr = 108,
-  sizeof = 112,
+  game_bytes_u32 = 112,
+  bind_ptr = 116,
+  sizeof = 120,
 }
 
 export const enum rt_system {
@@ -914,8 +930,8 @@ export const enum rt_runner {
   failure_ptr = 12,
   options = 16,
   desc = 96,
-  selves_ptr = 200,
-  sizeof = 208,
+  selves_ptr = 208,
+  sizeof = 216,
 }
 
 export const enum rt_snapshot_entry {

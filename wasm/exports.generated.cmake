@@ -1,8 +1,8 @@
 # Generated from the C headers by `npm run build:wasm`. Do not edit.
 set(extensions scene)
-set(core_stamp abi_881b147a)
+set(core_stamp abi_fbcffa46)
 set(math_stamp abi_394df140)
-set(scene_stamp abi_881b147a)
+set(scene_stamp abi_fbcffa46)
 
 set(core_exports
   rt_error_name
@@ -59,6 +59,11 @@ set(core_exports
   rt_inputs_on_tick
   rt_inputs_found
   rt_player_present
+  rt_list_of
+  rt_list_place
+  rt_list_splice
+  rt_map_search
+  rt_map_put
   rt_reference_get
   rt_reference_set
   rt_entity_retain

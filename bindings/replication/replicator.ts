@@ -1,4 +1,4 @@
-import type { EventSchema, FieldSchema } from '../../schema/model.js';
+import { declaredName, type EventSchema, type FieldSchema } from '../../schema/model.js';
 import {
   type CoreExports,
   type Pointer,
@@ -181,6 +181,12 @@ export class CoreReplicator {
   private describe(about: Plane, plane: number): FieldPlane {
     const { record, field } = about;
     const [name] = planeNames(this.core, about);
-    return { plane, record, field, name, schema: this.core.records[record].fields[field] };
+    return {
+      plane,
+      record,
+      field,
+      name: declaredName(name),
+      schema: this.core.records[record].fields[field],
+    };
   }
 }

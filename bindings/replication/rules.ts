@@ -1,5 +1,5 @@
 // Writes the `rt_replication_desc` of a schema.
-import { enumMembers, type FieldSchema, type RecordSchema, type Schema } from '../../schema/model.js';
+import { enumMembers, type FieldSchema, namesOf, type Schema } from '../../schema/model.js';
 import {
   rt_authority,
   rt_change,
@@ -57,10 +57,6 @@ export function enumMark(members: readonly string[]): string {
   let hash = 0x811c_9dc5;
   for (const letter of members.join()) hash = Math.imul(hash ^ letter.charCodeAt(0), 0x0100_0193);
   return `:${members.length}:${(hash >>> 0).toString(16).padStart(8, '0')}`;
-}
-
-export function namesOf({ name, renamedFrom = [] }: RecordSchema | FieldSchema): string[] {
-  return [name, ...renamedFrom];
 }
 
 function ruleOf(core: Core, { role, record, field }: Plane): Pick<FieldSchema, 'replicate' | 'variable'> {

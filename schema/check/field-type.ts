@@ -84,8 +84,12 @@ export function readFieldType(
   return { ...base, length: maxLength, variable: isText ? { ...variable, text: true } : variable };
 }
 
-function parseType(value: Value, named: TypeNames, reader: Reader): FieldType | undefined {
-  const text = textOf(value);
+export function parseType(
+  value: Value,
+  named: TypeNames,
+  reader: Reader,
+  text = textOf(value),
+): FieldType | undefined {
   const bracket = text.indexOf('[');
   const name = (bracket < 0 ? text : text.slice(0, bracket)).trim();
   const type = SCALAR_TYPES.find((known) => known === name);
@@ -106,6 +110,8 @@ function parseType(value: Value, named: TypeNames, reader: Reader): FieldType | 
 
 function typeHint(name: string, named: readonly string[]): string {
   if (name === 'string' || name === 'text') return 'Write { type: text, maxLength: 32 }.';
+  if (/^(list|map)\b/i.test(name))
+    return 'list<T> and map<T> are for a field of a component, singleton or player resource, and T is one value or struct. Elsewhere, use "maxLength".';
   if (/^(u?int|[iu])64$/.test(name)) return 'There are no 64-bit integers: use uint32[2] or float64.';
   return suggest(FOREIGN_NAMES.get(name.toLowerCase()) ?? name, [...SCALAR_TYPES, ...named]);
 }

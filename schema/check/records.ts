@@ -12,6 +12,7 @@ import type {
 } from '../model.js';
 import { quote } from '../problems.js';
 import type { Entry } from '../yaml/tree.js';
+import { collectionReplication, isCollection, readCollection } from './collections.js';
 import { readFieldType } from './field-type.js';
 import type { TypeNames } from './field-type.js';
 import { flatten } from './flatten.js';
@@ -40,6 +41,7 @@ const SERVER_INPUTS = ['PlayerJoined', 'PlayerLeft'];
 /** Reads the components, resources, tables, grids, inputs and signals of one schema. */
 export class RecordReader {
   private totalFields = 0;
+  private collections = 0;
   private readonly formerRecords: FormerNames;
   private readonly propertyInputs: PropertyInputs;
 
@@ -206,6 +208,10 @@ export class RecordReader {
   ): FieldSchema[] {
     const own = readReplicationRule(options.replicate, this.reader) ?? recordRule;
     const rule = own && { ...(recordRule === false ? {} : recordRule), ...own };
+    if (isCollection(options) && SECTIONS[section].fieldOptions.includes('reserve'))
+      return this.collectionField(entry, options, rule, formerFields);
+    if (options.reserve)
+      this.reader.add(options.reserve, 'Only a list<T> or a map<T> has a "reserve".', 'Remove it.');
     const shape = readFieldType(entry, options, this.types, this.reader);
     if (!shape) return [];
     if (shape.struct && rule && (rule.encoding === 'opaque' || rule.encoding === 'gpuHandle')) {
@@ -229,6 +235,32 @@ export class RecordReader {
     const { type, length, variable } = shape;
     const whole = { name: entry.key, type, length, variable, renamedFrom };
     return [...fields, ...this.countFieldOf(whole, members, section)];
+  }
+
+  private collectionField(
+    entry: Entry,
+    options: Options<FieldOption>,
+    rule: ReplicationRule | false | undefined,
+    formerFields: FormerNames,
+  ): FieldSchema[] {
+    const collection = readCollection(entry, options, this.types, this.reader);
+    if (!collection) return [];
+    this.totalFields += collection.fields.length;
+    if (++this.collections > LIMITS.collections)
+      this.reader.fail(
+        entry,
+        `The schema passes the limit of ${formatCount(LIMITS.collections)} lists and maps here.`,
+        'Merge some.',
+      );
+    if (collection.fields.length > LIMITS.fieldsPerRecord)
+      this.reader.add(
+        entry,
+        `An element has over ${LIMITS.fieldsPerRecord} numbers, with its key.`,
+        'Split the struct.',
+      );
+    const replicate = rule ? collectionReplication(rule, entry, this.reader) : undefined;
+    const renamedFrom = formerFields.read(entry.key, options.renamedFrom);
+    return [compact<FieldSchema>({ name: entry.key, type: 'uint32', collection, replicate, renamedFrom })];
   }
 
   private gpuMode(entry: Entry, field: FieldSchema): FieldSchema['gpu'] {

@@ -1,6 +1,16 @@
 const SHAPE = ['type', 'maxLength', 'optional'] as const;
+const STATE_OPTIONS = [...SHAPE, 'default', 'replicate', 'renamedFrom'] as const;
 
-export const FIELD_OPTIONS = [...SHAPE, 'default', 'min', 'max', 'gpu', 'replicate', 'renamedFrom'] as const;
+export const FIELD_OPTIONS = [
+  ...SHAPE,
+  'default',
+  'min',
+  'max',
+  'gpu',
+  'replicate',
+  'renamedFrom',
+  'reserve',
+] as const;
 export const MEMBER_OPTIONS = ['type', 'default', 'min', 'max', 'renamedFrom'] as const;
 export const RECORD_OPTIONS = [
   '$tracked',
@@ -31,7 +41,7 @@ interface SectionRules {
 const RESOURCE: SectionRules = {
   holds: 'state',
   recordOptions: ['$replicate', '$renamedFrom'],
-  fieldOptions: [...SHAPE, 'default', 'replicate', 'renamedFrom'],
+  fieldOptions: [...STATE_OPTIONS, 'reserve'],
 };
 
 /** What each section allows. The parser and the JSON Schema both follow this table. */
@@ -39,11 +49,15 @@ export const SECTIONS: Record<RecordSection, SectionRules> = {
   components: {
     holds: 'state',
     recordOptions: ['$tracked', '$gpuLayout', '$replicate', '$renamedFrom'],
-    fieldOptions: [...SHAPE, 'default', 'gpu', 'replicate', 'renamedFrom'],
+    fieldOptions: [...STATE_OPTIONS, 'gpu', 'reserve'],
   },
   singletons: RESOURCE,
   playerResources: RESOURCE,
-  tables: { ...RESOURCE, recordOptions: ['$reserve', ...RESOURCE.recordOptions] },
+  tables: {
+    holds: 'state',
+    recordOptions: ['$reserve', ...RESOURCE.recordOptions],
+    fieldOptions: STATE_OPTIONS,
+  },
   grids: {
     holds: 'state',
     recordOptions: ['$width', '$height', ...RESOURCE.recordOptions],

@@ -1,7 +1,9 @@
 // The schema as the structs of `retick/description.h`, from which a native program builds its world.
 import { identityMask } from '../identity-mask.js';
 import {
+  poolsOf,
   recordBytes,
+  reservesOf,
   type ComponentSchema,
   type FieldSchema,
   type InputSchema,
@@ -75,7 +77,8 @@ export function schemaFunction(schema: Schema, stateRecords: readonly RecordSche
 
   const records = stateRecords.map(describeRecord);
   const inputs = schema.inputs.map(describeRecord);
-  const reserves = (schema.tables ?? []).map(({ reserve }) => String(reserve));
+  const reserves = reservesOf(schema).map(String);
+  const lists = poolsOf(schema).map(({ owner }) => `{${owner.record}, ${owner.field}}`);
   const grids = (schema.grids ?? []).map(({ width, height }) => `{${width}, ${height}}`);
   const body = [
     ...array('double', 'defaults', defaults),
@@ -84,6 +87,7 @@ export function schemaFunction(schema: Schema, stateRecords: readonly RecordSche
     ...array('rt_record_desc', 'inputs', inputs),
     ...array('uint32_t', 'reserves', reserves),
     ...array('rt_grid_desc', 'grids', grids),
+    ...array('rt_list_desc', 'lists', lists),
     ...signalArrays(schema.signals),
     'static const rt_schema schema = {',
     `    .desc.schema_hash = UINT64_C(0x${schema.hash}),`,
@@ -98,6 +102,7 @@ export function schemaFunction(schema: Schema, stateRecords: readonly RecordSche
     `    .desc.table_rows = ${reserves.length > 0 ? 'reserves' : 'NULL'},`,
     `    .desc.table_count = ${reserves.length},`,
     ...(grids.length > 0 ? ['    .desc.grids = grids,', `    .desc.grid_count = ${grids.length},`] : []),
+    ...(lists.length > 0 ? ['    .desc.lists = lists,', `    .desc.list_count = ${lists.length},`] : []),
     '    .game_bytes = sizeof(rt_game),',
     '    .bind = rt_game_bind,',
     '};',

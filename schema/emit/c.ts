@@ -1,6 +1,9 @@
 import { isReference } from '../check/field-type.js';
 import { type Member, membersOf } from '../members.js';
 import {
+  declaredName,
+  isGrid,
+  isPool,
   recordBytes,
   stateRecords,
   type FieldSchema,
@@ -34,7 +37,7 @@ const C_TYPES: Record<ScalarType, string> = {
 export function emitC(schema: Schema): string {
   const records = stateRecords(schema);
   const tables: readonly RecordSchema[] = schema.tables ?? [];
-  const withFields = records.filter(({ fields }) => fields.length > 0);
+  const withFields = records.filter((record) => record.fields.length > 0 && !isPool(record));
   const blocks = [
     `${GENERATED_HEADER}\n#ifndef RETICK_GENERATED_CORE_H\n#define RETICK_GENERATED_CORE_H`,
     '#include <retick/game.h>',
@@ -96,13 +99,15 @@ function declarations(
   return membersOf(fields).flatMap(lines);
 }
 
-function columnMember(name: string, { type, length }: FieldSchema): string {
+function columnMember(name: string, { type, length, collection }: FieldSchema): string {
+  if (collection) {
+    const columns = declarations(collection.fields, 'struct', columnMember).map((line, index) =>
+      index === 0 && collection.kind === 'map' ? `const ${line}` : line.trim(),
+    );
+    return `struct { rt_list *list; ${columns.join(' ')} } ${name};`;
+  }
   if (isReference(type)) return `rt_ref ${name};`;
   return length === undefined ? `${C_TYPES[type]} *${name};` : `${C_TYPES[type]} (*${name})[${length}];`;
-}
-
-function isGrid(record: RecordSchema): boolean {
-  return 'width' in record;
 }
 
 function layerMember(name: string, { type }: FieldSchema): string {
@@ -123,8 +128,12 @@ function payloadStruct({ name, fields }: RecordSchema): string {
 
 function bindFunction(schema: Schema, records: readonly RecordSchema[]): string {
   const columns = records.flatMap((record, id) =>
-    record.fields.flatMap(({ name, type }, field) => {
-      const [member, place] = [`game->${record.name}.${name}`, `rt_world_of(game), ${id}, ${field}`];
+    record.fields.flatMap(({ name, type, collection }, field) => {
+      const [member, place] = [
+        `game->${declaredName(record.name)}.${name}`,
+        `rt_world_of(game), ${id}, ${field}`,
+      ];
+      if (collection) return `${member}.list = rt_list_of(${place});`;
       if (isGrid(record))
         return [`${member}.cells = rt_column(${place});`, `${member}.layer = rt_layer_of(${place});`];
       return `${member} = ${isReference(type) ? `(rt_ref){game, ${id}, ${field}, 0}` : `rt_column(${place})`};`;

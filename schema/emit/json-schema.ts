@@ -1,3 +1,4 @@
+import { COLLECTION_TYPE } from '../check/collections.js';
 import { SCALAR_TYPES } from '../check/field-type.js';
 import { BUILT_IN_STRUCTS } from '../check/named-types.js';
 import { IDENTIFIER, RESERVED, RESERVED_IN_C } from '../check/names.js';
@@ -83,6 +84,10 @@ const FIELD_OPTIONS: Record<Exclude<FieldOption, 'type'>, Json> = {
     enum: [true, false, ...GPU_MODES],
   }),
   replicate: described('How the field reaches replica clients.', definition('replication')),
+  reserve: described(
+    'The most elements of a list<T> or map<T>, in all rows together; not in the hash.',
+    count(LIMITS.tableRows),
+  ),
   renamedFrom: described('What stored snapshots may call the field.', definition('formerNames')),
 };
 
@@ -172,7 +177,8 @@ const STRUCT: Json = {
 
 function record(section: RecordSection): Json {
   const { holds, recordOptions, fieldOptions } = SECTIONS[section];
-  const type = definition(`${holds}Type`);
+  const plain = definition(`${holds}Type`);
+  const type = fieldOptions.includes('reserve') ? { anyOf: [plain, definition('collectionType')] } : plain;
   const options = pick(
     { ...FIELD_OPTIONS, type: { anyOf: [type, { enum: ['text', 'string'] }] } },
     fieldOptions,
@@ -228,6 +234,10 @@ export function buildJsonSchema(): Json {
       className: name('class'),
       fieldName: name('field'),
       stateType: fieldType(SCALAR_TYPES),
+      collectionType: described('list<T>, or map<T> with int32 keys.', {
+        type: 'string',
+        pattern: COLLECTION_TYPE.source,
+      }),
       payloadType: fieldType(SCALAR_TYPES.filter((type) => type !== 'owned')),
       replication: REPLICATION,
       formerNames: FORMER_NAMES,

@@ -57,25 +57,40 @@ function columnsClass({ name, fields }: RecordSchema, base: string): string {
   if (fields.length === 0) return classText(name, base);
   const types = [
     valueMembers(fields, 'state'),
-    columnMembers(fields.filter(({ type }) => !isReference(type))),
+    columnMembers(fields.filter(({ type, collection }) => !isReference(type) && !collection)),
     columnMembers(fields.filter(({ type }) => isReference(type))),
   ].map((members) => objectType(members, '  '));
   return classText(name, `${base}<\n  ${types.join(',\n  ')}\n>`);
 }
 
 function singletonClass({ name, fields }: RecordSchema): string {
-  const members = shown(fields).map((member) => {
-    const isView = member.length !== undefined && !member.variable?.text && !member.members;
-    return `declare ${isView ? 'readonly ' : ''}${valueMember(member, fields, 'state')};`;
-  });
-  return classText(name, 'Singleton', members);
+  const lists = shown(fields).filter((member) => isList(member, fields));
+  const members = shown(fields)
+    .filter((member) => !isList(member, fields))
+    .map((member) => {
+      const isView = member.length !== undefined && !member.variable?.text && !member.members;
+      return `declare ${isView ? 'readonly ' : ''}${valueMember(member, fields, 'state')};`;
+    });
+  // A class cannot declare accessors without defining them.
+  const accessors = objectType(
+    lists.map((member) => valueMember(member, fields, 'state')),
+    '',
+  );
+  return (
+    classText(name, 'Singleton', members) +
+    (lists.length > 0 ? `\nexport interface ${name} ${accessors}` : '')
+  );
 }
 
 function playerResourceClass({ name, fields }: RecordSchema): string {
-  const members = shown(fields).map(
-    (member) =>
-      `declare readonly ${member.name}: ${member.variable?.text ? 'retick.TextColumn' : columnType(member, fields)};`,
-  );
+  const typeOf = (member: Member): string => {
+    if (member.variable?.text) return 'retick.TextColumn';
+    if (!isList(member, fields) || member.members?.some((inner) => inner.name === 'of'))
+      return columnType(member, fields);
+    const bySlot = `{ of(slot: number): ${collectionType(member, fields)} }`;
+    return member.variable ? `${columnType(member, fields)} & ${bySlot}` : bySlot;
+  };
+  const members = shown(fields).map((member) => `declare readonly ${member.name}: ${typeOf(member)};`);
   return classText(name, 'PlayerRecord', members);
 }
 
@@ -112,7 +127,30 @@ function valueMembers(fields: readonly FieldSchema[], holder: Holder): string[] 
 }
 
 function valueMember(member: Member, fields: readonly FieldSchema[], holder: Holder): string {
-  return `${member.name}: ${valueType(member, fields, holder)}`;
+  const plain = valueType(member, fields, holder);
+  if (holder === 'payload' || !isList(member, fields)) return `${member.name}: ${plain}`;
+  const list = collectionType(member, fields);
+  const [read, given] = member.variable
+    ? [`${plain} & retick.ListMethods<${elementType(member, fields)}>`, `${plain} | `]
+    : [list, ''];
+  return `get ${member.name}(): ${read}; set ${member.name}(value: ${given}retick.CollectionInit<${list}>)`;
+}
+
+/** A `list<T>`, a `map<T>`, or a list with a `maxLength`. */
+function isList({ first, variable }: Member, fields: readonly FieldSchema[]): boolean {
+  return variable?.kind === 'list' || fields[first].collection !== undefined;
+}
+
+function collectionType(member: Member, fields: readonly FieldSchema[]): string {
+  const kind = fields[member.first].collection?.kind === 'map' ? 'IntMap' : 'List';
+  return `retick.${kind}<${elementType(member, fields)}>`;
+}
+
+function elementType(member: Member, fields: readonly FieldSchema[]): string {
+  const own = fields[member.first].collection?.fields;
+  return own
+    ? valueType(membersOf(own).at(-1) as Member, own, 'state')
+    : valueType({ ...member, length: undefined }, fields, 'state');
 }
 
 function valueType(member: Member, fields: readonly FieldSchema[], holder: Holder): string {

@@ -1,6 +1,7 @@
 #include "rollback/history.h"
 #include "rollback/layers.h"
 #include "validate.h"
+#include "world/lists.h"
 #include "world/values.h"
 
 static uint8_t *copy_at(const rt_world *world, uint32_t tick, uint32_t plane) {
@@ -131,6 +132,7 @@ void rt_validate_history(rt_world *world) {
 
 void rt_validate_saved(const rt_world *world) {
     RT_ASSERT(world->freed_end_row == 0 && world->orphan_count == 0);
+    for (uint32_t i = 0; i < world->desc->list_count; i++) RT_ASSERT(!world->lists[i].scattered);
     for (uint32_t group = 0; group < world->group_count; group++) RT_ASSERT(!world->groups[group].touched);
     for (uint32_t plane = world->first_layer_plane; plane < world->plane_count; plane++)
         RT_ASSERT(rt_layer_log(rt_layer_at(world, plane), world->history->newest_tick + 1)->count == 0);

@@ -17,7 +17,8 @@ rt_baseline *rt_baseline_create(rt_replicator *replicator) {
         const rt_plane_rule *rule = &replicator->rules[index];
         const bool structure = plane->domain == RT_BITS || index == RT_VERSIONS_PLANE;
         if (!structure && rule->encoding == RT_NOT_SENT) continue;
-        const uint64_t bytes = (uint64_t)plane->info.row_count * rt_cell_bytes(plane, rule);
+        const uint64_t bytes = (uint64_t)plane->info.row_count *
+                               (plane->list != NULL ? sizeof(rt_known_list) : rt_cell_bytes(plane, rule));
         planes[index].values = rt_replicator_alloc(world, bytes, &full);
         planes[index].marked = rt_replicator_alloc(
             world, rt_words_for(rt_max(world->row_count, plane->info.row_count)) * sizeof(uint32_t), &full);
@@ -64,6 +65,9 @@ static double most_bytes(const rt_baseline *baseline) {
     for (uint32_t index = RT_ALIVE_PLANE; index < world->plane_count; index++) {
         const rt_plane *plane = &world->planes[index];
         const rt_plane_rule *rule = &replicator->rules[index];
+        if (plane->list != NULL && plane->domain == RT_DENSE &&
+            replicator->rules[plane->list->count_plane].encoding != RT_NOT_SENT)
+            bytes += (uint64_t)rt_field_end_row(world, replicator->view.image, plane) * plane->row_bytes;
         if (plane->domain == RT_BITS) {
             rt_image_members(world, replicator->view.image, index, baseline->words, replicator->bits);
             const uint32_t *known = baseline->planes[index].values;

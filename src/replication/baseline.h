@@ -9,11 +9,18 @@ typedef struct rt_outbox {
     uint32_t sent, end, capacity;
 } rt_outbox;
 
-/* The client's copy of one plane: a bitset, versions, or a cell for each row. */
+/* A digest stands in for the client's copy of a list. Both are zero for an empty one. */
+typedef struct rt_known_list {
+    uint64_t digest;
+    uint32_t count;
+} rt_known_list;
+
+/* The client's copy of one plane: a bitset, versions, or a cell or an `rt_known_list` for each row. */
 typedef struct rt_known_plane {
     void *values;
     uint32_t *marked;             /* The rows new to a component, or the opaque values that have changed. */
-    uint32_t length, kept_length; /* Of a table: its rows, and how many of them the client had before. */
+    uint32_t length, kept_length; /* Of a table: its rows, and how many of them the client had before. Of a
+                                     list field: all its elements. */
     uint64_t *digests;            /* Of the pages of a layer. */
 } rt_known_plane;
 

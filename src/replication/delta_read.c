@@ -34,13 +34,38 @@ static void read_presence(rt_replicator *replicator, rt_reader *from, uint32_t c
         rt_component_add(world, (int32_t)list->rows[i], component);
 }
 
-static void read_length(rt_replicator *replicator, rt_reader *from, uint32_t plane, bool apply) {
+static uint32_t take_length(rt_replicator *replicator, rt_reader *from, uint32_t plane) {
     const uint32_t length = rt_take_up_to(from, RT_MAX_ROWS);
-    if (!rt_table_holds(replicator->world, plane, length)) {
-        replicator->incoming.overflows = true;
-        rt_expect(from, false);
-    } else if (apply) {
-        rt_table_place(replicator->world, plane, length);
+    if (rt_table_holds(replicator->world, plane, length)) return length;
+    replicator->incoming.overflows = true;
+    rt_expect(from, false);
+    return 0;
+}
+
+static void read_length(rt_replicator *replicator, rt_reader *from, uint32_t plane, bool apply) {
+    rt_expect(from, replicator->world->planes[plane].list == NULL);
+    const uint32_t length = take_length(replicator, from, plane);
+    if (apply) rt_table_place(replicator->world, plane, length);
+}
+
+static void read_lists(rt_replicator *replicator, rt_reader *from, uint32_t index, bool apply) {
+    const rt_world *world = replicator->world;
+    const rt_row_list *rows = &replicator->list;
+    rt_list *list = world->planes[index].list;
+    uint32_t room = take_length(replicator, from, list->length_plane);
+    rt_take_rows(from, &replicator->list, list->row_count);
+    /* One list may need the room that a later one gives up. */
+    for (uint32_t i = 0; apply && i < rows->count; i++) rt_list_reset(list, rows->rows[i], 0);
+    for (uint32_t i = 0; i < rows->count && !from->failed; i++) {
+        const uint32_t count = rt_take_up_to(from, room);
+        room -= count;
+        if (apply) rt_list_reset(list, rows->rows[i], count);
+        const int32_t place = apply ? rt_list_place(list, (int32_t)rows->rows[i], 0) : -1;
+        for (uint32_t plane = list->length_plane + 1; plane < list->end_plane; plane++) {
+            const size_t bytes = (size_t)count * world->planes[plane].row_bytes;
+            const uint8_t *values = rt_take(from, bytes);
+            if (place >= 0) memcpy(rt_cell(world, plane, (uint32_t)place), values, bytes);
+        }
     }
 }
 
@@ -88,7 +113,8 @@ __attribute__((noinline)) static void read_sections(rt_replicator *replicator, r
             read_length(replicator, from, plane, apply);
         } else {
             rt_expect(from, replicator->rules[plane].encoding != RT_NOT_SENT);
-            read_field(replicator, from, plane, apply);
+            (rt_plane_counts_lists(&world->planes[plane]) ? read_lists : read_field)(replicator, from, plane,
+                                                                                     apply);
         }
     }
 }

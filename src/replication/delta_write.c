@@ -1,6 +1,7 @@
 /* Compares a view with what its client has, writes the difference, and brings the baseline up to date. */
 
 #include "baseline.h"
+#include "rollback/hash.h"
 #include "rollback/layers.h"
 #include "world/values.h"
 
@@ -127,6 +128,46 @@ static uint32_t field_words(const rt_baseline *baseline, const rt_plane *plane) 
     return plane->domain == RT_ROWS ? baseline->words : rt_words_for(field_rows(baseline, plane));
 }
 
+static uint32_t list_length_in_view(const rt_replicator *replicator, uint32_t index, uint32_t row) {
+    const bool shown = (rt_view_audience(replicator, index, row / 32) >> (row % 32)) & 1;
+    return shown ? replicator->starts[row + 1] - replicator->starts[row] : 0;
+}
+
+__attribute__((noinline)) static void put_elements(rt_baseline *baseline, const rt_list *list, uint32_t row,
+                                                   uint32_t count) {
+    const rt_run places = {baseline->replicator->starts[row], count};
+    for (uint32_t plane = list->length_plane + 1; plane < list->end_plane; plane++)
+        rt_view_put_elements(baseline->replicator, &baseline->writer, plane, places);
+}
+
+/* `find_changes` for lists. Each is written where the delta has room for it, hashed, and taken back. */
+static uint32_t find_changed_lists(rt_baseline *baseline, uint32_t index, uint32_t word, uint32_t rows,
+                                   uint32_t fresh) {
+    const rt_replicator *replicator = baseline->replicator;
+    rt_known_plane *plane = &baseline->planes[index];
+    rt_writer *writer = &baseline->writer;
+    const uint32_t start = writer->size;
+    const uint32_t open = replicator->rules[index].condition == RT_INITIAL_ONLY ? fresh : rows;
+    uint32_t changed = 0;
+    for (uint32_t rest = rows; rest != 0; rest &= rest - 1) {
+        const uint32_t bit = rt_lowest_bit(rest);
+        const uint32_t row = word * 32 + bit;
+        rt_known_list *known = (rt_known_list *)plane->values + row;
+        if ((fresh >> bit) & 1) *known = (rt_known_list){0};
+        if ((open >> bit) & 1) {
+            const uint32_t count = list_length_in_view(replicator, index, row);
+            put_elements(baseline, replicator->world->planes[index].list, row, count);
+            const uint64_t digest =
+                count == 0 ? 0 : rt_hash_bytes(writer->bytes + start, writer->size - start);
+            writer->size = start;
+            changed |= (uint32_t)(digest != known->digest || count != known->count) << bit;
+            *known = (rt_known_list){digest, count};
+        }
+        plane->length += known->count;
+    }
+    return changed;
+}
+
 static void mark_field(rt_baseline *baseline, uint32_t index) {
     const rt_plane *plane = &baseline->replicator->world->planes[index];
     const rt_known_plane *presence = &baseline->planes[index - plane->info.field - 1];
@@ -143,7 +184,9 @@ static void mark_field(rt_baseline *baseline, uint32_t index) {
         const uint32_t fresh = component                ? presence->marked[word]
                                : kept < (word + 1) * 32 ? rt_word_mask(word, kept, end)
                                                         : 0;
-        changed[word] = rows == 0 ? 0 : find_changes(baseline, index, word, rows, fresh);
+        changed[word] = rows == 0 ? 0
+                                  : (plane->list != NULL ? find_changed_lists
+                                                         : find_changes)(baseline, index, word, rows, fresh);
     }
 }
 
@@ -187,6 +230,27 @@ static void write_field(rt_baseline *baseline, uint32_t index) {
     }
 }
 
+static void write_lists(rt_baseline *baseline, uint32_t index) {
+    rt_replicator *replicator = baseline->replicator;
+    const rt_plane *plane = &replicator->world->planes[index];
+    rt_known_plane *known = &baseline->planes[index];
+    const uint32_t words = field_words(baseline, plane);
+    rt_list_index(plane->list, replicator->view.image, replicator->starts);
+    known->length = 0;
+    mark_field(baseline, index);
+    if (!any_bit(known->marked, words)) return;
+
+    rt_put_varint(&baseline->writer, index);
+    rt_put_varint(&baseline->writer, known->length);
+    baseline->counts.changes += put_bits(baseline, known->marked, words);
+    for (uint32_t i = 0; i < replicator->list.count; i++) {
+        const uint32_t row = replicator->list.rows[i];
+        const uint32_t count = ((const rt_known_list *)known->values)[row].count;
+        rt_put_varint(&baseline->writer, count);
+        put_elements(baseline, plane->list, row, count);
+    }
+}
+
 const rt_delta_counts *rt_delta_begin(rt_baseline *baseline, uint8_t *out, uint32_t capacity) {
     rt_replicator *replicator = baseline->replicator;
     const rt_world *world = replicator->world;
@@ -204,7 +268,7 @@ const rt_delta_counts *rt_delta_begin(rt_baseline *baseline, uint8_t *out, uint3
         } else if (world->planes[plane].info.role == RT_PLANE_LENGTH) {
             write_length(baseline, plane);
         } else if (replicator->rules[plane].encoding != RT_NOT_SENT) {
-            write_field(baseline, plane);
+            (world->planes[plane].list != NULL ? write_lists : write_field)(baseline, plane);
         }
     }
     baseline->counts.events = rt_outbox_write(&baseline->outbox, &baseline->writer, tick);

@@ -20,6 +20,7 @@ __attribute__((noinline)) void rt_placement_begin(rt_replicator *replicator) {
     rt_world *world = replicator->world;
     uint32_t *strong = world->groups[RT_STRONG_GROUP].members;
     const uint32_t end = rt_group_end_row(world, world->live, RT_STRONG_GROUP);
+    world->placing = true;
     memcpy(replicator->were_strong, strong, rt_bitset_bytes(world));
     memset(strong, 0, rt_words_for(end) * sizeof *strong);
     memset(world->owners, 0, end * sizeof *world->owners);
@@ -39,6 +40,10 @@ __attribute__((noinline)) void rt_placement_clear(rt_replicator *replicator) {
     for (uint32_t row = 0; row < end; row++) rt_placement_evict(replicator, row);
     for (uint32_t index = 0; index < world->plane_count; index++) {
         const rt_plane *plane = &world->planes[index];
+        for (uint32_t row = 0;
+             rt_plane_counts_lists(plane) && plane->domain == RT_FIXED && row < plane->info.row_count; row++)
+            rt_list_reset(plane->list, row, 0);
+        if (plane->list != NULL) continue;
         if (plane->info.role == RT_PLANE_LENGTH) rt_table_place(world, index, 0);
         const bool whole = plane->domain == RT_FIXED || plane->domain == RT_PAGED;
         if (!whole || plane->info.role != RT_PLANE_FIELD) continue;
@@ -76,6 +81,7 @@ static void count_owned(rt_world *world, uint32_t index) {
 __attribute__((noinline)) void rt_placement_end(rt_replicator *replicator) {
     rt_world *world = replicator->world;
     const uint32_t end = rt_group_end_row(world, world->live, RT_STRONG_GROUP);
+    world->placing = false;
     for (uint32_t row = 0; row < end; row++) {
         if (world->retains[row] > 0) hold(world, row);
     }

@@ -24,7 +24,8 @@ rt_replicator *rt_replicator_create(rt_world *world, const rt_replication_desc *
     for (size_t i = 0; i < sizeof bitsets / sizeof bitsets[0]; i++)
         *bitsets[i] = rt_replicator_alloc(world, rt_bitset_bytes(world), &full);
     /* A list is of entities, or of the rows of any field that is sent. */
-    uint32_t rows = world->row_count;
+    uint32_t rows = rt_most_list_rows(world);
+    replicator->starts = rt_replicator_alloc(world, (rows + 1) * sizeof(uint32_t), &full);
     uint32_t cell_bytes = 0;
     for (uint32_t plane = 0; plane < world->plane_count; plane++) {
         cell_bytes = rt_max(cell_bytes, rt_cell_bytes(&world->planes[plane], &desc->rules[plane]));

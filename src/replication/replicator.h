@@ -2,7 +2,7 @@
 #define RETICK_REPLICATION_REPLICATOR_H
 
 #include "wire.h"
-#include "world/arena.h"
+#include "world/lists.h"
 
 #include <retick/replication.h>
 
@@ -32,6 +32,7 @@ struct rt_replicator {
     rt_view view;
     uint32_t *bits, *other_bits, *were_strong;
     rt_row_list list, previous_list;
+    uint32_t *starts; /* Of the lists of one field. */
     uint8_t *cell;
     rt_delta_item item;
     rt_incoming incoming;
@@ -58,6 +59,11 @@ void rt_cell_encode(rt_writer *to, const rt_plane *plane, const rt_plane_rule *r
 
 /* `cell` holds the value last received. */
 void rt_cell_decode(rt_reader *from, const rt_plane *plane, const rt_plane_rule *rule, uint8_t *cell);
+
+/* The most rows that a list field can have, in this world or in a snapshot that fits it. */
+static inline uint32_t rt_most_list_rows(const rt_world *world) {
+    return rt_max(world->row_count, RT_MAX_PLAYERS);
+}
 
 /* Zeroed scratch, or NULL with `*full` set. */
 void *rt_replicator_alloc(rt_world *world, uint64_t bytes, bool *full);
@@ -89,5 +95,8 @@ int32_t rt_view_resolve(const rt_world *world, rt_handle handle, const uint32_t 
 
 /* Fills `replicator->cell`. A hidden value is its default, and a reference to a hidden entity is none. */
 uint8_t *rt_view_cell(rt_replicator *replicator, uint32_t plane, uint32_t row);
+
+/* Writes consecutive elements of a pool's column in the view's image, with the same care for references. */
+void rt_view_put_elements(const rt_replicator *replicator, rt_writer *to, uint32_t plane, rt_run places);
 
 #endif

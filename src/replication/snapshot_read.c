@@ -31,6 +31,7 @@ typedef struct restore {
     bool in_table;  /* The columns being read follow a length, and not a group. */
     bool overflows;
     uint32_t length_plane, length; /* `NO_PLANE` for a lost table. */
+    bool skips;                    /* A merge leaves the table, or the lists, as they are. */
     uint32_t last_plane;
     uint32_t effects; /* Of the entry being read. */
 } restore;
@@ -213,8 +214,11 @@ static void read_length(restore *at, uint32_t plane) {
     rt_world *world = at->replicator->world;
     at->in_table = true;
     at->length = rt_take_up_to(&at->from, RT_MAX_ROWS);
-    at->length_plane = world->planes[plane].info.role == RT_PLANE_LENGTH ? plane : NO_PLANE;
-    if (at->merge) return;
+    at->length_plane = world->planes[plane].info.role == RT_PLANE_LENGTH && world->planes[plane].list == NULL
+                           ? plane
+                           : NO_PLANE;
+    at->skips = at->merge;
+    if (at->skips) return;
     if (at->length > 0) at->effects = at->length_plane == NO_PLANE ? RT_UNPLACED : RT_PLACED;
     if (at->length_plane == NO_PLANE) return;
     if (!rt_table_holds(world, plane, at->length)) {
@@ -225,12 +229,68 @@ static void read_length(restore *at, uint32_t plane) {
     }
 }
 
+/* The elements that a restore keeps in a field: with a merge, those of the entities that it leaves alone. */
+static uint32_t kept_elements(const restore *at, const rt_list *list) {
+    uint32_t total = 0;
+    for (uint32_t row = 0; at->merge && row < list->row_count; row++) {
+        if (!rt_bit(at->alive, row)) total += list->counts[row];
+    }
+    return total;
+}
+
+/* Leaves the rows in `replicator->list`, and the length of each in `replicator->starts`. */
+static void read_lists(restore *at, uint32_t plane) {
+    rt_world *world = at->replicator->world;
+    rt_row_list *rows = &at->replicator->list;
+    uint32_t *counts = at->replicator->starts;
+    const bool of_entities = rt_take_up_to(&at->from, 1);
+    rows->count = at->length = 0;
+    rt_take_rows(&at->from, rows, of_entities ? world->row_count : RT_MAX_PLAYERS);
+    for (uint32_t i = 0; i < rows->count; i++) {
+        at->length += counts[i] = rt_take_up_to(&at->from, RT_MAX_ROWS - at->length);
+        rt_expect(&at->from, !of_entities || rt_bit(at->alive, rows->rows[i]));
+    }
+    rt_list *list = world->planes[plane].list;
+    const bool fits = list != NULL && list->length_plane == plane && rt_list_of_entities(list) == of_entities;
+    at->in_table = true;
+    at->length_plane = fits ? plane : NO_PLANE;
+    at->skips = at->merge && !of_entities;
+    if (at->skips || at->length == 0) return;
+    at->effects = fits ? RT_PLACED : RT_UNPLACED;
+    if (!fits) return;
+    if (!rt_table_holds(world, plane, kept_elements(at, list) + at->length)) {
+        at->overflows = true;
+        rt_expect(&at->from, false);
+    }
+    for (uint32_t i = 0; i < rows->count && !at->from.failed; i++) {
+        if (rows->rows[i] >= list->row_count) at->effects |= RT_ROWS_CUT;
+        if (at->apply) rt_list_reset(list, rows->rows[i], counts[i]);
+    }
+}
+
+static void place_elements(restore *at, uint32_t index, source *from) {
+    rt_list *list = at->replicator->world->planes[index].list;
+    const rt_row_list *rows = &at->replicator->list;
+    for (uint32_t i = 0; i < rows->count; i++) {
+        for (uint32_t element = 0; element < at->replicator->starts[i]; element++) {
+            const int32_t place =
+                at->apply ? rt_list_place(list, (int32_t)rows->rows[i], (int32_t)element) : 0;
+            if (place >= 0) place_row(at, index, (uint32_t)place, from);
+            from->values += from->row_bytes;
+        }
+    }
+}
+
 static void read_dense(restore *at, uint32_t index, source *from) {
     const rt_plane *plane = &at->replicator->world->planes[index];
     from->values = rt_take(&at->from, (uint64_t)at->length * from->row_bytes);
-    if (at->from.failed || at->merge || at->length == 0) return;
+    if (at->from.failed || at->skips || at->length == 0) return;
     if (plane->domain != RT_DENSE || plane->length_plane != at->length_plane) {
         at->effects = RT_UNPLACED;
+        return;
+    }
+    if (plane->list != NULL) {
+        place_elements(at, index, from);
         return;
     }
     for (uint32_t row = 0; row < at->length; row++, from->values += from->row_bytes)
@@ -308,9 +368,10 @@ static void read_layer(restore *at, uint32_t index, source *from) {
 }
 
 static void read_values(restore *at, uint32_t plane) {
-    const uint32_t kind = rt_take_up_to(&at->from, RT_ENTRY_LAYER);
-    if (kind == RT_ENTRY_GROUP || kind == RT_ENTRY_LENGTH) {
-        (kind == RT_ENTRY_GROUP ? read_group : read_length)(at, plane);
+    const uint32_t kind = rt_take_up_to(&at->from, RT_ENTRY_LISTS);
+    if (rt_plane_counts_lists(&at->replicator->world->planes[plane])) plane = NO_PLANE;
+    if (kind == RT_ENTRY_GROUP || kind == RT_ENTRY_LENGTH || kind == RT_ENTRY_LISTS) {
+        (kind == RT_ENTRY_GROUP ? read_group : kind == RT_ENTRY_LENGTH ? read_length : read_lists)(at, plane);
         return;
     }
     source from = {.type = rt_take_up_to(&at->from, RT_OWNED)};

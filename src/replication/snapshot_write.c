@@ -63,16 +63,57 @@ __attribute__((noinline)) static void put_values(capture *at, uint32_t index, rt
     rt_values_canonicalise(values, plane->info.type, bytes);
 }
 
-static bool is_kept(const capture *at, uint32_t index) {
+static bool is_wanted(const capture *at, uint32_t index) {
     const rt_plane_rule *rules = at->replicator->rules;
     const rt_plane *plane = &at->replicator->world->planes[index];
     const uint32_t role = plane->info.role;
-    if (rules[index].name == NULL) return false;
     if (at->chosen == NULL || role == RT_PLANE_VERSIONS || role == RT_PLANE_PRESENCE) return true;
     if (at->viewed)
         return role == RT_PLANE_LENGTH ||
                rules[is_count(at, index) ? index - 1 : index].encoding != RT_NOT_SENT;
     return rt_plane_grouped(plane) && role != RT_PLANE_STAMPS;
+}
+
+/* A list field is stored where its pool is. */
+static bool is_kept(const capture *at, uint32_t index) {
+    const rt_plane *plane = &at->replicator->world->planes[index];
+    if (at->replicator->rules[index].name == NULL || rt_plane_counts_lists(plane)) return false;
+    return is_wanted(at, plane->list == NULL ? index : plane->list->count_plane);
+}
+
+/* Leaves the rows in `replicator->list` and their places in `replicator->starts`, for the columns. */
+static void put_lists(capture *at, const rt_list *list) {
+    rt_replicator *replicator = at->replicator;
+    rt_row_list *rows = &replicator->list;
+    const uint32_t *starts = replicator->starts;
+    const uint32_t end = rt_list_index(list, at->image, replicator->starts);
+    const bool of_entities = rt_list_of_entities(list);
+    rows->count = replicator->previous_list.count = 0;
+    for (uint32_t row = 0; row < end; row++) {
+        if (starts[row + 1] == starts[row] || (of_entities && at->chosen != NULL && !rt_bit(at->chosen, row)))
+            continue;
+        if (at->viewed && !((rt_view_audience(replicator, list->count_plane, row / 32) >> (row % 32)) & 1))
+            continue;
+        rows->rows[rows->count++] = row;
+    }
+    rt_put_varint(&at->writer, RT_ENTRY_LISTS);
+    rt_put_varint(&at->writer, of_entities);
+    rt_put_rows(&at->writer, rows, &replicator->previous_list);
+    for (uint32_t i = 0; i < rows->count; i++)
+        rt_put_varint(&at->writer, starts[rows->rows[i] + 1] - starts[rows->rows[i]]);
+}
+
+static void put_elements(capture *at, uint32_t index) {
+    const rt_replicator *replicator = at->replicator;
+    for (uint32_t i = 0; i < replicator->list.count; i++) {
+        const uint32_t *start = &replicator->starts[replicator->list.rows[i]];
+        const rt_run places = {start[0], start[1] - start[0]};
+        if (at->viewed) {
+            rt_view_put_elements(replicator, &at->writer, index, places);
+        } else {
+            put_values(at, index, places);
+        }
+    }
 }
 
 static void put_entry(capture *at, uint32_t index) {
@@ -81,6 +122,10 @@ static void put_entry(capture *at, uint32_t index) {
     const size_t name_bytes = strlen(name);
     rt_put_varint(&at->writer, name_bytes);
     rt_put(&at->writer, name, name_bytes);
+    if (plane->info.role == RT_PLANE_LENGTH && plane->list != NULL) {
+        put_lists(at, plane->list);
+        return;
+    }
     if (plane->info.role == RT_PLANE_LENGTH) {
         at->length = at->viewed ? rt_view_length(at->replicator, index) : rt_length_in(at->image, index);
         rt_put_varint(&at->writer, RT_ENTRY_LENGTH);
@@ -102,6 +147,10 @@ static void put_entry(capture *at, uint32_t index) {
         const rt_layer *layer = &rt_layer_at(at->replicator->world, index)->layer;
         rt_put_varint(&at->writer, layer->width);
         rt_put_varint(&at->writer, layer->height);
+    }
+    if (plane->list != NULL) {
+        put_elements(at, index);
+        return;
     }
     if (plane->domain != RT_ROWS) {
         put_values(at, index, (rt_run){0, plane->domain == RT_DENSE ? at->length : plane->info.row_count});

@@ -143,6 +143,29 @@ __attribute__((noinline)) int32_t rt_view_resolve(const rt_world *world, rt_hand
     return row != RT_NO_ENTITY && versions[row] == handle >> 32 ? row : RT_NO_ENTITY;
 }
 
+/* Gives NaNs one form, and empties references to entities that the client does not see. */
+static void make_fit_to_send(const rt_replicator *replicator, uint8_t *values, uint32_t type, size_t bytes) {
+    const rt_view *view = &replicator->view;
+    const uint32_t *versions = (const uint32_t *)view->image[RT_VERSIONS_PLANE];
+    rt_values_canonicalise(values, type, bytes);
+    for (size_t at = 0; rt_type_is_reference(type) && at < bytes; at += sizeof(rt_handle)) {
+        rt_handle handle;
+        memcpy(&handle, values + at, sizeof handle);
+        if (rt_view_resolve(replicator->world, handle, view->visible, versions, view->words) == RT_NO_ENTITY)
+            memset(values + at, 0, sizeof handle);
+    }
+}
+
+__attribute__((noinline)) void rt_view_put_elements(const rt_replicator *replicator, rt_writer *to,
+                                                    uint32_t plane, rt_run places) {
+    const rt_plane *about = &replicator->world->planes[plane];
+    const size_t bytes = (size_t)places.count * about->row_bytes;
+    uint8_t *values = rt_reserve(to, bytes);
+    if (values == NULL) return;
+    rt_bytes_copy(values, replicator->view.image[plane] + (size_t)places.first * about->row_bytes, bytes);
+    make_fit_to_send(replicator, values, about->info.type, bytes);
+}
+
 __attribute__((noinline)) uint8_t *rt_view_cell(rt_replicator *replicator, uint32_t plane, uint32_t row) {
     const rt_world *world = replicator->world;
     const rt_view *view = &replicator->view;
@@ -159,12 +182,6 @@ __attribute__((noinline)) uint8_t *rt_view_cell(rt_replicator *replicator, uint3
         const uint8_t *count = view->image[plane + 1] + (size_t)row * counts->row_bytes;
         rt_cell_resize(about, rule, cell, (uint32_t)rt_value_read(count, counts->info.type));
     }
-    rt_values_canonicalise(cell, about->info.type, about->row_bytes);
-    const uint32_t *versions = (const uint32_t *)view->image[RT_VERSIONS_PLANE];
-    for (uint32_t i = 0; rt_type_is_reference(about->info.type) && i < about->info.length; i++) {
-        rt_handle *handle = (rt_handle *)cell + i;
-        if (rt_view_resolve(world, *handle, view->visible, versions, view->words) == RT_NO_ENTITY)
-            *handle = RT_NO_HANDLE;
-    }
+    make_fit_to_send(replicator, cell, about->info.type, about->row_bytes);
     return cell;
 }

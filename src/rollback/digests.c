@@ -1,6 +1,7 @@
 #include "hash.h"
 #include "history.h"
 #include "layers.h"
+#include "world/lists.h"
 #include "world/values.h"
 
 #include <string.h>
@@ -39,11 +40,13 @@ static uint64_t find_digest(const rt_world *world, uint32_t tick, rt_image image
 
 uint64_t rt_plane_digest(rt_world *world, uint32_t tick, uint32_t plane) {
     if (plane >= world->plane_count || (tick != RT_LIVE && !rt_history_holds(world, tick))) return 0;
+    if (tick == RT_LIVE) rt_lists_pack(world);
     return find_digest(world, tick, rt_history_image(world, tick), plane);
 }
 
 uint64_t rt_state_hash(rt_world *world, uint32_t tick) {
     if (tick != RT_LIVE && !rt_history_holds(world, tick)) return 0;
+    if (tick == RT_LIVE) rt_lists_pack(world);
     rt_image image = rt_history_image(world, tick);
     uint64_t *digests = world->history->digests;
     for (uint32_t plane = 0; plane < world->plane_count; plane++)

@@ -1,6 +1,7 @@
 #include "history.h"
 
 #include "layers.h"
+#include "world/lists.h"
 #include "world/values.h"
 
 #include <string.h>
@@ -47,7 +48,10 @@ rt_image rt_history_image(const rt_world *world, uint32_t tick) {
 }
 
 rt_image rt_history_open(const rt_world *world, uint32_t tick) {
-    if (tick == RT_LIVE) return world->live;
+    if (tick == RT_LIVE) {
+        rt_lists_pack(world);
+        return world->live;
+    }
     for (uint32_t plane = world->first_layer_plane; plane < world->plane_count; plane++)
         rt_layer_seek(rt_layer_at(world, plane), tick);
     return frame_at(world, tick);

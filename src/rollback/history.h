@@ -41,7 +41,7 @@ void rt_history_create(rt_world *world);
 /* A tick that history holds, or `RT_LIVE`. The layers of grids in it may show another tick. */
 rt_image rt_history_image(const rt_world *world, uint32_t tick);
 
-/* The same with its layers, until another tick is opened or hashed. */
+/* The same with its lists packed and its layers, until another tick is opened or hashed. */
 rt_image rt_history_open(const rt_world *world, uint32_t tick);
 
 /* Saves the arena as the first tick, and as the next one. */

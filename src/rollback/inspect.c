@@ -1,4 +1,5 @@
 #include "history.h"
+#include "world/lists.h"
 #include "world/values.h"
 
 static const rt_place *found(rt_world *world, uint32_t plane, size_t byte_offset) {
@@ -8,6 +9,7 @@ static const rt_place *found(rt_world *world, uint32_t plane, size_t byte_offset
 }
 
 const rt_place *rt_find_non_finite(rt_world *world) {
+    rt_lists_pack(world);
     /* This runs after every system in development, and Infinity is a fair cost for a grid's cell. */
     for (uint32_t index = 0; index < world->first_layer_plane; index++) {
         const rt_plane *plane = &world->planes[index];
@@ -32,6 +34,7 @@ static const rt_place *find_non_zero(rt_world *world, uint32_t plane, rt_run row
 }
 
 const rt_place *rt_find_stray_write(rt_world *world) {
+    rt_lists_pack(world);
     for (uint32_t index = RT_COMPONENT_GROUPS; index < world->group_count; index++) {
         const rt_group *group = &world->groups[index];
         for (uint32_t row = 0; group->column_count > 0 && row < world->row_count;) {
@@ -78,6 +81,7 @@ static const rt_place *find_difference(rt_world *world, uint32_t index, rt_image
 
 const rt_place *rt_find_unsaved_write(rt_world *world, bool undeclared) {
     if (world->stage == RT_IN_SETUP) return NULL;
+    rt_lists_pack(world);
     /* A grid needs no declaring. */
     const uint32_t end = undeclared ? world->first_layer_plane : world->plane_count;
     rt_image saved = (undeclared ? rt_history_image : rt_history_open)(world, world->history->newest_tick);

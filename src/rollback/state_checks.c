@@ -1,5 +1,6 @@
 #include "players.h"
 #include "state_format.h"
+#include "world/lists.h"
 #include "world/ownership.h"
 #include "world/values.h"
 
@@ -35,6 +36,20 @@ static bool references_valid(const rt_world *world, uint32_t index) {
             return false;
     }
     return true;
+}
+
+/* Only members have elements, and the pool holds just those. */
+static bool list_valid(const rt_world *world, const rt_list *list) {
+    const rt_plane *plane = &world->planes[list->count_plane];
+    const uint32_t end = rt_field_end_row(world, world->live, plane);
+    uint64_t total = 0;
+    for (uint32_t row = 0; row < end; row++) {
+        if (list->counts[row] > 0 && plane->domain == RT_ROWS &&
+            !rt_bit(world->groups[plane->group].members, row))
+            return false;
+        total += list->counts[row];
+    }
+    return total == (list->scattered ? list->total : rt_length_in(world->live, list->length_plane));
 }
 
 static bool versions_valid(const rt_world *world, uint32_t shard) {
@@ -89,6 +104,9 @@ bool rt_state_valid(rt_world *world) {
     }
     for (uint32_t plane = 0; plane < world->plane_count; plane++) {
         if (!references_valid(world, plane)) return false;
+    }
+    for (uint32_t i = 0; i < world->desc->list_count; i++) {
+        if (!list_valid(world, &world->lists[i])) return false;
     }
     return ownership_valid(world) && rt_players_valid(world);
 }

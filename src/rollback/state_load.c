@@ -4,6 +4,7 @@
 #include "state_format.h"
 #include "tables/tables.h"
 #include "timeline.h"
+#include "world/lists.h"
 #include "world/values.h"
 
 #include <string.h>
@@ -71,6 +72,7 @@ static void empty_arena(rt_world *world) {
             memset(world->live[index] + span.offset, 0, span.bytes);
         }
     }
+    rt_lists_forget(world);
     for (uint32_t group = 0; group < world->group_count; group++) rt_group_touch(world, group);
 }
 

@@ -5,6 +5,7 @@
 #include "ledger.h"
 #include "players.h"
 #include "world/entities.h"
+#include "world/lists.h"
 #include "world/tracking.h"
 
 /* Loads, snapshots and deltas all end in one of this file's functions, and so are validated too. */
@@ -24,6 +25,7 @@ static void cross_boundary(rt_world *world) {
     validate(world);
     rt_entities_retire(world);
     rt_entities_recycle(world);
+    rt_lists_pack(world);
     rt_groups_trim(world);
     rt_trackers_stamp(world);
     world->stage = RT_BETWEEN_TICKS;
@@ -65,6 +67,7 @@ void rt_tick_end(rt_world *world) {
 void rt_timeline_restore(rt_world *world, uint32_t tick) {
     RT_ASSERT(rt_history_holds(world, tick));
     rt_history_restore(world, tick);
+    rt_lists_forget(world);
     rt_entities_reset(world);
     rt_trackers_reset(world);
     validate(world);
@@ -113,6 +116,7 @@ uint32_t rt_verified_tick(const rt_world *world) {
 
 void rt_timeline_restart(rt_world *world) {
     RT_ASSERT(world->stage == RT_BETWEEN_TICKS);
+    rt_lists_pack(world);
     rt_history_clear(world);
     rt_history_start(world);
     rt_entities_reset(world);

@@ -10,7 +10,7 @@
 enum { NO_TABLE = RT_TICK_PLANE };
 
 static uint32_t find_table(const rt_world *world, uint32_t record) {
-    const bool table = record - world->first_table < world->desc->table_count;
+    const bool table = record - world->first_table < world->desc->table_count - world->desc->list_count;
     return table ? world->first_field_plane[record] - 1 : NO_TABLE;
 }
 

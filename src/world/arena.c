@@ -1,5 +1,6 @@
 #include "arena.h"
 
+#include "lists.h"
 #include "values.h"
 
 #include <string.h>
@@ -58,7 +59,8 @@ void rt_column_declare(rt_world *world, uint32_t record, uint32_t field, bool wr
 void rt_record_lend(rt_world *world, uint32_t record, bool lent) {
     for (uint32_t field = 0; has_field(world, record, field); field++) {
         rt_plane *plane = &world->planes[world->first_field_plane[record] + field];
-        plane->lent = lent && plane->domain != RT_PAGED && !rt_type_is_reference(plane->info.type);
+        plane->lent = lent && plane->domain != RT_PAGED && !rt_plane_counts_lists(plane) &&
+                      !rt_type_is_reference(plane->info.type);
     }
 }
 

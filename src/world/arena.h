@@ -46,6 +46,7 @@ typedef struct rt_plane {
     bool listed;             /* One does list it, so history copies it without looking. */
     uint8_t blind_saves;     /* How many more times history does so all the same. */
     const uint8_t *defaults; /* One row, or NULL for zeros. */
+    struct rt_list *list;    /* Set on the counts of a list field, and on the planes of its pool. */
 } rt_plane;
 
 typedef struct rt_group {
@@ -55,6 +56,7 @@ typedef struct rt_group {
     uint32_t epoch;
     bool touched; /* Its members have changed since the last save. */
     bool owns;    /* One of its columns is `owned`. */
+    bool has_lists;
 } rt_group;
 
 typedef struct rt_tracker {
@@ -79,6 +81,7 @@ struct rt_world {
     uint8_t **live;
     rt_group *groups;
     rt_tracker *trackers;
+    struct rt_list *lists;
     uint32_t first_table;        /* The records from this one on are tables, and then grids. */
     uint32_t first_layer_plane;  /* The planes from this one on are `RT_PAGED`. */
     uint32_t *first_field_plane; /* For each record. */
@@ -100,6 +103,7 @@ struct rt_world {
     uint32_t epoch, loop_cursor;
     uint32_t restores; /* Counts rollbacks and loads, after which a cache has to check itself. */
     rt_stage stage;
+    bool placing; /* A delta or a snapshot is being applied, and will count the owners anew. */
     rt_bump memory;
     uint32_t *work; /* Two words for each row, for any one call to use. */
     rt_place place;

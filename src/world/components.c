@@ -62,7 +62,7 @@ bool rt_rows_all(const rt_world *world, const rt_rows *rows, const uint32_t *bit
 }
 
 /* Adds those of the rows that are not members, each with the values of `source` or else the defaults. */
-static void join_run(rt_world *world, uint32_t index, rt_run rows, int32_t source) {
+static rt_error join_run(rt_world *world, uint32_t index, rt_run rows, int32_t source) {
     const rt_group *group = &world->groups[index];
     const uint32_t end = rt_run_end(rows);
     for (uint32_t row = rows.first; row < end;) {
@@ -75,20 +75,26 @@ static void join_run(rt_world *world, uint32_t index, rt_run rows, int32_t sourc
         rt_bits_fill(group->members, run, true);
         for (uint32_t plane = group->first_column; plane < group->first_column + group->column_count;
              plane++) {
+            const bool fresh = source < 0 || world->planes[plane].list != NULL;
             const uint8_t *value =
-                source < 0 ? world->planes[plane].defaults : rt_cell(world, plane, (uint32_t)source);
+                fresh ? world->planes[plane].defaults : rt_cell(world, plane, (uint32_t)source);
             rt_cells_fill(rt_cell(world, plane, run.first), world->planes[plane].row_bytes, run.count, value);
         }
         if (source >= 0 && group->owns) rt_ownership_count_fields(world, index, run, true);
+        const rt_error error =
+            source >= 0 && group->has_lists ? rt_lists_copy(world, group, (uint32_t)source, run) : RT_OK;
+        if (error != RT_OK) return error;
     }
+    return RT_OK;
 }
 
 static rt_error join_all(rt_world *world, const rt_rows *rows, uint32_t component, int32_t source) {
     if (component >= world->component_count) return RT_ERROR_NO_SUCH_FIELD;
     if (!rt_rows_all(world, rows, world->alive, true)) return RT_ERROR_NO_SUCH_ENTITY;
-    for (uint32_t i = 0; i < rows->run_count; i++)
-        join_run(world, RT_COMPONENT_GROUPS + component, rows->runs[i], source);
-    return RT_OK;
+    rt_error error = RT_OK;
+    for (uint32_t i = 0; i < rows->run_count && error == RT_OK; i++)
+        error = join_run(world, RT_COMPONENT_GROUPS + component, rows->runs[i], source);
+    return error;
 }
 
 rt_error rt_component_add_all(rt_world *world, const rt_rows *rows, uint32_t component) {
@@ -110,6 +116,7 @@ void rt_group_leave_all(rt_world *world, uint32_t group, const rt_rows *rows) {
             row = rt_run_end(run);
             if (run.count == 0) continue;
             if (about->owns) rt_ownership_count_fields(world, group, run, false);
+            if (about->has_lists) rt_lists_clear(world, about, run);
             rt_group_zero(world, group, run);
             rt_bits_fill(about->members, run, false);
             rt_group_touch(world, group);

@@ -1,6 +1,7 @@
 #ifndef RETICK_WORLD_COMPONENTS_H
 #define RETICK_WORLD_COMPONENTS_H
 
+#include "lists.h"
 #include "ownership.h"
 
 #include <string.h>
@@ -29,6 +30,7 @@ static inline void rt_group_write_row(rt_world *world, const rt_group *group, ui
 static inline void rt_group_leave(rt_world *world, rt_group *group, uint32_t row, uint32_t epoch) {
     if (group->owns)
         rt_ownership_count_fields(world, (uint32_t)(group - world->groups), (rt_run){row, 1}, false);
+    if (group->has_lists) rt_lists_clear(world, group, (rt_run){row, 1});
     rt_group_write_row(world, group, row, false);
     rt_bit_clear(group->members, row);
     rt_group_mark(group, epoch);

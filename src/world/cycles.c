@@ -1,3 +1,4 @@
+#include "lists.h"
 #include "ownership.h"
 
 #include <string.h>
@@ -24,8 +25,19 @@ static void peel_column(peeling *peel, uint32_t plane, uint32_t row) {
     }
 }
 
+static void peel_list(peeling *peel, rt_list *list, int32_t row) {
+    for (uint32_t plane = list->length_plane + 1; plane < list->end_plane; plane++) {
+        if (peel->world->planes[plane].info.type != RT_OWNED) continue;
+        for (int32_t i = 0; i < rt_list_length(list, row); i++)
+            peel_column(peel, plane, (uint32_t)rt_list_place(list, row, i));
+    }
+}
+
 static void peel_entity(peeling *peel, uint32_t row) {
     const rt_world *world = peel->world;
+    for (rt_list *list = world->lists; list < world->lists + world->desc->list_count; list++) {
+        if (rt_list_of_entities(list)) peel_list(peel, list, (int32_t)row);
+    }
     for (uint32_t index = RT_COMPONENT_GROUPS; index < world->group_count; index++) {
         const rt_group *group = &world->groups[index];
         if (!group->owns || !rt_bit(group->members, row)) continue;

@@ -1,5 +1,7 @@
 #include "description.h"
 
+#include <stddef.h>
+
 enum {
     MAX_RECORDS = 8 * RT_MAX_COMPONENTS,
     MAX_INPUT_CAPACITY = 1 << 20,
@@ -42,16 +44,34 @@ static bool grid_valid(const rt_grid_desc *grid, const rt_record_desc *record) {
     return within((uint64_t)grid->width * grid->height, 1, RT_MAX_ROWS);
 }
 
+static bool list_valid(const rt_world_desc *desc, uint32_t index) {
+    const rt_list_desc *list = &desc->lists[index];
+    if (list->record >= rt_first_table(desc) || list->field >= desc->records[list->record].field_count)
+        return false;
+    if (index > 0 &&
+        (list[-1].record == list->record ? list[-1].field >= list->field : list[-1].record > list->record))
+        return false;
+    const rt_record_desc *pool = &desc->records[rt_first_pool(desc) + index];
+    for (uint32_t i = 0; i < pool->field_count; i++) {
+        if (pool->fields[i].length != 1 || pool->fields[i].defaults != NULL) return false;
+    }
+    const rt_field_desc *count = &desc->records[list->record].fields[list->field];
+    return pool->field_count > 0 && count->type == RT_UINT32 && count->length == 1 && count->defaults == NULL;
+}
+
 static bool schema_valid(const rt_world_desc *desc) {
     const uint64_t records = (uint64_t)desc->component_count + desc->singleton_count +
                              desc->player_resource_count + desc->table_count + desc->grid_count;
     if (desc->component_count > RT_MAX_COMPONENTS || records > MAX_RECORDS) return false;
-    if (desc->input_count > RT_MAX_INPUT_TYPES) return false;
+    if (desc->input_count > RT_MAX_INPUT_TYPES || desc->list_count > desc->table_count) return false;
     for (uint32_t i = 0; i < records; i++) {
         if (!record_valid(&desc->records[i])) return false;
     }
     for (uint32_t i = 0; i < desc->table_count; i++) {
         if (!within(desc->table_rows[i], 1, RT_MAX_ROWS)) return false;
+    }
+    for (uint32_t i = 0; i < desc->list_count; i++) {
+        if (!list_valid(desc, i)) return false;
     }
     for (uint32_t i = 0; i < desc->grid_count; i++) {
         if (!grid_valid(&desc->grids[i], &desc->records[rt_first_grid(desc) + i])) return false;

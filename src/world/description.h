@@ -17,4 +17,12 @@ static inline uint32_t rt_first_grid(const rt_world_desc *desc) {
     return rt_first_table(desc) + desc->table_count;
 }
 
+static inline uint32_t rt_first_pool(const rt_world_desc *desc) {
+    return rt_first_grid(desc) - desc->list_count;
+}
+
+static inline uint32_t rt_pool_reserve(const rt_world_desc *desc, uint32_t list) {
+    return desc->table_rows[desc->table_count - desc->list_count + list];
+}
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "components.h"
 #include "description.h"
+#include "lists.h"
 #include "values.h"
 #include "watch.h"
 
@@ -29,12 +30,15 @@ static uint32_t add_plane(walk *at, rt_plane_info info, rt_coverage domain, uint
         at->layout.layer_count++;
         at->layout.layer_bytes += bytes;
     }
+    const bool pooled = domain == RT_DENSE && info.record >= rt_first_pool(at->desc);
+    const uint64_t live_bytes = pooled ? RT_POOL_SPREAD * bytes : bytes;
+    at->layout.world_bytes += live_bytes - bytes;
     rt_world *world = at->world;
     if (world == NULL) return index;
 
     world->planes[index] =
         (rt_plane){.info = info, .row_bytes = row_bytes, .group = group, .domain = (uint8_t)domain};
-    world->live[index] = rt_scratch_alloc(world, (uint32_t)bytes);
+    world->live[index] = rt_scratch_alloc(world, (uint32_t)live_bytes);
     if (domain == RT_BITS) world->groups[group].members = (uint32_t *)world->live[index];
     if (domain == RT_ROWS && world->groups[group].column_count++ == 0)
         world->groups[group].first_column = index;
@@ -156,7 +160,8 @@ static void walk_planes(walk *at) {
 rt_layout rt_layout_measure(const rt_world_desc *desc) {
     walk at = {.desc = desc};
     walk_planes(&at);
-    at.layout.world_bytes += rt_padded(sizeof(rt_world)) + at.layout.arena_bytes;
+    at.layout.world_bytes +=
+        rt_padded(sizeof(rt_world)) + at.layout.arena_bytes + rt_lists_bytes(desc, at.layout.row_count);
 #define MEASURE(array, bytes) at.layout.world_bytes += rt_padded(bytes);
     ARRAYS(MEASURE, desc, at.layout)
     return at.layout;
@@ -205,6 +210,7 @@ rt_world *rt_layout_build(const rt_world_desc *desc, rt_bump memory) {
     walk_planes(&at);
     divide_rows(world);
     find_shortcuts(world);
+    rt_lists_create(world);
     world->tracker_count = at.tracker_count;
     for (uint32_t i = 0; i < world->tracker_count; i++) {
         world->trackers[i].watch = rt_watch_create(world, world->trackers[i].component);

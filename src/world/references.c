@@ -1,5 +1,6 @@
 #include "ownership.h"
 
+#include "lists.h"
 #include "values.h"
 
 static void hold(rt_world *world, uint32_t *counts, uint32_t row) {
@@ -38,7 +39,9 @@ void rt_ownership_visit(const rt_world *world, bool components_only, void (*visi
     for (uint32_t index = 0; index < world->plane_count; index++) {
         const rt_plane *plane = &world->planes[index];
         const bool component = plane->domain == RT_ROWS;
-        if (plane->info.type != RT_OWNED || (components_only && !component)) continue;
+        if (plane->info.type != RT_OWNED) continue;
+        if (components_only && !component && !(plane->list != NULL && rt_list_of_entities(plane->list)))
+            continue;
         const uint32_t end = rt_field_end_row(world, world->live, plane);
         for (uint32_t row = 0; row < end; row++) {
             if (component && !rt_bit(world->groups[plane->group].members, row)) continue;
@@ -70,8 +73,9 @@ static rt_handle *find_reference(const rt_world *world, uint32_t record, uint32_
     if (record >= world->record_count || field >= world->desc->records[record].field_count) return NULL;
     const uint32_t plane = world->first_field_plane[record] + field;
     const rt_plane_info *info = &world->planes[plane].info;
-    if (!rt_type_is_reference(info->type) || (uint32_t)row >= info->row_count || element >= info->length)
-        return NULL;
+    const rt_list *list = world->planes[plane].list;
+    const uint32_t rows = list == NULL ? info->row_count : rt_length_in(world->live, list->length_plane);
+    if (!rt_type_is_reference(info->type) || (uint32_t)row >= rows || element >= info->length) return NULL;
     return (rt_handle *)rt_cell(world, plane, (uint32_t)row) + element;
 }
 

@@ -10,7 +10,8 @@ typedef struct rt_watch {
     uint32_t word_count;                /* Of `changes`, after an update. */
     uint32_t *changes[RT_CHANGE_KINDS]; /* A bit for each row. */
     uint32_t *extents, *members, *versions;
-    uint8_t *columns[];
+    uint8_t
+        *columns[]; /* After the component's, for each of its lists: the starts, and the pool's columns. */
 } rt_watch;
 
 uint64_t rt_watch_bytes(const rt_world_desc *desc, uint32_t component, uint32_t row_count);

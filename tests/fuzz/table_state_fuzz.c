@@ -1,5 +1,5 @@
-// Loads altered states of a world with tables, with a good checksum. One that is refused must change nothing;
-// one that is taken must be safe to play on.
+// Loads altered states of a world with tables, lists and grids, with a good checksum. One that is refused
+// must change nothing; one that is taken must be safe to play on.
 #include "check.h"
 #include "rollback/hash.h"
 #include "support/replicated_world.h"
@@ -22,7 +22,7 @@ static void record_real_state(void) {
     replicated_world_destroy(&sample);
 }
 
-// Each edit is two bytes of place and one of value. Places count from the end, where the tables are.
+// Each edit is two bytes of place and one of value. Places count from the end, where those are.
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (real_bytes == 0) record_real_state();
     // An exact allocation lets the sanitizer see a read past the end.

@@ -15,10 +15,17 @@ const KIB = 1024;
 /** A full room that needs more must set `scratchBytes`, since the world has to fit in 2 GiB as well. */
 const MAX_BASELINES_BYTES = 512 * KIB * KIB;
 
+/** A baseline keeps a digest and a count for each list. */
+const listBytes = ({ fields }: Schema['singletons'][number]): number =>
+  16 * fields.filter(({ collection }) => collection).length;
+
 /** The game's own scratch, and a generous baseline for each slot. What is never used is never touched. */
 export function scratchBytesWithSeats(schema: Schema, config: ECSConfig): number {
   const rowBytes = (records: Schema['singletons']): number =>
-    records.reduce((bytes, record) => bytes + recordBytes(record) + record.fields.length + 1, 0);
+    records.reduce(
+      (bytes, record) => bytes + recordBytes(record) + record.fields.length + 1 + listBytes(record),
+      0,
+    );
   const isSent = ({ fields }: Schema['singletons'][number]): boolean =>
     fields.some(({ replicate }) => replicate);
   const [tables, grids] = [(schema.tables ?? []).filter(isSent), (schema.grids ?? []).filter(isSent)];

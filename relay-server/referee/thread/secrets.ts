@@ -1,5 +1,6 @@
 import {
   type ComponentSchema,
+  isPool,
   type RecordSchema,
   type Replication,
   type Schema,
@@ -45,7 +46,10 @@ export function hasSecrets(schema: Schema, rules: RefereeRules = {}): boolean {
   if (rules.relevance !== undefined || rules.serverSignals?.length) return true;
   const reaches = [
     ...schema.components.flatMap(componentReaches),
-    ...stateRecords(schema).slice(schema.components.length).flatMap(fieldReaches),
+    ...stateRecords(schema)
+      .slice(schema.components.length)
+      .filter((record) => !isPool(record))
+      .flatMap(fieldReaches),
   ];
   const replicates = reaches.some((reach) => reach !== 'none');
   return replicates && (reaches.some((reach) => reach !== 'all') || hidesSignals(schema));

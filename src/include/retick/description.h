@@ -63,6 +63,11 @@ typedef struct rt_grid_desc {
     uint32_t width, height;
 } rt_grid_desc;
 
+/* A `uint32` field of a component, singleton or player resource, which counts the elements of a list. */
+typedef struct rt_list_desc {
+    uint32_t record, field;
+} rt_list_desc;
+
 typedef struct rt_world_desc {
     uint64_t schema_hash;
     uint8_t seed[16];
@@ -86,6 +91,8 @@ typedef struct rt_world_desc {
     uint32_t table_count;
     const rt_grid_desc *grids;
     uint32_t grid_count;
+    const rt_list_desc *lists; /* In the order of their fields. The last tables are their pools. */
+    uint32_t list_count;
 } rt_world_desc;
 
 static inline uint32_t rt_type_bytes(uint32_t type) {

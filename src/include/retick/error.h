@@ -47,7 +47,9 @@
   X(SNAPSHOT_CAPACITY, "SnapshotCapacity", "the snapshot needs more rows, or other shards, than this world has") \
   X(TABLE_FULL, "TableFull", "the table is full; raise its $reserve") \
   X(NO_SUCH_ROW, "NoSuchRow", "rows are whole numbers from 0, within the table's length") \
-  X(NO_SUCH_CELL, "NoSuchCell", "the cell is outside the grid")
+  X(NO_SUCH_CELL, "NoSuchCell", "the cell is outside the grid") \
+  X(LIST_FULL, "ListFull", "the lists of the field are full; raise its reserve") \
+  X(NO_SUCH_ELEMENT, "NoSuchElement", "elements are numbered from 0, within the list's length")
 // clang-format on
 
 /* A function that returns a row or a count reports one of these negated. */

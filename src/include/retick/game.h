@@ -14,6 +14,7 @@
 #include <retick/fix16.h>
 #include <retick/grids.h>
 #include <retick/inputs.h>
+#include <retick/lists.h>
 #include <retick/math.h>
 #include <retick/references.h>
 #include <retick/relations.h>
@@ -193,6 +194,67 @@ static inline int32_t rt_push_row(rt_game *game, uint32_t table, int32_t length,
                "Cannot remove from " #name)
 #define RT_TABLE_RESIZE(game, name, length) \
     rt_require(game, rt_table_resize(rt_world_of(game), rt_table_id_##name, length), "Cannot resize " #name)
+
+/* ---- Lists and maps ---- */
+
+/*
+ * `name` is a field, as in `Unit.path`, and `row` an entity, a player slot or 0. A place is an index into
+ * `game->name.value` and a map's `game->name.key`. It lasts until a list of that field changes its length.
+ */
+// NOLINTBEGIN(bugprone-macro-parentheses): `name` is a path of members
+#define RT_LIST_LENGTH(game, name, row) rt_list_length((game)->name.list, row)
+
+/* The place of an element. The later ones follow it. */
+#define RT_LIST_AT(game, name, row, index) \
+    rt_element_at(game, (game)->name.list, row, index, "Cannot read " #name)
+
+/* Each adds a zero element, and gives its place. */
+#define RT_LIST_INSERT(game, name, row, index) \
+    rt_element_insert(game, (game)->name.list, row, index, "Cannot add to " #name)
+#define RT_LIST_PUSH(game, name, row) rt_element_push(game, (game)->name.list, row, "Cannot add to " #name)
+
+#define RT_LIST_REMOVE(game, name, row, index, count) \
+    rt_require(game, rt_list_splice((game)->name.list, row, index, count, 0), "Cannot remove from " #name)
+
+/* The place of a key, or -1. */
+#define RT_MAP_FIND(game, name, row, key) rt_map_find((game)->name.list, row, key)
+
+/* The same, but it adds a key that is missing, with a zero value. */
+#define RT_MAP_PUT(game, name, row, key) \
+    rt_require_place(game, rt_map_put((game)->name.list, row, key), "Cannot add to " #name)
+
+/* False if the map lacks the key. */
+#define RT_MAP_DELETE(game, name, row, key) rt_map_delete((game)->name.list, row, key)
+// NOLINTEND(bugprone-macro-parentheses)
+
+static inline int32_t rt_require_place(rt_game *game, int32_t place, const char *attempt) {
+    if (place < 0) rt_fail_with(game, (rt_error)-place, attempt);
+    return place;
+}
+
+static inline int32_t rt_element_at(rt_game *game, rt_list *list, int32_t row, int32_t index,
+                                    const char *attempt) {
+    const int32_t place = rt_list_place(list, row, index);
+    return rt_require_place(game, place < 0 ? -RT_ERROR_NO_SUCH_ELEMENT : place, attempt);
+}
+
+static inline int32_t rt_element_insert(rt_game *game, rt_list *list, int32_t row, int32_t index,
+                                        const char *attempt) {
+    rt_require(game, rt_list_splice(list, row, index, 0, 1), attempt);
+    return rt_list_place(list, row, index);
+}
+
+static inline int32_t rt_element_push(rt_game *game, rt_list *list, int32_t row, const char *attempt) {
+    return rt_element_insert(game, list, row, rt_list_length(list, row), attempt);
+}
+
+static inline int32_t rt_map_find(rt_list *map, int32_t row, int32_t key) {
+    return rt_list_place(map, row, rt_map_search(map, row, key));
+}
+
+static inline bool rt_map_delete(rt_list *map, int32_t row, int32_t key) {
+    return rt_list_splice(map, row, rt_map_search(map, row, key), 1, 0) == RT_OK;
+}
 
 /* ---- Grids ---- */
 

@@ -29,7 +29,8 @@ typedef struct rt_overflow {
     uint32_t rows; /* How many it would have had to hold. */
 } rt_overflow;
 
-/* The cause of the last `RT_ERROR_TABLE_FULL`, which a state, a delta or a snapshot can give too. */
+/* The cause of the last `RT_ERROR_LIST_FULL` or `RT_ERROR_TABLE_FULL`, which a state, a delta or a snapshot
+ * can give too. */
 RT_EXPORT const rt_overflow *rt_table_overflow(const rt_world *world);
 
 #endif

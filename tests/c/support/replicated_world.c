@@ -5,6 +5,7 @@
 
 #include <retick/components.h>
 #include <retick/grids.h>
+#include <retick/lists.h>
 #include <retick/references.h>
 #include <retick/signals.h>
 #include <retick/state.h>
@@ -13,12 +14,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { UNIT, KIT, LINK, COMPONENTS, MATCH = COMPONENTS, PLAYER, CARGO, SECRETS, LAND, ROWS = 45 };
+enum {
+    UNIT,
+    KIT,
+    LINK,
+    COMPONENTS,
+    MATCH = COMPONENTS,
+    PLAYER,
+    CARGO,
+    SECRETS,
+    PATHS,
+    STOCKS,
+    LAND,
+    ROWS = 45
+};
 
 #define FIELD(of_type, count) \
     { .type = (of_type), .length = (count) }
 static const rt_field_desc unit[] = {FIELD(RT_INT8, 1), FIELD(RT_FLOAT32, 2), FIELD(RT_UINT16, 1),
-                                     FIELD(RT_FLOAT64, 1)};
+                                     FIELD(RT_FLOAT64, 1), FIELD(RT_UINT32, 1)};
 static const rt_field_desc kit[] = {FIELD(RT_UINT16, 3), FIELD(RT_UINT16, 1), FIELD(RT_UINT8, 5),
                                     FIELD(RT_UINT16, 1), FIELD(RT_FIX16, 1),  FIELD(RT_BOOL, 1),
                                     FIELD(RT_UINT32, 2)};
@@ -26,17 +40,23 @@ static const rt_field_desc link[] = {FIELD(RT_ENTITY, 1), FIELD(RT_OWNED, 1)};
 static const rt_field_desc score[] = {FIELD(RT_UINT32, 1), FIELD(RT_OWNED, 1)};
 static const rt_field_desc cargo[] = {FIELD(RT_UINT8, 2), FIELD(RT_UINT16, 1), FIELD(RT_OWNED, 1),
                                       FIELD(RT_FLOAT32, 1)};
+static const rt_field_desc player[] = {FIELD(RT_UINT32, 1), FIELD(RT_OWNED, 1), FIELD(RT_UINT32, 1)};
+static const rt_field_desc path[] = {FIELD(RT_UINT8, 1), FIELD(RT_OWNED, 1)};
+static const rt_field_desc stock[] = {FIELD(RT_INT32, 1), FIELD(RT_ENTITY, 1)};
 static const rt_field_desc land[] = {FIELD(RT_UINT8, 1), FIELD(RT_UINT16, 1)};
-static const rt_record_desc records[] = {{unit, 4, RT_RECORD_TRACKED},
+static const rt_record_desc records[] = {{unit, 5, RT_RECORD_TRACKED},
                                          {kit, 7, 0},
                                          {link, 2, 0},
                                          {score, 2, 0},
-                                         {score, 2, 0},
+                                         {player, 3, 0},
                                          {cargo, 4, 0},
                                          {score, 2, 0},
+                                         {path, 2, 0},
+                                         {stock, 2, 0},
                                          {land, 2, 0}};
 // A list of the first table's rows is longer than any of entities.
-static const uint32_t table_rows[] = {70, 3};
+static const uint32_t table_rows[] = {70, 3, 24, 5};
+static const rt_list_desc lists[] = {{UNIT, 4}, {PLAYER, 2}};
 // Its second page is short.
 static const rt_grid_desc grids[] = {{19, 15}};
 static const rt_record_desc signals[] = {{link, 1, 0}};
@@ -47,7 +67,8 @@ static const rt_plane_rule field_rules[][7] = {
     [UNIT] = {{.encoding = RT_POD},
               {.encoding = RT_DELTA_COMPRESSED},
               {.encoding = RT_DELTA_COMPRESSED, .condition = RT_OWNER_ONLY},
-              {.encoding = RT_OPAQUE, .max_bytes = 8}},
+              {.encoding = RT_OPAQUE, .max_bytes = 8},
+              {.encoding = RT_SERIALIZED, .condition = RT_SKIP_OWNER}},
     [KIT] = {{.encoding = RT_SERIALIZED, .extent = RT_LIST},
              {0},
              {.encoding = RT_SERIALIZED, .extent = RT_STRING, .condition = RT_SKIP_OWNER},
@@ -57,7 +78,9 @@ static const rt_plane_rule field_rules[][7] = {
              {.encoding = RT_GPU_HANDLE}},
     [LINK] = {{.encoding = RT_POD}, {.encoding = RT_POD}},
     [MATCH] = {{.encoding = RT_POD}, {.encoding = RT_POD}},
-    [PLAYER] = {{.encoding = RT_POD, .condition = RT_OWNER_ONLY}, {.encoding = RT_POD}},
+    [PLAYER] = {{.encoding = RT_POD, .condition = RT_OWNER_ONLY},
+                {.encoding = RT_POD},
+                {.encoding = RT_SERIALIZED}},
     [CARGO] = {{.encoding = RT_SERIALIZED, .extent = RT_LIST},
                {0},
                {.encoding = RT_POD},
@@ -72,7 +95,9 @@ static const rt_world_desc description = {
     .component_count = COMPONENTS,
     .singleton_count = 1,
     .player_resource_count = 1,
-    .table_count = 2,
+    .table_count = 4,
+    .lists = lists,
+    .list_count = 2,
     .table_rows = table_rows,
     .grids = grids,
     .grid_count = 1,
@@ -113,11 +138,26 @@ static uint32_t below(rt_world *world, uint32_t end) {
     return (uint32_t)rt_prng_up_to(rt_world_prng(world), end - 1);
 }
 
+static void edit_list(rt_world *world, uint32_t record, uint32_t field, int32_t row) {
+    rt_list *list = rt_list_of(world, record, field);
+    const uint32_t length = (uint32_t)rt_list_length(list, row);
+    const int32_t index = (int32_t)below(world, length + 1);
+    const int32_t removed = (int32_t)below(world, 3);
+    rt_list_splice(list, row, index, removed, record == UNIT ? (int32_t)below(world, 4) : 0);
+    const int32_t place =
+        record == UNIT ? rt_list_place(list, row, index) : rt_map_put(list, row, (int32_t)below(world, 9));
+    if (place < 0) return;
+    if (record == UNIT) ((uint8_t *)rt_column(world, PATHS, 0))[place] = (uint8_t)below(world, 9);
+    rt_reference_set(world, record == UNIT ? PATHS : STOCKS, 1, place, 0, (int32_t)below(world, ROWS));
+}
+
 static void write_any_field(rt_world *world, uint32_t record, int32_t row) {
     const uint32_t field = below(world, records[record].field_count);
     const rt_field_desc *about = &records[record].fields[field];
     const uint32_t bytes = rt_type_bytes(about->type) * about->length;
-    if (about->type >= RT_ENTITY) {
+    if (rt_list_of(world, record, field) != NULL) {
+        edit_list(world, record, field, row);
+    } else if (about->type >= RT_ENTITY) {
         rt_reference_set(world, record, field, row, 0, (int32_t)below(world, ROWS));
     } else {
         uint8_t *values = rt_column(world, record, field);

@@ -1,5 +1,5 @@
 import { RetickError } from '../../../bindings/errors.js';
-import { enumMembers, type FieldSchema, type Schema } from '../../../schema/model.js';
+import { enumMembers, type FieldSchema, reportedFields, type Schema } from '../../../schema/model.js';
 import { printable } from '../../../schema/problems.js';
 import { type ECSConfig, overrideConfig } from '../../simulation/config.js';
 import type { LogEntry } from '../../simulation/inputs/log-entry.js';
@@ -34,12 +34,18 @@ function shapesOf(schema: Schema): Map<string, string> {
     for (const { name, fields = [], tracked, held, width, height } of (schema[section] ??
       []) as readonly Declaration[]) {
       shapes.set(name, JSON.stringify([section, !!tracked, !!held, width, height]));
-      for (const field of fields) {
+      for (const field of reportedFields({ fields })) {
         // The last member of a list of structs is the variable one, and a struct may gain another.
         const kind = field.within ? field.within.map(({ length }) => length) : field.variable?.kind;
         shapes.set(
           `${name}.${field.name}`,
-          JSON.stringify([field.type, field.length, kind, enumMembers(schema, field)]),
+          JSON.stringify([
+            field.type,
+            field.length,
+            kind,
+            enumMembers(schema, field),
+            field.collection?.kind,
+          ]),
         );
       }
     }
@@ -47,19 +53,23 @@ function shapesOf(schema: Schema): Map<string, string> {
   return shapes;
 }
 
+/** `Unit.stock` for `Unit.stock.$key`. */
+const withoutEnginePart = (name: string): string => name.split('.$')[0];
+
 /** The records and fields that `now` has gained. Throws if it differs in any other way that is stored. */
 function gainsOf(recorded: Schema, now: Schema): string[] {
   const [before, after] = [recorded, now].map(shapesOf);
   const changed = [...before.keys()].find((name) => after.get(name) !== before.get(name));
   const isOfOldRecord = (name: string): boolean => before.has(name.split('.')[0]);
-  const gains = [...after.keys()].filter(
+  const added = [...after.keys()].filter(
     (name) => !before.has(name) && (!name.includes('.') || isOfOldRecord(name)),
   );
+  const gains = [...new Set(added.map(withoutEnginePart))];
   if (changed === undefined && gains.length > 0) return gains;
   const cause =
     changed === undefined
       ? 'An option has changed'
-      : `${changed} has ${after.has(changed) ? 'changed' : 'gone'}`;
+      : `${withoutEnginePart(changed)} has ${after.has(changed) ? 'changed' : 'gone'}`;
   throw new RetickError(
     'GameMismatch',
     `The match was played with schema ${recorded.hash}, and this game has schema ${now.hash}. ` +

@@ -52,20 +52,26 @@ const isName = matches(/^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u);
 const isPath: Shape = (value) => typeof value === 'string' && value.split('.').every(isName);
 const isDefault: Shape = (value) => isNumber(value) || listOf(isNumber)(value);
 
+const fieldMembers = {
+  name: isPath,
+  enum: optional(objectWith({ name: isName, size: isCount })),
+  within: optional(listOf(objectWith({ struct: isName, length: optional(isCount) }))),
+  type: oneOf(...Object.keys(TYPE_BYTES)),
+  length: optional(isCount),
+  default: optional(isDefault),
+  min: optional(isNumber),
+  max: optional(isNumber),
+};
+const isElementField = objectWith({ ...fieldMembers, collection: (value) => value === undefined });
+const isCollection = objectWith({
+  kind: oneOf('list', 'map'),
+  reserve: isCount,
+  fields: listOf(isElementField),
+});
+
 const recordMembers = {
   name: isName,
-  fields: listOf(
-    objectWith({
-      name: isPath,
-      enum: optional(objectWith({ name: isName, size: isCount })),
-      within: optional(listOf(objectWith({ struct: isName, length: optional(isCount) }))),
-      type: oneOf(...Object.keys(TYPE_BYTES)),
-      length: optional(isCount),
-      default: optional(isDefault),
-      min: optional(isNumber),
-      max: optional(isNumber),
-    }),
-  ),
+  fields: listOf(objectWith({ ...fieldMembers, collection: optional(isCollection) })),
 };
 
 const isStoredHeader = objectWith({

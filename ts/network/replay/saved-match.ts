@@ -1,6 +1,7 @@
 import { strFromU8 } from 'fflate';
 import { RetickError } from '../../../bindings/errors.js';
 import { CoreState } from '../../../bindings/rollback/state.js';
+import { reservesOf } from '../../../schema/model.js';
 import { ECSConfig } from '../../simulation/config.js';
 import { Control, type LogEntry, SERVER_SLOT } from '../../simulation/inputs/log-entry.js';
 import { badFile } from './file-errors.js';
@@ -85,5 +86,5 @@ async function newestState(
 
 function layoutOf({ schema, config }: WorldShape): string {
   const { maxPlayers, shards } = new ECSConfig(config);
-  return JSON.stringify([schema.hash, maxPlayers, shards, schema.tables?.map(({ reserve }) => reserve)]);
+  return JSON.stringify([schema.hash, maxPlayers, shards, reservesOf(schema)]);
 }

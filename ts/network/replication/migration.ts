@@ -1,7 +1,8 @@
 import { RetickError } from '../../../bindings/errors.js';
 import type { CoreReplicator, FieldPlane } from '../../../bindings/replication/replicator.js';
 import { Effect, type StoredEntry } from '../../../bindings/replication/restorer.js';
-import { namesOf } from '../../../bindings/replication/rules.js';
+import { poolOf } from '../../../bindings/world/list.js';
+import { declaredName, isGrid, isPool, namesOf } from '../../../schema/model.js';
 import { printable } from '../../../schema/problems.js';
 
 /** How the restored world differs from the stored one, by `Record.field`, or `Record` for all of one. */
@@ -36,22 +37,37 @@ export class Migration {
     const refused = [...losses].filter(([name]) => !allowed.includes(name));
     if (refused.length > 0) throw lossError(refused, dropped);
     return {
-      defaulted: this.fields.filter((field) => this.isDefaulted(field)).map(({ name }) => name),
-      converted: this.fields.filter((field) => this.isConverted(field)).map(({ name }) => name),
+      defaulted: this.namesWhere((field) => this.isDefaulted(field)),
+      converted: this.namesWhere((field) => this.isConverted(field)),
       dropped,
     };
+  }
+
+  private namesWhere(holds: (field: FieldPlane) => boolean): string[] {
+    return [...new Set(this.fields.filter(holds).map(({ name }) => name))];
+  }
+
+  /** A snapshot stores a list field under the length of its pool. */
+  private storedPlane({ plane, record, field, schema }: FieldPlane): number {
+    if (!schema.collection) return plane;
+    const pool = poolOf(this.replicator.core, record, field);
+    return this.replicator.planes.findIndex((about) => about.role === 'length' && about.record === pool);
   }
 
   private has(plane: number, effect: number): boolean {
     return ((this.effects.get(plane) ?? 0) & effect) !== 0;
   }
 
-  private isDefaulted({ field, plane }: FieldPlane): boolean {
+  private isDefaulted(about: FieldPlane): boolean {
+    const { field, plane, schema } = about;
     // The plane before the fields of a component or a table says which rows it has.
     const rowsPlane = plane - field - 1;
     const hasRows = ['presence', 'length'].includes(this.replicator.planes[rowsPlane].role);
     const isRestored = hasRows ? this.has(rowsPlane, Effect.placed) : !this.merges;
-    return isRestored && !this.has(plane, Effect.placed);
+    return (
+      isRestored &&
+      !(schema.collection ? this.effects.has(this.storedPlane(about)) : this.has(plane, Effect.placed))
+    );
   }
 
   private isConverted({ plane, schema }: FieldPlane): boolean {
@@ -62,19 +78,24 @@ export class Migration {
   /** The cause of each loss, by the name that allows it. */
   private findLosses(): Map<string, string> {
     const { records } = this.replicator.core;
-    const heirs = new Map(records.flatMap((record) => namesOf(record).map((name) => [name, record.name])));
+    const heirs = new Map(
+      records
+        .filter((record) => !isPool(record))
+        .flatMap((record) => namesOf(record).map((name) => [name, record.name])),
+    );
     const fieldAt = new Map<number | undefined, FieldPlane>();
     for (const field of this.fields) {
-      fieldAt.set(field.plane, field);
+      fieldAt.set(field.plane, field).set(this.storedPlane(field), field);
       if (field.schema.variable) fieldAt.set(field.plane + 1, field);
     }
 
     const losses = new Map<string, string>();
     for (const { name, plane, effects, renumbered } of this.entries) {
-      const [record, ...path] = name.split('.');
+      const [record, ...path] = declaredName(name).split('.');
       const member = path.length > 0 ? path.join('.') : undefined;
       // Change stamps are the engine's own, and a lost record stands for its fields.
       if (member?.startsWith('$') || losses.has(record)) continue;
+      if (path.length > 1 && losses.has(`${heirs.get(record)}.${path[0]}`)) continue;
       const field = fieldAt.get(plane);
       if (field) {
         const cause = this.causeOfLoss(field, effects);
@@ -99,8 +120,7 @@ export class Migration {
   ): string | undefined {
     if (effects & Effect.unplaced) return 'it has become another kind of field';
     if (effects & Effect.rowsCut) {
-      const isGrid = 'width' in this.replicator.core.records[record];
-      return `it has values ${isGrid ? 'outside the grid as it is now' : 'for more players than config.maxPlayers'}`;
+      return `it has values ${isGrid(this.replicator.core.records[record]) ? 'outside the grid as it is now' : 'for more players than config.maxPlayers'}`;
     }
     // The end of a list may be out of use. Its stored count tells, by being too high or not.
     const isCounted = variable && variable.kind !== 'option' && this.effects.has(plane + 1);

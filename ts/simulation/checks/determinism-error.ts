@@ -1,6 +1,6 @@
 import { RetickError } from '../../../bindings/errors.js';
 import { RT_FIX16_ONE } from '../../../bindings/limits.js';
-import { enumMembers, stateRecords, type Schema } from '../../../schema/model.js';
+import { enumMembers, reportedFields, stateRecords, type Schema } from '../../../schema/model.js';
 import { describePlace, type StatePlace } from '../state/places.js';
 
 export type DeterminismFault =
@@ -48,8 +48,8 @@ export function formatValue(schema: Schema, place: StatePlace, value: number | s
   if (typeof value === 'string') return value;
   if (Object.is(value, -0)) return '-0';
   const records = stateRecords(schema);
-  const fields = place.kind === 'engine' ? [] : records.find(({ name }) => name === place.record)?.fields;
-  const field = fields?.find(({ name }) => name === place.field);
+  const record = place.kind === 'engine' ? undefined : records.find(({ name }) => name === place.record);
+  const field = record && reportedFields(record).find(({ name }) => name === place.field);
   if (field?.enum) return enumMembers(schema, field).at(value) ?? String(value);
   const type = field?.type;
   if (type === 'fix16') return `${value / RT_FIX16_ONE} (raw ${value})`;

@@ -2,7 +2,8 @@ import { RT_FIX16_ONE } from '../../../bindings/limits.js';
 import { InputLog } from '../../../bindings/rollback/input-log.js';
 import { CoreState } from '../../../bindings/rollback/state.js';
 import { CoreTable } from '../../../bindings/world/table.js';
-import { enumMembers, type FieldSchema } from '../../../schema/model.js';
+import { valueAt } from '../../../schema/members.js';
+import { type Collection, enumMembers, type FieldSchema, type Schema } from '../../../schema/model.js';
 import { fieldsOf, flatFieldsOf, type Field } from '../world/fields.js';
 import { splitHandle } from '../world/handles.js';
 import { WorldService } from '../world/world.js';
@@ -31,6 +32,25 @@ function show(value: unknown, field: FieldSchema, members: readonly string[]): s
     .slice(0, ELEMENTS_SHOWN)
     .map((one) => showScalar(one, field, members));
   return `[${shown.join(', ')}${field.length > ELEMENTS_SHOWN ? ', …' : ''}]`;
+}
+
+/** As in `[4, 5]` or `{7: {x 1, y 2}}`. */
+function showCollection(given: unknown, { kind, fields }: Collection, schema: Schema): string {
+  const collection = given as Iterable<unknown> & { readonly size: number };
+  const showElement = (value: unknown): string => {
+    const parts = fields.slice(kind === 'map' ? 1 : 0).map((field) => {
+      const text = showScalar(valueAt({ value }, field.name), field, enumMembers(schema, field));
+      return field.within ? `${field.name.slice('value.'.length)} ${text}` : text;
+    });
+    return typeof value === 'object' ? `{${parts.join(', ')}}` : parts[0];
+  };
+  const shown: string[] = [];
+  for (const item of collection) {
+    const [key, value] = kind === 'map' ? (item as [number, unknown]) : [undefined, item];
+    if (shown.push(`${key === undefined ? '' : `${key}: `}${showElement(value)}`) === ELEMENTS_SHOWN) break;
+  }
+  if (collection.size > shown.length) shown.push(`… ${collection.size} in all`);
+  return kind === 'map' ? `{${shown.join(', ')}}` : `[${shown.join(', ')}]`;
 }
 
 function rowsIn(bitset: Uint32Array): number[] {
@@ -140,10 +160,13 @@ export class WorldInspector extends WorldService {
     this.fields.set(record, fields);
     return {
       name,
-      fields: fields.map((field, place) => ({
-        name: field.name,
-        value: show(field.read(row), schemas[place], enumMembers(this.world.schema, schemas[place])),
-      })),
+      fields: fields.map((field, place) => {
+        const [{ schema }, about, value] = [this.world, schemas[place], field.read(row)];
+        const text = about.collection
+          ? showCollection(value, about.collection, schema)
+          : show(value, about, enumMembers(schema, about));
+        return { name: field.name, value: text };
+      }),
     };
   }
 }

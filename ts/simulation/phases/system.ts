@@ -5,7 +5,7 @@ export interface IECSSystem {
   update(tick: number): void;
 }
 
-/** A component, singleton, player resource or table; or a list of one of those and then some of its fields. */
+/** A component, singleton, player resource, table or grid; or a list of one of those and then some of its fields. */
 export type WriteDeclaration = Class | readonly (Class | string)[];
 
 /** Says from the state whether a system runs on this tick. It is a rule, and must be as deterministic as the system. */

@@ -1,4 +1,5 @@
 import { RetickError } from '../../../bindings/errors.js';
+import { poolOf } from '../../../bindings/world/list.js';
 import { isPartOf } from '../../../schema/members.js';
 import type { Class } from '../world/injection.js';
 import { recordOf } from '../world/records.js';
@@ -34,5 +35,11 @@ export function declareWrites(world: World, writers: readonly Writer[]): void {
   world.core.records.forEach(({ fields }, record) =>
     fields.forEach((_, field) => world.core.declareWrites(record, field, false)),
   );
-  for (const [record, field] of written) world.core.declareWrites(record, field, true);
+  for (const [record, field] of written) {
+    world.core.declareWrites(record, field, true);
+    const elements = world.core.records[record].fields[field].collection?.fields ?? [];
+    elements.forEach((_, column) =>
+      world.core.declareWrites(poolOf(world.core, record, field), column, true),
+    );
+  }
 }

@@ -1,6 +1,6 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
-import type { Schema } from '../../../schema/model.js';
+import { reservesOf, type Schema } from '../../../schema/model.js';
 import { CSystem } from '../compiled/c-system.js';
 import { DivergenceSignal } from '../hashing/divergence-signal.js';
 import { HashVerificationSystem } from './hash-verification-system.js';
@@ -46,7 +46,7 @@ export function rulesIdOf(game: GameRules & { readonly schema?: Schema }): strin
   ];
   const digests = parts.flat();
   if (digests.length === 0 || digests.includes(undefined)) return undefined;
-  // The schema's hash leaves these out, but they decide when a table is full.
-  const reserves = schema?.tables?.map(({ reserve }) => reserve) ?? [];
+  // The schema's hash leaves these out, but they decide when a table or a list is full.
+  const reserves = schema ? reservesOf(schema) : [];
   return bytesToHex(sha256(utf8ToBytes(JSON.stringify([...parts, ...reserves])))).slice(0, ID_DIGITS);
 }

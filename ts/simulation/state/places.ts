@@ -1,6 +1,6 @@
 // Names for the planes of the state and the values in them.
 import type { Plane } from '../../../bindings/rollback/state.js';
-import { stateRecords, type Schema } from '../../../schema/model.js';
+import { elementName, isGrid, isPool, stateRecords, type Schema } from '../../../schema/model.js';
 import { splitHandle } from '../world/handles.js';
 
 /** One value in the state. */
@@ -8,11 +8,11 @@ export interface StatePlace {
   readonly kind: 'component' | 'singleton' | 'playerResource' | 'table' | 'grid' | 'engine';
   /** A name in the schema, or for the engine `Entities`, `Players`, `PRNG` or `World`. */
   readonly record: string;
-  /** A field's name. `$present` says whether the entity has the component, and `$length` is a table's. */
+  /** A field's name. `$present` says whether the entity has the component, and `$length` is a table's or a list's. */
   readonly field: string;
   /** The entity, the player slot, the table's row, the cell's y, or 0. */
   readonly index: number;
-  /** The place within a `T[N]`, the cell's x, or 0. */
+  /** The place within a `T[N]`, a list or a map, the cell's x, or 0. */
   readonly element: number;
 }
 
@@ -33,7 +33,10 @@ const ENGINE_PLANES = {
 
 const STAMPS = ['$addedAt', '$modifiedAt', '$removedAt'];
 
-export function namePlane(schema: Schema, { role, record, field }: Plane): PlaneName {
+export function namePlane(
+  schema: Schema,
+  { role, record, field }: Pick<Plane, 'role' | 'record' | 'field'>,
+): PlaneName {
   const { components, singletons, playerResources } = schema;
   if (role === 'presence' || role === 'stamps') {
     return {
@@ -42,15 +45,21 @@ export function namePlane(schema: Schema, { role, record, field }: Plane): Plane
       field: role === 'presence' ? '$present' : STAMPS[field],
     };
   }
-  if (role === 'length')
-    return { kind: 'table', record: stateRecords(schema)[record].name, field: '$length' };
+  const records = stateRecords(schema);
+  const about = records[record];
+  if ((role === 'length' || role === 'field') && isPool(about)) {
+    const list = records[about.owner.record].fields[about.owner.field].name;
+    const name = role === 'length' ? `${list}.$total` : elementName(list, about.fields[field]);
+    return { ...namePlane(schema, { role: 'field', ...about.owner }), field: name };
+  }
+  if (role === 'length') return { kind: 'table', record: about.name, field: '$length' };
   if (role !== 'field')
     return { kind: 'engine', record: ENGINE_PLANES[role][0], field: ENGINE_PLANES[role][1] };
   const resource = record - components.length - singletons.length;
-  const about = stateRecords(schema)[record];
-  const later = resource < playerResources.length ? 'playerResource' : 'width' in about ? 'grid' : 'table';
+  const later = resource < playerResources.length ? 'playerResource' : isGrid(about) ? 'grid' : 'table';
   const kind = record < components.length ? 'component' : resource < 0 ? 'singleton' : later;
-  return { kind, record: about.name, field: about.fields[field].name };
+  const { name, collection } = about.fields[field];
+  return { kind, record: about.name, field: collection ? `${name}.$length` : name };
 }
 
 /** Whether each element holds one bit for each of 32 rows. */

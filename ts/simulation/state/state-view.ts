@@ -1,3 +1,4 @@
+import type { NumberArray } from '../../../bindings/columns.js';
 import { Core } from '../../../bindings/core.js';
 import { RetickError } from '../../../bindings/errors.js';
 import { loadCoreModule } from '../../../bindings/module.js';
@@ -9,7 +10,7 @@ import {
   type PlaneElement,
 } from '../../../bindings/rollback/state.js';
 import { Timeline } from '../../../bindings/rollback/timeline.js';
-import type { GridSchema, Schema } from '../../../schema/model.js';
+import { type GridSchema, isPool, type Schema } from '../../../schema/model.js';
 import { ECSConfig, type ConfigOptions } from '../config.js';
 import { isBitset, namePlane, showValue, type StatePlace } from './places.js';
 
@@ -92,6 +93,10 @@ export class StateView {
       .map((index) => [this.state.plane(index), other.state.plane(index)])
       .sort(([a], [b]) => rank(a) - rank(b));
     for (const [here, there] of differing) {
+      if (this.countsOf(here)) {
+        if (here.role === 'field') this.compareElements(here, other, there, found, limit);
+        continue;
+      }
       const length = Math.min(here.values.length, there.values.length);
       for (let at = 0; at < length && found.length < limit; at++) {
         if (!Object.is(here.values[at], there.values[at]))
@@ -120,6 +125,37 @@ export class StateView {
     return this.locate(this.state.findUnsavedWrite(true));
   }
 
+  /** For a plane of a pool, the length of each row's list. */
+  private countsOf({ role, record }: Plane): NumberArray | undefined {
+    const pool = role === 'field' || role === 'length' ? this.core.records[record] : undefined;
+    return pool && isPool(pool) ? this.core.column(pool.owner.record, pool.owner.field) : undefined;
+  }
+
+  /** Row by row, since one list of another length moves all the later ones. */
+  private compareElements(
+    here: Plane,
+    other: StateView,
+    there: Plane,
+    found: StateDifference[],
+    limit: number,
+  ): void {
+    const [counts, otherCounts] = [this.countsOf(here), other.countsOf(there)] as NumberArray[];
+    const name = namePlane(this.core.schema, here);
+    for (let index = 0, start = 0, otherStart = 0; index < counts.length; index++) {
+      for (
+        let element = 0;
+        element < Math.min(counts[index], otherCounts[index]) && found.length < limit;
+        element++
+      ) {
+        const [a, b] = [here.values[start + element], there.values[otherStart + element]];
+        if (!Object.is(a, b))
+          found.push({ ...name, index, element, here: showValue(a), there: showValue(b) });
+      }
+      start += counts[index];
+      otherStart += otherCounts[index];
+    }
+  }
+
   private compare(plane: Plane, there: number | bigint, at: number): StateDifference[] {
     const here = plane.values[at];
     if (!isBitset(plane))
@@ -143,6 +179,12 @@ export class StateView {
 
   private place(plane: Plane, at: number): StatePlace {
     const name = namePlane(this.core.schema, plane);
+    const counts = plane.role === 'field' && this.countsOf(plane);
+    if (counts) {
+      let [index, element] = [0, at];
+      while (index < counts.length - 1 && element >= counts[index]) element -= counts[index++];
+      return { ...name, index, element };
+    }
     const length =
       name.kind === 'grid' ? (this.core.records[plane.record] as GridSchema).width : plane.length;
     return { ...name, index: Math.floor(at / length), element: at % length };

@@ -31,6 +31,11 @@ function defineFields(target: object, fields: readonly Field[]): void {
   });
 }
 
+/** Has `detached` copy the instances of a class. */
+export function markAsCursor({ prototype }: { readonly prototype: object }): void {
+  Object.defineProperty(prototype, ROW, { value: 0 });
+}
+
 /** Makes the object itself a cursor on row 0. */
 export function becomeCursor(target: object, fields: readonly Field[]): void {
   Object.defineProperties(target, { [ROW]: { value: 0 }, [VIEWS]: { value: [] } });
@@ -56,6 +61,37 @@ export function structCursorsFor(members: readonly Field[]): (row: number) => ob
     return Object.preventExtensions(Object.defineProperties(cursor, properties));
   };
   return (row) => (cursors[row] ??= create(row));
+}
+
+/** Finds where an element is now. */
+export type Locator = (key: number) => number;
+
+const LOCATOR = Symbol('locator');
+
+interface ElementCursor extends Cursor {
+  readonly [LOCATOR]: Locator;
+}
+
+/** The same for the structs in a list or a map. Those move, so each access asks where its index or key is. */
+export function elementCursorsFor(members: readonly Field[]): (locate: Locator, key: number) => object {
+  const properties: PropertyDescriptorMap = {};
+  members.forEach((member, index) => {
+    const inner = member.members && elementCursorsFor(member.members);
+    properties[member.name] = {
+      enumerable: true,
+      get(this: ElementCursor): unknown {
+        if (!inner) return member.read(this[LOCATOR](this[ROW]));
+        return ((this[VIEWS] ??= [])[index] ??= inner(this[LOCATOR], this[ROW]));
+      },
+      set(this: ElementCursor, value: unknown): void {
+        member.write(this[LOCATOR](this[ROW]), value);
+      },
+    };
+  });
+  return (locate, key) => {
+    const hidden = { [ROW]: { value: key }, [LOCATOR]: { value: locate }, [VIEWS]: { writable: true } };
+    return Object.preventExtensions(Object.defineProperties(Object.defineProperties({}, hidden), properties));
+  };
 }
 
 /** Whether it is a cursor, or may be one of the arrays that a cursor gives. */

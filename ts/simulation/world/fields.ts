@@ -1,9 +1,16 @@
-import { isReference, type NumberArray } from '../../../bindings/columns.js';
+import { extensibleView, isReference, type NumberArray } from '../../../bindings/columns.js';
+import { RetickError } from '../../../bindings/errors.js';
+import { CoreList, poolOf } from '../../../bindings/world/list.js';
+import { CoreTable } from '../../../bindings/world/table.js';
 import { type Member, membersOf } from '../../../schema/members.js';
-import { type FieldSchema, isTextLength } from '../../../schema/model.js';
+import { declaredName, type FieldSchema, isTextLength } from '../../../schema/model.js';
+import { BoundedStorage, withListMethods } from './bounded-list.js';
+import { type Collection, Elements } from './elements.js';
 import { EntityColumn, EntityList } from './entity-column.js';
 import { asList, checkEnum, countFor } from './given-values.js';
-import { type MemberAccess, structField } from './structs.js';
+import { IntMap } from './int-map.js';
+import { List } from './list.js';
+import { blankOf, type MemberAccess, structField } from './structs.js';
 import { TextColumn } from './text.js';
 import type { World } from './world.js';
 
@@ -16,12 +23,25 @@ type TextFor<Values, Name extends keyof Values> = Values[Name] extends Uint8Arra
 
 /** Values to write: every field is optional, and an array may be any list of numbers, or a shorter one. */
 export type Init<Values> = {
-  readonly [Name in keyof Values]?: Values[Name] extends EntityList
-    ? ArrayLike<number> | EntityList
-    : Values[Name] extends ArrayLike<number>
-      ? ArrayLike<number> | TextFor<Values, Name>
-      : StructInit<Values[Name]>;
+  readonly [Name in keyof Values]?: Values[Name] extends Collection<unknown>
+    ? CollectionInit<Values[Name]>
+    : Values[Name] extends EntityList
+      ? ArrayLike<number> | EntityList
+      : Values[Name] extends ArrayLike<number>
+        ? ArrayLike<number> | TextFor<Values, Name>
+        : StructInit<Values[Name]>;
 };
+
+/** One element to write. The members of a struct are optional. */
+export type ElementInit<Value> = Value extends object ? Init<Value> : Value;
+
+/** All the elements of a list or a map. */
+export type CollectionInit<Given> =
+  Given extends IntMap<infer Value>
+    ? Iterable<readonly [number, ElementInit<Value>]> | Readonly<Record<number, ElementInit<Value>>>
+    : Given extends List<infer Value>
+      ? Iterable<ElementInit<Value>>
+      : never;
 
 type StructInit<Value> = Value extends readonly (infer Element)[]
   ? readonly Init<Element>[]
@@ -36,6 +56,10 @@ export interface Field {
   /** A struct has `members` instead. */
   readonly column?: NumberArray | EntityColumn;
   readonly members?: readonly Field[];
+  /** Reaches one struct, where the field may be an array of them. */
+  readonly element?: Access;
+  /** Set on a list or a map of any kind. */
+  readonly collectionAt?: (row: number) => object;
   /** Set on a `text` field. */
   readonly text?: TextColumn;
   /** The length of a `text` field, which only `unsafe` shows. */
@@ -138,10 +162,61 @@ function withText(field: Field, schema: Member, label: string, count: Field): Fi
   };
 }
 
+/** Each row has one object, made on first use. */
+function perRow<Made>(make: (row: number) => Made): (row: number) => Made {
+  const made: Made[] = [];
+  return (row) => (made[row] ??= make(row));
+}
+
+function collectionField(world: World, record: number, field: number, label: string): Field {
+  const { name, collection } = world.core.records[record].fields[field];
+  const core = new CoreList(world.core, record, field, label);
+  const pool = fieldsOf(world, poolOf(world.core, record, field));
+  const value = pool[pool.length - 1];
+  const schemas = collection?.fields ?? [];
+  const blank = value.members && blankOf(membersOf(schemas)[pool.length - 1], schemas);
+  const elements = new Elements(label, value, value.members, blank);
+  const collectionAt = perRow((row) =>
+    collection?.kind === 'map'
+      ? new IntMap(core, elements, row, pool[0].column as Int32Array)
+      : new List(core, elements, row),
+  );
+  return {
+    name,
+    isArray: false,
+    collectionAt,
+    read: collectionAt,
+    write: (row, given) => collectionAt(row).assign(given),
+  };
+}
+
+/** A list that a game has kept must not write to a row that has since gone. */
+function rowCheckFor({ core, schema, store }: World, record: number): (row: number) => void {
+  const { name } = core.records[record];
+  const table = 'reserve' in core.records[record] ? new CoreTable(core, record) : undefined;
+  return (row) => {
+    if (record < schema.components.length && !store.hasComponent(row, record))
+      throw new RetickError(
+        store.isAlive(row) ? 'MissingComponent' : 'NoSuchEntity',
+        `Entity ${row} has no ${name}.`,
+      );
+    if (table && row >= table.length) throw new RetickError('NoSuchRow', `${name} has no row ${row}.`);
+  };
+}
+
+function withList(field: Field, elements: Elements, storage: BoundedStorage): Field {
+  const collectionAt = perRow((row) => new List(storage, elements, row));
+  return {
+    ...field,
+    collectionAt,
+    read: (row) => withListMethods(field.read(row) as object, collectionAt(row)),
+  };
+}
+
 /** A record's `refs`, or its `unsafe`. A struct is an object of its columns. */
 export function columnsOf(fields: Iterable<Field>, references: boolean): object {
   const entries = [...fields].flatMap(({ name, column, members }): [string, unknown][] => {
-    if (!members) return column instanceof EntityColumn === references ? [[name, column]] : [];
+    if (!members) return column && column instanceof EntityColumn === references ? [[name, column]] : [];
     const inner = columnsOf(members, references);
     return Object.keys(inner).length > 0 ? [[name, inner]] : [];
   });
@@ -149,9 +224,21 @@ export function columnsOf(fields: Iterable<Field>, references: boolean): object 
 }
 
 /** A player resource has its references and its text among its columns. */
-export function playerColumnOf({ column, text, members }: Field): unknown {
-  if (!members) return text ?? column;
-  return Object.freeze(Object.fromEntries(members.map((member) => [member.name, playerColumnOf(member)])));
+export function playerColumnOf(
+  { name, column, text, members, collectionAt }: Field,
+  maxPlayers: number,
+): unknown {
+  const columns =
+    members && Object.fromEntries(members.map((member) => [member.name, playerColumnOf(member, maxPlayers)]));
+  if (!collectionAt || (columns && 'of' in columns))
+    return columns ? Object.freeze(columns) : (text ?? column);
+  const of = (slot: number): object => {
+    if (slot >>> 0 === slot && slot < maxPlayers) return collectionAt(slot);
+    throw new RetickError('BadValue', `${name} has no slot ${slot}.`);
+  };
+  const target = columns ?? (ArrayBuffer.isView(column) ? extensibleView(column) : column) ?? {};
+  Object.defineProperty(target, 'of', { value: of });
+  return columns ? Object.freeze(target) : target;
 }
 
 /** The fields as the schema declares them, with the counts. */
@@ -159,7 +246,8 @@ export function fieldsOf(world: World, record: number): Field[] {
   const { name: recordName, fields: schemas } = world.core.records[record];
   const { fields, access } = flatFieldsOf(world, record);
   return membersOf(schemas).map((member) => {
-    const label = `${recordName}.${member.name}`;
+    const label = declaredName(`${recordName}.${member.name}`);
+    if (schemas[member.first].collection) return collectionField(world, record, member.first, label);
     const field = member.members
       ? structField(member, label, { schemas, fields, access })
       : fields[member.first];
@@ -167,7 +255,21 @@ export function fieldsOf(world: World, record: number): Field[] {
     // A count is the field after the one that it counts.
     const count = fields[member.last + 1];
     const counted = withCount(field, member, label, count);
-    return member.variable.kind === 'string' ? withText(counted, member, label, count) : counted;
+    if (member.variable.kind !== 'list')
+      return member.variable.kind === 'string' ? withText(counted, member, label, count) : counted;
+    const { first, length = 1 } = member;
+    const element = field.element ?? access(first, undefined, length);
+    const blank = field.members && blankOf(member, schemas);
+    const none = blank ?? (isReference(schemas[first].type) ? -1 : 0);
+    const storage = new BoundedStorage(
+      label,
+      length,
+      count.column as NumberArray,
+      element,
+      none,
+      rowCheckFor(world, record),
+    );
+    return withList(counted, new Elements(label, element, field.members, blank), storage);
   });
 }
 
@@ -179,7 +281,7 @@ export function flatFieldsOf(world: World, record: number): { fields: Field[]; a
   );
   const access: MemberAccess = (index, length, perRow) => {
     const [{ name, type, enum: named }, column] = [schemas[index], columns[index]];
-    const label = `${recordName}.${name}`;
+    const label = declaredName(`${recordName}.${name}`);
     if (column instanceof EntityColumn) return referenceAccess(column, length, perRow, label);
     const plain =
       length === undefined ? numberAccess(column, type === 'bool') : arrayAccess(column, length, label);

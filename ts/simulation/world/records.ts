@@ -22,7 +22,10 @@ export abstract class PlayerRecord extends WorldBound {
     super();
     for (const field of fieldsOf(world, recordOf(world, new.target))) {
       if (field.hidden) continue;
-      Object.defineProperty(this, field.name, { value: playerColumnOf(field), enumerable: true });
+      Object.defineProperty(this, field.name, {
+        value: playerColumnOf(field, world.config.maxPlayers),
+        enumerable: true,
+      });
     }
     Object.preventExtensions(this);
   }

@@ -28,7 +28,7 @@ export function structField(struct: Member, label: string, flat: FlatRecord): Fi
   const { name, length } = struct;
   const blank = blankOf(struct, flat.schemas);
   const access = length === undefined ? one : structArrayAccess(one, length, blank, label);
-  return { name, isArray: length !== undefined, members, ...access };
+  return { name, isArray: length !== undefined, members, element: one, ...access };
 }
 
 function structAccess(members: readonly Field[], label: string): Access {
@@ -62,7 +62,7 @@ function structArrayAccess(one: Access, length: number, blank: object, label: st
 }
 
 /** The values that clear one struct. */
-function blankOf({ members = [] }: Member, schemas: readonly FieldSchema[]): object {
+export function blankOf({ members = [] }: Member, schemas: readonly FieldSchema[]): object {
   const valueOf = (member: Member): unknown => {
     if (member.length !== undefined) return NO_VALUES;
     if (member.members) return blankOf(member, schemas);
