@@ -1,7 +1,8 @@
 import { type Pointer, rt_error, rt_game_base } from '../../wasm/abi.generated.js';
 import type { Core } from '../core.js';
 import { RetickError } from '../errors.js';
-import { textAt } from '../memory.js';
+import { setWords, textAt } from '../memory.js';
+import { type DataArray, placeDataArrays } from './data-arrays.js';
 import { type GameExports, hasSystems, SYSTEM_EXPORT_PREFIX } from './host.js';
 
 /** A C system that has been created in a world. */
@@ -13,6 +14,7 @@ export interface SystemInstance {
 /** The `rt_game` that a world's C systems share. A failure or a trap in C comes out as a `RetickError`. */
 export class CoreGame {
   private address: Pointer<'rt_game'> = 0;
+  private data: Pointer = 0;
 
   private constructor(
     private readonly core: Core,
@@ -29,11 +31,21 @@ export class CoreGame {
     return `${SYSTEM_EXPORT_PREFIX}${name}` in this.exports;
   }
 
+  /** Before the first system is created. Gives the bytes that C reads for each array. */
+  lendData(arrays: readonly DataArray[]): Uint8Array[] {
+    const { list, copies } = placeDataArrays(this.core, arrays);
+    this.data = list;
+    return copies;
+  }
+
   create(name: string): SystemInstance {
     const { core, exports } = this;
     const system = exports[`${SYSTEM_EXPORT_PREFIX}${name}`]();
     const first = this.address === 0;
-    if (first) this.address = core.allocated(exports.rt_host_reserve(core.world, system, this.fps));
+    if (first) {
+      this.address = core.allocated(exports.rt_host_reserve(core.world, system, this.fps));
+      setWords(core.buffer, this.address, { [rt_game_base.data_ptr]: this.data });
+    }
     try {
       if (first) exports.rt_host_bind(this.address, system);
       return { system, self: exports.rt_host_create(this.address, system) };

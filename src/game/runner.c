@@ -87,6 +87,7 @@ rt_error rt_runner_start(rt_runner *runner, const rt_runner_options *options, vo
     if (runner->world == NULL) return RT_ERROR_BAD_DESCRIPTION;
     runner->game = rt_game_reserve(runner->world, options->schema, runner->options.fps);
     if (runner->game == NULL) return RT_ERROR_SCRATCH_FULL;
+    ((rt_game_base *)runner->game)->data = options->data;
     const rt_error error = attempt(runner, set_up);
     if (error == RT_OK) rt_world_start(runner->world);
     return error;

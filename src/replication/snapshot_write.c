@@ -192,3 +192,8 @@ uint32_t rt_snapshot_capture(rt_replicator *replicator, uint32_t tick, const uin
     rt_envelope_seal(&at.writer);
     return at.writer.size;
 }
+
+void rt_snapshot_seal(uint8_t *bytes, uint32_t byte_count) {
+    if (byte_count < sizeof(rt_envelope)) return;
+    rt_envelope_seal(&(rt_writer){.bytes = bytes, .size = byte_count, .capacity = byte_count});
+}

@@ -24,13 +24,13 @@ import { linkGame } from '../../ts/tools/cli/toolchain/game.js';
 import { generateCompiled } from '../../ts/project/compiled-systems.js';
 import { outputOf, runProcess } from '../support/process.js';
 import { tempDir } from '../support/temp-dir.js';
-import { createRunner, Fire, Launched, Pilot, Sabotage, schema, Steer } from './game/gen/core.js';
+import { createRunner, Fire, Launched, Pilot, Sabotage, schema, Score, Steer } from './game/gen/core.js';
 import * as twin from './game/twin.js';
 import { play, rulesOf, send, start, TICKS, type Systems } from './script.js';
 
 const module = await buildGame('tests/compiled/game');
 const inC = (await import(join(import.meta.dirname, 'game/gen/systems.ts'))) as Systems &
-  Record<'Saboteur' | 'Liar', SystemClass>;
+  Record<'Saboteur' | 'Liar' | 'Surveyor', SystemClass>;
 const reference = await play(twin, 0);
 
 test('C systems give the hashes and signals of their TypeScript twins, with and without rollbacks', async () => {
@@ -68,6 +68,34 @@ test("a C system reads a bot's inputs", async () => {
   const runner = await createRunner(rulesOf(inC, [Gunner]));
   runner.step(4);
   assert.deepEqual([...runner.get(Pilot).shots], [0, 3]);
+});
+
+test("a C system reads the typed arrays of the data, and of a room's, and cannot keep a write to one", async () => {
+  const levelOf = (tiles: ArrayBufferView): object => ({ layers: [{ tiles }] });
+  const level = levelOf(Uint8Array.of(1, 2, 3));
+  const rules = { systems: [inC.Surveyor], config: { maxEntities: 8, scratchBytes: 2 ** 20 } };
+  const hitsWith = async (data: object): Promise<number> => {
+    const runner = await createRunner({ ...rules, data });
+    runner.step();
+    return runner.get(Score).hits;
+  };
+  assert.equal(await hitsWith({ level, weights: Float64Array.of(100) }), 106);
+  assert.equal(await hitsWith({ level: levelOf(new Uint8Array(3e6).fill(1, -7)) }), 7);
+  await assert.rejects(hitsWith({}), /no typed array named level.layers\[0\].tiles/);
+  await assert.rejects(hitsWith({ level, weights: Float32Array.of(1) }), /another type than that of weights/);
+  await assert.rejects(hitsWith({ level, weights: Float64Array.of(-1) }), {
+    code: 'DataChanged',
+    message: /data.weights\[0\]/,
+  });
+  await simulateMatch({
+    game: { schema, ...rules, data: { level } },
+    hooks: { onRoomData: () => ({ level: levelOf(Uint8Array.of(2)) }) },
+    async script(match) {
+      const { runner } = await match.join();
+      await match.run(300);
+      assert.equal(runner.get(Score).hits, 2 * runner.Simulation.tick);
+    },
+  });
 });
 
 test('the whole game runs natively with the same hashes, and a failure undoes its tick there too', async () => {

@@ -57,6 +57,17 @@ test('a release finds a write to large data within a round, and at once after a 
   assert.throws(() => repaired.step(0), error);
 });
 
+test('a release finds a write to 16 MB within a second of the clock, however few ticks that is', async (t) => {
+  let nowMs = 0;
+  t.mock.method(Date, 'now', () => nowMs);
+  const runner = await writing(16_000_000, {});
+  const play = (frames: number): void => {
+    for (let frame = 0; frame < frames; frame++, nowMs += 50) runner.step();
+  };
+  play(19);
+  assert.throws(() => play(2), { code: 'DataChanged', message: /tiles\[15999999\]/ });
+});
+
 test('a client with other data is refused with the name of the item', async () => {
   for (const referee of [false, true]) {
     await simulateMatch({

@@ -76,11 +76,20 @@ typedef struct rt_system {
 
 enum { RT_FAILURE_BYTES = 256 };
 
+/* A typed array of the game's static data. Its name is its path, as in "level.layers[0].tiles". */
+typedef struct rt_data_array {
+    const char *name;
+    rt_type type;
+    uint32_t length;
+    const void *values;
+} rt_data_array;
+
 /* The first member of every `struct rt_game`. */
 typedef struct rt_game_base {
     rt_world *world;
     void *escape; /* Where a failure jumps to in a native build. */
     double fps;
+    const rt_data_array *data; /* Ends with one that has no name. */
     uint32_t max_entities, max_players;
     rt_error error; /* With `failure`, why the last system stopped. */
     char failure[RT_FAILURE_BYTES];
@@ -120,6 +129,27 @@ static inline void rt_require(rt_game *game, rt_error error, const char *attempt
 /* `rt_scratch_alloc` and `rt_state_alloc`, failing when there is no room. */
 void *rt_game_scratch(rt_game *game, size_t bytes);
 void *rt_game_state(rt_game *game, size_t bytes);
+
+/* ---- Static data ---- */
+
+/*
+ * `const uint8_t *lava = RT_DATA(game, uint8_t, "level.lava", &length)`, where `length` may be NULL. It fails
+ * if the array is missing or of another type. It searches, so keep the pointer: it lasts as long as the game.
+ */
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `type` is a type
+#define RT_DATA(game, type, name, length) \
+    ((const type *)rt_game_data(game, name, RT_TYPE_OF((type)0), length))
+
+// clang-format off
+#define RT_TYPE_OF(value) \
+    _Generic(value, int8_t: RT_INT8, int16_t: RT_INT16, int32_t: RT_INT32, uint8_t: RT_UINT8, \
+             uint16_t: RT_UINT16, uint32_t: RT_UINT32, float: RT_FLOAT32, double: RT_FLOAT64)
+// clang-format on
+
+const void *rt_game_data(rt_game *game, const char *name, rt_type type, uint32_t *length);
+
+/* For an array that only some rooms supply. */
+bool rt_has_data(const rt_game *game, const char *name);
 
 /* ---- Entities and components ---- */
 

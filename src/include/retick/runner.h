@@ -18,6 +18,7 @@ typedef struct rt_runner_options {
     const rt_schema *schema;
     const rt_system *const *systems; /* In the order they run, with a NULL after the last. */
     const rt_system *setup;          /* Runs once, and builds tick 0. */
+    const rt_data_array *data;       /* Ends with one that has no name. It is not copied. */
     uint8_t seed[16];
     double fps;
     uint32_t max_entities;

@@ -15,6 +15,9 @@ enum { RT_NO_VIEWER = -3 };
 RT_EXPORT uint32_t rt_snapshot_capture(rt_replicator *replicator, uint32_t tick, const uint32_t *relevant,
                                        int32_t viewer, uint8_t *out, uint32_t capacity);
 
+/* Mends the checksum of a snapshot to which the caller has appended entries of its own. */
+RT_EXPORT void rt_snapshot_seal(uint8_t *bytes, uint32_t byte_count);
+
 typedef enum rt_restore_mode {
     RT_REPLACE, /* With a full snapshot, the match goes on from its tick. */
     RT_MERGE,

@@ -30,3 +30,17 @@ RT_SYSTEM(Saboteur, .writes = "Score.hits") {
 RT_SYSTEM(Liar, .writes = "") {
     game->Hull.radius[0] += 1;
 }
+
+/* Adds up its data. It writes to the first weight if that is negative. */
+RT_SYSTEM(Surveyor, .writes = "Score.hits") {
+    uint32_t length;
+    const uint8_t *tiles = RT_DATA(game, uint8_t, "level.layers[0].tiles", &length);
+    for (uint32_t i = 0; i < length; i++) *game->Score.hits += tiles[i];
+    if (!rt_has_data(game, "weights")) return;
+    const union {
+        const double *given;
+        double *abused;
+    } weights = {RT_DATA(game, double, "weights", NULL)};
+    if (weights.given[0] < 0) weights.abused[0] = 0;
+    *game->Score.hits += (uint32_t)weights.given[0];
+}

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-extern const rt_system Populate, Control, Move, Strike, Saboteur;
+extern const rt_system Populate, Control, Move, Strike, Saboteur, Surveyor;
 
 enum { TICKS = 120, PLAYERS = 2, DELAY_TICKS = 5 };
 
@@ -43,6 +43,17 @@ static void require_a_late_phase_refused(rt_runner_options options) {
     free(memory);
 }
 
+static void require_data_read(rt_runner_options options) {
+    const uint8_t tiles[] = {1, 2, 3};
+    options.data = (const rt_data_array[]){{"level.layers[0].tiles", RT_UINT8, 3, tiles}, {0}};
+    options.setup = &Surveyor;
+    void *memory = calloc(1, rt_runner_bytes(&options));
+    rt_runner runner;
+    require(rt_runner_start(&runner, &options, memory));
+    if (*runner.game->Score.hits != 6) abort();
+    free(memory);
+}
+
 int main(void) {
     const rt_runner_options options = {
         .schema = rt_game_schema(),
@@ -54,6 +65,7 @@ int main(void) {
         .fps = 30,
     };
     require_a_late_phase_refused(options);
+    require_data_read(options);
     void *memory = calloc(1, rt_runner_bytes(&options));
     rt_runner runner;
     require(rt_runner_start(&runner, &options, memory));

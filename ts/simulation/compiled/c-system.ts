@@ -1,5 +1,6 @@
 import { CoreGame, type SystemInstance } from '../../../bindings/compiled/game.js';
 import { RetickError } from '../../../bindings/errors.js';
+import { DataStore } from '../data/data-store.js';
 import type { IECSSystem } from '../phases/system.js';
 import { WorldService, type World } from '../world/world.js';
 
@@ -15,6 +16,13 @@ export interface CompiledModule {
 
 class SharedGame extends WorldService {
   readonly game = CoreGame.of(this.world.core, this.world.config.fps);
+
+  constructor(world: World) {
+    super(world);
+    const { arrays, guard } = world.get(DataStore);
+    // A stray write in C is then found as one in TypeScript is.
+    for (const [index, copy] of this.game?.lendData(arrays).entries() ?? []) guard.add(arrays[index], copy);
+  }
 }
 
 /** The base of each class that `retick build` generates. List it among the `systems` like any other. */

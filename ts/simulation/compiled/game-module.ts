@@ -1,6 +1,8 @@
+import { dataArrayBytes } from '../../../bindings/compiled/data-arrays.js';
 import { RetickError } from '../../../bindings/errors.js';
 import { compileModule, CORE_DIGEST, loadCoreModule } from '../../../bindings/module.js';
 import type { Schema } from '../../../schema/model.js';
+import type { DataStore } from '../data/data-store.js';
 import type { SystemClass } from '../phases/system.js';
 import { CSystem, type CompiledModule } from './c-system.js';
 
@@ -13,6 +15,11 @@ function refuse(problem: string): never {
     'BadSystem',
     `${problem} Run \`retick build\` again, with all of the game's C files.`,
   );
+}
+
+/** The scratch that a game's data takes, beyond what its config asks for. */
+export function scratchForData(systems: readonly SystemClass[], { arrays }: DataStore): number {
+  return systems.some(isC) ? dataArrayBytes(arrays) : 0;
 }
 
 /** The module that a game runs in: the one its C systems were linked into, or else the core alone. */

@@ -1,15 +1,18 @@
 import { RetickError } from '../../../bindings/errors.js';
-import { type DataPath, describePath, type TypedArray } from './encoding.js';
+import type { TypedArray } from './encoding.js';
 import { firstDifference } from './game-data.js';
 
-interface Guarded {
+/** A typed array of the data. */
+export interface DecodedArray {
+  /** Its path, as in `level.layers[0].tiles`. */
+  readonly name: string;
+  readonly values: TypedArray;
+  /** The part of the encoding that it was copied from. */
+  readonly original: Uint8Array;
+}
+
+interface Guarded extends DecodedArray {
   readonly bytes: Uint8Array;
-  readonly byteLength: number;
-  readonly elementBytes: number;
-  readonly path: DataPath;
-  /** The encoding that it was copied from, and its place there. */
-  readonly source: Uint8Array;
-  readonly offset: number;
 }
 
 /** What looking at an array costs, however short it is, as a number of bytes compared. */
@@ -23,18 +26,11 @@ export class ArrayGuard {
   private index = 0;
   private position = 0;
 
-  add(array: TypedArray, path: DataPath, source: Uint8Array, offset: number): void {
-    const { buffer, byteLength, BYTES_PER_ELEMENT: elementBytes } = array;
-    if (byteLength === 0) return;
-    this.arrays.push({
-      bytes: new Uint8Array(buffer),
-      byteLength,
-      elementBytes,
-      path: [...path],
-      source,
-      offset,
-    });
-    this.roundBytes += byteLength + VISIT_BYTES;
+  /** `bytes` are those of the array itself, or of a further copy. */
+  add(array: DecodedArray, bytes: Uint8Array): void {
+    if (bytes.length === 0) return;
+    this.arrays.push({ ...array, bytes });
+    this.roundBytes += bytes.length + VISIT_BYTES;
   }
 
   /** Compares about `budgetBytes` more, from where it left off. A write is undone, and throws `DataChanged`. */
@@ -43,9 +39,9 @@ export class ArrayGuard {
     for (let left = Math.min(budgetBytes, this.roundBytes); left > 0;) {
       const guarded = this.arrays[this.index];
       const start = this.position;
-      const end = Math.min(guarded.byteLength, start + left);
+      const end = Math.min(guarded.original.length, start + left);
       left -= end - start + VISIT_BYTES;
-      this.position = end % guarded.byteLength;
+      this.position = end % guarded.original.length;
       if (this.position === 0) this.index = (this.index + 1) % this.arrays.length;
       compare(guarded, start, end, culprit);
     }
@@ -53,13 +49,13 @@ export class ArrayGuard {
 }
 
 function compare(guarded: Guarded, start: number, end: number, culprit: string): void {
-  const { bytes, byteLength, elementBytes, path, source, offset } = guarded;
+  const { bytes, name, values, original } = guarded;
   if (bytes.length === 0)
-    throw new RetickError('DataChanged', `The buffer of ${describePath(path)} was transferred. Send a copy.`);
-  const at = firstDifference(bytes, source, offset, start, end);
+    throw new RetickError('DataChanged', `The buffer of data.${name} was transferred. Send a copy.`);
+  const at = firstDifference(bytes, original, start, end);
   if (at < 0) return;
-  bytes.set(source.subarray(offset, offset + byteLength));
-  const place = describePath([...path, Math.floor(at / elementBytes)]);
+  bytes.set(original);
+  const place = `data.${name}[${Math.floor(at / values.BYTES_PER_ELEMENT)}]`;
   throw new RetickError(
     'DataChanged',
     `${culprit} wrote ${place}. Data is read-only and is not rolled back: keep what changes in the state.`,

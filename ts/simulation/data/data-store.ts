@@ -1,5 +1,6 @@
-import { ArrayGuard } from './array-guard.js';
+import { ArrayGuard, type DecodedArray } from './array-guard.js';
 import { decodeData } from './decoding.js';
+import { describePath } from './encoding.js';
 import type { DataHash, GameData } from './game-data.js';
 
 /** One runner's own copy of its data. */
@@ -7,6 +8,7 @@ export class DataStore {
   readonly items: ReadonlyMap<string, unknown>;
   /** Of the game's own items that the match uses. */
   readonly hashes: readonly DataHash[];
+  readonly arrays: DecodedArray[] = [];
   readonly guard = new ArrayGuard();
 
   /** The items of `roomData`, which is encoded, take the place of the game's. */
@@ -20,8 +22,12 @@ export class DataStore {
   }
 
   private copy(bytes: Uint8Array, replaced: object): object {
-    return decodeData(bytes, (array, path, offset) => {
-      if (!Object.hasOwn(replaced, path[0])) this.guard.add(array, path, bytes, offset);
+    return decodeData(bytes, (values, path, offset) => {
+      if (Object.hasOwn(replaced, path[0])) return;
+      const name = describePath(path).slice('data.'.length);
+      const array = { name, values, original: bytes.subarray(offset, offset + values.byteLength) };
+      this.arrays.push(array);
+      this.guard.add(array, new Uint8Array(values.buffer));
     });
   }
 }

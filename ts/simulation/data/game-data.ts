@@ -23,7 +23,7 @@ const known = new WeakMap<object, GameData>();
 export function gameDataOf(data: object = NONE): GameData {
   const { bytes, spans } = encodeData(data);
   const before = known.get(data);
-  if (before?.bytes.length === bytes.length && firstDifference(bytes, before.bytes, 0, 0, bytes.length) < 0)
+  if (before?.bytes.length === bytes.length && firstDifference(bytes, before.bytes, 0, bytes.length) < 0)
     return before;
   const hashes = spans.map(({ name, start, end }) => ({ name, hash: hashOf(bytes.subarray(start, end)) }));
   known.set(data, { bytes, hashes });
@@ -34,19 +34,13 @@ export function hashOf(bytes: Uint8Array): string {
   return bytesToHex(sha256(bytes).subarray(0, HASH_BYTES));
 }
 
-/** The first index from `start` up to `end` at which `bytes` is not what `other` holds from `offset` on, or -1. */
-export function firstDifference(
-  bytes: Uint8Array,
-  other: Uint8Array,
-  offset: number,
-  start: number,
-  end: number,
-): number {
+/** The first index from `start` up to `end` at which `bytes` differs from `other`, or -1. */
+export function firstDifference(bytes: Uint8Array, other: Uint8Array, start: number, end: number): number {
   const words = new DataView(bytes.buffer, bytes.byteOffset);
-  const otherWords = new DataView(other.buffer, other.byteOffset + offset);
+  const otherWords = new DataView(other.buffer, other.byteOffset);
   let at = start;
   while (at + 4 <= end && words.getInt32(at, true) === otherWords.getInt32(at, true)) at += 4;
-  for (; at < end; at++) if (bytes[at] !== other[offset + at]) return at;
+  for (; at < end; at++) if (bytes[at] !== other[at]) return at;
   return -1;
 }
 

@@ -5,7 +5,7 @@ import { DataChecks } from '../checks/data-checks.js';
 import { DevelopmentChecks } from '../checks/development-checks.js';
 import { SyncChecker } from '../checks/sync-checker.js';
 import { MathOps } from '../math/index.js';
-import { loadModuleFor } from '../compiled/game-module.js';
+import { loadModuleFor, scratchForData } from '../compiled/game-module.js';
 import { ECSConfig, overrideConfig } from '../config.js';
 import { DataStore } from '../data/data-store.js';
 import { gameDataOf } from '../data/game-data.js';
@@ -89,8 +89,10 @@ export class ECSRunner {
         hasSetup: !!options.setup,
       });
       const config = start.config ? overrideConfig(options.config, start.config) : ownConfig;
-      parts = assembleParts(await Core.create(module, schema, config), config);
-      parts.world.provide(new DataStore(data, start.roomData));
+      const store = new DataStore(data, start.roomData);
+      const scratchBytes = config.scratchBytes + scratchForData(options.systems, store);
+      parts = assembleParts(await Core.create(module, schema, { ...config, scratchBytes }), config);
+      parts.world.provide(store);
       const runner = new ECSRunner(parts, provider, options);
       runner.firstTick = start.firstTick;
       runner.buildSystems(options);
