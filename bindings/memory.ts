@@ -26,3 +26,8 @@ export function setWords(
 export function nameIn<Name extends string>(members: Readonly<Record<Name, number>>, value: number): Name {
   return (Object.keys(members) as Name[]).find((name) => members[name] === value)!;
 }
+
+/** Unsigned LEB128. */
+export function varint(value: number): number[] {
+  return value < 0x80 ? [value] : [(value & 0x7f) | 0x80, ...varint(value >>> 7)];
+}

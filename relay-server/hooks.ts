@@ -43,6 +43,11 @@ export interface JoinRequest {
   readonly identity?: Identity;
   /** For a further player on a page, the one whose connection it would share. */
   readonly sharesWith?: Player;
+  /**
+   * Set if a saved room's only free slots are kept for other players: those slots, the one joined longest ago first.
+   * The join is then refused, unless the hook gives one of them away.
+   */
+  readonly keptSlots?: readonly number[];
 }
 
 /** A room that is about to open. */

@@ -143,6 +143,7 @@ export interface CoreExports {
   readonly rt_verify: (world: Pointer<'rt_world'>, tick: Uint32) => ErrorCode;
   readonly rt_verified_tick: (world: Pointer<'rt_world'>) => Uint32;
   readonly rt_snapshot_capture: (replicator: Pointer<'rt_replicator'>, tick: Uint32, relevant: Pointer, viewer: number, out: Pointer, capacity: Uint32) => Uint32;
+  readonly rt_snapshot_seal: (bytes: Pointer, byteCount: Uint32) => void;
   readonly rt_snapshot_check: (replicator: Pointer<'rt_replicator'>, bytes: Pointer, byteCount: Uint32, plan: Pointer<'rt_restore_plan'>) => ErrorCode;
   readonly rt_snapshot_restore: (replicator: Pointer<'rt_replicator'>, bytes: Pointer, byteCount: Uint32, plan: Pointer<'rt_restore_plan'>) => ErrorCode;
   readonly rt_component_extent_rows: (world: Pointer<'rt_world'>, component: Uint32, shard: Uint32) => Uint32;
@@ -248,9 +249,9 @@ export interface SceneExports {
   readonly rt_grid_find_sleep_changes: (grid: Pointer<'rt_streaming_grid'>, position: Pointer<'rt_number_column'>, rows: Pointer, count: Uint32, asleep: Pointer, awakeFrom: number, out: Pointer) => Uint32;
 }
 
-export const CORE_STAMP: Stamp<CoreExports> = 'abi_fbcffa46';
+export const CORE_STAMP: Stamp<CoreExports> = 'abi_36bbd460';
 export const MATH_STAMP: Stamp<MathExports> = 'abi_394df140';
-export const SCENE_STAMP: Stamp<SceneExports> = 'abi_fbcffa46';
+export const SCENE_STAMP: Stamp<SceneExports> = 'abi_36bbd460';
 
 export const RT_MAX_COMPONENTS = 1024;
 export const RT_MAX_FIELDS_PER_RECORD = 256;
@@ -796,14 +797,23 @@ export const enum rt_system {
   sizeof = 24,
 }
 
+export const enum rt_data_array {
+  name_ptr = 0,
+  type_u32 = 4,
+  length_u32 = 8,
+  values_ptr = 12,
+  sizeof = 16,
+}
+
 export const enum rt_game_base {
   world_ptr = 0,
   escape_ptr = 4,
   fps_f64 = 8,
-  max_entities_u32 = 16,
-  max_players_u32 = 20,
-  error_u32 = 24,
-  failure_i8 = 28,
+  data_ptr = 16,
+  max_entities_u32 = 20,
+  max_players_u32 = 24,
+  error_u32 = 28,
+  failure_i8 = 32,
   sizeof = 288,
 }
 
@@ -909,7 +919,8 @@ export const enum rt_runner_options {
   schema_ptr = 0,
   systems_ptr = 4,
   setup_ptr = 8,
-  seed_u8 = 12,
+  data_ptr = 12,
+  seed_u8 = 16,
   fps_f64 = 32,
   max_entities_u32 = 40,
   shard_rows_ptr = 44,

@@ -1,8 +1,8 @@
 # Generated from the C headers by `npm run build:wasm`. Do not edit.
 set(extensions scene)
-set(core_stamp abi_fbcffa46)
+set(core_stamp abi_36bbd460)
 set(math_stamp abi_394df140)
-set(scene_stamp abi_fbcffa46)
+set(scene_stamp abi_36bbd460)
 
 set(core_exports
   rt_error_name
@@ -129,6 +129,7 @@ set(core_exports
   rt_verify
   rt_verified_tick
   rt_snapshot_capture
+  rt_snapshot_seal
   rt_snapshot_check
   rt_snapshot_restore
   rt_component_extent_rows

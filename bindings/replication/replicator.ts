@@ -5,9 +5,11 @@ import {
   rt_delta_item,
   RT_NO_VIEWER,
   rt_route,
+  rt_type,
 } from '../../wasm/abi.generated.js';
 import { asRow } from '../columns.js';
 import { type Core, STAGING_BYTES } from '../core.js';
+import { varint } from '../memory.js';
 import { CoreState, type Plane } from '../rollback/state.js';
 import { planeNames, writeRules } from './rules.js';
 
@@ -101,15 +103,27 @@ export class CoreReplicator {
     if (code !== 0) throw this.core.error(code, `Cannot emit ${event.name}`);
   }
 
-  /** Valid until the next snapshot or delta. */
-  captureSnapshot(tick: number, relevant: Uint32Array | undefined, viewer = RT_NO_VIEWER): Uint8Array {
+  /** Valid until the next snapshot or delta. `extra` becomes a last entry of plain bytes. */
+  captureSnapshot(
+    tick: number,
+    relevant: Uint32Array | undefined,
+    viewer = RT_NO_VIEWER,
+    extra?: { readonly name: string; readonly bytes: Uint8Array },
+  ): Uint8Array {
+    const tail = extra ? entryOfBytes(extra.name, extra.bytes) : [];
     const rows = this.stageRows(relevant);
     for (;;) {
       const size =
         this.exports.rt_snapshot_capture(this.address, tick, rows, viewer, this.buffer, this.bufferBytes) >>>
         0;
-      if (size <= this.bufferBytes) return this.core.bytes.subarray(this.buffer, this.buffer + size);
-      this.reserve(size);
+      const total = size + tail.length;
+      if (total > this.bufferBytes) {
+        this.reserve(total);
+        continue;
+      }
+      this.core.bytes.set(tail, this.buffer + size);
+      if (extra) this.exports.rt_snapshot_seal(this.buffer, total);
+      return this.core.bytes.subarray(this.buffer, this.buffer + total);
     }
   }
 
@@ -189,4 +203,17 @@ export class CoreReplicator {
       schema: this.core.records[record].fields[field],
     };
   }
+}
+
+/** Its name, the kind Fixed, its type, an array length of 1, its number of rows, and those. */
+function entryOfBytes(name: string, bytes: Uint8Array): number[] {
+  return [
+    name.length,
+    ...new TextEncoder().encode(name),
+    0,
+    rt_type.uint8,
+    1,
+    ...varint(bytes.length),
+    ...bytes,
+  ];
 }

@@ -69,10 +69,10 @@ export class CoreRestorer {
     }));
   }
 
-  /** A copy of the state outside the schema, in the snapshot that has just been checked. */
-  storedHeap(entries: readonly StoredEntry[]): Uint8Array {
+  /** A copy of an entry of plain bytes, such as `$heap`, in the snapshot that has just been checked. */
+  storedBytes(entries: readonly StoredEntry[], wanted: string): Uint8Array {
     const { bytes } = this.replicator.core;
-    const body = entries.find(({ name }) => name === '$heap')?.body;
+    const body = entries.find(({ name }) => name === wanted)?.body;
     if (body === undefined) return new Uint8Array(0);
     // Its kind, type and array length take a byte each, and its number of rows is LEB128.
     let [at, length] = [body + 3, 0];

@@ -1,14 +1,10 @@
 // C systems hold the address of every column. A module may say, in a custom section, which records they can write.
 import { hasSystems } from '../compiled/host.js';
 import type { Core } from '../core.js';
+import { varint } from '../memory.js';
 
 const SECTION = 'retick.writes';
 const CUSTOM_SECTION_ID = 0;
-
-/** Unsigned LEB128. */
-function varint(value: number): number[] {
-  return value < 0x80 ? [value] : [(value & 0x7f) | 0x80, ...varint(value >>> 7)];
-}
 
 export function withWrittenRecords(module: Uint8Array, records: readonly string[]): Uint8Array {
   const body = [SECTION.length, ...new TextEncoder().encode(SECTION + records.join(' '))];

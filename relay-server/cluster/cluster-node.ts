@@ -16,11 +16,15 @@ const STORE_INTERVAL_MS = 2000;
 /** A room's whole log goes with each store, so a long one is stored less often. */
 const STORE_BYTES_PER_MS = 100;
 const MAX_STORE_INTERVAL_MS = 60_000;
+const HURRIED_STORES_PER_INTERVAL = 8;
 const ADVERTISED_RELAYS = 16;
 const IMMOVABLE = 'It holds something other than data, such as a function or an instance of a class.';
 
 interface Keeping {
   dueAtMs: number;
+  storedAtMs: number;
+  /** Brings the store that a change has asked for too soon after the last. */
+  resting?: Timer;
   /** The store under way. It never rejects. */
   storing?: MaybePromise<void>;
   /** The resume tokens that the directory may know, and that could therefore take the room over. */
@@ -90,7 +94,7 @@ export class ClusterNode {
   watch(room: Room): void {
     const pages = room.roster.players.filter(({ record }) => record.hostSlot === undefined);
     const tokenHashes = new Set(pages.map(({ record }) => record.tokenHash));
-    const keeping: Keeping = { dueAtMs: 0, tokenHashes, immovable: [] };
+    const keeping: Keeping = { dueAtMs: 0, storedAtMs: -Infinity, tokenHashes, immovable: [] };
     this.kept.set(room, keeping);
     const stayedToClose = new Set<Member>();
     room.hooks.observers.push({
@@ -104,18 +108,25 @@ export class ClusterNode {
     });
   }
 
-  /** Stores the room as soon as the call under way has finished changing it. */
-  hurry(room: Room): void {
+  /** Stores the room as soon as the call under way has finished changing it, or with `soon`, at a bounded rate. */
+  hurry(room: Room, pace: 'now' | 'soon' = 'now'): void {
+    const { clock } = this.env;
     const keeping = this.kept.get(room);
     if (!keeping || keeping.dueAtMs < 0) return;
+    const restMs = keeping.storedAtMs + storeIntervalOf(room) / HURRIED_STORES_PER_INTERVAL - clock.now();
+    if (pace === 'soon' && restMs > 0) {
+      keeping.resting ??= clock.schedule(() => this.hurry(room), restMs);
+      return;
+    }
     keeping.dueAtMs = -1;
-    this.env.clock.schedule(() => this.storeIfDue(room, keeping), 0);
+    clock.schedule(() => this.storeIfDue(room, keeping), 0);
   }
 
   /** Stops storing a room, and takes it off the directory unless it lives on. */
   *forget(room: Room, moved: boolean): Task<void> {
     const keeping = this.kept.get(room);
     this.kept.delete(room);
+    keeping?.resting?.cancel();
     if (moved) return;
     yield* wait(keeping?.storing);
     yield* this.remove(this.ownershipOf(room));
@@ -177,6 +188,9 @@ export class ClusterNode {
     const nowMs = this.env.clock.now();
     if (keeping.storing || room.paused || !this.reachable || nowMs < keeping.dueAtMs) return;
     keeping.dueAtMs = nowMs + storeIntervalOf(room);
+    keeping.storedAtMs = nowMs;
+    keeping.resting?.cancel();
+    keeping.resting = undefined;
     keeping.storing = run(this.store(room, keeping));
   }
 

@@ -114,8 +114,8 @@ export class RoomRegistry implements RoomHost {
     return this.node?.heirUrls ?? [];
   }
 
-  onChanged(room: Room): void {
-    this.node?.hurry(room);
+  onChanged(room: Room, pace?: 'now' | 'soon'): void {
+    this.node?.hurry(room, pace);
   }
 
   onClosed(room: Room, moved: boolean): void {
@@ -204,7 +204,8 @@ export class RoomRegistry implements RoomHost {
     const { build, arrangement } = order;
     const plan = planMatch(this.env, { code, build, signed: !!this.node }, arrangement);
     try {
-      return this.open(yield* this.saves.prepare(plan, epoch, this.gatherData(code, order, errand)));
+      const opening = yield* this.saves.prepare(plan, epoch, this.gatherData(code, order, errand));
+      return this.open(opening, arrangement ? undefined : errand.visitors.at(0)?.link);
     } catch (error) {
       yield* this.ask(() => this.directory.remove({ code, relayId: this.relayId, epoch }));
       throw error;
@@ -253,8 +254,9 @@ export class RoomRegistry implements RoomHost {
     room.close('RoomClosed', "No relay runs the room's build.");
   }
 
-  private open({ record, lease }: Opening): Room {
+  private open({ record, lease }: Opening, opener?: Link): Room {
     const room = new Room(this.env, this, record);
+    if (opener) room.admission.expectOpener(opener);
     this.rooms.set(room.plan.code, room);
     this.node?.watch(room);
     this.saves.watch(room, lease);

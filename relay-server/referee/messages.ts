@@ -9,6 +9,8 @@ export interface OpenOrder {
   readonly type: 'open';
   readonly config: ConfigOptions;
   readonly roomData?: Transfer;
+  /** Those of now, since the log after a checkpoint does not repeat them. */
+  readonly properties: ReadonlyMap<number, Uint8Array>;
   /** Where to start, if not from the game's `setup`. */
   readonly checkpoint?: Transfer;
   /** An earlier referee has reported the ticks up to this one. */

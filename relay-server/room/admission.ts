@@ -11,6 +11,7 @@ import type { Task } from '../support/task.js';
 import { checkBuild } from './build-check.js';
 import type { Link, LinkHandler, RoomEnvironment } from './environment.js';
 import type { Entrant, Member } from './member.js';
+import { Opener } from './opener.js';
 import type { RoomParts } from './parts.js';
 import type { RoomProperties } from './properties.js';
 import type { RoomFacts } from './room-record.js';
@@ -35,6 +36,7 @@ interface AdmittingRoom extends RoomParts, Pick<RoomFacts, 'epoch' | 'resumes' |
 export class Admission {
   /** Those about whom `onJoinRequest` is still thinking. */
   readonly asking = new Set<Link>();
+  private opener: Opener | undefined;
 
   constructor(
     private readonly env: RoomEnvironment,
@@ -51,7 +53,18 @@ export class Admission {
     return true;
   }
 
-  *admit(link: Link, hello: Hello, identity: Identity | undefined): Task<void> {
+  expectOpener(link: Link): void {
+    const decidesData = this.env.settings.playerData.length > 0 || this.room.hooks.has('onRoomData');
+    this.opener = new Opener(this.room, link, decidesData, this.asking);
+    this.room.hooks.observers.push(this.opener);
+  }
+
+  admit(link: Link, hello: Hello, identity: Identity | undefined): Task<void> {
+    const admission = this.letIn(link, hello, identity);
+    return this.opener?.guard(link, admission) ?? admission;
+  }
+
+  private *letIn(link: Link, hello: Hello, identity: Identity | undefined): Task<void> {
     const { room } = this;
     const { role } = hello;
     this.check(hello);
@@ -60,7 +73,8 @@ export class Admission {
       this.checkNewcomer(role);
       this.asking.add(link);
       try {
-        slot = yield* room.hooks.checkJoin({ role, identity, address: link.address }, room.plan.maxPlayers);
+        const request = { role, identity, address: link.address, ...room.roster.keptFrom(role, identity) };
+        slot = yield* room.hooks.checkJoin(request, room.plan.maxPlayers);
       } finally {
         this.asking.delete(link);
       }
@@ -144,6 +158,7 @@ export class Admission {
     const { graceMs, readyTimeoutMs } = this.env.settings;
     const { roster, gate, plan, phase } = this.room;
     const patienceMs = plan.arranged && phase === 'lobby' ? Math.max(graceMs, readyTimeoutMs) : graceMs;
+    this.opener?.sweep();
     for (const link of this.asking) if (link.closed) this.asking.delete(link);
     for (const member of roster.members) {
       if (nowMs - member.heardAtMs >= HEARTBEAT_TIMEOUT_MS) gate.release(member);

@@ -24,10 +24,14 @@ const MAX_FAILED_REPAIRS = 3;
 const STOPPED_PATIENCE_MS = 20_000;
 /** How much of the match may pass with too few players awake to vouch for a checkpoint. */
 const QUORUM_PATIENCE_SECONDS = 300;
+/** How far a save's state may be behind its end. Whoever loads it has to play all of that first. */
+const SAVE_PATIENCE_SECONDS = 1800;
 
 export interface AgreementParts extends VerdictParts {
   readonly log: MatchLog;
   readonly fps: number;
+  /** Whether a later room may go on from this one's saves. */
+  readonly isSaved: boolean;
   readonly expel: (member: Member, reason: CloseReason, message: string) => void;
 }
 
@@ -37,9 +41,11 @@ export class Agreement {
   shortfall: string | undefined;
   /**
    * What a save starts from: the referee's newest state, or without a referee the newest that a majority stood for.
-   * It is the checkpoint itself once the log no longer reaches back to that.
+   * It is the checkpoint itself once the log since has grown too long.
    */
   trustedCheckpoint: Transfer | undefined;
+  /** The newest state of a player who was alone in a world that is not only its own. */
+  private claimed: Transfer | undefined;
   private readonly hashes: HashComparison;
   private readonly votes: CheckpointVote;
 
@@ -61,7 +67,7 @@ export class Agreement {
         ...this.election('digest'),
         onCalled: (tick) => parts.hooks.tell((observer) => observer.onVoteCalled?.(tick)),
         onDecided: (ballot) => this.onVoteDecided(ballot),
-        onCheckpoint: (state, vouched) => this.store(state, vouched),
+        onCheckpoint: (state, ballot) => this.onVotedState(state, ballot),
         onOutvoted: (member, ballot) => {
           // The vote may have seen it before any hash report did, and no repair goes unannounced.
           if (!member.diverged) this.accuse(member, ballot);
@@ -78,6 +84,17 @@ export class Agreement {
   /** Whether the checkpoint is one that the room went on from for want of a better one. */
   get unvouched(): boolean {
     return (this.checkpoint?.tick ?? 0) > this.vouchedTick;
+  }
+
+  /** A state after the trusted one, on the word of too few. A referee leaves no need for it. */
+  get unconfirmedCheckpoint(): Transfer | undefined {
+    const { claimed, checkpoint, trustedCheckpoint } = this;
+    const newest = (claimed?.tick ?? 0) > (checkpoint?.tick ?? 0) ? claimed : checkpoint;
+    return !this.isRefereed && (newest?.tick ?? 0) > (trustedCheckpoint?.tick ?? 0) ? newest : undefined;
+  }
+
+  private get isRefereed(): boolean {
+    return this.parts.hooks.observers.some((observer) => observer.servesReplicas);
   }
 
   get openVote(): Ballot | undefined {
@@ -228,13 +245,28 @@ export class Agreement {
 
   /** Too few may be wrong, and whoever loaded their state would lose the means to tell. So the room waits if it can. */
   private onVoteDecided(ballot: Ballot): boolean {
-    const { env, log, fps, roster } = this.parts;
-    const { outcome, firstAnswers, answers, tick } = ballot;
+    const { outcome, firstAnswers } = ballot;
     if (firstAnswers || outcome?.kind === 'split') this.pronounce(ballot);
     if (outcome?.kind !== 'unopposed') return outcome !== undefined;
+    return this.cannotWait(ballot, this.parts.roster.players);
+  }
+
+  private cannotWait({ answers, tick }: Ballot, members: readonly Member[]): boolean {
+    const { env, log, fps } = this.parts;
     const needsIt = (member: Member): boolean => member.diverged && (answers.has(member) || !!member.stopped);
     const overdue = tick - this.vouchedTick >= QUORUM_PATIENCE_SECONDS * fps;
-    return overdue || log.bytes > env.limits.logBytes / 2 || roster.players.some(needsIt);
+    return overdue || log.bytes > env.limits.logBytes / 2 || members.some(needsIt);
+  }
+
+  /** A player alone is its room's majority, but a saved world belongs to those who are away too. */
+  private onVotedState(state: Transfer, ballot: Ballot): void {
+    const { isSaved, roster } = this.parts;
+    const isAgreed = ballot.outcome?.kind === 'agreed';
+    const isShared = isSaved && roster.solePlayer === false && !this.isRefereed;
+    const voters = ballot.membersWho(true).filter((member) => member.votes);
+    if (!isAgreed || !isShared || voters.length > 1) this.store(state, isAgreed);
+    else if (this.cannotWait(ballot, roster.members)) this.store(state, false);
+    else this.claimed = state;
   }
 
   /** Announces all who differ from the outcome, or did until they ran the log again. */
@@ -264,17 +296,20 @@ export class Agreement {
   }
 
   private store(state: Transfer, vouched: boolean): void {
-    const { env, log, roster, hooks, feed } = this.parts;
+    const { env, log, roster, hooks, feed, fps, matchId, isSaved } = this.parts;
     const previousTick = this.checkpoint?.tick ?? 0;
     if (state.tick <= previousTick || state.tick > log.sealedTick) return;
-    if (vouched && !hooks.observers.some((observer) => observer.servesReplicas))
-      this.trustedCheckpoint = state;
+    if (vouched && !this.isRefereed) this.trustedCheckpoint = state;
     const trustedTick = this.trustedCheckpoint?.tick ?? log.baseTick;
     log.forgetUpTo(
       this.lastNeedlessTick(Math.min(previousTick, trustedTick), state.tick),
       feed.unsettledPosition,
     );
-    if (log.baseTick > trustedTick) this.trustedCheckpoint = state;
+    if (log.baseTick > trustedTick || state.tick - trustedTick > SAVE_PATIENCE_SECONDS * fps) {
+      this.trustedCheckpoint = state;
+      if (isSaved && !vouched) env.log('warn', 'save unconfirmed', { match: matchId, tick: state.tick });
+    }
+    this.claimed = undefined;
     this.shortfall = undefined;
     this.checkpoint = state;
     if (vouched) this.vouchedTick = state.tick;

@@ -19,7 +19,7 @@ export interface CheckpointVoteListener extends Election {
   onCalled(tick: number): void;
   /** Hears each outcome once, and says whether the room takes that state. */
   onDecided(ballot: Ballot): boolean;
-  onCheckpoint(state: Transfer, vouched: boolean): void;
+  onCheckpoint(state: Transfer, ballot: Ballot): void;
   /** The member's state at the newest checkpoint is not the one that won. */
   onOutvoted(member: Member, ballot: Ballot): void;
   onBadUpload(member: Member): void;
@@ -181,7 +181,7 @@ export class CheckpointVote {
     round.stored = true;
     round.fetch?.stop();
     round.fetch = undefined;
-    this.listener.onCheckpoint(state, ballot.outcome?.kind === 'agreed');
+    this.listener.onCheckpoint(state, ballot);
     for (const member of ballot.membersWho(true)) member.clearUpTo(ballot.tick);
     for (const member of ballot.membersWho(false)) this.overrule(member, ballot);
   }

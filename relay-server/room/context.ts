@@ -33,7 +33,7 @@ export function createContext(room: HookedRoom, data: Record<string, unknown>): 
     setProperties: (input, values) => room.properties.set(input, values),
     setPublic(isPublic) {
       if (typeof isPublic !== 'boolean') throw new TypeError('setPublic takes true or false.');
-      room.properties.isPublic = isPublic;
+      room.properties.setPublic(isPublic);
     },
     sendMessage: (text, to) => room.chat.announce(text, to),
     kick(slot, message = 'The game removed you from the room.') {

@@ -82,6 +82,7 @@ export class Guests {
       identity,
       address: this.link.address,
       sharesWith: host.player,
+      ...roster.keptFrom('player', identity),
     } as const;
     const slot = yield* room.hooks.checkJoin(request, room.plan.maxPlayers);
     this.checkWanted(id);

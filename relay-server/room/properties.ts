@@ -3,6 +3,7 @@ import {
   type Hello,
   NO_SLOT,
   ProtocolError,
+  SERVER_SLOT,
   TokenBucket,
   toHex,
 } from '../../ts/network/protocol/index.js';
@@ -13,6 +14,7 @@ import {
   PropertyCodecs,
   type PropertyOwner,
   type PropertyPatch,
+  type PropertyPayloads,
 } from '../../ts/simulation/inputs/properties.js';
 import type { RoomEnvironment } from './environment.js';
 import type { Member } from './member.js';
@@ -42,7 +44,7 @@ export class RoomProperties implements RoomObserver {
 
   constructor(
     private readonly env: RoomEnvironment,
-    private readonly room: RoomParts,
+    private readonly room: RoomParts & { onPropertiesChanged(): void },
     facts: PropertyFacts,
   ) {
     this.codecs = new PropertyCodecs(env.schema);
@@ -71,6 +73,21 @@ export class RoomProperties implements RoomObserver {
   /** The room's, if the schema has any. */
   get payload(): Uint8Array | undefined {
     return this.codecs.room && this.payloadOf(this.codecs.room, undefined);
+  }
+
+  get payloads(): PropertyPayloads {
+    const { player, room } = this.codecs;
+    const payloads = new Map<number, Uint8Array>();
+    if (room) payloads.set(SERVER_SLOT, this.payloadOf(room, undefined));
+    if (player)
+      for (const member of this.room.roster.players)
+        payloads.set(member.slot, this.payloadOf(player, member));
+    return payloads;
+  }
+
+  setPublic(isPublic: boolean): void {
+    if (isPublic !== this.isPublic) this.room.onPropertiesChanged();
+    this.isPublic = isPublic;
   }
 
   get(Kind: InputClass | string, slot: number | undefined): object | undefined {
@@ -173,8 +190,10 @@ export class RoomProperties implements RoomObserver {
 
   private change(codec: PropertyCodec, holder: Holder, patch: PropertyPatch): void {
     const payload = this.payloadOf(codec, holder, patch);
-    if (holder) holder.record.properties = toHex(payload);
-    else this.stored = toHex(payload);
+    const hex = toHex(payload);
+    if (hex !== (holder ? holder.record.properties : this.stored)) this.room.onPropertiesChanged();
+    if (holder) holder.record.properties = hex;
+    else this.stored = hex;
     this.room.feed.broadcast(this.notice(holder ? { players: [payload] } : { room: payload }));
     if (this.logged.has(holder ?? this)) this.log(codec, holder);
   }

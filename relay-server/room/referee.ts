@@ -20,6 +20,7 @@ import {
   type Report,
   type TickReport,
 } from '../referee/messages.js';
+import type { RoomProperties } from './properties.js';
 import { ReplicaFeed } from './replica-feed.js';
 
 const SWEEP_INTERVAL_MS = 100;
@@ -29,6 +30,7 @@ const REMEMBERED_HASHES = 64;
 
 interface RefereedRoom extends RoomParts, RoomView {
   readonly admission: Admission;
+  readonly properties: RoomProperties;
   readonly firstTick: number;
   startIfDue(): void;
 }
@@ -145,6 +147,7 @@ export class Referee implements RoomObserver {
       type: 'open',
       config: room.header.config,
       roomData: room.header.roomData,
+      properties: room.properties.payloads,
       checkpoint,
       reportedTick: this.tick,
       hashIntervalTicks: env.settings.hashIntervalTicks,

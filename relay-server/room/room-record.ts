@@ -54,12 +54,14 @@ export interface RoomFacts {
   readonly members: readonly MemberRecord[];
   /** For each slot that was left, the first tick on which it may be joined again. */
   readonly slotFreeTicks: Readonly<Record<number, number>>;
-  /** Who last had each slot, of the players with an identity, and their properties. */
+  /** Who last had each slot, of the players with an identity, and their properties. A snapshot's are kept for nobody. */
   readonly seats: readonly {
     readonly slot: number;
-    readonly playerId: string;
+    readonly playerId?: string;
     readonly properties?: string;
   }[];
+  /** The id of the only player who has been in this world. False once there has been another, or may have been. */
+  readonly solePlayer?: string | false;
   readonly data: Record<string, unknown>;
   /** The payload of the room's properties, in hex. */
   readonly properties?: string;

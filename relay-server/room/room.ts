@@ -41,7 +41,7 @@ const SWEEP_INTERVAL_MS = 50;
 export interface RoomHost {
   relayUrls(): readonly string[];
   /** Something has changed that the log alone would not tell a relay that took over. */
-  onChanged(room: Room): void;
+  onChanged(room: Room, pace?: 'now' | 'soon'): void;
   onClosed(room: Room, moved: boolean): void;
   arrangeRematch(room: Room, players: readonly Member[]): Task<Reservation[]>;
 }
@@ -106,7 +106,8 @@ export class Room implements RoomParts, RoomView {
     const feed = (this.feed = new Feed(log, roster, () => this.prove()));
     const expel = (member: Member, reason: CloseReason, message: string): void =>
       this.admission.dismiss(member, LeaveReason.Desynced, reason, message);
-    const parts = { env, matchId: plan.matchId, fps: plan.fps, log, roster, feed, hooks, expel };
+    const isSaved = plan.persistent !== undefined || hooks.has('onRoomLoad');
+    const parts = { env, matchId: plan.matchId, fps: plan.fps, log, roster, feed, hooks, expel, isSaved };
     this.agreement = new Agreement(parts, checkpoint, facts.vouchedTick);
     this.admission = new Admission(env, this);
     this.chat = new Chat(env, this);
@@ -216,6 +217,11 @@ export class Room implements RoomParts, RoomView {
     this.host.onChanged(this);
   }
 
+  /** A client or a hook may change them many times a second. */
+  onPropertiesChanged(): void {
+    this.host.onChanged(this, 'soon');
+  }
+
   /** Everyone in the room joins on the tick after `firstTick`, or after those that a save has brought. */
   start(firstTick: number, countdownMs: number): void {
     this.phase = 'running';
@@ -297,6 +303,7 @@ export class Room implements RoomParts, RoomView {
       members: roster.members.map((member) => member.record),
       slotFreeTicks: roster.slotFreeTicks,
       seats: roster.seats,
+      solePlayer: roster.solePlayer,
       data: this.context.data,
       ...this.properties.facts,
     };

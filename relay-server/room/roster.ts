@@ -1,5 +1,5 @@
 import { NO_SLOT, type Role, toHex } from '../../ts/network/protocol/index.js';
-import type { Identity, LeaveReason } from '../hooks.js';
+import type { Identity, JoinRequest, LeaveReason } from '../hooks.js';
 import { Refusal } from '../support/refusal.js';
 import { sha256Hex } from '../support/sha256.js';
 import type { RoomEnvironment } from './environment.js';
@@ -15,6 +15,7 @@ export class Roster {
   readonly slotFreeTicks: Record<number, number>;
   /** The player whose leave the hooks are being told of. */
   leaving: Member | undefined;
+  solePlayer: RoomFacts['solePlayer'];
   private lastSeats: RoomFacts['seats'];
   private readonly maxPlayers: number;
   /** Whether the slots hold what their players come back for. */
@@ -30,6 +31,7 @@ export class Roster {
   ) {
     this.maxPlayers = facts.plan.maxPlayers;
     this.lastSeats = facts.seats;
+    this.solePlayer = facts.solePlayer;
     this.earliestJoinTick = facts.plan.restored ? facts.sealedTick + 1 : 1;
     this.keepsSeats = !!(facts.plan.restored ?? facts.plan.persistent);
     this.slotFreeTicks = { ...facts.slotFreeTicks };
@@ -86,14 +88,23 @@ export class Roster {
     return token;
   }
 
+  /** For `onJoinRequest`. */
+  keptFrom(role: Role, identity: Identity | undefined): Pick<JoinRequest, 'keptSlots'> {
+    if (!this.keepsSeats || role === 'spectator') return {};
+    const { open, kept } = this.freeSlotsFor(identity && playerIdOf(identity.subject));
+    return open.length === 0 && kept.length > 0 ? { keptSlots: kept } : {};
+  }
+
   add(role: Role, identity: Identity | undefined, chosenSlot?: number): Member {
     const playerId = identity ? playerIdOf(identity.subject) : toHex(this.env.randomBytes(16));
     const slot =
       role === 'spectator'
         ? this.makeRoomForSpectator()
         : this.freeSlot(chosenSlot ?? this.keptSlot(playerId));
+    const seats = this.keepsSeats && slot !== NO_SLOT ? this.seats : [];
     const kept =
-      this.keepsSeats && slot !== NO_SLOT ? this.seats.find((seat) => seat.playerId === playerId) : undefined;
+      seats.find((seat) => seat.playerId === playerId) ??
+      seats.find((seat) => seat.playerId === undefined && seat.slot === slot);
     const member = new Member(
       {
         role,
@@ -128,6 +139,7 @@ export class Roster {
     const { slot, playerId, identity } = member.record;
     const others = this.seats.filter((seat) => seat.slot !== slot && seat.playerId !== playerId);
     this.lastSeats = identity ? [...others, { slot, playerId }] : others;
+    if (member.votes) this.solePlayer = (this.solePlayer ?? playerId) === playerId && playerId;
     this.gate.join(member, this.slotFreeTicks[member.slot] ?? 0, () => {
       if (this.hooks.has('onPlayerJoin')) this.hooks.notify('onPlayerJoin', member.player);
       else this.emitIfDeclared('PlayerJoined', member, {});
@@ -159,15 +171,23 @@ export class Roster {
     this.hooks.guard(name, () => this.gate.emitServerEvent(name, data));
   }
 
-  /** A returning player's own. Anyone else's is one that is kept for nobody, or failing that the one taken longest ago. */
-  private keptSlot(playerId: string): number | undefined {
-    if (!this.keepsSeats) return undefined;
-    const own = this.seats.filter((seat) => seat.playerId === playerId).map(({ slot }) => slot);
-    const kept = this.seats.map(({ slot }) => slot);
+  /** The free slots of a room that keeps them: the player's own and then those kept for nobody, and the rest. */
+  private freeSlotsFor(playerId: string | undefined): { open: number[]; kept: number[] } {
+    const isFree = (slot: number): boolean => this.members.every((member) => member.slot !== slot);
+    const owned = this.lastSeats.filter((seat) => seat.playerId !== undefined);
+    const own = owned.filter((seat) => seat.playerId === playerId).map(({ slot }) => slot);
+    const kept = owned.map(({ slot }) => slot);
     const unkept = Array.from({ length: this.maxPlayers }, (_, slot) => slot).filter(
       (slot) => !kept.includes(slot),
     );
-    return [...own, ...unkept, ...kept].find((slot) => this.members.every((member) => member.slot !== slot));
+    return { open: [...own, ...unkept].filter(isFree), kept: kept.filter(isFree) };
+  }
+
+  private keptSlot(playerId: string): number | undefined {
+    if (!this.keepsSeats) return undefined;
+    const { open, kept } = this.freeSlotsFor(playerId);
+    if (open.length > 0 || kept.length === 0) return open.at(0);
+    throw new Refusal('RoomFull', 'The free slots of this saved room are kept for the players who had them.');
   }
 
   private freeSlot(chosen: number | undefined): number {

@@ -13,7 +13,7 @@ import {
   objectWith,
   optional,
 } from '../../ts/network/replay/json-record.js';
-import { SERVER_SLOT } from '../../ts/network/protocol/index.js';
+import { SERVER_SLOT, type Transfer } from '../../ts/network/protocol/index.js';
 import { uint32At, uint32Bytes } from '../../ts/network/replay/record-file.js';
 import type { Replay } from '../../ts/network/replay/replay.js';
 import { ReplayWriter } from '../../ts/network/replay/replay-writer.js';
@@ -27,7 +27,10 @@ import type { RoomProperties } from './properties.js';
 import type { RoomFacts } from './room-record.js';
 
 /** What a save holds besides the match. */
-export interface RoomNotes extends Pick<RoomFacts, 'seats' | 'data' | 'properties' | 'isPublic'> {
+export interface RoomNotes extends Pick<
+  RoomFacts,
+  'seats' | 'solePlayer' | 'data' | 'properties' | 'isPublic'
+> {
   readonly code: string;
   readonly matchId: string;
   readonly ended: boolean;
@@ -45,8 +48,14 @@ const isNotes = objectWith({
   ended: isBoolean,
   properties: isPayload,
   isPublic: optional(isBoolean),
-  seats: listOf(objectWith({ slot: integerIn(0, SERVER_SLOT - 1), playerId: isId, properties: isPayload })),
+  solePlayer: optional((value) => value === false || isId(value)),
+  seats: listOf(
+    objectWith({ slot: integerIn(0, SERVER_SLOT - 1), playerId: optional(isId), properties: isPayload }),
+  ),
 });
+
+const stored = ({ tick, unpackedBytes, packed }: Transfer): StoredState =>
+  StoredState.fromDeflated(tick, unpackedBytes, packed);
 
 /** Throws for one that these limits would not let load, since it would replace one that does. */
 export function writeSave(room: SavedRoom, limits: Limits): Uint8Array {
@@ -59,10 +68,11 @@ export function writeSave(room: SavedRoom, limits: Limits): Uint8Array {
   checkLimit(limits, 'logBytes', 'log', weightOf(entries));
   const parts: Uint8Array[] = [];
   const writer = new ReplayWriter({ ...room.header, firstTick }, (bytes) => parts.push(bytes));
-  if (state)
-    writer.resume(state.tick, StoredState.fromDeflated(state.tick, state.unpackedBytes, state.packed));
+  if (state) writer.resume(state.tick, stored(state));
   for (const entry of entries) writer.input(entry);
   writer.seal(log.sealedTick);
+  const { unconfirmedCheckpoint: unconfirmed } = room.agreement;
+  if (unconfirmed) writer.checkpoint(unconfirmed.tick, stored(unconfirmed));
 
   const { code, matchId } = plan;
   const json = encodeJson({
@@ -70,6 +80,7 @@ export function writeSave(room: SavedRoom, limits: Limits): Uint8Array {
     matchId,
     ended: !!room.ending,
     seats: roster.seats,
+    solePlayer: roster.solePlayer,
     ...room.properties.facts,
   });
   writer.notes(uint32Bytes(json.length), json, serialize(sift(room.context.data).portable));

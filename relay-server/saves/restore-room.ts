@@ -1,8 +1,8 @@
-import { recordBytes, type Schema } from '../../schema/model.js';
+import type { Schema } from '../../schema/model.js';
 import { weightOf } from '../../ts/network/log/archive.js';
 import { fromHex, MAX_TICK, SERVER_SLOT, toHex, type Transfer } from '../../ts/network/protocol/index.js';
 import { badFile } from '../../ts/network/replay/file-errors.js';
-import { InputTranslator } from '../../ts/network/replay/input-translator.js';
+import { InputTranslator } from '../../ts/network/replication/input-translator.js';
 import { Replay } from '../../ts/network/replay/replay.js';
 import {
   isSnapshot,
@@ -10,7 +10,9 @@ import {
   matchOfSnapshot,
   type SavedMatch,
 } from '../../ts/network/replay/saved-match.js';
+import type { StoredState } from '../../ts/network/replay/stored-state.js';
 import { decodeData } from '../../ts/simulation/data/decoding.js';
+import type { PropertyPayloads } from '../../ts/simulation/inputs/properties.js';
 import type { RoomEnvironment } from '../room/environment.js';
 import {
   type MatchPlan,
@@ -34,7 +36,8 @@ export function parseSave(bytes: Uint8Array, limits: Limits): Save {
   if (isSnapshot(bytes)) return { snapshot: bytes };
   const replay = Replay.parse(bytes);
   if (!replay.complete) throw badFile('The save is cut short.');
-  checkLimit(limits, 'unpackedCheckpointBytes', 'state', replay.checkpoints.at(-1)?.unpackedBytes ?? 0);
+  for (const { unpackedBytes } of replay.checkpoints)
+    checkLimit(limits, 'unpackedCheckpointBytes', 'state', unpackedBytes);
   return { replay, notes: readNotes(replay) };
 }
 
@@ -44,12 +47,13 @@ export async function restoreRoom(
   plan: MatchPlan,
   epoch: number,
   save: Save,
+  rulesChanged: boolean,
 ): Promise<RoomRecord> {
   const { schema, settings, limits } = env;
   const { maxEntities, shards } = plan.build;
   const shape = { schema, config: { maxEntities, shards, maxPlayers: plan.maxPlayers } };
   const match = await ('replay' in save
-    ? matchOfReplay(save.replay, shape, settings.dropped)
+    ? matchOfReplay(save.replay, startOf(save.replay, !save.notes || rulesChanged), shape, settings.dropped)
     : matchOfSnapshot(save.snapshot, shape, settings.dropped));
   const { firstTick, lastTick, entries } = match;
   checkLimit(limits, 'logBytes', 'log', weightOf(entries));
@@ -70,9 +74,28 @@ export async function restoreRoom(
       (most, { slot, seq }) => (slot === SERVER_SLOT ? Math.max(most, seq) : most),
       0,
     ),
+    solePlayer: save.notes?.solePlayer ?? false,
+    ...(match.properties && snapshotFactsOf(match.properties, plan)),
     ...('replay' in save && save.notes && factsOf(save.notes, save.replay.schema, env, plan)),
   };
   return { facts, entries, checkpoint: checkpointOf(match, limits) };
+}
+
+/**
+ * A save starts from its trusted state, and may also hold a later one that too few stood for. That is better only if
+ * the inputs in between would now be played by other rules, and so rewrite what has happened.
+ */
+function startOf(replay: Replay, wantsNewest: boolean): StoredState | undefined {
+  return wantsNewest ? replay.checkpoints.at(-1) : replay.checkpointFor(replay.firstTick);
+}
+
+function snapshotFactsOf(payloads: PropertyPayloads, { maxPlayers }: MatchPlan): Partial<RoomFacts> {
+  const room = payloads.get(SERVER_SLOT);
+  const players = [...payloads].filter(([slot]) => slot < maxPlayers);
+  return {
+    properties: room && toHex(room),
+    seats: players.map(([slot, payload]) => ({ slot, properties: toHex(payload) })),
+  };
 }
 
 function factsOf(
@@ -83,15 +106,8 @@ function factsOf(
 ): Partial<RoomFacts> {
   const translator = new InputTranslator(saved, schema);
   const carry = (owner: 'player' | 'room', hex: string | undefined): string | undefined => {
-    const type = saved.inputs.findIndex(({ properties }) => properties === owner);
-    if (hex === undefined || type < 0) return undefined;
-    if (hex.length !== 2 * recordBytes(saved.inputs[type]))
-      throw badFile("The save's properties do not fit its schema.");
-    const heir = translator.types[type];
-    if (heir >= 0 && schema.inputs[heir].properties === owner)
-      return toHex(translator.payload(type, fromHex(hex)));
-    translator.losses.add(saved.inputs[type].name);
-    return undefined;
+    const payload = hex === undefined ? undefined : translator.properties(owner, fromHex(hex));
+    return payload && toHex(payload);
   };
   const seats = notes.seats
     .filter(({ slot }) => slot < maxPlayers)

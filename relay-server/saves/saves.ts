@@ -6,6 +6,7 @@ import { checkSaveSize, type SavedRoom } from '../room/save-file.js';
 import { describeError, messageOf } from '../support/logger.js';
 import { Refusal } from '../support/refusal.js';
 import { isPromise, type MaybePromise, type Task, wait } from '../support/task.js';
+import { type BuildChange, judgeBuildChange } from './build-change.js';
 import { parseSave, restoreRoom, type Save } from './restore-room.js';
 import { SaveKeeper } from './save-keeper.js';
 import { saveKeyOf, type SaveLease, type SaveStore } from './save-store.js';
@@ -40,16 +41,19 @@ export class Saves {
   /** Throws a `Refusal` if there is something to start from that cannot be had. `newData` is not run for a save, which has its own. */
   *prepare(plan: MatchPlan, epoch: number, newData: Task<RoomData | undefined>): Task<Opening> {
     const store = plan.arranged ? undefined : this.storeFor(plan.code);
-    if (!store) return { record: yield* this.recordOf(plan, epoch, undefined, newData) };
+    if (!store) return yield* this.recordOf(plan, epoch, undefined, newData);
 
     const lease = yield* this.ask(store.lease(saveKeyOf(plan.code)));
     if (!lease) throw new Refusal('Unavailable', 'The room is open on another relay, or was a moment ago.');
     try {
-      const stored = this.parse(plan, yield* this.ask(lease.read(this.env.limits.saveBytes)));
+      const bytes = yield* this.ask(lease.read(this.env.limits.saveBytes));
+      const stored = this.parse(plan, bytes);
       if (!stored) yield* this.checkSpace(store);
       const persistent = { follows: stored?.notes?.matchId };
       const save = stored?.notes?.ended ? undefined : stored;
-      return { record: yield* this.recordOf({ ...plan, persistent }, epoch, save, newData), lease };
+      const { record, changedData } = yield* this.recordOf({ ...plan, persistent }, epoch, save, newData);
+      if (save && changedData.length > 0) yield* this.ask(keepCopy(store, plan.code, bytes as Uint8Array));
+      return { record, lease };
     } catch (error) {
       yield* wait(lease.release().catch(() => undefined));
       throw error;
@@ -99,16 +103,31 @@ export class Saves {
     epoch: number,
     stored: Save | undefined,
     newData: Task<RoomData | undefined>,
-  ): Task<RoomRecord> {
+  ): Task<{ record: RoomRecord; changedData: readonly string[] }> {
     const save = stored ?? this.parse(plan, yield* this.askHook(plan));
     const roomData = save && 'replay' in save ? undefined : yield* newData;
-    if (!save) return newRoomRecord({ ...plan, roomData }, epoch);
-    const work = restoreRoom(this.env, { ...plan, roomData }, epoch, save);
+    if (!save) return { record: newRoomRecord({ ...plan, roomData }, epoch), changedData: [] };
+    const { changedData, rulesChanged } = this.compareBuilds(plan, save);
+    const work = restoreRoom(this.env, { ...plan, roomData }, epoch, save, rulesChanged);
     this.env.onWork?.(work.catch(() => undefined));
     try {
-      return yield* wait(work);
+      return { record: yield* wait(work), changedData };
     } catch (error) {
       throw this.refuse(plan, error);
+    }
+  }
+
+  private compareBuilds(plan: MatchPlan, save: Save): BuildChange {
+    if (!('replay' in save)) return { changedData: [], rulesChanged: false };
+    const key = saveKeyOf(plan.code);
+    try {
+      const change = judgeBuildChange(this.env, plan, save.replay);
+      const items = change.changedData.join(', ');
+      if (items) this.env.log('warn', 'save has other data', { save: key, items });
+      return change;
+    } catch (error) {
+      this.env.log('error', 'save refused', { save: key, cause: messageOf(error) });
+      throw error;
     }
   }
 
@@ -151,5 +170,15 @@ export class Saves {
       this.env.log('error', 'save store failed', { cause: messageOf(error) });
       throw new Refusal('Unavailable', 'The saved rooms cannot be reached.');
     }
+  }
+}
+
+/** New data may not suit the saved world, and the room's next save replaces it. */
+async function keepCopy(store: SaveStore, code: string, bytes: Uint8Array): Promise<void> {
+  const lease = await store.lease(`${saveKeyOf(code)}-before`);
+  try {
+    if (!(await lease?.write(bytes))) throw new Error('The copy of the save is in use.');
+  } finally {
+    await lease?.release();
   }
 }

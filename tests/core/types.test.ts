@@ -11,7 +11,7 @@ import {
 import { ChangeTracker, DeltaReceiver, FieldWriteSystem, Replication, Snapshot } from 'retick/replication';
 import { simulateMatch } from 'retick/testing';
 import { parseSchema } from '../../schema/index.js';
-import { InputTranslator } from '../../ts/network/replay/input-translator.js';
+import { InputTranslator } from '../../ts/network/replication/input-translator.js';
 import { decodeMatchHeader, encodeMatchHeader } from '../../ts/network/replay/match-header.js';
 import { formatValue } from '../../ts/simulation/checks/determinism-error.js';
 import { WorldInspector } from '../../ts/simulation/inspection/world-inspector.js';

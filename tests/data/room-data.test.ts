@@ -139,6 +139,26 @@ test('data that is not allowed, too large, damaged or refused opens no room', as
   assert.throws(() => lab.connection({ serverUrl: URLS[0], roomData: { level: NaN } }), { code: 'BadData' });
 });
 
+test('an opener who is refused, or gives up, leaves its data to nobody', async () => {
+  for (const fate of ['refused', 'gone']) {
+    const lab = new Lab();
+    let answer!: (verdict: string) => void;
+    const verdict = new Promise<string>((resolve) => (answer = resolve));
+    lab.addRelay(URLS[0], {
+      room,
+      authenticate: ({ ticket }) => ({ subject: String(ticket) }),
+      hooks: { onJoinRequest: (_ctx, { identity }) => identity?.subject !== 'banned' || verdict },
+    });
+    const opener = await enter(lab, { ticket: 'banned', roomData: { level: 'trap' } });
+    const guest = await enter(lab, { ticket: 'ada', roomData: { level: 'yard' } });
+    if (fate === 'refused') answer('You are banned.');
+    else opener.connection.close();
+    await lab.run(2000);
+    assert.equal(levelIn(guest), 'yard');
+    await assert.rejects(opener.created, { reason: fate === 'refused' ? 'Refused' : 'Left' });
+  }
+});
+
 test('a relay takes no data from players by default', async () => {
   const lab = new Lab();
   lab.addRelay(URLS[0]);

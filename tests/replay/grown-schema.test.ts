@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { ECSRunner, type GameModule, ReplayInputProvider, verifyReplay } from 'retick';
 import { emitTypeScript, parseSchema } from '../../schema/index.js';
-import { InputTranslator } from '../../ts/network/replay/input-translator.js';
+import { InputTranslator } from '../../ts/network/replication/input-translator.js';
 import { tempDirInProject } from '../support/temp-dir.js';
 import { recordMatch } from './support.js';
 

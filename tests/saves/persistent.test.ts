@@ -9,13 +9,16 @@ import {
   type GameModule,
   type InputClass,
   Replay,
+  StaticData,
   verifyReplay,
 } from 'retick';
 import { RelayConnection, type RelayConnectionOptions, RelayInputProvider } from 'retick/client';
 import { createRelay, type Relay, type RelayOptions, type RoomContext } from 'retick/server';
+import { createServer } from 'vite';
 import { FolderStore } from '../../relay-server/saves/folder-store.js';
 import { RedisStore } from '../../relay-server/saves/redis-store.js';
 import { saveKeyOf, type SaveStore } from '../../relay-server/saves/save-store.js';
+import { retick } from '../../ts/tools/vite/index.js';
 import { startRedis, startRelay } from '../relay/support/processes.js';
 import { freePort, until } from '../relay/support/sockets.js';
 import { importGenerated } from '../support/generated.js';
@@ -55,6 +58,7 @@ const [first, grown, shrunk] = await Promise.all(
 
 interface Player {
   readonly connection: RelayConnection;
+  readonly runner: ECSRunner;
   /** Resolves with its army's size, once that has grown by `count` on a verified tick. */
   recruit(count: number): Promise<number>;
   leave(): void;
@@ -91,7 +95,7 @@ async function play(
     watching.unsubscribe();
     return size as number;
   };
-  return { connection, recruit, leave };
+  return { connection, runner, recruit, leave };
 }
 
 async function open(
@@ -262,4 +266,73 @@ test('a relay that has lost its lease cannot write, in a folder or in Redis', as
   t.after(() => store.close());
   const expire = ['-h', '127.0.0.1', '-p', `${port}`, 'HSET', 'retick:save:k:lease', 'untilMs', '0'];
   await checkLeases(store, () => outputOf(runProcess('redis-cli', expire)));
+});
+
+test("on Redis, a killed relay's persistent room is taken over with its data, and saved by its heir", async (t) => {
+  const port = await freePort();
+  await startRedis(t, port);
+  const redis = `redis://127.0.0.1:${port}`;
+  const folder = tempDir({
+    'ecs.yaml': yamlOf('size: uint32, morale: uint8'),
+    'relay.mjs':
+      "export default { room: { persistent: true, playerData: ['level'], saveIntervalMs: 1000 } };",
+  });
+  const files = ['--schema', join(folder, 'ecs.yaml'), '--config', join(folder, 'relay.mjs')];
+  const heir = await open(t, first, { redis });
+  const { service, url } = await startRelay(t, [...files, '--redis', redis, '--datagrams', 'off']);
+  const level = Uint16Array.from({ length: 50_000 }, (_, cell) => cell * cell);
+  const player = await play(t, url, first, { serverUrl: [url, heir.url], roomData: { level } });
+  await player.recruit(3);
+  const store = await RedisStore.connect(redis);
+  t.after(() => store.close());
+  await until('the room is saved', () => store.has(saveKeyOf(CODE)));
+  await service.stop('SIGKILL');
+
+  await until(
+    'the room has moved',
+    () => heir.events.includes('resumed') && player.connection.state === 'connected',
+  );
+  assert.equal(await player.recruit(4), 7);
+  const watcher = await play(t, heir.url, first, { spectator: true });
+  assert.deepEqual(watcher.runner.get(StaticData).get('level'), level);
+  for (const client of [watcher, player]) client.leave();
+  await until('the room closes', () => heir.events.includes('room closed'));
+
+  const back = await play(t, heir.url, first);
+  assert.deepEqual([await back.recruit(1), back.runner.get(StaticData).get('level')], [8, level]);
+  assert.ok(!heir.events.includes('room not saved'));
+  await heir.close();
+});
+
+test("Vite's relay saves a room when an edit restarts it, and opens it again with the edited data", async (t) => {
+  const saveDirectory = tempDir();
+  const options = `export default {
+    schema, datagrams: false, log() {}, room: { persistent: true }, saveDirectory: ${JSON.stringify(saveDirectory)} };`;
+  const relayModule = `const schema = ${JSON.stringify(first.schema)};\n${options}`;
+  const root = tempDir({ 'ecs.yaml': yamlOf('size: uint32, morale: uint8'), 'relay.js': relayModule });
+  const server = await createServer({
+    root,
+    configFile: false,
+    logLevel: 'silent',
+    plugins: [retick({ relay: 'relay.js' })],
+    server: { host: '127.0.0.1', port: 0 },
+  });
+  await server.listen();
+  t.after(() => server.close());
+  const url = `${server.resolvedUrls?.local[0].replace('http', 'ws')}relay`;
+  const withCost = (cost: number): typeof first => ({ ...first, game: { ...first.game, data: { cost } } });
+
+  const player = await play(t, url, withCost(1));
+  await player.recruit(5);
+  writeFileSync(join(root, 'relay.js'), `${relayModule}\n`);
+  await until('the old relay closes the room', () => player.connection.state === 'closed');
+  assert.equal(await (await play(t, url, withCost(2))).recruit(1), 6);
+
+  await server.close();
+  assert.deepEqual(
+    readdirSync(saveDirectory).sort(),
+    ['-before.save', '.save'].map((end) => saveKeyOf(CODE) + end),
+  );
+  const next = await open(t, first, { saveDirectory });
+  assert.equal(await (await play(t, next.url, withCost(2))).recruit(1), 7);
 });

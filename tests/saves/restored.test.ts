@@ -222,3 +222,56 @@ test('cursors come back with a snapshot, and other cursors need $heap in dropped
     /Cannot load the state|could not be loaded/,
   );
 });
+
+/** The second of two players stays on alone, and writes to its state. Gives the save after `aloneMs`. */
+async function saveOfLoneWriter(hasCompany: boolean, aloneMs: number): Promise<Uint8Array> {
+  let [context, save] = [] as unknown as [RoomContext, Uint8Array];
+  let writes = false;
+  await simulateMatch({
+    game: gameWith((_tick, tally) => writes && (tally.noise = 666)),
+    throwOnFailure: false,
+    hooks: { onRoomLoad: () => undefined, onRoomCreated: (ctx) => (context = ctx) },
+    room: { fps: 1, checkpointIntervalTicks: 10 },
+    frameRate: 2,
+    datagrams: false,
+    inputs: () => undefined,
+    async script(match) {
+      const other = hasCompany ? await match.join() : undefined;
+      await match.join();
+      await match.run(15_000);
+      other?.leave();
+      writes = true;
+      await match.run(aloneMs);
+      save = context.save();
+    },
+  });
+  return save;
+}
+
+async function tallyOf(save: Uint8Array, gameVersion?: string): Promise<number[]> {
+  const tally: number[] = [];
+  const config = { ...game.config, gameVersion };
+  const options = { game: { ...game, config }, room: { gameVersion }, hooks: { onRoomLoad: () => save } };
+  await scenario(options, async (match) => {
+    const { runner } = await match.join();
+    await match.run(3000);
+    tally.push(runner.get(Tally).noise, runner.get(Tally).joins);
+  });
+  return tally;
+}
+
+test('the last player in a shared world does not decide its save, which still has every tick', async () => {
+  for (const aloneMs of [60_000, 400_000]) {
+    const save = await saveOfLoneWriter(true, aloneMs);
+    const { firstTick, lastTick } = Replay.parse(save);
+    assert.deepEqual([firstTick, lastTick >= aloneMs / 1000], [10, true]);
+    assert.deepEqual(await tallyOf(save), [0, 3]);
+    // New rules must not play those ticks again.
+    assert.deepEqual(await tallyOf(save, 'v2'), [666, 3]);
+  }
+});
+
+test('a player decides a world that has been only its own, and any after half an hour alone', async () => {
+  assert.deepEqual(await tallyOf(await saveOfLoneWriter(false, 30_000)), [666, 2]);
+  assert.ok(Replay.parse(await saveOfLoneWriter(true, 1_830_000)).firstTick > 1800);
+});

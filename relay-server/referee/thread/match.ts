@@ -50,6 +50,7 @@ export class RefereedMatch {
     private readonly report: (report: Report) => void,
     measures: boolean,
   ) {
+    for (const [slot, payload] of order.properties) runner.Simulation.properties.set(slot, payload);
     this.gauges = measures ? new Gauges(runner) : undefined;
     this.seats = new Seats(runner, rules, order.reportedTick, this.gauges);
     // A system may ask for a signal in the middle of a match, and subscribers run after this.

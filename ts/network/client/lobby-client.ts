@@ -9,7 +9,7 @@ import {
 } from '../../simulation/inputs/properties.js';
 import type { Payload } from '../../simulation/payloads/record-codec.js';
 import { checkText } from '../../simulation/world/text.js';
-import { type Hello, NO_SLOT, ProtocolError, type RelayMessage } from '../protocol/index.js';
+import { type Hello, NO_SLOT, ProtocolError, type RelayMessage, SERVER_SLOT } from '../protocol/index.js';
 import {
   type LobbyRequest,
   MAX_CHAT_BYTES,
@@ -26,6 +26,8 @@ export class LobbyClient {
   hostSlot = NO_SLOT;
   /** The properties for a `Hello`. A player who comes back to a new seat brings those of the last one. */
   greeting: Pick<Hello, 'properties' | 'roomProperties'> = {};
+  /** As `PropertyPayloads`. Those of a player who has left stay, as its slot's state does. */
+  readonly payloads = new Map<number, Uint8Array>();
 
   private codecs?: PropertyCodecs;
   private room?: Payload;
@@ -71,10 +73,12 @@ export class LobbyClient {
   takeProperties({ hostSlot, slots, room, players }: Properties, ownSlot: number | undefined): void {
     this.hostSlot = hostSlot;
     if (room) this.room = readProperties(this.codecs?.room, room);
+    if (room) this.payloads.set(SERVER_SLOT, Uint8Array.from(room));
     for (const slot of this.players.keys()) if (!slots.includes(slot)) this.players.delete(slot);
     for (const payload of players) {
       const values = readProperties(this.codecs?.player, payload);
       this.players.set(values.slot as number, values);
+      this.payloads.set(values.slot as number, Uint8Array.from(payload));
       if (values.slot === ownSlot)
         this.greeting = { ...this.greeting, properties: this.codecs?.player?.patchOf(values) };
     }

@@ -1,4 +1,5 @@
 import type { Stream } from '../../simulation/emitter.js';
+import type { PropertyPayloads } from '../../simulation/inputs/properties.js';
 import { AbstractInputProvider, type GameBuild } from '../../simulation/runner/input-provider.js';
 import type { ECSRunner } from '../../simulation/runner/runner.js';
 import type { Simulation } from '../../simulation/rollback/simulation.js';
@@ -24,6 +25,11 @@ export abstract class OnlineProvider extends AbstractInputProvider {
 
   get playerSlot(): number {
     return this.client.welcome?.slot ?? -1;
+  }
+
+  /** @internal */
+  override get currentProperties(): PropertyPayloads {
+    return this.connection.session.lobbyClient.payloads;
   }
 
   override attach(simulation: Simulation, runner: ECSRunner): void {

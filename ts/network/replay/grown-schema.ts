@@ -3,7 +3,7 @@ import { enumMembers, type FieldSchema, reportedFields, type Schema } from '../.
 import { printable } from '../../../schema/problems.js';
 import { type ECSConfig, overrideConfig } from '../../simulation/config.js';
 import type { LogEntry } from '../../simulation/inputs/log-entry.js';
-import { InputTranslator } from './input-translator.js';
+import { InputTranslator } from '../replication/input-translator.js';
 import type { Replay } from './replay.js';
 import { StateConverter } from './state-converter.js';
 

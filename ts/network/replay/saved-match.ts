@@ -4,12 +4,14 @@ import { CoreState } from '../../../bindings/rollback/state.js';
 import { reservesOf } from '../../../schema/model.js';
 import { ECSConfig } from '../../simulation/config.js';
 import { Control, type LogEntry, SERVER_SLOT } from '../../simulation/inputs/log-entry.js';
+import type { PropertyPayloads } from '../../simulation/inputs/properties.js';
+import { decodeProperties } from '../replication/stored-properties.js';
 import { badFile } from './file-errors.js';
-import { InputTranslator } from './input-translator.js';
+import { InputTranslator } from '../replication/input-translator.js';
 import { uint32At } from './record-file.js';
 import type { Replay } from './replay.js';
 import { StateConverter, type WorldShape } from './state-converter.js';
-import { expectLoadedTick } from './stored-state.js';
+import { expectLoadedTick, type StoredState } from './stored-state.js';
 
 /** Where a snapshot's header says whether it is of the whole world. */
 const FULL_FLAG_OFFSET = 28;
@@ -21,6 +23,8 @@ export interface SavedMatch {
   readonly firstTick: number;
   readonly lastTick: number;
   readonly entries: readonly LogEntry[];
+  /** A snapshot's. A save has its own among the relay's notes. */
+  readonly properties?: PropertyPayloads;
 }
 
 export function isSnapshot(bytes: Uint8Array): boolean {
@@ -33,20 +37,23 @@ export async function matchOfSnapshot(
   dropped: readonly string[],
 ): Promise<SavedMatch> {
   const world = await StateConverter.open(shape, snapshot.length);
-  world.restore(snapshot, dropped);
+  const stored = world.restore(snapshot, dropped);
   if (uint32At(snapshot, FULL_FLAG_OFFSET) !== 1)
     throw badFile('The snapshot is of a part of a world. Capture it with no `relevant` or `viewer`.');
   const { tick } = world.view;
-  return { state: world.export(dropped.includes('$heap')), firstTick: tick, lastTick: tick, entries: [] };
+  const { payloads: properties } = decodeProperties(stored, shape.schema, dropped);
+  const state = world.export(dropped.includes('$heap'));
+  return { state, firstTick: tick, lastTick: tick, entries: [], properties };
 }
 
-/** Goes on from a recording's end: its newest state, and the inputs since. */
+/** Goes on from a recording's end: one of its states or its `setup`, and the inputs since. */
 export async function matchOfReplay(
   replay: Replay,
+  from: StoredState | undefined,
   shape: WorldShape,
   dropped: readonly string[],
 ): Promise<SavedMatch> {
-  const { firstTick, state, presentSlots } = await newestState(replay, shape, dropped);
+  const { firstTick, state, presentSlots } = await convertState(replay, from, shape, dropped);
   const translator = new InputTranslator(replay.schema, shape.schema);
   const entries = translator.entries(replay.inputsAfter(firstTick));
   translator.approve(dropped);
@@ -64,12 +71,12 @@ export async function matchOfReplay(
   return { state, firstTick, lastTick, entries };
 }
 
-async function newestState(
+async function convertState(
   replay: Replay,
+  stored: StoredState | undefined,
   shape: WorldShape,
   dropped: readonly string[],
 ): Promise<{ firstTick: number; state?: Uint8Array; presentSlots: number[] }> {
-  const stored = replay.checkpoints.at(-1);
   if (!stored) return { firstTick: replay.firstTick, presentSlots: [] };
   const bytes = stored.unpack();
   let world = await StateConverter.open(replay, bytes.length);

@@ -6,7 +6,8 @@ import { type ConfigOptions, ECSConfig } from '../../simulation/config.js';
 import { InputCodec } from '../../simulation/inputs/input-codec.js';
 import { StateView } from '../../simulation/state/state-view.js';
 import { Migration } from '../replication/migration.js';
-import { InputTranslator } from './input-translator.js';
+import { InputTranslator } from '../replication/input-translator.js';
+import { PROPERTIES_ENTRY } from '../replication/stored-properties.js';
 
 /** What decides the layout of a state. */
 export interface WorldShape {
@@ -55,16 +56,17 @@ export class StateConverter {
     return this.playerRows().flatMap((row, slot) => (row[0] ? slot : []));
   }
 
-  /** Takes the world of a snapshot, with nobody present. */
-  restore(snapshot: Uint8Array, dropped: Dropped): void {
+  /** Takes the world of a snapshot, with nobody present. Gives its properties, encoded. */
+  restore(snapshot: Uint8Array, dropped: Dropped): Uint8Array {
     const { view, restorer, state } = this;
     view.load(this.blank);
     const entries = restorer.check(snapshot, 'replace');
     // Only the systems know how much they keep outside the schema, so that is judged where they run.
     if (dropped !== 'anything') new Migration(this.replicator, entries, false).approve([...dropped, '$heap']);
-    const heap = restorer.storedHeap(entries);
+    const [heap, properties] = ['$heap', PROPERTIES_ENTRY].map((name) => restorer.storedBytes(entries, name));
     restorer.apply();
     view.load(state.withHeap(state.export(LIVE), heap));
+    return properties;
   }
 
   /** Takes the state that another holds, with its players and what they hold down. */

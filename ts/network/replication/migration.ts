@@ -4,6 +4,7 @@ import { Effect, type StoredEntry } from '../../../bindings/replication/restorer
 import { poolOf } from '../../../bindings/world/list.js';
 import { declaredName, isGrid, isPool, namesOf } from '../../../schema/model.js';
 import { printable } from '../../../schema/problems.js';
+import { PROPERTIES_ENTRY } from './stored-properties.js';
 
 /** How the restored world differs from the stored one, by `Record.field`, or `Record` for all of one. */
 export interface RestoreReport {
@@ -94,7 +95,7 @@ export class Migration {
       const [record, ...path] = declaredName(name).split('.');
       const member = path.length > 0 ? path.join('.') : undefined;
       // Change stamps are the engine's own, and a lost record stands for its fields.
-      if (member?.startsWith('$') || losses.has(record)) continue;
+      if (member?.startsWith('$') || name === PROPERTIES_ENTRY || losses.has(record)) continue;
       if (path.length > 1 && losses.has(`${heirs.get(record)}.${path[0]}`)) continue;
       const field = fieldAt.get(plane);
       if (field) {

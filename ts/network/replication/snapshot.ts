@@ -6,6 +6,7 @@ import type { ECSRunner } from '../../simulation/runner/runner.js';
 import { Migration, type RestoreReport } from './migration.js';
 import { RelevanceSet } from './relevance-set.js';
 import { Replication } from './replication.js';
+import { decodeProperties, encodeProperties, PROPERTIES_ENTRY } from './stored-properties.js';
 import { checkViewer } from './viewer.js';
 
 export interface CaptureOptions {
@@ -38,12 +39,17 @@ export class Snapshot {
       throw new RetickError('BadValue', '`relevant` is a RelevanceSet: new RelevanceSet(runner, entities).');
     const { replicator, world } = runner.get(Replication);
     if (world.inTick) throw new RetickError('InsideTick', 'A system cannot capture a snapshot.');
-    const { tick, verifiedTick } = runner.Simulation;
+    const { tick, verifiedTick, properties } = runner.Simulation;
+    const payloads = new Map([...properties, ...runner.InputProviderInstance.currentProperties]);
+    const holdsProperties = payloads.size > 0 && relevant === undefined && viewer === undefined;
     const slot = viewer === undefined ? undefined : checkViewer(runner, viewer);
     const bytes = replicator.captureSnapshot(
       tick === verifiedTick ? LIVE : verifiedTick,
       relevant?.bitsFor(runner),
       slot,
+      holdsProperties
+        ? { name: PROPERTIES_ENTRY, bytes: encodeProperties(runner.schema, payloads) }
+        : undefined,
     );
     return new Snapshot(bytes.slice());
   }
@@ -67,8 +73,11 @@ export class Snapshot {
     const keepsTick = mode === 'replace' && !started && runner.firstTick === 0;
     const entries = restorer.check(this.bytes, keepsTick ? 'replaceOnThisTick' : mode);
     const report = new Migration(replicator, entries, mode === 'merge').approve(dropped);
+    const stored = restorer.storedBytes(mode === 'merge' ? [] : entries, PROPERTIES_ENTRY);
+    const { payloads, losses } = decodeProperties(stored, runner.schema, dropped);
     restorer.apply();
+    for (const [slot, payload] of payloads) runner.Simulation.properties.set(slot, payload);
     if (started) runner.Simulation.restart();
-    return report;
+    return { ...report, dropped: [...report.dropped, ...losses] };
   }
 }

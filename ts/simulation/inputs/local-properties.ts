@@ -7,11 +7,12 @@ import { type PropertyCodec, PropertyCodecs, type PropertyPatch } from './proper
 /** Keeps the properties of a game with no relay, and logs them when a relay would. */
 export class LocalProperties {
   private readonly codecs: PropertyCodecs;
-  /** By slot. The room's are under `SERVER_SLOT`. */
-  private readonly payloads = new Map<number, Uint8Array>();
   private readonly due = new Map<number, PropertyCodec>();
 
-  constructor(private readonly inputs: InputCodec) {
+  constructor(
+    private readonly inputs: InputCodec,
+    private readonly payloads: Map<number, Uint8Array>,
+  ) {
     this.codecs = new PropertyCodecs(inputs.schema);
   }
 

@@ -8,6 +8,9 @@ import type { InputClass } from './input.js';
 
 export type PropertyOwner = NonNullable<InputSchema['properties']>;
 
+/** By slot. The room's are under `SERVER_SLOT`. */
+export type PropertyPayloads = ReadonlyMap<number, Uint8Array>;
+
 /** A change to some fields, so that two who change different ones do not undo each other. */
 export interface PropertyPatch {
   /** Their places in the input. */

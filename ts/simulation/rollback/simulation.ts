@@ -1,7 +1,7 @@
 import { checkOptionKeys } from '../../../bindings/check-options.js';
 import { RetickError } from '../../../bindings/errors.js';
 import { formatHash } from '../../../bindings/rollback/state.js';
-import { Control, type LogEntry } from '../inputs/log-entry.js';
+import { Control, type LogEntry, SERVER_SLOT } from '../inputs/log-entry.js';
 import type { ECSConfig } from '../config.js';
 import { Emitter, type Stream, type Subscription } from '../emitter.js';
 import type { InputCodec } from '../inputs/input-codec.js';
@@ -58,6 +58,8 @@ export class Simulation {
   verifyLagTicks = 0;
   /** @internal Whether a load has taken the place of what setup built. */
   replaced = false;
+  /** @internal The newest that are known, as `PropertyPayloads`, for snapshots. */
+  readonly properties = new Map<number, Uint8Array>();
 
   /** The tick to re-simulate up to. `tick` is behind it only after a rollback, or a tick that threw. */
   private reachedTick = 0;
@@ -89,6 +91,8 @@ export class Simulation {
   addInput({ tick, slot, type, seq, payload }: LogEntry): void {
     this.changeInputs(tick);
     this.parts.log.add(tick, slot, type, seq, payload);
+    const owner = slot === SERVER_SLOT && this.codec.schema.inputs[type]?.properties;
+    if (owner) this.properties.set(owner === 'room' ? SERVER_SLOT : payload[0], Uint8Array.from(payload));
   }
 
   removeInput({ tick, slot, type, seq }: Omit<LogEntry, 'payload'>): void {

@@ -7,6 +7,7 @@ import { HashChannel } from '../hashing/hash-channel.js';
 import type { ECSRunner } from './runner.js';
 import type { Simulation } from '../rollback/simulation.js';
 import type { AddRPC, InputClass, RPC } from '../inputs/input.js';
+import type { PropertyPayloads } from '../inputs/properties.js';
 import type { RPCReader } from '../inputs/rpc-reader.js';
 
 /** What a provider is told before the world is built. */
@@ -69,6 +70,11 @@ export abstract class AbstractInputProvider {
   reader: RPCReader | undefined = undefined;
   /** @internal Stays empty offline. */
   readonly hashChannel = new HashChannel();
+
+  /** @internal Those that it knows of apart from the log, which a late joiner has only the end of. */
+  get currentProperties(): PropertyPayloads {
+    return new Map();
+  }
 
   /** The newest tick that will never be rolled back. */
   get verifiedTick(): number {

@@ -39,7 +39,7 @@ export class LocalInputProvider extends AbstractInputProvider {
     this.log(SERVER_SLOT, type, ++this.serverSeq, payload);
 
   private get properties(): LocalProperties {
-    return (this.keptProperties ??= new LocalProperties(this.simulation.codec));
+    return (this.keptProperties ??= new LocalProperties(this.simulation.codec, this.simulation.properties));
   }
 
   override attach(simulation: Simulation, runner: ECSRunner): void {

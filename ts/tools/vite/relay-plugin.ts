@@ -11,6 +11,13 @@ const NAME = 'retick:relay';
 const DEFAULT_PATH = '/relay';
 const SCRIPT = /\.([cm]?[jt]sx?|json|wasm|tm[xj])$/;
 
+/** Its pages are the developer's own, so an edit to the data must not shut a saved room. */
+function acceptingNewData(options: RelayOptions): RelayOptions {
+  const dropped: unknown = options.room?.dropped ?? [];
+  if (!options.room || !Array.isArray(dropped)) return options;
+  return { ...options, room: { ...options.room, dropped: [...(dropped as string[]), '$data'] } };
+}
+
 /** A relay on the development server's port, which starts afresh whenever the game's rules change. */
 class DevRelay {
   private relay: Relay | undefined;
@@ -76,7 +83,9 @@ class DevRelay {
       ]);
       const server = this.server.httpServer as Server;
       const path = options.path ?? DEFAULT_PATH;
-      this.relay = await startRelay({ ...options, server, path }, (hostname) => this.serves(hostname));
+      this.relay = await startRelay({ ...acceptingNewData(options), server, path }, (hostname) =>
+        this.serves(hostname),
+      );
       this.failure = undefined;
     } catch (error) {
       const message = `The relay cannot start: ${error instanceof Error ? error.message : String(error)}`;

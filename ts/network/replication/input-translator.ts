@@ -12,7 +12,7 @@ import {
 } from '../../../schema/model.js';
 import { printable } from '../../../schema/problems.js';
 import { Control, type LogEntry } from '../../simulation/inputs/log-entry.js';
-import { viewOf } from './record-file.js';
+import type { PropertyOwner } from '../../simulation/inputs/properties.js';
 
 const FIX16_ONE = 65_536;
 const NO_FIELD = 0xffff;
@@ -30,6 +30,7 @@ const ACCESSORS = {
 } as const;
 
 const isNumeric = (type: ScalarType): type is keyof typeof ACCESSORS => type in ACCESSORS;
+const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 const scaleOf = (type: ScalarType): number => (type === 'fix16' ? FIX16_ONE : 1);
 
 function isHeirOf(heir: RecordSchema | FieldSchema, { name }: RecordSchema | FieldSchema): boolean {
@@ -71,6 +72,17 @@ export class InputTranslator {
       this.losses.add(this.from.inputs[entry.type].name);
       return [];
     });
+  }
+
+  /** Undefined if either schema has no such properties. Throws for a payload that does not fit the old one. */
+  properties(owner: PropertyOwner, bytes: Uint8Array): Uint8Array | undefined {
+    const type = this.from.inputs.findIndex(({ properties }) => properties === owner);
+    if (type < 0) return undefined;
+    if (bytes.length !== recordBytes(this.from.inputs[type]))
+      throw new RetickError('BadValue', 'The saved properties do not fit their schema.');
+    if (this.to.inputs[this.types[type]]?.properties === owner) return this.payload(type, bytes);
+    this.losses.add(this.from.inputs[type].name);
+    return undefined;
   }
 
   /** Throws unless all that has been lost is among `dropped`. */
