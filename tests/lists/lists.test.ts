@@ -204,10 +204,14 @@ test('the sync test and the inspector name an element', async () => {
   const { runner, entities, units, tick } = await scripted({ syncTest: { depth: 1 } });
   tick(() => entities.spawn(Prefab.create().with(Unit, { ids: [1, 2], stock: [[3, { job: Job.Mine }]] }), 3));
   const shown = runner.get(WorldInspector).inspect({ entity: 1 }).selected?.components[0].fields ?? [];
-  assert.deepEqual(
-    shown.slice(0, 3).map(({ value }) => value),
-    ['[1, 2]', '[]', '{3: {at.x 0, at.y 0, job Mine, target none}}'],
-  );
+  const valueOf = (name: string) => shown.find((field) => field.name === name)?.value;
+  assert.deepEqual(['ids.$length', 'ids', 'path.at.x', 'stock.$key', 'stock.job'].map(valueOf), [
+    '2',
+    '[1, 2]',
+    '[]',
+    '[3]',
+    '[Mine]',
+  ]);
   let runs = 0;
   assert.throws(() => tick(() => units.getCursor(2).ids.push(++runs)), {
     message: /entity 2, Unit.ids\[2\]: 1 at first, 2 when/,

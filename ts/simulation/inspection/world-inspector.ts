@@ -3,9 +3,11 @@ import { InputLog } from '../../../bindings/rollback/input-log.js';
 import { CoreState } from '../../../bindings/rollback/state.js';
 import { CoreTable } from '../../../bindings/world/table.js';
 import { valueAt } from '../../../schema/members.js';
-import { type Collection, enumMembers, type FieldSchema, type Schema } from '../../../schema/model.js';
+import { elementName, enumMembers, type FieldSchema, type Schema } from '../../../schema/model.js';
 import { fieldsOf, flatFieldsOf, type Field } from '../world/fields.js';
 import { splitHandle } from '../world/handles.js';
+import { IntMap } from '../world/int-map.js';
+import type { List } from '../world/list.js';
 import { WorldService } from '../world/world.js';
 import {
   INSPECTION_PAGE_ROWS,
@@ -34,23 +36,23 @@ function show(value: unknown, field: FieldSchema, members: readonly string[]): s
   return `[${shown.join(', ')}${field.length > ELEMENTS_SHOWN ? ', …' : ''}]`;
 }
 
-/** As in `[4, 5]` or `{7: {x 1, y 2}}`. */
-function showCollection(given: unknown, { kind, fields }: Collection, schema: Schema): string {
-  const collection = given as Iterable<unknown> & { readonly size: number };
-  const showElement = (value: unknown): string => {
-    const parts = fields.slice(kind === 'map' ? 1 : 0).map((field) => {
-      const text = showScalar(valueAt({ value }, field.name), field, enumMembers(schema, field));
-      return field.within ? `${field.name.slice('value.'.length)} ${text}` : text;
-    });
-    return typeof value === 'object' ? `{${parts.join(', ')}}` : parts[0];
-  };
-  const shown: string[] = [];
+/** Like a list with a `maxLength`, it is shown a member at a time. */
+function showCollection(given: unknown, field: FieldSchema, schema: Schema): InspectedRecord['fields'] {
+  const collection = given as List<unknown> | IntMap<unknown>;
+  const elements: object[] = [];
   for (const item of collection) {
-    const [key, value] = kind === 'map' ? (item as [number, unknown]) : [undefined, item];
-    if (shown.push(`${key === undefined ? '' : `${key}: `}${showElement(value)}`) === ELEMENTS_SHOWN) break;
+    const [key, value] = collection instanceof IntMap ? (item as [number, unknown]) : [undefined, item];
+    if (elements.push({ key, value }) === ELEMENTS_SHOWN) break;
   }
-  if (collection.size > shown.length) shown.push(`… ${collection.size} in all`);
-  return kind === 'map' ? `{${shown.join(', ')}}` : `[${shown.join(', ')}]`;
+  const columns = (field.collection?.fields ?? []).map((inner) => ({
+    name: elementName(field.name, inner),
+    value: show(
+      valueAt(elements, inner.name),
+      { ...inner, length: collection.size },
+      enumMembers(schema, inner),
+    ),
+  }));
+  return [{ name: `${field.name}.$length`, value: String(collection.size) }, ...columns];
 }
 
 function rowsIn(bitset: Uint32Array): number[] {
@@ -160,12 +162,10 @@ export class WorldInspector extends WorldService {
     this.fields.set(record, fields);
     return {
       name,
-      fields: fields.map((field, place) => {
+      fields: fields.flatMap((field, place) => {
         const [{ schema }, about, value] = [this.world, schemas[place], field.read(row)];
-        const text = about.collection
-          ? showCollection(value, about.collection, schema)
-          : show(value, about, enumMembers(schema, about));
-        return { name: field.name, value: text };
+        if (about.collection) return showCollection(value, about, schema);
+        return { name: field.name, value: show(value, about, enumMembers(schema, about)) };
       }),
     };
   }
