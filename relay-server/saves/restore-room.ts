@@ -10,6 +10,7 @@ import {
   matchOfSnapshot,
   type SavedMatch,
 } from '../../ts/network/replay/saved-match.js';
+import { unpackRoomData } from '../../ts/network/replay/stored-data.js';
 import type { StoredState } from '../../ts/network/replay/stored-state.js';
 import { decodeData } from '../../ts/simulation/data/decoding.js';
 import type { PropertyPayloads } from '../../ts/simulation/inputs/properties.js';
@@ -23,7 +24,7 @@ import {
 } from '../room/room-record.js';
 import { checkLimit, checkSaveSize, readNotes, type RoomNotes } from '../room/save-file.js';
 import type { Limits } from '../settings.js';
-import { packQuickly, unpackQuickly } from '../support/pack.js';
+import { packQuickly } from '../support/pack.js';
 import { sha256Hex } from '../support/sha256.js';
 
 /** A snapshot, or a save with its frame checked. */
@@ -120,7 +121,7 @@ function factsOf(
 function roomDataOf({ roomData: transfer }: Replay, limits: Limits): RoomData | undefined {
   if (!transfer) return undefined;
   checkLimit(limits, 'roomDataBytes', 'data', transfer.unpackedBytes);
-  const names = Object.keys(decodeData(unpackQuickly(transfer)));
+  const names = Object.keys(decodeData(unpackRoomData(transfer) as Uint8Array));
   return { names, digest: sha256Hex(transfer.packed).slice(0, 16), transfer };
 }
 

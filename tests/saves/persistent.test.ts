@@ -18,9 +18,16 @@ import { createServer } from 'vite';
 import { FolderStore } from '../../relay-server/saves/folder-store.js';
 import { RedisStore } from '../../relay-server/saves/redis-store.js';
 import { saveKeyOf, type SaveStore } from '../../relay-server/saves/save-store.js';
+import {
+  encodePreamble,
+  encodeRecord,
+  type FileRecord,
+  readRecords,
+} from '../../ts/network/replay/record-file.js';
+import { REPLAY_FORMAT, ReplayRecord } from '../../ts/network/replay/replay-format.js';
 import { retick } from '../../ts/tools/vite/index.js';
 import { startRedis, startRelay } from '../relay/support/processes.js';
-import { freePort, until } from '../relay/support/sockets.js';
+import { freePort, until, WsPuppet } from '../relay/support/sockets.js';
 import { importGenerated } from '../support/generated.js';
 import { outputOf, runProcess } from '../support/process.js';
 import { tempDir } from '../support/temp-dir.js';
@@ -335,4 +342,67 @@ test("Vite's relay saves a room when an edit restarts it, and opens it again wit
   );
   const next = await open(t, first, { saveDirectory });
   assert.equal(await (await play(t, next.url, withCost(2))).recruit(1), 7);
+});
+
+test('oversized or damaged data, properties and saves are refused with their cause, and change nothing stored', async (t) => {
+  const { schema } = await importGenerated<GameModule>(
+    'inputs: { Profile: { $properties: player, name: { type: text, maxLength: 4 } } }',
+  );
+  const named = { ...first, schema, game: { schema, systems: [], config: { maxEntities: 16 } } };
+  const saveDirectory = tempDir();
+  const options = { saveDirectory, room: { playerData: ['level'] }, limits: { roomDataBytes: 1000 } };
+  const relay = await open(t, named, options);
+  const owner = { ticket: 'ada', properties: { name: 'Ada' }, roomData: { level: new Uint8Array(900) } };
+  const ada = await play(t, relay.url, named, owner);
+  await until('it has played', () => ada.runner.Simulation.verifiedTick > 15);
+  ada.leave();
+  const isIdle = (): boolean => readdirSync(saveDirectory).join() === `${saveKeyOf(CODE)}.save`;
+  await until('the room is saved', isIdle);
+  const save = readFileSync(fileIn(saveDirectory));
+
+  const refuses = async (client: object, message: RegExp, url = relay.url): Promise<void> => {
+    const stored = readFileSync(fileIn(saveDirectory));
+    await assert.rejects(play(t, url, named, client), { message });
+    await until('the lease is released', isIdle);
+    assert.deepEqual(readFileSync(fileIn(saveDirectory)), stored);
+  };
+  await refuses({ room: 'new', roomData: { level: new Uint8Array(5e6) } }, /limits.roomDataBytes is 1000/);
+  await refuses({ properties: { name: 'Adalbert' } }, /Profile.name/);
+  const forger = await WsPuppet.join(relay.url, {
+    room: CODE,
+    build: { schemaHash: schema.hash, gameVersion: '', maxEntities: 16, shards: [16] },
+    properties: { fields: [1], payload: new Uint8Array(900) },
+  });
+  assert.match(String(forger.last('Closing')?.message), /properties do not fit the schema/);
+  await until('the lease is released', isIdle);
+  assert.deepEqual(readFileSync(fileIn(saveDirectory)), save);
+  const stricter = await open(t, named, { ...options, limits: { roomDataBytes: 500 } });
+  await refuses({}, /saved data takes \d+ bytes, and limits.roomDataBytes is 500/, stricter.url);
+
+  // Each of these has sound checksums.
+  const edited = (edit: (record: FileRecord) => Uint8Array): Uint8Array => {
+    const parts = [encodePreamble(REPLAY_FORMAT, schema.hash)];
+    readRecords(REPLAY_FORMAT, save, (record) => parts.push(encodeRecord(record.kind, edit(record))));
+    return Buffer.concat(parts);
+  };
+  const withText = (text: string, other: string): Uint8Array =>
+    edited(({ body }) => Buffer.from(Buffer.from(body).toString('latin1').replace(text, other), 'latin1'));
+  const cut = (cutKind: number): Uint8Array =>
+    edited(({ kind, body }) => (kind === cutKind ? body.subarray(0, -3) : body));
+  const cases: [Uint8Array, RegExp][] = [
+    [withText('"properties":"0041', '"properties":"zz41'), /notes on its room are damaged/],
+    [withText('"properties":"0041', '"properties":  "41'), /properties do not fit their schema/],
+    [cut(ReplayRecord.Header), /room's data is damaged/],
+    [cut(ReplayRecord.Resume), /stored state of tick \d+ is damaged/],
+  ];
+  for (const [bytes, message] of cases) {
+    writeFileSync(fileIn(saveDirectory), bytes);
+    await refuses({}, message);
+  }
+
+  writeFileSync(fileIn(saveDirectory), save);
+  const { connection, runner } = await play(t, relay.url, named, { ticket: 'ada' });
+  await until('its name is shown', () => connection.getProperties('Profile')?.name === 'Ada');
+  assert.deepEqual(runner.get(StaticData).get('level'), owner.roomData.level);
+  await relay.close();
 });
