@@ -2,21 +2,12 @@
 import { deserialize, serialize } from 'node:v8';
 import { weightOf } from '../../ts/network/log/archive.js';
 import { badFile } from '../../ts/network/replay/file-errors.js';
-import {
-  decodeJson,
-  encodeJson,
-  integerIn,
-  isBoolean,
-  isText,
-  listOf,
-  matches,
-  objectWith,
-  optional,
-} from '../../ts/network/replay/json-record.js';
-import { SERVER_SLOT, type Transfer } from '../../ts/network/protocol/index.js';
-import { uint32At, uint32Bytes } from '../../ts/network/replay/record-file.js';
+import { encodeJson } from '../../ts/network/replay/json-record.js';
+import type { Transfer } from '../../ts/network/protocol/index.js';
+import { uint32Bytes } from '../../ts/network/replay/record-file.js';
 import type { Replay } from '../../ts/network/replay/replay.js';
 import { ReplayWriter } from '../../ts/network/replay/replay-writer.js';
+import { splitNotes } from '../../ts/network/replay/room-notes.js';
 import { StoredState } from '../../ts/network/replay/stored-state.js';
 import type { Limits } from '../settings.js';
 import { messageOf } from '../support/logger.js';
@@ -39,20 +30,6 @@ export interface RoomNotes extends Pick<
 export type SavedRoom = RoomParts &
   RoomView &
   Pick<RoomFacts, 'firstTick' | 'ending'> & { readonly properties: RoomProperties };
-
-const isId = matches(/^[0-9a-f]{32}$/);
-const isPayload = optional(matches(/^(?:[0-9a-f]{2})*$/));
-const isNotes = objectWith({
-  code: isText,
-  matchId: isId,
-  ended: isBoolean,
-  properties: isPayload,
-  isPublic: optional(isBoolean),
-  solePlayer: optional((value) => value === false || isId(value)),
-  seats: listOf(
-    objectWith({ slot: integerIn(0, SERVER_SLOT - 1), playerId: optional(isId), properties: isPayload }),
-  ),
-});
 
 const stored = ({ tick, unpackedBytes, packed }: Transfer): StoredState =>
   StoredState.fromDeflated(tick, unpackedBytes, packed);
@@ -103,11 +80,10 @@ export function checkLimit(limits: Limits, limit: keyof Limits, part: string, by
 export function readNotes({ roomNotes: body }: Replay): RoomNotes | undefined {
   if (!body) return undefined;
   try {
-    const jsonEnd = 4 + uint32At(body, 0);
-    const notes = decodeJson(body.subarray(4, jsonEnd), isNotes, 'first part') as Omit<RoomNotes, 'data'>;
+    const [notes, rest] = splitNotes(body);
     // Typed arrays come back as views of the bytes that were read, so those must be the room's own.
-    const data = deserialize(new Uint8Array(body.subarray(jsonEnd))) as RoomNotes['data'];
-    return { ...notes, data: { ...data } };
+    const data = deserialize(new Uint8Array(rest)) as RoomNotes['data'];
+    return { ...(notes as Omit<RoomNotes, 'data'>), data: { ...data } };
   } catch (error) {
     throw badFile(`The save's notes on its room are damaged: ${messageOf(error)}.`);
   }

@@ -1,6 +1,13 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { ECSRunner, type GameModule, type InputClass, InputCodec, LocalInputProvider } from 'retick';
+import {
+  ECSRunner,
+  type GameModule,
+  type InputClass,
+  InputCodec,
+  LocalInputProvider,
+  ReplayInputProvider,
+} from 'retick';
 import type { RelayConnectionOptions } from 'retick/client';
 import { Snapshot } from 'retick/replication';
 import { simulateMatch } from 'retick/testing';
@@ -28,6 +35,7 @@ async function visit(
   const lab = new Lab({ schema, systems: [], config: { maxEntities: 8 } }, await InputCodec.create(schema));
   const work: Promise<unknown>[] = [];
   const { core } = lab.addRelay(serverUrl, {
+    room: { checkpointIntervalTicks: 5 },
     authenticate: () => ({ subject: 'ada' }),
     hooks: { onRoomLoad: () => save },
     onWork: (promise) => work.push(promise),
@@ -105,6 +113,15 @@ test('a snapshot holds the properties, for a local game and for a room, across a
   const online = await visit(grown, bytes, { roomProperties: { map: 1 } });
   const shown = ['Settings', 'Profile'].map((name) => ({ ...online.connection.getProperties(name) }));
   assert.deepEqual(shown, expected);
+});
+
+test('a save that is played offline gives a snapshot with its properties', async () => {
+  const first = await visit('', undefined, { properties: { team: 2 }, roomProperties: { map: 9 } });
+  const { schema } = await gameOf('rank: uint8,');
+  const inputProvider = new ReplayInputProvider(first.save());
+  assert.ok(inputProvider.replay.firstTick > 1);
+  const { bytes } = Snapshot.capture(await ECSRunner.create({ schema, systems: [], inputProvider }));
+  assert.deepEqual(await loadLocally('', bytes), [{ map: 9 }, { slot: 0, team: 2 }]);
 });
 
 test("a late joiner's snapshot and the referee's hold properties that were logged before the checkpoint", async () => {

@@ -1,6 +1,7 @@
 import { checkOptionKeys } from '../../../bindings/check-options.js';
 import { RetickError } from '../../../bindings/errors.js';
 import { Emitter, type Stream } from '../../simulation/emitter.js';
+import type { PropertyPayloads } from '../../simulation/inputs/properties.js';
 import {
   AbstractInputProvider,
   type GameBuild,
@@ -13,6 +14,7 @@ import { playTick } from '../log/play.js';
 import { GrownSchema } from './grown-schema.js';
 import { expectSameGame } from './playback.js';
 import { Replay } from './replay.js';
+import { notedProperties } from './room-notes.js';
 import { expectSameData, unpackRoomData } from './stored-data.js';
 import { expectLoadedTick, type StoredState } from './stored-state.js';
 
@@ -77,6 +79,11 @@ export class ReplayInputProvider extends AbstractInputProvider {
   /** The records and `Record.field`s that the game's schema has, and the replay's lacks. */
   get gained(): readonly string[] {
     return this.grown?.gains ?? [];
+  }
+
+  /** @internal */
+  override get currentProperties(): PropertyPayloads {
+    return notedProperties(this.replay, this.simulation.codec.schema);
   }
 
   /** @internal A tick's hash as the file would have it. */
