@@ -37,10 +37,7 @@ RT_SYSTEM(Surveyor, .writes = "Score.hits") {
     const uint8_t *tiles = RT_DATA(game, uint8_t, "level.layers[0].tiles", &length);
     for (uint32_t i = 0; i < length; i++) *game->Score.hits += tiles[i];
     if (!rt_has_data(game, "weights")) return;
-    const union {
-        const double *given;
-        double *abused;
-    } weights = {RT_DATA(game, double, "weights", NULL)};
-    if (weights.given[0] < 0) weights.abused[0] = 0;
-    *game->Score.hits += (uint32_t)weights.given[0];
+    double *weights = (double *)RT_DATA(game, double, "weights", NULL);
+    if (weights[0] < 0) weights[0] = 0;
+    *game->Score.hits += (uint32_t)weights[0];
 }
