@@ -23,7 +23,7 @@ function canonicalText(schema: SchemaBody): string {
     ...schema.components.map((record) => recordText('component', record)),
     ...schema.singletons.map((record) => recordText('singleton', record)),
     ...schema.playerResources.map((record) => recordText('playerResource', record)),
-    ...(schema.tables ?? []).map((record) => recordText('table', record)),
+    ...(schema.tables ?? []).map((record) => recordText(record.outside ? 'outsideState' : 'table', record)),
     ...(schema.grids ?? []).map((record) => recordText('grid', record)),
     ...schema.inputs.map((record) => recordText('input', record)),
     ...schema.signals.map((record) => recordText('signal', record)),

@@ -13,6 +13,8 @@ export const LIMITS = {
   singletons: 1024,
   playerResources: 1024,
   tables: 1024,
+  outsideState: 64,
+  outsideBytes: 16_000_000,
   grids: 256,
   filters: 1024,
   enums: 1024,

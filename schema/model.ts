@@ -138,7 +138,12 @@ export interface ComponentSchema extends RecordSchema {
 export interface TableSchema extends RecordSchema {
   /** The most rows that it can hold. It is not in the hash, so that stored states outlive a change to it. */
   readonly reserve: number;
+  /** Set if it holds the bytes of an outside state. `library` is as in `market@2.1`. */
+  readonly outside?: { readonly library?: string };
 }
+
+/** A name, and a version that can be part of a field's name. */
+export const LIBRARY = /^@?[\w./-]{1,100}@([0-9A-Za-z][0-9A-Za-z.-]{0,40})$/;
 
 /** The core keeps the elements of a list or map field as a table, named as in `Unit.path[]` or `Unit.stock{}`. */
 export interface PoolSchema extends TableSchema {
@@ -197,6 +202,12 @@ export function isPool(record: RecordSchema): record is PoolSchema {
 
 export function isGrid(record: RecordSchema): record is GridSchema {
   return 'width' in record;
+}
+
+export function isOutside(
+  record: RecordSchema,
+): record is TableSchema & Required<Pick<TableSchema, 'outside'>> {
+  return 'outside' in record;
 }
 
 /** Those of the tables, and then those of the pools. */

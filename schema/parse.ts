@@ -1,6 +1,7 @@
 import { readFilter } from './check/filters.js';
 import { NamedTypes } from './check/named-types.js';
 import { checkName } from './check/names.js';
+import { readOutsideState } from './check/outside-state.js';
 import { Reader, compact, describe, textOf } from './check/reader.js';
 import type { Options } from './check/reader.js';
 import { RecordReader } from './check/records.js';
@@ -13,7 +14,7 @@ import { decodeSource } from './yaml/decode.js';
 import { readTree } from './yaml/tree.js';
 import type { Entry } from './yaml/tree.js';
 
-const NAMED_SECTIONS = [...RECORD_SECTIONS, 'filters', 'enums', 'structs'] as const;
+const NAMED_SECTIONS = [...RECORD_SECTIONS, 'outsideState', 'filters', 'enums', 'structs'] as const;
 const TOP_LEVEL_KEYS = ['projectName', ...NAMED_SECTIONS, 'simulationType', '$schema'] as const;
 
 type NamedSection = (typeof NAMED_SECTIONS)[number];
@@ -41,18 +42,29 @@ export function parseSchema(source: string | Uint8Array, fileName = 'ecs.yaml'):
 
   const sections = readSections(top, reader);
   const keysOf = (section: NamedSection): string[] => sections[section].map(({ key }) => key);
-  const stateNames = RECORD_SECTIONS.filter((section) => SECTIONS[section].holds === 'state').flatMap(keysOf);
+  const stateNames = [
+    ...RECORD_SECTIONS.filter((section) => SECTIONS[section].holds === 'state').flatMap(keysOf),
+    ...keysOf('outsideState'),
+  ];
   const types = new NamedTypes(reader, sections.enums, sections.structs);
   const records = new RecordReader(reader, types, keysOf('signals'), stateNames);
   const componentNames = new Set(keysOf('components'));
   const components = sections.components.map((entry) => records.component(entry));
+  const tables = [
+    ...sections.tables.map((entry) => records.table(entry)),
+    ...sections.outsideState.map((entry) => readOutsideState(entry, reader)),
+  ];
+  if (tables.length > LIMITS.tables) {
+    const message = `Tables and outside states share a limit of ${formatCount(LIMITS.tables)}.`;
+    reader.add(sections.outsideState[0], message, 'Merge or remove some.');
+  }
   const body = {
     enums: types.enums.length > 0 ? types.enums : undefined,
     structs: types.structs.length > 0 ? types.structs : undefined,
     components,
     singletons: sections.singletons.map((entry) => records.plain(entry, 'singletons')),
     playerResources: sections.playerResources.map((entry) => records.plain(entry, 'playerResources')),
-    tables: sections.tables.length > 0 ? sections.tables.map((entry) => records.table(entry)) : undefined,
+    tables: tables.length > 0 ? tables : undefined,
     grids: sections.grids.length > 0 ? sections.grids.map((entry) => records.grid(entry)) : undefined,
     inputs: sections.inputs.map((entry) => records.input(entry)),
     signals: sections.signals.map((entry) => records.signal(entry, components)),
@@ -79,6 +91,7 @@ function readSections(top: Options<NamedSection>, reader: Reader): Record<NamedS
     singletons: read('singletons'),
     playerResources: read('playerResources'),
     tables: read('tables'),
+    outsideState: read('outsideState'),
     grids: read('grids'),
     inputs: read('inputs'),
     signals: read('signals'),

@@ -87,6 +87,7 @@ export { joinHandle, PLACEHOLDER_HANDLE, splitHandle, type HandleParts } from '.
 export type { Class } from './simulation/world/injection.js';
 export type { IntMap } from './simulation/world/int-map.js';
 export type { List, ListMethods } from './simulation/world/list.js';
+export { OutsideState } from './simulation/world/outside-state.js';
 export { Prefab } from './simulation/world/prefab.js';
 export { PRNG } from './simulation/world/prng.js';
 export type { Query } from './simulation/world/query.js';

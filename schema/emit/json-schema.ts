@@ -10,6 +10,7 @@ import {
   ENCODINGS,
   EVENT_CONDITIONS,
   GPU_MODES,
+  LIBRARY,
   OWNERS,
   PROPERTY_OWNERS,
   STATE_CONDITIONS,
@@ -175,6 +176,21 @@ const STRUCT: Json = {
   },
 };
 
+const OUTSIDE_STATE = closed(
+  {
+    $reserve: described('The most bytes that it may save.', {
+      type: 'integer',
+      minimum: 1,
+      maximum: LIMITS.outsideBytes,
+    }),
+    $library: described('What decides the meaning of its bytes, as in market@2.1.', {
+      type: 'string',
+      pattern: LIBRARY.source,
+    }),
+  },
+  ['$reserve'],
+);
+
 function record(section: RecordSection): Json {
   const { holds, recordOptions, fieldOptions } = SECTIONS[section];
   const plain = definition(`${holds}Type`);
@@ -224,6 +240,11 @@ export function buildJsonSchema(): Json {
       enums: namedSection('Types whose values have names.', LIMITS.enums, ENUM),
       structs: namedSection('Types made of members of a fixed size.', LIMITS.structs, STRUCT),
       ...Object.fromEntries(records),
+      outsideState: namedSection(
+        'Objects that save to bytes and load from them.',
+        LIMITS.outsideState,
+        OUTSIDE_STATE,
+      ),
       filters: namedSection('Entities that have some components and lack others.', LIMITS.filters, {
         ...closed({ include: COMPONENT_LIST, exclude: COMPONENT_LIST }),
         type: ['object', 'null'],

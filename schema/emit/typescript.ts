@@ -31,7 +31,9 @@ export function emitTypeScript(schema: Schema): string {
     ...schema.components.map((component) => columnsClass(component, 'Component')),
     ...schema.singletons.map(singletonClass),
     ...schema.playerResources.map(playerResourceClass),
-    ...(schema.tables ?? []).map((table) => columnsClass(table, 'Table')),
+    ...(schema.tables ?? []).map((table) =>
+      table.outside ? outsideClass(table) : columnsClass(table, 'Table'),
+    ),
     ...(schema.grids ?? []).map(gridClass),
     ...schema.inputs.map((input) => payloadClass(input, 'Input')),
     ...schema.signals.map((signal) => payloadClass(signal, 'Signal')),
@@ -61,6 +63,10 @@ function columnsClass({ name, fields }: RecordSchema, base: string): string {
     columnMembers(fields.filter(({ type }) => isReference(type))),
   ].map((members) => objectType(members, '  '));
   return classText(name, `${base}<\n  ${types.join(',\n  ')}\n>`);
+}
+
+function outsideClass({ name }: RecordSchema): string {
+  return classText(name, 'OutsideState').replace('class', 'abstract class');
 }
 
 function singletonClass({ name, fields }: RecordSchema): string {

@@ -129,6 +129,7 @@ const CASES: Record<string, Case[]> = {
       0,
     ],
     ['class View { n = 0; update() { this.n++; } }', 0],
+    [system('n = 0; save() { return this.n; } load(n) { this.n = n; }'), 0],
     [system('#n = 0; update() { this.#n++; }'), 1],
     [system('static n = 0; static runIf() { return this.n++ > 3; } update() {}'), 1],
     [system('n = 0; update() { this.n = this.n + 1; }'), 1],

@@ -128,6 +128,7 @@ async function runModule(
     simulation.observe({
       beforeSystem: () => before.copyFrom(live),
       afterSystem(system, _tick, phase) {
+        simulation.saveOutside();
         const changes = isSimulating(phase) ? before.differences(live, Infinity) : [];
         for (const change of changes) writers.get(keyOf(change))?.add(system);
       },

@@ -47,6 +47,7 @@ export class Rerun {
     const trace: SystemHash[] = [];
     const tracing = simulation.observe({
       afterSystem(system, _tick, phase) {
+        simulation.saveOutside();
         if (isSimulating(phase)) trace.push({ system, hash: computeStateHash(simulation.mem.buffer) });
       },
     });

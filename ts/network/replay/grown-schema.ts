@@ -4,6 +4,7 @@ import { printable } from '../../../schema/problems.js';
 import { type ECSConfig, overrideConfig } from '../../simulation/config.js';
 import type { LogEntry } from '../../simulation/inputs/log-entry.js';
 import { InputTranslator } from '../replication/input-translator.js';
+import { expectSameLibraries } from './playback.js';
 import type { Replay } from './replay.js';
 import { StateConverter } from './state-converter.js';
 
@@ -87,6 +88,7 @@ export class GrownSchema {
   ) {}
 
   static async open(replay: Replay, schema: Schema, own: ECSConfig): Promise<GrownSchema> {
+    expectSameLibraries(replay.schema, schema);
     const gains = gainsOf(replay.schema, schema);
     const config = overrideConfig(own, replay.config);
     const largestBytes = replay.checkpoints.reduce(

@@ -1,5 +1,5 @@
 import { bytesToHex, concatBytes, hexToBytes } from '@noble/hashes/utils.js';
-import { type Schema, TYPE_BYTES } from '../../../schema/model.js';
+import { type Schema, LIBRARY, TYPE_BYTES } from '../../../schema/model.js';
 import type { DataHash } from '../../simulation/data/game-data.js';
 import { SERVER_SLOT } from '../../simulation/inputs/log-entry.js';
 import type { Transfer } from '../protocol/transfer.js';
@@ -69,6 +69,8 @@ const isCollection = objectWith({
   fields: listOf(isElementField),
 });
 
+const isOutside = objectWith({ library: optional(matches(LIBRARY)) });
+
 const recordMembers = {
   name: isName,
   fields: listOf(objectWith({ ...fieldMembers, collection: optional(isCollection) })),
@@ -82,7 +84,9 @@ const isStoredHeader = objectWith({
     components: listOf(objectWith({ ...recordMembers, tracked: optional(isBoolean) })),
     singletons: listOf(objectWith(recordMembers)),
     playerResources: listOf(objectWith(recordMembers)),
-    tables: optional(listOf(objectWith({ ...recordMembers, reserve: isCount }))),
+    tables: optional(
+      listOf(objectWith({ ...recordMembers, reserve: isCount, outside: optional(isOutside) })),
+    ),
     grids: optional(listOf(objectWith({ ...recordMembers, width: isCount, height: isCount }))),
     inputs: listOf(objectWith({ ...recordMembers, held: isBoolean, from: oneOf('player', 'server') })),
     signals: listOf(objectWith(recordMembers)),

@@ -2,7 +2,7 @@ import { RetickError } from '../../../bindings/errors.js';
 import type { CoreReplicator, FieldPlane } from '../../../bindings/replication/replicator.js';
 import { Effect, type StoredEntry } from '../../../bindings/replication/restorer.js';
 import { poolOf } from '../../../bindings/world/list.js';
-import { declaredName, isGrid, isPool, namesOf } from '../../../schema/model.js';
+import { declaredName, isGrid, isOutside, isPool, namesOf } from '../../../schema/model.js';
 import { printable } from '../../../schema/problems.js';
 import { PROPERTIES_ENTRY } from './stored-properties.js';
 
@@ -84,6 +84,7 @@ export class Migration {
         .filter((record) => !isPool(record))
         .flatMap((record) => namesOf(record).map((name) => [name, record.name])),
     );
+    const libraries = new Map(records.filter(isOutside).map(({ name, outside }) => [name, outside.library]));
     const fieldAt = new Map<number | undefined, FieldPlane>();
     for (const field of this.fields) {
       fieldAt.set(field.plane, field).set(this.storedPlane(field), field);
@@ -101,6 +102,8 @@ export class Migration {
       if (field) {
         const cause = this.causeOfLoss(field, effects);
         if (cause) losses.set(field.name, cause);
+      } else if (effects & Effect.unplaced && libraries.has(record) && member?.startsWith('bytes')) {
+        losses.set(record, otherVersion(member, libraries.get(record)));
       } else if (effects & Effect.unplaced) {
         const heir = member && heirs.get(record);
         const cause =
@@ -128,6 +131,13 @@ export class Migration {
     const misfit = isCounted ? Effect.altered : Effect.altered | Effect.elementsCut;
     return effects & misfit ? 'a value does not fit its new type or length' : undefined;
   }
+}
+
+/** The field of an outside state is named after its library's version, as in `bytes_2_1`. */
+function otherVersion(field: string, library: string | undefined): string {
+  const version = field.split('_').slice(1).join('.');
+  if (!version || !library) return 'it was saved with another $library';
+  return `this game has ${library}. Install ${library.replace(/[^@]+$/, version)}, which saved it, in a build of the game that uses it`;
 }
 
 function lossError(refused: readonly [name: string, cause: string][], all: readonly string[]): RetickError {

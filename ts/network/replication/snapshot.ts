@@ -3,6 +3,7 @@ import { RetickError } from '../../../bindings/errors.js';
 import { LIVE } from '../../../bindings/rollback/state.js';
 import { LocalInputProvider } from '../../simulation/runner/local-input-provider.js';
 import type { ECSRunner } from '../../simulation/runner/runner.js';
+import { OutsideStates } from '../../simulation/world/outside-state.js';
 import { Migration, type RestoreReport } from './migration.js';
 import { RelevanceSet } from './relevance-set.js';
 import { Replication } from './replication.js';
@@ -43,6 +44,7 @@ export class Snapshot {
     const payloads = new Map([...properties, ...runner.InputProviderInstance.currentProperties]);
     const holdsProperties = payloads.size > 0 && relevant === undefined && viewer === undefined;
     const slot = viewer === undefined ? undefined : checkViewer(runner, viewer);
+    if (!replicator.core.started) runner.get(OutsideStates).save();
     const bytes = replicator.captureSnapshot(
       tick === verifiedTick ? LIVE : verifiedTick,
       relevant?.bitsFor(runner),
@@ -75,9 +77,13 @@ export class Snapshot {
     const report = new Migration(replicator, entries, mode === 'merge').approve(dropped);
     const stored = restorer.storedBytes(mode === 'merge' ? [] : entries, PROPERTIES_ENTRY);
     const { payloads, losses } = decodeProperties(stored, runner.schema, dropped);
+    const outside = runner.get(OutsideStates);
+    // So that a merge leaves it as it is.
+    if (!started) outside.save();
     restorer.apply();
     for (const [slot, payload] of payloads) runner.Simulation.properties.set(slot, payload);
     if (started) runner.Simulation.restart();
+    else outside.load();
     return { ...report, dropped: [...report.dropped, ...losses] };
   }
 }

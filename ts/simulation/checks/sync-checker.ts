@@ -95,6 +95,7 @@ export class SyncChecker implements TickObserver {
     for (const data of this.reader.abandonPools()) this.taint(data);
     if (this.rerunning) return;
     this.firstRuns.set(tick, []);
+    this.simulation.saveOutside();
     const place = this.live.findUnsavedWrite() ?? this.live.findStrayWrite();
     if (!place) return;
     const value = formatValue(this.schema, place, place.value);
@@ -113,6 +114,7 @@ export class SyncChecker implements TickObserver {
 
   afterSystem(system: string, tick: number, phase: PhaseName): void {
     if (!this.checking || !isSimulating(phase)) return;
+    this.simulation.saveOutside();
     const place = this.live.findStrayWrite();
     if (!place) return this.recordOrCompare(tick, system);
     const value = formatValue(this.schema, place, place.value);

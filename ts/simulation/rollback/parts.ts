@@ -13,6 +13,7 @@ import { Schedule } from '../phases/schedule.js';
 import { SignalBus } from './signal-bus.js';
 import { Signal } from '../world/signal.js';
 import { Filter } from '../world/filter.js';
+import { OutsideState, OutsideStates } from '../world/outside-state.js';
 import { World } from '../world/world.js';
 
 /** What a runner and its simulation are made of. */
@@ -27,6 +28,7 @@ export interface Parts {
   readonly signals: SignalBus;
   readonly schedule: Schedule;
   readonly caches: Caches;
+  readonly outside: OutsideStates;
 }
 
 export function assembleParts(core: Core, config: ECSConfig): Parts {
@@ -38,11 +40,14 @@ export function assembleParts(core: Core, config: ECSConfig): Parts {
   const schedule = new Schedule(world, timeline, reader);
   const signals = new SignalBus(world, schedule);
   const caches = new Caches();
+  const outside = new OutsideStates(world);
+  world.provide(outside);
   schedule.onHarvestError = (error) => signals.defer(error);
   world.onBuilt = (instance) => {
     if (instance instanceof Signal) signals.connect(instance);
     if (instance instanceof Filter) world.filters.push(instance);
     if (instance instanceof DerivedCache) caches.add(instance as DerivedCache<unknown, never>);
+    if (instance instanceof OutsideState) outside.add(instance);
     if (instance instanceof BotInputs) {
       instance.connect(log, codec);
       schedule.addFirst('BotInputs', instance);
@@ -60,5 +65,6 @@ export function assembleParts(core: Core, config: ECSConfig): Parts {
     signals,
     schedule,
     caches,
+    outside,
   };
 }

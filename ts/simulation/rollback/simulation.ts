@@ -126,6 +126,7 @@ export class Simulation {
     if (this.failure) return;
     const target = this.parts.timeline.rollbackTarget();
     if (target < this.tick) this.rollBackTo(target);
+    if (this.failure as SystemFailure | undefined) return;
     this.verifySealed();
     while (this.tick < this.reachedTick && this.stalledTick === undefined && this.simulate(true, false))
       this.verifySealed();
@@ -146,6 +147,7 @@ export class Simulation {
     const from = this.tick;
     this.parts.timeline.rollBack(tick);
     this.moveTo(tick);
+    this.loadOutside();
     const stats: { -readonly [Name in keyof RollbackStats]: number } = this.stats;
     stats.rollbacks++;
     stats.lastRollbackDepth = from - tick;
@@ -179,6 +181,7 @@ export class Simulation {
 
   /** @internal Gives the tick that setup has left, which the match goes on from. */
   endSetup(): number {
+    this.saveOutside();
     this.parts.timeline.start();
     this.parts.state.keepSetupHeap();
     this.followCore();
@@ -189,6 +192,7 @@ export class Simulation {
   restart(): void {
     this.replaced = true;
     this.followCore();
+    this.loadOutside();
     (this.onStateLoaded as Emitter<number>).emit(this.tick);
   }
 
@@ -245,6 +249,11 @@ export class Simulation {
     return new StateView(this.parts.world.core);
   }
 
+  /** @internal Brings the bytes of outside state up to date, for a look at the state in the middle of a tick. */
+  saveOutside(): void {
+    this.parts.outside.save();
+  }
+
   /** @internal The first value that has been written since the last tick ended. */
   changedSinceSave(): PlacedValue | undefined {
     return this.view().findUnsavedWrite();
@@ -263,6 +272,20 @@ export class Simulation {
     this.own.failure = this.stalledTick = undefined;
   }
 
+  private loadOutside(): void {
+    const { outside } = this.parts;
+    try {
+      outside.load();
+    } catch (error) {
+      this.fail({ tick: this.tick, system: outside.running, error });
+    }
+  }
+
+  private fail(failure: SystemFailure): void {
+    this.own.failure = failure;
+    (this.onError as Emitter<SystemFailure>).emit(failure);
+  }
+
   private moveTo(tick: number): void {
     const { caches } = this.parts;
     if (tick < this.tick) caches.forgetAfter(tick);
@@ -271,7 +294,7 @@ export class Simulation {
   }
 
   private simulate(resimulating: boolean, late: boolean): boolean {
-    const { world, timeline, schedule } = this.parts;
+    const { world, timeline, schedule, outside } = this.parts;
     const { observers } = schedule;
     const tick = this.tick + 1;
     for (let i = 0; i < observers.length; i++) observers[i].beforeTick?.(tick);
@@ -279,10 +302,13 @@ export class Simulation {
     timeline.beginTick(late);
     this.moveTo(tick);
     world.inTick = true;
+    let stage: { readonly running: string } = schedule;
     try {
       schedule.runTick(tick, resimulating);
+      stage = outside;
+      outside.save();
     } catch (error) {
-      this.undoTick(error);
+      this.undoTick(error, stage.running);
       return false;
     }
     world.inTick = false;
@@ -292,7 +318,7 @@ export class Simulation {
     return true;
   }
 
-  private undoTick(error: unknown): void {
+  private undoTick(error: unknown, system: string): void {
     const { world, timeline, schedule } = this.parts;
     const { tick } = this;
     const { phase } = schedule;
@@ -300,15 +326,14 @@ export class Simulation {
     schedule.leavePhase();
     timeline.abortTick();
     this.moveTo(tick - 1);
+    this.loadOutside();
     if (tick > this.sealedTick) {
       this.stalledTick = tick;
       // Re-simulation skips harvest, so this error would never come up again.
       if (phase === 'harvest') this.parts.signals.defer(error);
       return;
     }
-    const failure = { tick, system: schedule.running, error };
-    this.own.failure = failure;
-    (this.onError as Emitter<SystemFailure>).emit(failure);
+    this.fail({ tick, system, error });
   }
 
   private verifySealed(): void {

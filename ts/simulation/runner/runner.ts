@@ -104,6 +104,7 @@ export class ECSRunner {
       return runner;
     } catch (error) {
       parts?.world.constants.close();
+      parts?.outside.dispose();
       provider.close();
       throw error;
     }
@@ -172,6 +173,7 @@ export class ECSRunner {
     this.parts.signals.dispose();
     this.parts.world.constants.close();
     this.InputProviderInstance.close();
+    this.parts.outside.dispose();
   }
 
   private buildSystems({ systems, signals = [], subsystems = [] }: Options): void {

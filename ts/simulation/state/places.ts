@@ -1,14 +1,14 @@
 // Names for the planes of the state and the values in them.
 import type { Plane } from '../../../bindings/rollback/state.js';
-import { elementName, isGrid, isPool, stateRecords, type Schema } from '../../../schema/model.js';
+import { elementName, isGrid, isOutside, isPool, stateRecords, type Schema } from '../../../schema/model.js';
 import { splitHandle } from '../world/handles.js';
 
 /** One value in the state. */
 export interface StatePlace {
-  readonly kind: 'component' | 'singleton' | 'playerResource' | 'table' | 'grid' | 'engine';
+  readonly kind: 'component' | 'singleton' | 'playerResource' | 'table' | 'grid' | 'outside' | 'engine';
   /** A name in the schema, or for the engine `Entities`, `Players`, `PRNG` or `World`. */
   readonly record: string;
-  /** A field's name. `$present` says whether the entity has the component, and `$length` is a table's or a list's. */
+  /** A field's name. `$present` says whether the entity has the component, and `$length` is a table's or a list's. An outside state has only `$bytes`. */
   readonly field: string;
   /** The entity, the player slot, the table's row, the cell's y, or 0. */
   readonly index: number;
@@ -52,6 +52,8 @@ export function namePlane(
     const name = role === 'length' ? `${list}.$total` : elementName(list, about.fields[field]);
     return { ...namePlane(schema, { role: 'field', ...about.owner }), field: name };
   }
+  if ((role === 'length' || role === 'field') && isOutside(about))
+    return { kind: 'outside', record: about.name, field: '$bytes' };
   if (role === 'length') return { kind: 'table', record: about.name, field: '$length' };
   if (role !== 'field')
     return { kind: 'engine', record: ENGINE_PLANES[role][0], field: ENGINE_PLANES[role][1] };

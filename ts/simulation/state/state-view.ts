@@ -10,7 +10,7 @@ import {
   type PlaneElement,
 } from '../../../bindings/rollback/state.js';
 import { Timeline } from '../../../bindings/rollback/timeline.js';
-import { type GridSchema, isPool, type Schema } from '../../../schema/model.js';
+import { type GridSchema, isOutside, isPool, type Schema } from '../../../schema/model.js';
 import { ECSConfig, type ConfigOptions } from '../config.js';
 import { isBitset, namePlane, showValue, type StatePlace } from './places.js';
 
@@ -90,9 +90,14 @@ export class StateView {
     const found: StateDifference[] = [];
     const differing = Array.from({ length: this.state.planeCount }, (_, index) => index)
       .filter((index) => this.state.digest(LIVE, index) !== other.state.digest(LIVE, index))
-      .map((index) => [this.state.plane(index), other.state.plane(index)])
-      .sort(([a], [b]) => rank(a) - rank(b));
-    for (const [here, there] of differing) {
+      .map((index) => ({ index, here: this.state.plane(index), there: other.state.plane(index) }))
+      .sort((a, b) => rank(a.here) - rank(b.here));
+    for (const { index, here, there } of differing) {
+      if (this.isOutside(here)) {
+        if (here.role === 'field')
+          found.push({ ...this.place(here, 0), here: this.showBytes(index), there: other.showBytes(index) });
+        continue;
+      }
       if (this.countsOf(here)) {
         if (here.role === 'field') this.compareElements(here, other, there, found, limit);
         continue;
@@ -123,6 +128,16 @@ export class StateView {
   /** The same, in a column that no system says it writes. */
   findUndeclaredWrite(): PlacedValue | undefined {
     return this.locate(this.state.findUnsavedWrite(true));
+  }
+
+  private isOutside({ role, record }: Plane): boolean {
+    return (role === 'field' || role === 'length') && isOutside(this.core.records[record]);
+  }
+
+  /** Only the owner of an outside state knows what its bytes mean, so they are one value. */
+  private showBytes(plane: number): string {
+    const length = Math.max(0, Number(this.state.plane(plane).values[0]) - 1);
+    return `${length} bytes with digest ${formatHash(this.state.digest(LIVE, plane))}`;
   }
 
   /** For a plane of a pool, the length of each row's list. */
@@ -171,6 +186,11 @@ export class StateView {
   private locate(found: PlaneElement | undefined): PlacedValue | undefined {
     if (!found) return undefined;
     const plane = this.state.plane(found.plane);
+    if (this.isOutside(plane))
+      return {
+        ...this.place(plane, 0),
+        value: this.showBytes(found.plane + Number(plane.role === 'length')),
+      };
     if (!isBitset(plane))
       return { ...this.place(plane, found.element), value: showValue(plane.values[found.element]) };
     const row = found.element * 32 + found.bit;

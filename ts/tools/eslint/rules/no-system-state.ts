@@ -33,7 +33,7 @@ export const noSystemState: Rule.RuleModule = {
         fields.set(keyName(node), [...(fields.get(keyName(node)) ?? []), { node, method }]);
       },
       'ClassBody:exit'(body: ESTree.ClassBody): void {
-        if (!isSystem(body, source)) return;
+        if (!isSystem(body, source) || isOutsideState(body)) return;
         for (const [name, uses] of accesses.get(body) ?? []) {
           const change = uses.find(({ node }) => changesField(node, body));
           if (change && !isScratch(uses, change))
@@ -52,6 +52,12 @@ function isSystem(body: ESTree.ClassBody, source: SourceCode): boolean {
     marks.some((mark) => /ECSSystem\b|\wSystem\b/.test(mark)) ||
     body.body.some((member) => keyName(member) === 'inject')
   );
+}
+
+/** Its fields are what it saves, so they do roll back. */
+function isOutsideState(body: ESTree.ClassBody): boolean {
+  const names = body.body.map(keyName);
+  return names.includes('save') && names.includes('load') && !names.includes('update');
 }
 
 /** Writes through an injected field reach the arena, so only objects that the system made itself count. */
