@@ -20,9 +20,10 @@ target_link_libraries(retick PUBLIC retick_flags retick_third_party)
 set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "${RETICK_WARNINGS}")
 
 if(EMSCRIPTEN)
-  # No tick runs these, and every player downloads them.
+  # A tick spends next to no time in these, and every player downloads them.
   set(cold_sources world/cycles world/description world/layout rollback/create rollback/inspect
-    rollback/state_checks rollback/state_load replication/snapshot_read)
+    rollback/state_checks rollback/state_load replication/snapshot_read physics2d/bodies physics2d/create
+    physics2d/characters/mover physics2d/geometry/hull physics2d/world/joints physics2d/world/models)
   list(TRANSFORM cold_sources REPLACE ".+" "src/\\0.c")
   set_property(SOURCE ${cold_sources} APPEND PROPERTY COMPILE_OPTIONS -Os)
 endif()

@@ -28,19 +28,17 @@ const cores = new WeakMap<ArrayBufferLike, Core>();
 /** A small instance of each module, kept to ask it how large a world's memory must be. */
 const surveyors = new WeakMap<WebAssembly.Module, Instance>();
 
-async function measureWorld(
-  module: WebAssembly.Module,
-  schema: Schema,
-  settings: WorldSettings,
-): Promise<number> {
-  const needed = descriptionBytes(schema, settings.shards.length);
+/** Gives the scratch memory that something will take besides what the settings allow for. */
+export type ScratchMeasure = (surveyor: Instance, desc: Pointer<'rt_world_desc'>) => number;
+
+async function surveyorFor(module: WebAssembly.Module, bytes: number): Promise<Instance> {
   let surveyor = surveyors.get(module);
-  if (!surveyor || surveyor.heapStart + needed > surveyor.buffer.byteLength) {
-    surveyor = await instantiate(module, needed);
+  if (!surveyor || surveyor.heapStart + bytes > surveyor.buffer.byteLength) {
+    surveyor = await instantiate(module, bytes);
     surveyors.set(module, surveyor);
   }
-  const desc = new DescriptionWriter(surveyor.buffer, surveyor.heapStart).writeWorld(schema, settings);
-  return surveyor.exports.rt_world_bytes(desc);
+  await Extension.linkAll(surveyor.memory);
+  return surveyor;
 }
 
 /** An `rt_error` as an exception, with or without a world. */
@@ -90,8 +88,18 @@ export class Core {
     cores.set(buffer, this);
   }
 
-  static async create(module: WebAssembly.Module, schema: Schema, settings: WorldSettings): Promise<Core> {
-    const worldBytes = await measureWorld(module, schema, settings);
+  static async create(
+    module: WebAssembly.Module,
+    schema: Schema,
+    given: WorldSettings,
+    moreScratch?: ScratchMeasure,
+  ): Promise<Core> {
+    const surveyor = await surveyorFor(module, descriptionBytes(schema, given.shards.length));
+    const describe = (described: WorldSettings): Pointer<'rt_world_desc'> =>
+      new DescriptionWriter(surveyor.buffer, surveyor.heapStart).writeWorld(schema, described);
+    const more = moreScratch?.(surveyor, describe(given)) ?? 0;
+    const settings = { ...given, scratchBytes: Math.min(given.scratchBytes + more, MAX_HEAP_BYTES) };
+    const worldBytes = surveyor.exports.rt_world_bytes(describe(settings));
     if (worldBytes === 0) {
       throw new RetickError(
         'BadDescription',

@@ -21,7 +21,7 @@ export class Extension<Exports> {
     const link = async (extension: Extension<unknown>): Promise<void> => {
       extension.adopt(memory, await WebAssembly.instantiate(await extension.load(), { env: { memory } }));
     };
-    await Promise.all(imported.map(link));
+    await Promise.all(imported.filter(({ linked }) => !linked.has(memory)).map(link));
   }
 
   /** One that was imported after the memory was made has to be compiled on the spot. */

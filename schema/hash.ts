@@ -19,6 +19,7 @@ function canonicalText(schema: SchemaBody): string {
   const byName = (a: { name: string }, b: { name: string }): number => (a.name < b.name ? -1 : 1);
   return [
     'retick-schema 1\n',
+    schema.simulationType ? line('simulation', schema.simulationType, {}) : '',
     ...[...(schema.enums ?? [])].sort(byName).map(({ name, members }) => line('enum', name, { members })),
     ...schema.components.map((record) => recordText('component', record)),
     ...schema.singletons.map((record) => recordText('singleton', record)),

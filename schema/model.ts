@@ -3,6 +3,8 @@ export interface Schema {
   readonly projectName?: string;
   /** 16 hex digits over every name, type and option that decides state or the wire. */
   readonly hash: string;
+  /** The physics that runs in each tick, and whose records come first. Absent for none. */
+  readonly simulationType?: (typeof SIMULATION_TYPES)[number];
   /** Each is absent if there are none. A record has the fields of its structs already, so those only name types. */
   readonly enums?: readonly EnumSchema[];
   readonly structs?: readonly RecordSchema[];
@@ -16,6 +18,8 @@ export interface Schema {
   readonly signals: readonly SignalSchema[];
   readonly filters: readonly FilterSchema[];
 }
+
+export const SIMULATION_TYPES = ['physics2d'] as const;
 
 /** Bytes per element. The order is that of `rt_type` in the C core. */
 export const TYPE_BYTES = {
@@ -122,6 +126,8 @@ export interface EventSchema {
 export interface RecordSchema {
   readonly name: string;
   readonly fields: readonly FieldSchema[];
+  /** Physics keeps it for itself, so generated code does not show its fields. */
+  readonly internal?: true;
   /** Names that the record may have in a snapshot. */
   readonly renamedFrom?: readonly string[];
 }

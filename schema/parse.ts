@@ -2,13 +2,15 @@ import { readFilter } from './check/filters.js';
 import { NamedTypes } from './check/named-types.js';
 import { checkName } from './check/names.js';
 import { readOutsideState } from './check/outside-state.js';
-import { Reader, compact, describe, textOf } from './check/reader.js';
+import { Reader, compact, describe } from './check/reader.js';
 import type { Options } from './check/reader.js';
 import { RecordReader } from './check/records.js';
 import { RECORD_SECTIONS, SECTIONS } from './check/sections.js';
 import { hashSchema } from './hash.js';
 import { LIMITS, formatCount } from './limits.js';
-import type { Schema } from './model.js';
+import { type RecordSchema, type Schema, SIMULATION_TYPES } from './model.js';
+import { BuiltIns } from './physics/built-ins.js';
+import { ENGINES } from './physics/engines.js';
 import { quote } from './problems.js';
 import { decodeSource } from './yaml/decode.js';
 import { readTree } from './yaml/tree.js';
@@ -38,9 +40,11 @@ export function parseSchema(source: string | Uint8Array, fileName = 'ecs.yaml'):
   // Keys that start with "x-" are a place for anchors.
   const entries = reader.entries(root, 'components:').filter(({ key }) => !key.startsWith('x-'));
   const top = reader.options(entries, TOP_LEVEL_KEYS, 'at the top level');
-  checkSimulationType(top.simulationType, reader);
+  const { simulationType, builtIns } = readSimulationType(top.simulationType, reader);
+  const marked = <Read extends RecordSchema>(record: Read): Read =>
+    builtIns?.isInternal(record.name) ? { ...record, internal: true } : record;
 
-  const sections = readSections(top, reader);
+  const sections = readSections(top, builtIns, reader);
   const keysOf = (section: NamedSection): string[] => sections[section].map(({ key }) => key);
   const stateNames = [
     ...RECORD_SECTIONS.filter((section) => SECTIONS[section].holds === 'state').flatMap(keysOf),
@@ -49,9 +53,9 @@ export function parseSchema(source: string | Uint8Array, fileName = 'ecs.yaml'):
   const types = new NamedTypes(reader, sections.enums, sections.structs);
   const records = new RecordReader(reader, types, keysOf('signals'), stateNames);
   const componentNames = new Set(keysOf('components'));
-  const components = sections.components.map((entry) => records.component(entry));
+  const components = sections.components.map((entry) => marked(records.component(entry)));
   const tables = [
-    ...sections.tables.map((entry) => records.table(entry)),
+    ...sections.tables.map((entry) => marked(records.table(entry))),
     ...sections.outsideState.map((entry) => readOutsideState(entry, reader)),
   ];
   if (tables.length > LIMITS.tables) {
@@ -59,10 +63,11 @@ export function parseSchema(source: string | Uint8Array, fileName = 'ecs.yaml'):
     reader.add(sections.outsideState[0], message, 'Merge or remove some.');
   }
   const body = {
+    simulationType,
     enums: types.enums.length > 0 ? types.enums : undefined,
     structs: types.structs.length > 0 ? types.structs : undefined,
     components,
-    singletons: sections.singletons.map((entry) => records.plain(entry, 'singletons')),
+    singletons: sections.singletons.map((entry) => marked(records.plain(entry, 'singletons'))),
     playerResources: sections.playerResources.map((entry) => records.plain(entry, 'playerResources')),
     tables: tables.length > 0 ? tables : undefined,
     grids: sections.grids.length > 0 ? sections.grids.map((entry) => records.grid(entry)) : undefined,
@@ -76,9 +81,14 @@ export function parseSchema(source: string | Uint8Array, fileName = 'ecs.yaml'):
 }
 
 /** Every entry becomes a class of one module, so names are checked across the sections. */
-function readSections(top: Options<NamedSection>, reader: Reader): Record<NamedSection, readonly Entry[]> {
+function readSections(
+  top: Options<NamedSection>,
+  builtIns: BuiltIns | undefined,
+  reader: Reader,
+): Record<NamedSection, readonly Entry[]> {
   const read = (section: NamedSection): readonly Entry[] => {
-    const entries = top[section] ? reader.entries(top[section], `${section}: { Name: {} }`) : [];
+    const own = top[section] ? reader.entries(top[section], `${section}: { Name: {} }`) : [];
+    const entries = builtIns?.addTo(section, own) ?? own;
     const limit = LIMITS[section];
     if (entries.length > limit) {
       const message = `There are ${formatCount(entries.length)} ${section}; the limit is ${formatCount(limit)}.`;
@@ -117,14 +127,15 @@ function readSections(top: Options<NamedSection>, reader: Reader): Record<NamedS
   return sections;
 }
 
-function checkSimulationType(entry: Entry | undefined, reader: Reader): void {
-  if (entry && /^physics[23]d$/i.test(textOf(entry.value))) {
-    const message = `No physics engine is bundled with Retick, so ${describe(entry.value)} is not available.`;
-    const hint = 'Remove "simulationType", declare the components you need, and use the collision queries.';
-    reader.add(entry.value, message, hint);
-  } else {
-    reader.choice(entry, ['raw']);
-  }
+function readSimulationType(
+  entry: Entry | undefined,
+  reader: Reader,
+): Pick<Schema, 'simulationType'> & { builtIns?: BuiltIns } {
+  const simulationType = reader.choice(entry, ['raw', ...SIMULATION_TYPES]);
+  if (!entry || simulationType === undefined || simulationType === 'raw') return {};
+  // The engine's records are read as the file is, and that stops at any earlier mistake.
+  reader.throwIfAny();
+  return { simulationType, builtIns: new BuiltIns(ENGINES[simulationType], entry, reader) };
 }
 
 function readProjectName(entry: Entry | undefined, reader: Reader): string | undefined {

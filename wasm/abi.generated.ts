@@ -249,9 +249,43 @@ export interface SceneExports {
   readonly rt_grid_find_sleep_changes: (grid: Pointer<'rt_streaming_grid'>, position: Pointer<'rt_number_column'>, rows: Pointer, count: Uint32, asleep: Pointer, awakeFrom: number, out: Pointer) => Uint32;
 }
 
-export const CORE_STAMP: Stamp<CoreExports> = 'abi_36bbd460';
+export interface Physics2dExports {
+  readonly rt_physics_of: (world: Pointer<'rt_world'>) => Pointer<'rt_physics'>;
+  readonly rt_physics_last_problem: (physics: Pointer<'rt_physics'>) => Pointer<'rt_physics_problem'>;
+  readonly rt_shape2d_init: (shape: Pointer<'rt_shape2d'>, points: Pointer<'rt_vec2'>, pointCount: Uint32, radius: number) => void;
+  readonly rt_physics_set_shapes: (physics: Pointer<'rt_physics'>, entity: number, shapes: Pointer<'rt_shape2d'>, count: Uint32) => ErrorCode;
+  readonly rt_physics_shape: (physics: Pointer<'rt_physics'>, entity: number, index: Uint32) => Pointer<'rt_shape2d'>;
+  readonly rt_physics_mass: (physics: Pointer<'rt_physics'>, entity: number, out: Pointer<'rt_mass2d'>) => ErrorCode;
+  readonly rt_physics_apply_force: (physics: Pointer<'rt_physics'>, entity: number, x: number, y: number, point: Pointer<'rt_vec2'>) => ErrorCode;
+  readonly rt_physics_apply_impulse: (physics: Pointer<'rt_physics'>, entity: number, x: number, y: number, point: Pointer<'rt_vec2'>) => ErrorCode;
+  readonly rt_physics_apply_torque: (physics: Pointer<'rt_physics'>, entity: number, torque: number) => ErrorCode;
+  readonly rt_physics_apply_angular_impulse: (physics: Pointer<'rt_physics'>, entity: number, impulse: number) => ErrorCode;
+  readonly rt_physics_wake: (physics: Pointer<'rt_physics'>, entity: number) => ErrorCode;
+  readonly rt_physics_asleep: (physics: Pointer<'rt_physics'>, entity: number) => Flag;
+  readonly rt_physics_move: (physics: Pointer<'rt_physics'>, entity: number) => ErrorCode;
+  readonly rt_joint2d_init: (joint: Pointer<'rt_joint2d'>, type: number, anchorA: Pointer<'rt_vec2'>, anchorB: Pointer<'rt_vec2'>) => void;
+  readonly rt_physics_add_joint: (physics: Pointer<'rt_physics'>, joint: Pointer<'rt_joint2d'>) => number;
+  readonly rt_physics_remove_joint: (physics: Pointer<'rt_physics'>, id: number) => Flag;
+  readonly rt_physics_joint: (physics: Pointer<'rt_physics'>, id: number, out: Pointer<'rt_joint_report'>) => Flag;
+  readonly rt_physics_next_joint: (physics: Pointer<'rt_physics'>, after: number) => number;
+  readonly rt_physics_set_joint: (physics: Pointer<'rt_physics'>, id: number, settings: Pointer<'rt_joint_settings'>) => ErrorCode;
+  readonly rt_physics_event_at: (physics: Pointer<'rt_physics'>, index: Uint32, out: Pointer<'rt_physics_event'>) => Flag;
+  readonly rt_physics_event_count: (physics: Pointer<'rt_physics'>) => Uint32;
+  readonly rt_physics_raycast: (physics: Pointer<'rt_physics'>, from: Pointer<'rt_vec2'>, to: Pointer<'rt_vec2'>, filter: Pointer<'rt_query_filter'>, all: Flag) => number;
+  readonly rt_physics_cast_shape: (physics: Pointer<'rt_physics'>, shape: Pointer<'rt_shape2d'>, from: Pointer<'rt_pose2d'>, to: Pointer<'rt_vec2'>, filter: Pointer<'rt_query_filter'>, all: Flag) => number;
+  readonly rt_physics_overlap: (physics: Pointer<'rt_physics'>, shape: Pointer<'rt_shape2d'>, pose: Pointer<'rt_pose2d'>, filter: Pointer<'rt_query_filter'>) => number;
+  readonly rt_physics_contacts: (physics: Pointer<'rt_physics'>, entity: number, filter: Pointer<'rt_query_filter'>) => number;
+  readonly rt_physics_hits: (physics: Pointer<'rt_physics'>) => Pointer<'rt_hit2d'>;
+  readonly rt_physics_refresh: (physics: Pointer<'rt_physics'>) => void;
+  readonly rt_physics_bytes: (desc: Pointer<'rt_world_desc'>) => number;
+  readonly rt_physics_create: (world: Pointer<'rt_world'>, fps: number) => Pointer<'rt_physics'>;
+  readonly rt_physics_step: (physics: Pointer<'rt_physics'>) => ErrorCode;
+}
+
+export const CORE_STAMP: Stamp<CoreExports> = 'abi_398a2610';
 export const MATH_STAMP: Stamp<MathExports> = 'abi_394df140';
-export const SCENE_STAMP: Stamp<SceneExports> = 'abi_36bbd460';
+export const SCENE_STAMP: Stamp<SceneExports> = 'abi_398a2610';
+export const PHYSICS2D_STAMP: Stamp<Physics2dExports> = 'abi_398a2610';
 
 export const RT_MAX_COMPONENTS = 1024;
 export const RT_MAX_FIELDS_PER_RECORD = 256;
@@ -293,6 +327,9 @@ export const RT_GRID_MAX_CLASSES = 16;
 export const RT_GRID_NO_CELL = -1;
 export const RT_FAILURE_BYTES = 256;
 export const RT_MIRROR_EXACT_RUNS = 4;
+export const RT_MAX_POLYGON_POINTS = 8;
+export const RT_MAX_CHAIN_POINTS = 4096;
+export const RT_MAX_BODY_SHAPES = 1024;
 export const RT_OWNER_SERVER = -1;
 export const RT_OWNER_SHARED = -2;
 export const RT_MAX_TICK = 2147483646;
@@ -363,11 +400,16 @@ export const rt_error = {
   errorNotASnapshot: 37,
   errorSnapshotDamaged: 38,
   errorSnapshotCapacity: 39,
-  errorTableFull: 40,
-  errorNoSuchRow: 41,
-  errorNoSuchCell: 42,
-  errorListFull: 43,
-  errorNoSuchElement: 44,
+  errorBadBody: 40,
+  errorBadShape: 41,
+  errorBadJoint: 42,
+  errorBadQuery: 43,
+  errorPhysicsFull: 44,
+  errorTableFull: 45,
+  errorNoSuchRow: 46,
+  errorNoSuchCell: 47,
+  errorListFull: 48,
+  errorNoSuchElement: 49,
 } as const;
 
 export const rt_body_field = {
@@ -423,6 +465,36 @@ export const rt_phase = {
   harvest: 2,
   boundary: 3,
   sync: 4,
+} as const;
+
+export const rt_body_type = {
+  staticBody: 0,
+  kinematicBody: 1,
+  dynamicBody: 2,
+} as const;
+
+export const rt_shape_form = {
+  convex: 0,
+  chain: 1,
+  loop: 2,
+} as const;
+
+export const rt_joint_type = {
+  distance: 0,
+  revolute: 1,
+  prismatic: 2,
+  wheel: 3,
+  weld: 4,
+  drag: 5,
+} as const;
+
+export const rt_physics_event_type = {
+  contactBegin: 0,
+  contactEnd: 1,
+  sensorBegin: 2,
+  sensorEnd: 3,
+  hit: 4,
+  jointBreak: 5,
 } as const;
 
 export const rt_encoding = {
@@ -782,9 +854,10 @@ export const enum rt_changes {
 
 export const enum rt_schema {
   desc = 0,
-  game_bytes_u32 = 112,
-  bind_ptr = 116,
-  sizeof = 120,
+  has_physics2d_bool = 112,
+  game_bytes_u32 = 116,
+  bind_ptr = 120,
+  sizeof = 128,
 }
 
 export const enum rt_system {
@@ -847,6 +920,114 @@ export const enum rt_upload_plan {
   range_count_u32 = 4,
   ranges = 8,
   sizeof = 8,
+}
+
+export const enum rt_vec2 {
+  x_f32 = 0,
+  y_f32 = 4,
+  sizeof = 8,
+}
+
+export const enum rt_pose2d {
+  position = 0,
+  rotation_f32 = 8,
+  sizeof = 12,
+}
+
+export const enum rt_physics_problem {
+  text_ptr = 0,
+  entity_i32 = 4,
+  shape_i32 = 8,
+  sizeof = 12,
+}
+
+export const enum rt_shape2d {
+  form_u32 = 0,
+  point_count_u32 = 4,
+  pose = 8,
+  radius_f32 = 20,
+  density_f32 = 24,
+  friction_f32 = 28,
+  restitution_f32 = 32,
+  surface_speed_f32 = 36,
+  layer_u32 = 40,
+  mask_u32 = 44,
+  sensor_u32 = 48,
+  one_way_u32 = 52,
+  up = 56,
+  points_ptr = 64,
+  sizeof = 68,
+}
+
+export const enum rt_mass2d {
+  mass_f32 = 0,
+  inertia_f32 = 4,
+  centre = 8,
+  sizeof = 16,
+}
+
+export const enum rt_joint_settings {
+  rest_f32 = 0,
+  hertz_f32 = 4,
+  damping_ratio_f32 = 8,
+  lower_f32 = 12,
+  upper_f32 = 16,
+  motor_speed_f32 = 20,
+  max_force_f32 = 24,
+  break_force_f32 = 28,
+  break_torque_f32 = 32,
+  target = 36,
+  sizeof = 44,
+}
+
+export const enum rt_joint2d {
+  type_u32 = 0,
+  a_i32 = 4,
+  b_i32 = 8,
+  collide_u32 = 12,
+  anchor_a = 16,
+  anchor_b = 24,
+  axis = 32,
+  settings = 40,
+  sizeof = 84,
+}
+
+export const enum rt_joint_report {
+  joint = 0,
+  position_f32 = 84,
+  force = 88,
+  torque_f32 = 96,
+  sizeof = 100,
+}
+
+export const enum rt_physics_event {
+  type_u32 = 0,
+  a_i32 = 4,
+  b_i32 = 8,
+  shape_a_u32 = 12,
+  shape_b_u32 = 16,
+  joint_i32 = 20,
+  point = 24,
+  normal = 32,
+  speed_f32 = 40,
+  sizeof = 44,
+}
+
+export const enum rt_query_filter {
+  mask_u32 = 0,
+  ignore_i32 = 4,
+  sensors_u32 = 8,
+  sizeof = 12,
+}
+
+export const enum rt_hit2d {
+  entity_i32 = 0,
+  shape_u32 = 4,
+  point = 8,
+  normal = 16,
+  fraction_f32 = 24,
+  depth_f32 = 28,
+  sizeof = 32,
 }
 
 export const enum rt_plane_rule {

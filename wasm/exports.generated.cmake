@@ -1,8 +1,9 @@
 # Generated from the C headers by `npm run build:wasm`. Do not edit.
-set(extensions scene)
-set(core_stamp abi_36bbd460)
+set(extensions scene physics2d)
+set(core_stamp abi_398a2610)
 set(math_stamp abi_394df140)
-set(scene_stamp abi_36bbd460)
+set(scene_stamp abi_398a2610)
+set(physics2d_stamp abi_398a2610)
 
 set(core_exports
   rt_error_name
@@ -233,4 +234,37 @@ set(scene_exports
   rt_grid_update
   rt_grid_observe_rows
   rt_grid_find_sleep_changes
+)
+
+set(physics2d_exports
+  rt_physics_of
+  rt_physics_last_problem
+  rt_shape2d_init
+  rt_physics_set_shapes
+  rt_physics_shape
+  rt_physics_mass
+  rt_physics_apply_force
+  rt_physics_apply_impulse
+  rt_physics_apply_torque
+  rt_physics_apply_angular_impulse
+  rt_physics_wake
+  rt_physics_asleep
+  rt_physics_move
+  rt_joint2d_init
+  rt_physics_add_joint
+  rt_physics_remove_joint
+  rt_physics_joint
+  rt_physics_next_joint
+  rt_physics_set_joint
+  rt_physics_event_at
+  rt_physics_event_count
+  rt_physics_raycast
+  rt_physics_cast_shape
+  rt_physics_overlap
+  rt_physics_contacts
+  rt_physics_hits
+  rt_physics_refresh
+  rt_physics_bytes
+  rt_physics_create
+  rt_physics_step
 )

@@ -33,12 +33,12 @@ export interface Extension {
   readonly check: (runner: ECSRunner) => void;
 }
 
-const DEPTH = 8;
+export const DEPTH = 8;
 /** Enough for the optimiser to have compiled everything for that runner. */
 const EARLIER_FRAMES = 500;
 
 /** Like the floor, each frame goes back to the verified tick and simulates the eight after it. */
-class LateInputs extends AbstractInputProvider {
+export class LateInputs extends AbstractInputProvider {
   readonly playerSlot = 0;
   private readonly poke = { tick: 0, slot: 1, type: 0, seq: 0, payload: new Uint8Array(0) };
 

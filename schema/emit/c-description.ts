@@ -103,6 +103,7 @@ export function schemaFunction(schema: Schema, stateRecords: readonly RecordSche
     `    .desc.table_count = ${reserves.length},`,
     ...(grids.length > 0 ? ['    .desc.grids = grids,', `    .desc.grid_count = ${grids.length},`] : []),
     ...(lists.length > 0 ? ['    .desc.lists = lists,', `    .desc.list_count = ${lists.length},`] : []),
+    ...(schema.simulationType === 'physics2d' ? ['    .has_physics2d = true,'] : []),
     '    .game_bytes = sizeof(rt_game),',
     '    .bind = rt_game_bind,',
     '};',

@@ -36,11 +36,14 @@ const C_TYPES: Record<ScalarType, string> = {
  */
 export function emitC(schema: Schema): string {
   const records = stateRecords(schema);
-  const tables: readonly RecordSchema[] = schema.tables ?? [];
-  const withFields = records.filter((record) => record.fields.length > 0 && !isPool(record));
+  const tables: readonly RecordSchema[] = openTables(schema);
+  const withFields = records.filter(
+    (record) => record.fields.length > 0 && !isPool(record) && !record.internal,
+  );
   const blocks = [
     `${GENERATED_HEADER}\n#ifndef RETICK_GENERATED_CORE_H\n#define RETICK_GENERATED_CORE_H`,
     '#include <retick/game.h>',
+    schema.simulationType === 'physics2d' ? '#include <retick/physics2d.h>' : '',
     schema.enums ? '#define RT_ENUM(type, member) rt_enum_##type##_##member' : '',
     ...(schema.enums ?? []).map(({ name, members }) =>
       constants(members.map((member, place) => `rt_enum_${name}_${member} = ${place}`)),
@@ -75,6 +78,8 @@ export function emitC(schema: Schema): string {
   ];
   return `${blocks.filter((block) => block !== '').join('\n\n')}\n`;
 }
+
+const openTables = ({ tables = [] }: Schema): RecordSchema[] => tables.filter(({ internal }) => !internal);
 
 const indented = (lines: readonly string[]): string => lines.map((line) => `    ${line}\n`).join('');
 
@@ -128,7 +133,7 @@ function payloadStruct({ name, fields }: RecordSchema): string {
 
 function bindFunction(schema: Schema, records: readonly RecordSchema[]): string {
   const columns = records.flatMap((record, id) =>
-    record.fields.flatMap(({ name, type, collection }, field) => {
+    (record.internal ? [] : record.fields).flatMap(({ name, type, collection }, field) => {
       const [member, place] = [
         `game->${declaredName(record.name)}.${name}`,
         `rt_world_of(game), ${id}, ${field}`,
@@ -144,7 +149,7 @@ function bindFunction(schema: Schema, records: readonly RecordSchema[]): string 
     const terms = ids.length === 0 ? 'NULL' : `(const uint32_t[]){${ids.join(', ')}}`;
     return `game->${name} = rt_game_filter(game, ${terms}, ${include.length}, ${exclude.length});`;
   });
-  const lengths = (schema.tables ?? []).map(
+  const lengths = openTables(schema).map(
     ({ name }) => `game->${name}.rt_length = rt_table_length(rt_world_of(game), rt_table_id_${name});`,
   );
   const body = [...columns, ...lengths, ...filters];

@@ -14,6 +14,7 @@ import {
   OWNERS,
   PROPERTY_OWNERS,
   STATE_CONDITIONS,
+  SIMULATION_TYPES,
 } from '../model.js';
 
 type Json = Record<string, unknown>;
@@ -236,7 +237,9 @@ export function buildJsonSchema(): Json {
       projectName: described('A name for people; not in the hash.', {
         type: ['string', 'number', 'boolean', 'null'],
       }),
-      simulationType: described('Has no effect. No physics engine is bundled.', { enum: ['raw'] }),
+      simulationType: described('The physics that runs in each tick; raw for none.', {
+        enum: ['raw', ...SIMULATION_TYPES],
+      }),
       enums: namedSection('Types whose values have names.', LIMITS.enums, ENUM),
       structs: namedSection('Types made of members of a fixed size.', LIMITS.structs, STRUCT),
       ...Object.fromEntries(records),

@@ -24,21 +24,30 @@ const ARRAY_CLASSES: Record<ScalarType, string> = {
 
 /** The source of `core.ts`: the schema as data, a typed class for each of its names, and `createRunner`. */
 export function emitTypeScript(schema: Schema): string {
+  const { simulationType } = schema;
+  const isOpen = ({ internal }: RecordSchema): boolean => !internal;
+  // No name in a schema has a $. The call keeps a bundler from dropping the import.
+  const physics = simulationType ? `\nimport * as $physics from 'retick/${simulationType}';` : '';
+  const data = simulationType ? `$physics.withPhysics(${literal(schema, '')})` : literal(schema, '');
   const blocks = [
-    `${GENERATED_HEADER}\nimport * as retick from 'retick';`,
+    `${GENERATED_HEADER}\nimport * as retick from 'retick';${physics}`,
     ...(schema.enums ?? []).map(enumText),
     ...(schema.structs ?? []).map(structText),
-    ...schema.components.map((component) => columnsClass(component, 'Component')),
-    ...schema.singletons.map(singletonClass),
-    ...schema.playerResources.map(playerResourceClass),
-    ...(schema.tables ?? []).map((table) =>
-      table.outside ? outsideClass(table) : columnsClass(table, 'Table'),
+    ...schema.components.map((component) =>
+      simulationType && component.name === 'RigidBody'
+        ? bodyClass(component)
+        : columnsClass(component, 'Component'),
     ),
+    ...schema.singletons.filter(isOpen).map(singletonClass),
+    ...schema.playerResources.map(playerResourceClass),
+    ...(schema.tables ?? [])
+      .filter(isOpen)
+      .map((table) => (table.outside ? outsideClass(table) : columnsClass(table, 'Table'))),
     ...(schema.grids ?? []).map(gridClass),
     ...schema.inputs.map((input) => payloadClass(input, 'Input')),
     ...schema.signals.map((signal) => payloadClass(signal, 'Signal')),
     ...schema.filters.map(({ name }) => classText(name, 'Filter')),
-    `export const schema: retick.Schema = ${literal(schema, '')};`,
+    `export const schema: retick.Schema = ${data};`,
     'export function createRunner(options: retick.RunnerOptions): Promise<retick.ECSRunner> {\n' +
       '  return retick.ECSRunner.create({ ...options, schema });\n}',
   ];
@@ -55,8 +64,17 @@ function structText({ name, fields }: RecordSchema): string {
   return `export interface ${name} ${objectType(valueMembers(fields, 'payload'), '')}`;
 }
 
-function columnsClass({ name, fields }: RecordSchema, base: string): string {
-  if (fields.length === 0) return classText(name, base);
+/** The column `shapes` holds an id, which TypeScript reads and writes as the list that it names. */
+function bodyClass(body: RecordSchema): string {
+  const fields = body.fields.filter(({ name }) => name !== 'shapes');
+  return columnsClass({ ...body, fields }, 'Component').replace(
+    'retick.Component',
+    () => '$physics.BodyComponent',
+  );
+}
+
+function columnsClass({ name, fields, internal }: RecordSchema, base: string): string {
+  if (fields.length === 0 || internal) return classText(name, base);
   const types = [
     valueMembers(fields, 'state'),
     columnMembers(fields.filter(({ type, collection }) => !isReference(type) && !collection)),

@@ -1,8 +1,10 @@
+#include <retick/physics2d.h>
 #include <retick/runner.h>
 
 /* In WebAssembly the runner is TypeScript's, and a failure is a trap. */
 #ifndef __wasm__
 
+#include <math.h>
 #include <setjmp.h>
 #include <string.h>
 
@@ -33,6 +35,8 @@ static void describe(rt_runner *runner, const rt_runner_options *given) {
     desc->signal_bytes_per_tick = or_default(given->signal_bytes_per_tick, RT_DEFAULT_SIGNAL_BYTES_PER_TICK);
     desc->state_bytes = or_default(given->state_bytes, RT_DEFAULT_STATE_BYTES);
     desc->scratch_bytes = or_default(given->scratch_bytes, default_scratch_bytes(desc));
+    if (given->schema->has_physics2d)
+        desc->scratch_bytes = (uint32_t)fmin(desc->scratch_bytes + rt_physics_bytes(desc), INT32_MAX);
 }
 
 size_t rt_runner_bytes(const rt_runner_options *options) {
@@ -88,19 +92,30 @@ rt_error rt_runner_start(rt_runner *runner, const rt_runner_options *options, vo
     runner->game = rt_game_reserve(runner->world, options->schema, runner->options.fps);
     if (runner->game == NULL) return RT_ERROR_SCRATCH_FULL;
     ((rt_game_base *)runner->game)->data = options->data;
+    if (options->schema->has_physics2d) rt_physics_create(runner->world, runner->options.fps);
     const rt_error error = attempt(runner, set_up);
     if (error == RT_OK) rt_world_start(runner->world);
     return error;
 }
 
+static void step_physics(rt_runner *runner, rt_physics *physics) {
+    runner->failed_system = "Physics";
+    const rt_error error = rt_physics_step(physics);
+    const char *problem = rt_physics_last_problem(physics)->text;
+    rt_require(runner->game, error, problem != NULL ? problem : "Cannot step");
+}
+
 static void run_systems(rt_runner *runner) {
+    rt_physics *physics = rt_physics_of(runner->world);
     const rt_system *const *systems = runner->options.systems;
     const size_t count = count_systems(systems);
     for (rt_phase phase = 0; phase < RT_HARVEST; phase++) {
+        if (physics != NULL && phase == RT_SIMULATE_B) step_physics(runner, physics);
         for (size_t i = 0; i < count; i++) {
             if (systems[i]->phase != phase) continue;
             runner->failed_system = systems[i]->name;
             systems[i]->update(runner->game, runner->selves[i]);
+            if (physics != NULL) rt_physics_refresh(physics);
         }
     }
 }

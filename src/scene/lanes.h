@@ -6,13 +6,14 @@
 
 #if defined(__wasm_simd128__)
 #include <wasm_simd128.h>
-#elif defined(__SSE__)
-#include <xmmintrin.h>
+#elif defined(__SSE2__)
+#include <emmintrin.h>
 #endif
 
 // Aligned like their elements, so that they can be laid over any column.
 typedef float rt_f32x4 __attribute__((vector_size(16), aligned(4), may_alias));
 typedef int32_t rt_i32x4 __attribute__((vector_size(16), aligned(4), may_alias));
+typedef int8_t rt_i8x16 __attribute__((vector_size(16), aligned(1), may_alias));
 
 static inline rt_f32x4 rt_splat(float value) {
     return (rt_f32x4){value, value, value, value};
@@ -22,11 +23,23 @@ static inline rt_f32x4 rt_splat(float value) {
 static inline uint32_t rt_lane_bits(rt_i32x4 truth) {
 #if defined(__wasm_simd128__)
     return wasm_i32x4_bitmask((v128_t)truth);
-#elif defined(__SSE__)
+#elif defined(__SSE2__)
     return (uint32_t)_mm_movemask_ps((__m128)truth);
 #else
     const rt_i32x4 bits = truth & (rt_i32x4){1, 2, 4, 8};
     return (uint32_t)(bits[0] | bits[1] | bits[2] | bits[3]);
+#endif
+}
+
+static inline uint32_t rt_byte_bits(rt_i8x16 truth) {
+#if defined(__wasm_simd128__)
+    return wasm_i8x16_bitmask((v128_t)truth);
+#elif defined(__SSE2__)
+    return (uint32_t)_mm_movemask_epi8((__m128i)truth);
+#else
+    uint32_t bits = 0;
+    for (uint32_t lane = 0; lane < 16; lane++) bits |= (uint32_t)(truth[lane] & 1) << lane;
+    return bits;
 #endif
 }
 
@@ -48,6 +61,16 @@ static inline rt_f32x4 rt_lanes_max(rt_f32x4 a, rt_f32x4 b) {
     const rt_i32x4 higher = a < b;
     return (rt_f32x4)(((rt_i32x4)b & higher) | ((rt_i32x4)a & ~higher));
 #endif
+}
+
+static inline float rt_lanes_lowest(rt_f32x4 lanes) {
+    const rt_f32x4 halves = rt_lanes_min(lanes, __builtin_shufflevector(lanes, lanes, 2, 3, 0, 1));
+    return rt_lanes_min(halves, __builtin_shufflevector(halves, halves, 1, 0, 3, 2))[0];
+}
+
+static inline float rt_lanes_highest(rt_f32x4 lanes) {
+    const rt_f32x4 halves = rt_lanes_max(lanes, __builtin_shufflevector(lanes, lanes, 2, 3, 0, 1));
+    return rt_lanes_max(halves, __builtin_shufflevector(halves, halves, 1, 0, 3, 2))[0];
 }
 
 static inline rt_f32x4 rt_lanes_choose(rt_i32x4 when, rt_f32x4 then, rt_f32x4 otherwise) {

@@ -51,26 +51,23 @@ static void bound_leaf(rt_node *node, const rt_body *bodies) {
     node->max_y = y + reach_y;
 }
 
-static float lowest(rt_f32x4 lanes) {
-    const rt_f32x4 halves = rt_lanes_min(lanes, __builtin_shufflevector(lanes, lanes, 2, 3, 0, 1));
-    return rt_lanes_min(halves, __builtin_shufflevector(halves, halves, 1, 0, 3, 2))[0];
-}
-
 static int32_t all_bits(rt_i32x4 lanes) {
     return lanes[0] | lanes[1] | lanes[2] | lanes[3];
 }
 
+static inline void bound_child(rt_node *parent, uint32_t lane, const rt_node *child) {
+    parent->min_x[lane] = rt_lanes_lowest(child->min_x);
+    parent->min_y[lane] = rt_lanes_lowest(child->min_y);
+    parent->max_x[lane] = rt_lanes_highest(child->max_x);
+    parent->max_y[lane] = rt_lanes_highest(child->max_y);
+    parent->layers[lane] = all_bits(child->layers);
+    parent->masks[lane] = all_bits(child->masks);
+}
+
 static void fill_parents(rt_node *parents, const rt_node *children, uint32_t child_count) {
     for (uint32_t place = 0; place < ((child_count + 3) & ~3U); place++) {
-        const rt_node *child = &children[place < child_count ? place : child_count - 1];
-        rt_node *parent = &parents[place / 4];
-        const uint32_t lane = place % 4;
-        parent->min_x[lane] = lowest(child->min_x);
-        parent->min_y[lane] = lowest(child->min_y);
-        parent->max_x[lane] = -lowest(-child->max_x);
-        parent->max_y[lane] = -lowest(-child->max_y);
-        parent->layers[lane] = place < child_count ? all_bits(child->layers) : 0;
-        parent->masks[lane] = all_bits(child->masks);
+        bound_child(&parents[place / 4], place % 4, &children[place < child_count ? place : child_count - 1]);
+        if (place >= child_count) parents[place / 4].layers[place % 4] = 0;
     }
 }
 
@@ -89,4 +86,12 @@ void rt_tree_build(rt_tree *tree, uint32_t count) {
         tree->levels[tree->root_level] = children + node_count;
         fill_parents(children + node_count, children, node_count);
     }
+}
+
+void rt_tree_replace(rt_tree *tree, uint32_t leaf, const rt_body *body) {
+    tree->leaf_bodies[leaf] = *body;
+    uint32_t node = leaf / 4;
+    bound_leaf(&tree->levels[0][node], &tree->leaf_bodies[(size_t)node * 4]);
+    for (uint32_t level = 0; level < tree->root_level; level++, node /= 4)
+        bound_child(&tree->levels[level + 1][node / 4], node % 4, &tree->levels[level][node]);
 }

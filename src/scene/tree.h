@@ -35,6 +35,9 @@ void rt_tree_lay_out(rt_tree *tree, uintptr_t *cursor, uint32_t capacity, uint32
 // Over the first `count` of `bodies`. A leaf's bounds depend on its body alone.
 void rt_tree_build(rt_tree *tree, uint32_t count);
 
+// Gives a leaf another body, and refits the nodes above it.
+void rt_tree_replace(rt_tree *tree, uint32_t leaf, const rt_body *body);
+
 // Bit 4i + j is set where child i of `a` may hold a body that pairs with one under child j of `b`.
 static inline uint32_t rt_meeting_children(const rt_node *a, const rt_node *b) {
     uint32_t meeting = 0;

@@ -45,6 +45,11 @@
   X(NOT_A_SNAPSHOT, "NotASnapshot", "the bytes are not a Retick snapshot") \
   X(SNAPSHOT_DAMAGED, "SnapshotDamaged", "the snapshot is truncated or altered") \
   X(SNAPSHOT_CAPACITY, "SnapshotCapacity", "the snapshot needs more rows, or other shards, than this world has") \
+  X(BAD_BODY, "BadBody", "physics cannot use the value") \
+  X(BAD_SHAPE, "BadShape", "physics cannot use the shape") \
+  X(BAD_JOINT, "BadJoint", "physics cannot use the joint") \
+  X(BAD_QUERY, "BadQuery", "a query takes finite numbers") \
+  X(PHYSICS_FULL, "PhysicsFull", "physics has run out of room") \
   X(TABLE_FULL, "TableFull", "the table is full; raise its $reserve") \
   X(NO_SUCH_ROW, "NoSuchRow", "rows are whole numbers from 0, within the table's length") \
   X(NO_SUCH_CELL, "NoSuchCell", "the cell is outside the grid") \

@@ -32,6 +32,7 @@ typedef struct rt_game rt_game;
 /* A schema as data. The generated `rt_game_schema` gives it. */
 typedef struct rt_schema {
     rt_world_desc desc; /* Without the seed and the capacities. */
+    bool has_physics2d;
     uint32_t game_bytes;
     void (*bind)(rt_game *game);
 } rt_schema;

@@ -75,6 +75,11 @@ export class Schedule implements PhaseClock {
     this.steps[rt_phase.simulateA].unshift({ name, system });
   }
 
+  /** For physics, which runs after every step of `simulateA` so far. */
+  addLast(name: string, system: IECSSystem): void {
+    this.steps[rt_phase.simulateA].push({ name, system });
+  }
+
   addSubsystem(subsystem: Subsystem): void {
     const { methods = {} } = subsystem.constructor as SubsystemClass;
     for (const [method, signature] of Object.entries(methods)) {

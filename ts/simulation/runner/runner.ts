@@ -12,6 +12,7 @@ import { gameDataOf } from '../data/game-data.js';
 import type { AbstractInputProvider } from './input-provider.js';
 import type { AddRPC, DrainInputs } from '../inputs/input.js';
 import { LocalInputProvider } from './local-input-provider.js';
+import { engineOf } from '../phases/engines.js';
 import { RuleChecks } from '../phases/rule-checks.js';
 import { Subsystems } from '../phases/subsystems.js';
 import { declareWrites } from '../phases/writes.js';
@@ -91,7 +92,8 @@ export class ECSRunner {
       const config = start.config ? overrideConfig(options.config, start.config) : ownConfig;
       const store = new DataStore(data, start.roomData);
       const scratchBytes = config.scratchBytes + scratchForData(options.systems, store);
-      parts = assembleParts(await Core.create(module, schema, { ...config, scratchBytes }), config);
+      const core = await Core.create(module, schema, { ...config, scratchBytes }, engineOf(schema)?.scratch);
+      parts = assembleParts(core, config);
       parts.world.provide(store);
       const runner = new ECSRunner(parts, provider, options);
       runner.firstTick = start.firstTick;
@@ -185,6 +187,7 @@ export class ECSRunner {
     for (const Kind of subsystems) this.subsystems.register(Kind);
     for (const Kind of systems) schedule.addSystem(Kind);
     for (const subsystem of this.subsystems) schedule.addSubsystem(subsystem);
+    engineOf(world.schema)?.attach(world, schedule);
     declareWrites(world, [...systems, ...subsystems]);
   }
 

@@ -36,7 +36,7 @@ export abstract class Component<
   constructor(world: World) {
     super(world);
     this.id = placeInSchema(world.schema, 'components', new.target);
-    const fields = fieldsOf(world, this.id);
+    const fields = this.openFields();
     this.refs = columnsOf(fields, true) as References;
     this.fields = new Map(fields.map((field) => [field.name, field]));
     this.cursorAt = cursorsFor(fields);
@@ -82,6 +82,11 @@ export abstract class Component<
   /** The same, reporting only what changes from now on. */
   tracksNow(): Tracks {
     return new Tracks(this.world, this.id, true, this.spareViewCursors);
+  }
+
+  /** @internal For a component whose fields are more than their columns. */
+  protected openFields(): Field[] {
+    return fieldsOf(this.world, this.id);
   }
 
   private openColumns(): Readonly<Columns> {

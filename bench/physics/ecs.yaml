@@ -1,0 +1,3 @@
+simulationType: physics2d
+inputs:
+  Poke:
