@@ -13,7 +13,8 @@ export class EntityStore {
   /** What the last `createMany` made. */
   readonly created: RowSet;
   private readonly world: number;
-  private readonly versions: Uint32Array;
+  /** By row. Only a live row's means anything. */
+  readonly versions: Uint32Array;
   private createdList: RowList | undefined;
   private cycleList: RowList | undefined;
 

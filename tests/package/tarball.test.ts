@@ -40,7 +40,7 @@ describe('in Node', () => {
       [],
     );
     const specifiers = entries
-      .filter(({ name }) => !['pixi', 'react'].includes(name))
+      .filter(({ name }) => !['react', 'three'].includes(name))
       .map(({ specifier }) => specifier);
     const code = `for (const name of ${JSON.stringify(specifiers)}) await import(name); console.log('loaded');`;
     assert.equal(await printedBy(folder, code), 'loaded');

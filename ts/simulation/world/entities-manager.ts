@@ -32,6 +32,11 @@ export class EntitiesManager extends WorldService {
     return this.store.count();
   }
 
+  /** @internal `versionOf` by row, for loops over entities that are known to be alive. */
+  get versions(): Readonly<Uint32Array> {
+    return this.store.versions;
+  }
+
   /** Takes the shard's lowest free row, and throws if it has none. */
   createEntity(prefab?: Prefab, shard = 0): number {
     const entity = this.store.create(shard);

@@ -1,7 +1,8 @@
 import { EntitiesManager, type ECSRunner, type Filter, type Subscription } from '../../index.js';
-import { Motion, type PoseSource } from './motion.js';
+import type { Motion } from './motion.js';
 
-const NEVER = -Infinity;
+/** Neither a tick nor the one before a tick, and a small integer, which V8 stores unboxed. */
+const NEVER = -2;
 
 /** What is known of the entity that a row last held. */
 export class Track {
@@ -17,16 +18,17 @@ export class Track {
 
   constructor(
     readonly entity: number,
-    readonly motion: Motion | undefined,
+    /** Its place in the tracker's `Motion`. */
+    readonly slot: number,
   ) {}
 }
 
 /** Follows a filter's entities from tick to tick, through rollbacks, reused rows and loaded states. */
 export class EntityTracker {
-  /** The fraction of a tick at which the last frame was drawn. */
-  drawnFactor = 1;
-  private readonly byRow = new Map<number, Track>();
-  private readonly entities: EntitiesManager;
+  private readonly tracks: Track[] = [];
+  /** For each row, one more than its place in `tracks`, or 0. */
+  private places = new Int32Array(0);
+  private readonly versions: Readonly<Uint32Array>;
   private readonly subscriptions: readonly Subscription[];
   private sampledTick = NEVER;
   /** The tick at which a running re-simulation meets what was last seen. */
@@ -35,10 +37,10 @@ export class EntityTracker {
   constructor(
     private readonly runner: ECSRunner,
     private readonly filter: Filter,
-    private readonly pose: PoseSource | undefined,
+    private readonly motion: Motion | undefined,
     private readonly identify: ((entity: number) => unknown) | undefined,
   ) {
-    this.entities = runner.get(EntitiesManager);
+    this.versions = runner.get(EntitiesManager).versions;
     this.subscriptions = [
       runner.Simulation.observe({ afterTick: (tick) => this.sample(tick) }),
       runner.Simulation.onStateLoaded.subscribe((tick) => this.restart(tick)),
@@ -46,20 +48,19 @@ export class EntityTracker {
     this.sample(runner.Simulation.tick);
   }
 
-  /** Covers state that changed with no tick run, such as a rollback whose first tick threw. */
-  refresh(): void {
-    const { tick } = this.runner.Simulation;
+  /** Call before a frame's poses are read. */
+  beginFrame(elapsedMs: number): void {
+    const { tick, interpolationFactor } = this.runner.Simulation;
+    // State can change with no tick run, as in a rollback whose first tick threw.
     if (tick !== this.sampledTick) this.restart(tick);
+    this.motion?.beginFrame(interpolationFactor, elapsedMs);
   }
 
   trackOf(entity: number): Track {
-    let track = this.byRow.get(entity);
-    if (!track) {
-      track = new Track(entity, this.pose && new Motion(this.pose));
-      this.byRow.set(entity, track);
-    }
+    if (entity >= this.places.length || this.places[entity] === 0) this.addTrack(entity);
+    const track = this.tracks[this.places[entity] - 1];
     // A game may create entities outside a tick, during setup.
-    if (track.version !== this.entities.versionOf(entity)) this.adopt(track, this.sampledTick);
+    if (track.version !== this.versions[entity]) this.adopt(track, this.sampledTick);
     return track;
   }
 
@@ -67,8 +68,19 @@ export class EntityTracker {
     for (const subscription of this.subscriptions) subscription.unsubscribe();
   }
 
+  private addTrack(entity: number): void {
+    if (entity >= this.places.length) {
+      const places = new Int32Array(2 * (entity + 1));
+      places.set(this.places);
+      this.places = places;
+    }
+    const slot = this.tracks.length;
+    this.motion?.addSlot(slot);
+    this.places[entity] = this.tracks.push(new Track(entity, slot));
+  }
+
   private restart(tick: number): void {
-    for (const track of this.byRow.values()) {
+    for (const track of this.tracks) {
       track.isInDoubt = true;
       track.isCorrecting = false;
       track.lastTick = NEVER;
@@ -80,6 +92,7 @@ export class EntityTracker {
   private sample(tick: number): void {
     if (tick <= this.sampledTick) this.rewind(tick);
     this.sampledTick = tick;
+    this.motion?.beginTick(tick);
     const rows = this.filter.entities;
     for (let i = 0; i < rows.length; i++) this.follow(this.trackOf(rows[i]), tick);
     if (tick === this.correctionTick) this.correctionTick = NEVER;
@@ -88,10 +101,10 @@ export class EntityTracker {
   /** `tick` is the first to have run again. */
   private rewind(tick: number): void {
     this.correctionTick = this.sampledTick;
-    for (const track of this.byRow.values()) {
+    for (const track of this.tracks) {
       if (track.firstTick >= tick) track.isInDoubt = true;
       track.isCorrecting = track.lastTick === this.sampledTick;
-      if (track.isCorrecting) track.motion?.beginCorrection(this.drawnFactor);
+      if (track.isCorrecting) this.motion?.beginCorrection(track.slot);
       if (track.lastTick > tick || (track.lastTick === tick && tick < this.sampledTick))
         track.lastTick = NEVER;
     }
@@ -99,20 +112,17 @@ export class EntityTracker {
 
   private follow(track: Track, tick: number): void {
     if (track.isInDoubt) this.settleDoubt(track, tick);
-    const { entity, motion, lastTick } = track;
+    const { motion } = this;
+    const { entity, slot, lastTick } = track;
     track.lastTick = tick;
     if (!motion) return;
 
-    let isContinuous = false;
-    if (lastTick === tick - 1) isContinuous = motion.step(entity);
-    else if (lastTick === tick) isContinuous = motion.revise(entity);
-    else motion.jump(entity);
-
+    const isContinuous = motion.take(slot, entity, lastTick === tick - 1 || lastTick === tick);
     if (!track.isCorrecting || tick > this.correctionTick) {
-      if (!isContinuous) motion.dropError();
+      if (!isContinuous) motion.dropError(slot);
       track.isCorrecting = false;
     } else if (tick === this.correctionTick) {
-      motion.endCorrection(this.drawnFactor);
+      motion.endCorrection(slot);
       track.isCorrecting = false;
     }
   }
@@ -127,13 +137,13 @@ export class EntityTracker {
   }
 
   private adopt(track: Track, tick: number): void {
-    track.version = this.entities.versionOf(track.entity);
+    track.version = this.versions[track.entity];
     track.identity = this.identify?.(track.entity);
     track.incarnation++;
     track.firstTick = tick;
     track.lastTick = NEVER;
     track.isInDoubt = track.isCorrecting = false;
-    track.motion?.jump(track.entity);
-    track.motion?.dropError();
+    this.motion?.take(track.slot, track.entity, false);
+    this.motion?.dropError(track.slot);
   }
 }

@@ -1,151 +1,171 @@
-import { RetickError } from '../../../bindings/errors.js';
-import type { KeysOf } from '../../../schema/known-keys.js';
-import type { Schema } from '../../../schema/model.js';
-import { checkColumnOptionKeys } from '../../simulation/world/column-options.js';
+import {
+  checkColumn,
+  checkFactor,
+  checkNotNegative,
+  type Column,
+  type CommonPoseOptions,
+} from './pose-options.js';
 
-/** The columns that place an entity, such as `transform.unsafe.positionX`, and how to draw their changes. */
-export interface PoseOptions {
-  readonly x: ArrayLike<number>;
-  readonly y: ArrayLike<number>;
-  /** In radians. */
-  readonly rotation?: ArrayLike<number>;
-  /** A counter that the game changes on each teleport, so that even a short one is not drawn as a slide. */
-  readonly teleports?: ArrayLike<number>;
-  /** Pixels per stored unit of `x` and `y`; 1 by default. For `fix16`, divide by 65536. */
-  readonly scale?: number;
-  /** Radians per stored unit of `rotation`; 1 by default. */
-  readonly rotationScale?: number;
-  /** A longer step or correction is a teleport; 120 by default. */
-  readonly teleportDistancePx?: number;
-  /** The time in which half of a correction is absorbed; 50 by default, and 0 for none. */
-  readonly smoothingHalfLifeMs?: number;
-}
+// A pose is eight cells: x, y, z, the count of teleports, and a rotation of up to four numbers.
+const TELEPORTS = 3;
+export const ROTATION = 4;
+const POSE_CELLS = 8;
 
-export type PoseSource = PoseOptions & Required<Omit<PoseOptions, 'rotation' | 'teleports'>>;
+/** Less of an error than this cannot be seen. */
+const SMALLEST_SHARE = 1e-9;
 
-const POSE_KEYS: KeysOf<PoseOptions> = {
-  x: true,
-  y: true,
-  rotation: true,
-  teleports: true,
-  scale: true,
-  rotationScale: true,
-  teleportDistancePx: true,
-  smoothingHalfLifeMs: true,
-};
+/**
+ * Where entities are drawn: between their last two ticks, plus what is left of their corrections. Each has a slot
+ * in flat arrays, so that a frame reads memory in order. A subclass supplies the arithmetic of rotations.
+ */
+export abstract class Motion<Pose = unknown> {
+  protected previous = new Float64Array(POSE_CELLS);
+  protected current = new Float64Array(POSE_CELLS);
+  protected mispredicted = new Float64Array(POSE_CELLS);
+  protected errors = new Float64Array(POSE_CELLS);
+  /** How much of each slot's error is left. */
+  private shares = new Float64Array(1);
+  /** The one pose that is being worked out. */
+  protected readonly blended = new Float64Array(POSE_CELLS);
+  private tick = 0;
+  /** The fraction of a tick at which the last frame was drawn. */
+  protected factor = 1;
+  private shareKept = 0;
+  private readonly teleports: Column | undefined;
+  private readonly scale: number;
+  private readonly halfLifeMs: number;
 
-export function resolvePose(options: PoseOptions, schema: Schema): PoseSource {
-  checkColumnOptionKeys('pose', schema, options, POSE_KEYS);
-  const { scale = 1, rotationScale = 1, teleportDistancePx = 120, smoothingHalfLifeMs = 50 } = options;
-  for (const [name, value] of Object.entries({ teleportDistancePx, smoothingHalfLifeMs })) {
-    if (!(value >= 0)) throw new RetickError('BadValue', `${name} must be 0 or more, not ${value}`);
-  }
-  return { ...options, scale, rotationScale, teleportDistancePx, smoothingHalfLifeMs };
-}
-
-export interface Placeable {
-  x: number;
-  y: number;
-  rotation: number;
-}
-
-const TURN = 2 * Math.PI;
-
-function shortestTurn(radians: number): number {
-  return radians - TURN * Math.round(radians / TURN);
-}
-
-class Pose implements Placeable {
-  x = 0;
-  y = 0;
-  rotation = 0;
-  teleports = 0;
-
-  copy(other: Pose): void {
-    this.x = other.x;
-    this.y = other.y;
-    this.rotation = other.rotation;
-    this.teleports = other.teleports;
+  constructor(
+    options: CommonPoseOptions,
+    private readonly x: Column | undefined,
+    private readonly y: Column | undefined,
+    private readonly z: Column | undefined,
+    private readonly teleportDistance: number,
+  ) {
+    this.teleports = checkColumn('teleports', options.teleports);
+    this.scale = checkFactor('scale', options.scale);
+    this.halfLifeMs = checkNotNegative('smoothingHalfLifeMs', options.smoothingHalfLifeMs ?? 50);
   }
 
-  blend(from: Pose, to: Pose, factor: number): void {
-    this.x = from.x + (to.x - from.x) * factor;
-    this.y = from.y + (to.y - from.y) * factor;
-    this.rotation = from.rotation + shortestTurn(to.rotation - from.rotation) * factor;
-    this.teleports = to.teleports;
+  /** `draw`, as an object that the next call reuses. */
+  abstract poseOf(slot: number): Pose;
+
+  // In these, `at` is the first cell of a slot's rotation.
+  /** Into `current`. Returns whether it can be blended with the previous one. */
+  protected abstract readRotation(at: number, entity: number): boolean;
+  /** From `previous` and `current`, into `blended`. */
+  protected abstract blendRotations(at: number): void;
+  /** Makes the error the short turn from `blended` to `mispredicted`. */
+  protected abstract findTurn(at: number): void;
+  /** Turns `blended` by a share of the error. */
+  protected abstract addTurn(at: number, share: number): void;
+
+  /** Slots count up from 0. */
+  addSlot(slot: number): void {
+    if (slot < this.shares.length) return;
+    this.previous = doubled(this.previous);
+    this.current = doubled(this.current);
+    this.mispredicted = doubled(this.mispredicted);
+    this.errors = doubled(this.errors);
+    this.shares = doubled(this.shares);
   }
 
-  /** Written so that a NaN counts as a teleport, and never lingers in a correction. */
-  isNear(other: Pose, distancePx: number): boolean {
-    const dx = this.x - other.x;
-    const dy = this.y - other.y;
-    const isClose = dx * dx + dy * dy <= distancePx * distancePx;
-    return isClose && this.teleports === other.teleports && Number.isFinite(this.rotation - other.rotation);
-  }
-}
-
-/** Where one entity is drawn: between its last two ticks, plus what is left of its corrections. */
-export class Motion {
-  private readonly previous = new Pose();
-  private readonly current = new Pose();
-  private readonly blended = new Pose();
-  private readonly mispredicted = new Pose();
-  private readonly error = new Pose();
-
-  constructor(private readonly source: PoseSource) {}
-
-  /** Takes the entity's pose after the tick that follows the last one taken. Returns false for a teleport. */
-  step(entity: number): boolean {
-    this.previous.copy(this.current);
-    return this.revise(entity);
+  /** Even and odd ticks have an array each, so a pose becomes the previous one without being copied. */
+  beginTick(tick: number): void {
+    if ((tick - this.tick) % 2 !== 0) [this.previous, this.current] = [this.current, this.previous];
+    this.tick = tick;
   }
 
-  /** Takes the entity's pose after another run of the last tick taken. */
-  revise(entity: number): boolean {
-    this.read(entity);
-    const isContinuous = this.current.isNear(this.previous, this.source.teleportDistancePx);
-    if (!isContinuous) this.previous.copy(this.current);
+  beginFrame(factor: number, elapsedMs: number): void {
+    this.factor = factor;
+    this.shareKept = this.halfLifeMs > 0 ? 0.5 ** (elapsedMs / this.halfLifeMs) : 0;
+  }
+
+  /** Takes this tick's pose. Returns whether it will be drawn as a slide: not if it `follows` none, or teleported. */
+  take(slot: number, entity: number, follows: boolean): boolean {
+    const { previous, current, scale } = this;
+    const at = slot * POSE_CELLS;
+    const x = (current[at] = this.x === undefined ? 0 : this.x[entity] * scale);
+    const y = (current[at + 1] = this.y === undefined ? 0 : this.y[entity] * scale);
+    const z = (current[at + 2] = this.z === undefined ? 0 : this.z[entity] * scale);
+    const teleports = (current[at + TELEPORTS] = this.teleports === undefined ? 0 : this.teleports[entity]);
+    const isContinuous =
+      this.readRotation(at + ROTATION, entity) &&
+      follows &&
+      teleports === previous[at + TELEPORTS] &&
+      this.isShort(x - previous[at], y - previous[at + 1], z - previous[at + 2]);
+    if (!isContinuous) for (let i = at; i < at + POSE_CELLS; i++) previous[i] = current[i];
     return isContinuous;
   }
 
-  /** Takes the entity's pose with nothing to interpolate from. */
-  jump(entity: number): void {
-    this.read(entity);
-    this.previous.copy(this.current);
+  beginCorrection(slot: number): void {
+    const { blended, mispredicted } = this;
+    const at = slot * POSE_CELLS;
+    this.blend(at);
+    this.addError(slot);
+    for (let i = 0; i < POSE_CELLS; i++) mispredicted[at + i] = blended[i];
   }
 
-  beginCorrection(factor: number): void {
-    this.mispredicted.blend(this.previous, this.current, factor);
+  /** Keeps the entity where it was drawn, by making the way from its new pose to there its error. */
+  endCorrection(slot: number): void {
+    const { blended, mispredicted, errors } = this;
+    const at = slot * POSE_CELLS;
+    this.blend(at);
+    let size = 0;
+    for (let i = 0; i < POSE_CELLS; i++)
+      size += Math.abs((errors[at + i] = mispredicted[at + i] - blended[i]));
+    const isSmoothed =
+      size > 0 &&
+      size < Infinity &&
+      errors[at + TELEPORTS] === 0 &&
+      this.isShort(errors[at], errors[at + 1], errors[at + 2]);
+    if (isSmoothed) this.findTurn(at + ROTATION);
+    this.shares[slot] = isSmoothed ? 1 : 0;
   }
 
-  /** Keeps the entity where it was drawn, by adding the difference between the two runs to its error. */
-  endCorrection(factor: number): void {
-    const { blended, mispredicted, error } = this;
-    blended.blend(this.previous, this.current, factor);
-    if (!blended.isNear(mispredicted, this.source.teleportDistancePx)) return this.dropError();
-    error.x += mispredicted.x - blended.x;
-    error.y += mispredicted.y - blended.y;
-    error.rotation = shortestTurn(error.rotation + mispredicted.rotation - blended.rotation);
+  dropError(slot: number): void {
+    this.shares[slot] = 0;
   }
 
-  dropError(): void {
-    this.error.x = this.error.y = this.error.rotation = 0;
+  /** This frame's pose, in an array that the next call reuses. Each call absorbs a frame's worth of the error. */
+  draw(slot: number): Float64Array {
+    this.blend(slot * POSE_CELLS);
+    if (this.shares[slot] > 0) {
+      const share = this.shares[slot] * this.shareKept;
+      this.shares[slot] = share >= SMALLEST_SHARE ? share : 0;
+      this.addError(slot);
+    }
+    return this.blended;
   }
 
-  /** `errorKept` is the share of the error that outlasts this frame. */
-  place(target: Placeable, factor: number, errorKept: number): void {
-    const { blended, error } = this;
-    blended.blend(this.previous, this.current, factor);
-    target.x = blended.x + (error.x *= errorKept);
-    target.y = blended.y + (error.y *= errorKept);
-    if (this.source.rotation) target.rotation = blended.rotation + (error.rotation *= errorKept);
+  private addError(slot: number): void {
+    const at = slot * POSE_CELLS;
+    const share = this.shares[slot];
+    if (share === 0) return;
+    for (let i = 0; i < 3; i++) this.blended[i] += this.errors[at + i] * share;
+    this.addTurn(at + ROTATION, share);
   }
 
-  private read(entity: number): void {
-    const { x, y, rotation, teleports, scale, rotationScale } = this.source;
-    this.current.x = x[entity] * scale;
-    this.current.y = y[entity] * scale;
-    this.current.rotation = rotation ? rotation[entity] * rotationScale : 0;
-    this.current.teleports = teleports ? teleports[entity] : 0;
+  private blend(at: number): void {
+    const { previous, current, blended, factor } = this;
+    const x = previous[at];
+    const y = previous[at + 1];
+    const z = previous[at + 2];
+    blended[0] = x + (current[at] - x) * factor;
+    blended[1] = y + (current[at + 1] - y) * factor;
+    blended[2] = z + (current[at + 2] - z) * factor;
+    blended[TELEPORTS] = current[at + TELEPORTS];
+    this.blendRotations(at + ROTATION);
   }
+
+  /** Written so that a NaN counts as a teleport. */
+  private isShort(dx: number, dy: number, dz: number): boolean {
+    return dx * dx + dy * dy + dz * dz <= this.teleportDistance * this.teleportDistance;
+  }
+}
+
+function doubled(array: Float64Array): Float64Array<ArrayBuffer> {
+  const larger = new Float64Array(2 * array.length);
+  larger.set(array);
+  return larger;
 }

@@ -1,7 +1,8 @@
-import type { Placeable } from './motion.js';
-
 /** The part of a Pixi `Container` that is used here. Pixi is never imported, so this loads without a DOM. */
-export interface DisplayObject extends Placeable {
+export interface DisplayObject {
+  x: number;
+  y: number;
+  rotation: number;
   removeFromParent(): void;
   destroy(options: { children: boolean }): void;
 }

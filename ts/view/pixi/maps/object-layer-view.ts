@@ -1,6 +1,6 @@
 import type { Container, Sprite, Text } from 'pixi.js';
-import { fitPicture, type ObjectArt, type TextArt } from '../../simulation/maps/art.js';
-import { Flip, type MapObject } from '../../simulation/maps/model.js';
+import { fitPicture, type ObjectArt, type TextArt } from '../../../simulation/maps/art.js';
+import { Flip, type MapObject } from '../../../simulation/maps/model.js';
 import type { LayerView } from './layer-view.js';
 import type { Brush, Palette } from './palette.js';
 

@@ -1,5 +1,5 @@
-import { RetickError } from '../../../bindings/errors.js';
-import type { TileMapArt } from '../../simulation/maps/art.js';
+import { RetickError } from '../../../../bindings/errors.js';
+import type { TileMapArt } from '../../../simulation/maps/art.js';
 
 /** Gives all of a map's images, or frees those that came and throws `BadImage`. */
 export async function loadImages({ images, drawing }: TileMapArt): Promise<ImageBitmap[]> {

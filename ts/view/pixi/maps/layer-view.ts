@@ -1,4 +1,4 @@
-import type { Box } from '../../simulation/maps/model.js';
+import type { Box } from '../../../simulation/maps/model.js';
 
 /** Draws one layer into a container that it was given. */
 export interface LayerView {

@@ -1,6 +1,6 @@
 import type { Container, TilingSprite } from 'pixi.js';
-import type { LayerArt } from '../../simulation/maps/art.js';
-import type { Box } from '../../simulation/maps/model.js';
+import type { LayerArt } from '../../../simulation/maps/art.js';
+import type { Box } from '../../../simulation/maps/model.js';
 import type { LayerView } from './layer-view.js';
 import type { Palette } from './palette.js';
 

@@ -1,10 +1,10 @@
-import { checkOptionKeys } from '../../../bindings/check-options.js';
-import { RetickError } from '../../../bindings/errors.js';
-import type { KeysOf } from '../../../schema/known-keys.js';
-import type { Frozen } from '../../simulation/data/static-data.js';
-import type { TileMapArt } from '../../simulation/maps/art.js';
-import { findLayer } from '../../simulation/maps/find.js';
-import type { Box, MapObject, TileMap } from '../../simulation/maps/model.js';
+import { checkOptionKeys } from '../../../../bindings/check-options.js';
+import { RetickError } from '../../../../bindings/errors.js';
+import type { KeysOf } from '../../../../schema/known-keys.js';
+import type { Frozen } from '../../../simulation/data/static-data.js';
+import type { TileMapArt } from '../../../simulation/maps/art.js';
+import { findLayer } from '../../../simulation/maps/find.js';
+import type { Box, MapObject, TileMap } from '../../../simulation/maps/model.js';
 import { loadImages } from './images.js';
 import { gridsByLayer, type LayerGrids } from './layer-grids.js';
 import { MapScene } from './map-scene.js';

@@ -1,10 +1,10 @@
 import type { Texture } from 'pixi.js';
-import { RetickError } from '../../../bindings/errors.js';
-import type { Frozen } from '../../simulation/data/static-data.js';
-import { fitPicture, pictureOf, spaceInCell } from '../../simulation/maps/art.js';
-import type { Drawing, Picture, TilesetArt } from '../../simulation/maps/art.js';
-import type { TileMap } from '../../simulation/maps/model.js';
-import { flippedPoint } from '../../simulation/maps/shapes.js';
+import { RetickError } from '../../../../bindings/errors.js';
+import type { Frozen } from '../../../simulation/data/static-data.js';
+import { fitPicture, pictureOf, spaceInCell } from '../../../simulation/maps/art.js';
+import type { Drawing, Picture, TilesetArt } from '../../../simulation/maps/art.js';
+import type { TileMap } from '../../../simulation/maps/model.js';
+import { flippedPoint } from '../../../simulation/maps/shapes.js';
 import type { Pixi } from './pixi.js';
 
 /** Texels that a quad keeps from its picture's edge, so that no filter takes in the next tile of the sheet. */

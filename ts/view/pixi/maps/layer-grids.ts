@@ -1,10 +1,10 @@
-import { checkOptionKeys } from '../../../bindings/check-options.js';
-import { RetickError } from '../../../bindings/errors.js';
-import { quote } from '../../../schema/problems.js';
-import type { GridLayer } from '../../index.js';
-import type { Frozen } from '../../simulation/data/static-data.js';
-import { findLayer } from '../../simulation/maps/find.js';
-import type { MapLayer, TileMap } from '../../simulation/maps/model.js';
+import { checkOptionKeys } from '../../../../bindings/check-options.js';
+import { RetickError } from '../../../../bindings/errors.js';
+import { quote } from '../../../../schema/problems.js';
+import type { GridLayer } from '../../../index.js';
+import type { Frozen } from '../../../simulation/data/static-data.js';
+import { findLayer } from '../../../simulation/maps/find.js';
+import type { MapLayer, TileMap } from '../../../simulation/maps/model.js';
 
 type ReadableGrid = Pick<GridLayer, 'width' | 'height' | 'digest' | 'get'>;
 

@@ -1,8 +1,8 @@
 import type { Container, Sprite } from 'pixi.js';
-import type { Frozen } from '../../simulation/data/static-data.js';
-import type { LayerArt } from '../../simulation/maps/art.js';
-import type { Box, MapLayer, MapObject } from '../../simulation/maps/model.js';
-import { destroyView } from '../entities/display-object.js';
+import type { Frozen } from '../../../simulation/data/static-data.js';
+import type { LayerArt } from '../../../simulation/maps/art.js';
+import type { Box, MapLayer, MapObject } from '../../../simulation/maps/model.js';
+import { destroyView } from '../display-object.js';
 import { ImageLayerView } from './image-layer-view.js';
 import type { LayerGrids } from './layer-grids.js';
 import type { LayerView } from './layer-view.js';

@@ -1,0 +1,84 @@
+import { RetickError } from '../../../bindings/errors.js';
+import type { KeysOf } from '../../../schema/known-keys.js';
+import type { Schema } from '../../../schema/model.js';
+import { checkColumnOptionKeys } from '../../simulation/world/column-options.js';
+import { Motion, ROTATION } from './motion.js';
+import {
+  checkColumn,
+  checkFactor,
+  checkNotNegative,
+  COMMON_POSE_KEYS,
+  type Column,
+  type CommonPoseOptions,
+} from './pose-options.js';
+
+/** The columns that place an entity in a plane, and how to draw their changes. */
+export interface PoseOptions extends CommonPoseOptions {
+  /** A longer step or correction is a teleport; 120 by default. */
+  readonly teleportDistancePx?: number;
+}
+
+export interface Pose2d {
+  readonly x: number;
+  readonly y: number;
+  /** In radians, and 0 if the pose has no such column. */
+  readonly rotation: number;
+}
+
+const POSE_KEYS: KeysOf<PoseOptions> = { ...COMMON_POSE_KEYS, teleportDistancePx: true };
+
+const TURN = 2 * Math.PI;
+
+function shortestTurn(radians: number): number {
+  return radians - TURN * Math.round(radians / TURN);
+}
+
+export class Motion2d extends Motion<Pose2d> {
+  private readonly pose = { x: NaN, y: NaN, rotation: NaN };
+  private readonly rotation: Column | undefined;
+  private readonly rotationScale: number;
+
+  constructor(options: PoseOptions, schema: Schema) {
+    checkColumnOptionKeys('pose', schema, options, POSE_KEYS);
+    const x = checkColumn('x', options.x ?? options.positionX);
+    const y = checkColumn('y', options.y ?? options.positionY);
+    if (!x || !y)
+      throw new RetickError('BadValue', 'pose needs the columns x and y, or positionX and positionY');
+    super(
+      options,
+      x,
+      y,
+      undefined,
+      checkNotNegative('teleportDistancePx', options.teleportDistancePx ?? 120),
+    );
+    this.rotation = checkColumn('rotation', options.rotation);
+    this.rotationScale = checkFactor('rotationScale', options.rotationScale);
+  }
+
+  poseOf(slot: number): Pose2d {
+    const { pose } = this;
+    const cells = this.draw(slot);
+    pose.x = cells[0];
+    pose.y = cells[1];
+    pose.rotation = cells[ROTATION];
+    return pose;
+  }
+
+  protected readRotation(at: number, entity: number): boolean {
+    if (this.rotation) this.current[at] = this.rotation[entity] * this.rotationScale;
+    return Number.isFinite(this.current[at] - this.previous[at]);
+  }
+
+  protected blendRotations(at: number): void {
+    const from = this.previous[at];
+    this.blended[ROTATION] = from + shortestTurn(this.current[at] - from) * this.factor;
+  }
+
+  protected findTurn(at: number): void {
+    this.errors[at] = shortestTurn(this.mispredicted[at] - this.blended[ROTATION]);
+  }
+
+  protected addTurn(at: number, share: number): void {
+    this.blended[ROTATION] += this.errors[at] * share;
+  }
+}

@@ -1,0 +1,11 @@
+export { GamepadInput, type GamepadButtonName, type GamepadOptions } from '../devices/gamepad.js';
+export { Keyboard, type KeyboardOptions } from '../devices/keyboard.js';
+export { Mouse, type MouseButton } from '../devices/mouse.js';
+export type { Stick } from '../devices/stick.js';
+export { TouchButton } from '../devices/touch-button.js';
+export { TouchJoystick, type TouchJoystickOptions } from '../devices/touch-joystick.js';
+export type { PoseOptions } from '../entities/motion-2d.js';
+export { playOnSignal, type SignalEffect } from '../entities/signal-effects.js';
+export { TileMapView, type TileMapViewOptions } from './maps/tile-map-view.js';
+export type { DisplayObject } from './display-object.js';
+export { EntityViews, type EntityViewsOptions } from './entity-views.js';

@@ -1,0 +1,96 @@
+import type { InstancedMesh } from 'three';
+import { checkOptionKeys } from '../../../bindings/check-options.js';
+import { RetickError } from '../../../bindings/errors.js';
+import type { KeysOf } from '../../../schema/known-keys.js';
+import type { ECSRunner, Filter } from '../../index.js';
+import { EntityTracker } from '../entities/entity-tracker.js';
+import { Motion3d, type Pose3dOptions } from '../entities/motion-3d.js';
+import { checkColumn, type Column } from '../entities/pose-options.js';
+import { InstanceBuffers } from './instance-buffers.js';
+
+export interface EntityInstancesOptions {
+  readonly filter: Filter;
+  /** Its instances become the filter's entities. It grows if it has too few. */
+  readonly mesh: InstancedMesh;
+  readonly pose: Pose3dOptions;
+  /** What the geometry is scaled by: one column, or one for each axis. */
+  readonly size?: Column | { readonly x?: Column; readonly y?: Column; readonly z?: Column };
+  /** Each entity's colour as 0xRRGGBB, from a column or a function. It multiplies the material's. */
+  readonly color?: Column | ((entity: number) => number);
+  /** As for `EntityViews`: an entity whose creation is run again keeps its smoothing if this is unchanged. */
+  readonly identity?: (entity: number) => string | number | bigint | boolean;
+}
+
+const OPTION_KEYS: KeysOf<EntityInstancesOptions> = {
+  filter: true,
+  mesh: true,
+  pose: true,
+  size: true,
+  color: true,
+  identity: true,
+};
+
+function sizeColumns(size: EntityInstancesOptions['size']): (Column | undefined)[] {
+  if (typeof size !== 'object' || 'length' in size) return [checkColumn('size', size), size, size];
+  checkOptionKeys('size', size, { x: true, y: true, z: true });
+  return (['x', 'y', 'z'] as const).map((axis) => checkColumn(`size.${axis}`, size[axis]));
+}
+
+/** Draws all the entities of a filter as the instances of one mesh, in one draw call. */
+export class EntityInstances {
+  private readonly filter: Filter;
+  private readonly motion: Motion3d;
+  private readonly tracker: EntityTracker;
+  private readonly buffers: InstanceBuffers;
+  private readonly sizes: readonly (Column | undefined)[];
+  private readonly colorOf: ((entity: number) => number) | undefined;
+  private isDisposed = false;
+
+  constructor(runner: ECSRunner, options: EntityInstancesOptions) {
+    checkOptionKeys('EntityInstances', options, OPTION_KEYS);
+    const { filter, mesh, pose, size, color, identity } = options;
+    for (const [name, value] of Object.entries({ filter, pose }))
+      if (!value) throw new RetickError('BadValue', `EntityInstances needs the option ${name}`);
+    if (!mesh?.isInstancedMesh) throw new RetickError('BadValue', 'mesh must be an InstancedMesh');
+    this.filter = filter;
+    this.sizes = sizeColumns(size);
+    this.colorOf =
+      typeof color === 'function' ? color : checkColumn('color', color) && ((entity) => color![entity]);
+    this.motion = new Motion3d(pose, runner.schema);
+    this.buffers = new InstanceBuffers(mesh, color !== undefined);
+    this.tracker = new EntityTracker(runner, filter, this.motion, identity);
+  }
+
+  /** The entity that the last `update` drew as an instance, such as a raycast's `instanceId`; -1 if none. */
+  entityAt(instance: number): number {
+    return this.buffers.entityAt(instance);
+  }
+
+  /** Call once per frame, after `runner.update`. As there, a negative time counts as 0. */
+  update(elapsedMs: number): void {
+    if (this.isDisposed) return;
+    const { tracker, motion, buffers, colorOf } = this;
+    const [width, height, depth] = this.sizes;
+    const { size } = buffers;
+    tracker.beginFrame(elapsedMs > 0 ? elapsedMs : 0);
+    const rows = this.filter.entities;
+    buffers.begin(rows);
+    for (let i = 0; i < rows.length; i++) {
+      const entity = rows[i];
+      if (width !== undefined) size.x = width[entity];
+      if (height !== undefined) size.y = height[entity];
+      if (depth !== undefined) size.z = depth[entity];
+      buffers.place(i, motion.draw(tracker.trackOf(entity).slot));
+    }
+    if (colorOf) for (let i = 0; i < rows.length; i++) buffers.paint(i, colorOf(rows[i]));
+    buffers.end();
+  }
+
+  /** Empties the mesh and frees its instances. The mesh, its geometry and its material remain the game's. */
+  dispose(): void {
+    if (this.isDisposed) return;
+    this.isDisposed = true;
+    this.tracker.dispose();
+    this.buffers.dispose();
+  }
+}
