@@ -9,9 +9,7 @@ export interface FreeMemory {
 }
 
 function notInitialised(): never {
-  throw new Error(
-    'retick/math is not initialised: call `await MathOps.init()` before using MathOps, Fix16 or Vector2',
-  );
+  throw new Error('retick/math is not initialised: call `await MathOps.init()` before using it');
 }
 
 /** The module's functions. Until it has loaded, reading one throws, so a call needs no check of its own. */

@@ -29,16 +29,27 @@ async function check(engine: string, subject: string, body: () => unknown): Prom
   }
 }
 
+/** Each engine runs a function of a module in `tests/math`, which must return what a file there holds. */
+async function checkPinned(subject: string, module: string, name: string, file: string): Promise<void> {
+  const folder = join(rootDir, 'tests/math');
+  const pinned: unknown = JSON.parse(readFileSync(join(folder, file), 'utf8'));
+  const script = await bundleScript({ math: join(folder, module) }, `math.${name}()`);
+  for (const engine of ENGINES) {
+    await check(engine.name, subject, async () =>
+      assert.deepEqual(await runOnEngine(engine, script), pinned),
+    );
+  }
+}
+
 /** 1.26 million calls: 30,000 of each of 42 functions, a third of the floats being any bits at all. */
 async function checkMath(): Promise<void> {
-  const pinned: unknown = JSON.parse(readFileSync(join(rootDir, 'tests/math/pinned-hashes.json'), 'utf8'));
-  const script = await bundleScript(
-    { math: join(rootDir, 'tests/math/result-hashes.ts') },
-    'math.resultHashes()',
+  await checkPinned('math', 'result-hashes.ts', 'resultHashes', 'pinned-hashes.json');
+  await checkPinned(
+    'vectors and quaternions',
+    'spatial-hashes.ts',
+    'spatialHashes',
+    'pinned-spatial-hashes.json',
   );
-  for (const engine of ENGINES) {
-    await check(engine.name, 'math', async () => assert.deepEqual(await runOnEngine(engine, script), pinned));
-  }
   // That program draws the same inputs, and fails unless it gets the same pinned hashes.
   for (const processor of PROCESSORS)
     await check(processor.name, 'math', () => runNatively(processor, 'math_pinned_test'));

@@ -59,12 +59,14 @@ function absorbWord(hash: number, word: number): number {
   return mixed ^ (mixed >>> 15);
 }
 
-function absorb(hash: number, x: number): number {
+export function absorb(hash: number, x: number): number {
   // An engine may store any NaN it likes, so this one is spelled out.
   if (Number.isNaN(x)) return absorbWord(absorbWord(hash, 0x7ff80000), 0);
   bits.setFloat64(0, x);
   return absorbWord(absorbWord(hash, bits.getInt32(0)), bits.getInt32(4));
 }
+
+export const toHex = (hash: number): string => (hash >>> 0).toString(16).padStart(8, '0');
 
 function hashResults(subject: Subject, fixed: boolean): string {
   const random = new RandomArguments();
@@ -75,7 +77,7 @@ function hashResults(subject: Subject, fixed: boolean): string {
     const [a, b, c] = fixed ? counts : doubles;
     hash = absorb(hash, subject(a, b, c));
   }
-  return (hash >>> 0).toString(16).padStart(8, '0');
+  return toHex(hash);
 }
 
 export async function resultHashes(): Promise<Record<string, string>> {

@@ -57,7 +57,7 @@ function globalReferences(source: SourceCode): Scope.Reference[] {
   return [...references].filter(isValueRead);
 }
 
-function isValueRead(reference: Scope.Reference & { isValueReference?: boolean }): boolean {
+export function isValueRead(reference: Scope.Reference & { isValueReference?: boolean }): boolean {
   const inTypeQuery = /^TS(TypeQuery|QualifiedName)$/.test(
     withWrappers(reference.identifier as ESTree.Node).parent.type,
   );
