@@ -2,7 +2,7 @@ import { RetickError } from '../../../bindings/errors.js';
 import type { KeysOf } from '../../../schema/known-keys.js';
 import type { Schema } from '../../../schema/model.js';
 import { checkColumnOptionKeys } from '../../simulation/world/column-options.js';
-import { Motion, ROTATION } from './motion.js';
+import { Motion, POSE_CELLS, ROTATION } from './motion.js';
 import {
   checkColumn,
   checkFactor,
@@ -64,9 +64,14 @@ export class Motion2d extends Motion<Pose2d> {
     return pose;
   }
 
-  protected readRotation(at: number, entity: number): boolean {
-    if (this.rotation) this.current[at] = this.rotation[entity] * this.rotationScale;
-    return Number.isFinite(this.current[at] - this.previous[at]);
+  protected takeRotations(rows: Int32Array, slots: Int32Array, start: number, end: number): void {
+    const { previous, current, rotation, rotationScale } = this;
+    if (!rotation) return;
+    for (let i = start; i < end; i++) {
+      const at = slots[i] * POSE_CELLS + ROTATION;
+      current[at] = rotation[rows[i]] * rotationScale;
+      if (!Number.isFinite(current[at] - previous[at])) this.breakOff(slots[i]);
+    }
   }
 
   protected blendRotations(at: number): void {

@@ -2,7 +2,7 @@ import { RetickError } from '../../../bindings/errors.js';
 import type { KeysOf } from '../../../schema/known-keys.js';
 import type { Schema } from '../../../schema/model.js';
 import { checkColumnOptionKeys } from '../../simulation/world/column-options.js';
-import { Motion, ROTATION } from './motion.js';
+import { Motion, POSE_CELLS, ROTATION } from './motion.js';
 import {
   checkColumn,
   checkFactor,
@@ -101,17 +101,18 @@ export class Motion3d extends Motion<Pose3d> {
     return this.pose;
   }
 
-  protected readRotation(at: number, entity: number): boolean {
-    const { current, quaternion } = this;
-    if (quaternion === undefined) {
-      this.readAngle(at, entity);
-    } else {
-      current[at] = quaternion.x[entity];
-      current[at + 1] = quaternion.y[entity];
-      current[at + 2] = quaternion.z[entity];
-      current[at + 3] = quaternion.w[entity];
+  protected takeRotations(rows: Int32Array, slots: Int32Array, start: number, end: number): void {
+    if (!this.quaternion) return this.takeAngles(rows, slots, start, end);
+    const { current } = this;
+    const { x, y, z, w } = this.quaternion;
+    for (let i = start; i < end; i++) {
+      const row = rows[i];
+      const at = slots[i] * POSE_CELLS + ROTATION;
+      current[at] = x[row];
+      current[at + 1] = y[row];
+      current[at + 2] = z[row];
+      current[at + 3] = w[row];
     }
-    return true;
   }
 
   protected blendRotations(at: number): void {
@@ -156,10 +157,14 @@ export class Motion3d extends Motion<Pose3d> {
     turnBy(this.blended, ROTATION, x * shrink, y * shrink, z * shrink, w * shrink);
   }
 
-  private readAngle(at: number, entity: number): void {
-    const half = this.angle === undefined ? 0 : (this.angle[entity] * this.angleScale) / 2;
-    this.current[at + this.axis] = Math.sin(half);
-    this.current[at + 3] = Math.cos(half);
+  private takeAngles(rows: Int32Array, slots: Int32Array, start: number, end: number): void {
+    const { current, angle, angleScale, axis } = this;
+    for (let i = start; i < end; i++) {
+      const at = slots[i] * POSE_CELLS + ROTATION;
+      const half = angle === undefined ? 0 : (angle[rows[i]] * angleScale) / 2;
+      current[at + axis] = Math.sin(half);
+      current[at + 3] = Math.cos(half);
+    }
   }
 }
 

@@ -9,7 +9,7 @@ import {
 // A pose is eight cells: x, y, z, the count of teleports, and a rotation of up to four numbers.
 const TELEPORTS = 3;
 export const ROTATION = 4;
-const POSE_CELLS = 8;
+export const POSE_CELLS = 8;
 
 /** Less of an error than this cannot be seen. */
 const SMALLEST_SHARE = 1e-9;
@@ -19,8 +19,8 @@ const SMALLEST_SHARE = 1e-9;
  * in flat arrays, so that a frame reads memory in order. A subclass supplies the arithmetic of rotations.
  */
 export abstract class Motion<Pose = unknown> {
-  protected previous = new Float64Array(POSE_CELLS);
-  protected current = new Float64Array(POSE_CELLS);
+  previous = new Float64Array(POSE_CELLS);
+  current = new Float64Array(POSE_CELLS);
   protected mispredicted = new Float64Array(POSE_CELLS);
   protected errors = new Float64Array(POSE_CELLS);
   /** How much of each slot's error is left. */
@@ -29,19 +29,22 @@ export abstract class Motion<Pose = unknown> {
   protected readonly blended = new Float64Array(POSE_CELLS);
   private tick = 0;
   /** The fraction of a tick at which the last frame was drawn. */
-  protected factor = 1;
+  factor = 1;
   private shareKept = 0;
   private readonly teleports: Column | undefined;
   private readonly scale: number;
   private readonly halfLifeMs: number;
+  /** Of a step or a correction that is not a teleport. */
+  private readonly longestSquared: number;
 
   constructor(
     options: CommonPoseOptions,
     private readonly x: Column | undefined,
     private readonly y: Column | undefined,
     private readonly z: Column | undefined,
-    private readonly teleportDistance: number,
+    teleportDistance: number,
   ) {
+    this.longestSquared = Math.min(teleportDistance ** 2, Number.MAX_VALUE);
     this.teleports = checkColumn('teleports', options.teleports);
     this.scale = checkFactor('scale', options.scale);
     this.halfLifeMs = checkNotNegative('smoothingHalfLifeMs', options.smoothingHalfLifeMs ?? 50);
@@ -50,9 +53,10 @@ export abstract class Motion<Pose = unknown> {
   /** `draw`, as an object that the next call reuses. */
   abstract poseOf(slot: number): Pose;
 
+  /** As `take`. */
+  protected abstract takeRotations(rows: Int32Array, slots: Int32Array, start: number, end: number): void;
+
   // In these, `at` is the first cell of a slot's rotation.
-  /** Into `current`. Returns whether it can be blended with the previous one. */
-  protected abstract readRotation(at: number, entity: number): boolean;
   /** From `previous` and `current`, into `blended`. */
   protected abstract blendRotations(at: number): void;
   /** Makes the error the short turn from `blended` to `mispredicted`. */
@@ -81,21 +85,21 @@ export abstract class Motion<Pose = unknown> {
     this.shareKept = this.halfLifeMs > 0 ? 0.5 ** (elapsedMs / this.halfLifeMs) : 0;
   }
 
-  /** Takes this tick's pose. Returns whether it will be drawn as a slide: not if it `follows` none, or teleported. */
-  take(slot: number, entity: number, follows: boolean): boolean {
-    const { previous, current, scale } = this;
-    const at = slot * POSE_CELLS;
-    const x = (current[at] = this.x === undefined ? 0 : this.x[entity] * scale);
-    const y = (current[at + 1] = this.y === undefined ? 0 : this.y[entity] * scale);
-    const z = (current[at + 2] = this.z === undefined ? 0 : this.z[entity] * scale);
-    const teleports = (current[at + TELEPORTS] = this.teleports === undefined ? 0 : this.teleports[entity]);
-    const isContinuous =
-      this.readRotation(at + ROTATION, entity) &&
-      follows &&
-      teleports === previous[at + TELEPORTS] &&
-      this.isShort(x - previous[at], y - previous[at + 1], z - previous[at + 2]);
-    if (!isContinuous) for (let i = at; i < at + POSE_CELLS; i++) previous[i] = current[i];
-    return isContinuous;
+  /** Makes the next pose that a slot takes appear at once. */
+  breakOff(slot: number): void {
+    this.previous[slot * POSE_CELLS + TELEPORTS] = NaN;
+  }
+
+  /** Takes this tick's pose for a range of `rows`, each into the slot at the same place in `slots`. */
+  take(rows: Int32Array, slots: Int32Array, start: number, end: number): void {
+    this.takeRotations(rows, slots, start, end);
+    const { previous, current, shares } = this;
+    // The loop over positions is faster with no other inside it, so it stops at each teleport.
+    for (let i = start; (i = this.takePositions(rows, slots, i, end)) < end; i++) {
+      const at = slots[i] * POSE_CELLS;
+      for (let cell = at; cell < at + POSE_CELLS; cell++) previous[cell] = current[cell];
+      shares[slots[i]] = 0;
+    }
   }
 
   beginCorrection(slot: number): void {
@@ -114,21 +118,23 @@ export abstract class Motion<Pose = unknown> {
     let size = 0;
     for (let i = 0; i < POSE_CELLS; i++)
       size += Math.abs((errors[at + i] = mispredicted[at + i] - blended[i]));
+    const squared = errors[at] ** 2 + errors[at + 1] ** 2 + errors[at + 2] ** 2;
     const isSmoothed =
-      size > 0 &&
-      size < Infinity &&
-      errors[at + TELEPORTS] === 0 &&
-      this.isShort(errors[at], errors[at + 1], errors[at + 2]);
+      size > 0 && size < Infinity && errors[at + TELEPORTS] === 0 && squared <= this.longestSquared;
     if (isSmoothed) this.findTurn(at + ROTATION);
     this.shares[slot] = isSmoothed ? 1 : 0;
   }
 
-  dropError(slot: number): void {
-    this.shares[slot] = 0;
+  /** The first place in a range of `slots` whose entity is being corrected, or else `end`. */
+  nextCorrected(slots: Int32Array, start: number, end: number): number {
+    const { shares } = this;
+    let i = start;
+    while (i < end && shares[slots[i]] === 0) i++;
+    return i;
   }
 
   /** This frame's pose, in an array that the next call reuses. Each call absorbs a frame's worth of the error. */
-  draw(slot: number): Float64Array {
+  protected draw(slot: number): Float64Array {
     this.blend(slot * POSE_CELLS);
     if (this.shares[slot] > 0) {
       const share = this.shares[slot] * this.shareKept;
@@ -136,6 +142,21 @@ export abstract class Motion<Pose = unknown> {
       this.addError(slot);
     }
     return this.blended;
+  }
+
+  /** Returns the place of the first entity that has teleported, or else `end`. A NaN counts as a teleport. */
+  private takePositions(rows: Int32Array, slots: Int32Array, start: number, end: number): number {
+    const { previous, current, x, y, z, teleports, scale, longestSquared } = this;
+    for (let i = start; i < end; i++) {
+      const row = rows[i];
+      const at = slots[i] * POSE_CELLS;
+      const dx = (current[at] = x === undefined ? 0 : x[row] * scale) - previous[at];
+      const dy = (current[at + 1] = y === undefined ? 0 : y[row] * scale) - previous[at + 1];
+      const dz = (current[at + 2] = z === undefined ? 0 : z[row] * scale) - previous[at + 2];
+      const count = (current[at + TELEPORTS] = teleports === undefined ? 0 : teleports[row]);
+      if (!(count === previous[at + TELEPORTS] && dx * dx + dy * dy + dz * dz <= longestSquared)) return i;
+    }
+    return end;
   }
 
   private addError(slot: number): void {
@@ -156,11 +177,6 @@ export abstract class Motion<Pose = unknown> {
     blended[2] = z + (current[at + 2] - z) * factor;
     blended[TELEPORTS] = current[at + TELEPORTS];
     this.blendRotations(at + ROTATION);
-  }
-
-  /** Written so that a NaN counts as a teleport. */
-  private isShort(dx: number, dy: number, dz: number): boolean {
-    return dx * dx + dy * dy + dz * dz <= this.teleportDistance * this.teleportDistance;
   }
 }
 

@@ -87,16 +87,16 @@ export abstract class Views<View, Columns, Pose> {
     if (this.isDisposed) return;
     const { tracker, motion, options } = this;
     const passedMs = elapsedMs > 0 ? elapsedMs : 0;
-    tracker.beginFrame(passedMs);
+    const slots = tracker.beginFrame(passedMs);
     this.frame++;
 
-    const rows = options.filter.entities;
-    for (let i = 0; i < rows.length; i++) {
-      const { view, track } = this.show(tracker.trackOf(rows[i]));
+    const count = options.filter.length;
+    for (let i = 0; i < count; i++) {
+      const { view, track } = this.show(tracker.tracks[slots[i]]);
       if (motion) options.place?.(view, motion.poseOf(track.slot), track.entity);
       options.update?.(view, track.entity, passedMs);
     }
-    if (this.shown.size === rows.length) return;
+    if (this.shown.size === count) return;
     for (const shown of this.shown.values()) if (shown.frame !== this.frame) this.hide(shown);
   }
 

@@ -1,4 +1,4 @@
-import type { InstancedMesh } from 'three';
+import { Box3, Matrix4, Quaternion, Vector3, type InstancedMesh } from 'three';
 import { checkOptionKeys } from '../../../bindings/check-options.js';
 import { RetickError } from '../../../bindings/errors.js';
 import type { KeysOf } from '../../../schema/known-keys.js';
@@ -7,6 +7,7 @@ import { EntityTracker } from '../entities/entity-tracker.js';
 import { Motion3d, type Pose3dOptions } from '../entities/motion-3d.js';
 import { checkColumn, type Column } from '../entities/pose-options.js';
 import { InstanceBuffers } from './instance-buffers.js';
+import { MATRIX_CELLS, scaleAxis, writeMatrices } from './matrices.js';
 
 export interface EntityInstancesOptions {
   readonly filter: Filter;
@@ -44,6 +45,13 @@ export class EntityInstances {
   private readonly buffers: InstanceBuffers;
   private readonly sizes: readonly (Column | undefined)[];
   private readonly colorOf: ((entity: number) => number) | undefined;
+  private readonly positions = new Box3();
+  private readonly scratch = {
+    position: new Vector3(),
+    quaternion: new Quaternion(),
+    size: new Vector3(1, 1, 1),
+    matrix: new Matrix4(),
+  };
   private isDisposed = false;
 
   constructor(runner: ECSRunner, options: EntityInstancesOptions) {
@@ -69,21 +77,18 @@ export class EntityInstances {
   /** Call once per frame, after `runner.update`. As there, a negative time counts as 0. */
   update(elapsedMs: number): void {
     if (this.isDisposed) return;
-    const { tracker, motion, buffers, colorOf } = this;
-    const [width, height, depth] = this.sizes;
-    const { size } = buffers;
-    tracker.beginFrame(elapsedMs > 0 ? elapsedMs : 0);
+    const { tracker, motion, buffers, positions } = this;
+    const slots = tracker.beginFrame(elapsedMs > 0 ? elapsedMs : 0);
     const rows = this.filter.entities;
-    buffers.begin(rows);
-    for (let i = 0; i < rows.length; i++) {
-      const entity = rows[i];
-      if (width !== undefined) size.x = width[entity];
-      if (height !== undefined) size.y = height[entity];
-      if (depth !== undefined) size.z = depth[entity];
-      buffers.place(i, motion.draw(tracker.trackOf(entity).slot));
-    }
-    if (colorOf) for (let i = 0; i < rows.length; i++) buffers.paint(i, colorOf(rows[i]));
-    buffers.end();
+    buffers.assign(rows);
+    writeMatrices(buffers.matrices, motion, slots, rows.length, positions.makeEmpty());
+    for (let i = 0; (i = motion.nextCorrected(slots, i, rows.length)) < rows.length; i++)
+      this.placeCorrected(i, slots[i]);
+    const largest = this.sizes.map((sizes, axis) =>
+      sizes ? scaleAxis(buffers.matrices, axis, sizes, rows) : 1,
+    );
+    buffers.submit(positions, Math.max(...largest));
+    if (this.colorOf) buffers.paint(this.colorOf);
   }
 
   /** Empties the mesh and frees its instances. The mesh, its geometry and its material remain the game's. */
@@ -92,5 +97,13 @@ export class EntityInstances {
     this.isDisposed = true;
     this.tracker.dispose();
     this.buffers.dispose();
+  }
+
+  private placeCorrected(instance: number, slot: number): void {
+    const { position, quaternion, size, matrix } = this.scratch;
+    const pose = this.motion.poseOf(slot);
+    matrix.compose(position.copy(pose.position), quaternion.copy(pose.quaternion), size);
+    matrix.toArray(this.buffers.matrices, instance * MATRIX_CELLS);
+    if (Number.isFinite(position.lengthSq())) this.positions.expandByPoint(position);
   }
 }

@@ -1,29 +1,22 @@
 import {
-  Box3,
   Color,
   DynamicDrawUsage,
   InstancedBufferAttribute,
   Sphere,
-  Vector3,
+  type Box3,
   type InstancedMesh,
 } from 'three';
-import { ROTATION } from '../entities/motion.js';
+import { MATRIX_CELLS } from './matrices.js';
 
-const MATRIX_CELLS = 16;
 const UNPAINTED = -1;
 
-/** Writes a frame's instances straight into a mesh's arrays, and keeps its bounds true for culling and raycasts. */
+/** A mesh's arrays of matrices and colours: grows them, and tells the renderer what has changed. */
 export class InstanceBuffers {
-  /** What the next `place` scales by. */
-  readonly size = new Vector3(1, 1, 1);
-  private matrices = new Float32Array(0);
+  matrices = new Float32Array(0);
   private entities = new Int32Array(0);
   /** What each instance was last painted, since converting a colour costs more than placing it. */
   private hexes = new Int32Array(0);
-  private isRepainted = false;
   private readonly color = new Color();
-  private readonly positions = new Box3();
-  private largestSize = 0;
 
   constructor(
     private readonly mesh: InstancedMesh,
@@ -37,63 +30,40 @@ export class InstanceBuffers {
     return instance < this.mesh.count ? (this.entities[instance] ?? -1) : -1;
   }
 
-  begin(entities: Int32Array): void {
+  /** Gives each entity an instance, in order. */
+  assign(entities: Int32Array): void {
     if (entities.length > this.entities.length)
       this.allocate(Math.max(entities.length, 2 * this.entities.length));
     this.entities.set(entities);
     this.mesh.count = entities.length;
-    this.positions.makeEmpty();
-    this.largestSize = 0;
   }
 
-  /** `pose` is as `Motion.draw` gives it. */
-  place(instance: number, pose: Float64Array): void {
-    const { matrices } = this;
-    const { x: width, y: height, z: depth } = this.size;
-    const x = pose[ROTATION];
-    const y = pose[ROTATION + 1];
-    const z = pose[ROTATION + 2];
-    const w = pose[ROTATION + 3];
-    const at = instance * MATRIX_CELLS;
-    matrices[at] = (1 - 2 * (y * y + z * z)) * width;
-    matrices[at + 1] = 2 * (x * y + w * z) * width;
-    matrices[at + 2] = 2 * (x * z - w * y) * width;
-    matrices[at + 4] = 2 * (x * y - w * z) * height;
-    matrices[at + 5] = (1 - 2 * (x * x + z * z)) * height;
-    matrices[at + 6] = 2 * (y * z + w * x) * height;
-    matrices[at + 8] = 2 * (x * z + w * y) * depth;
-    matrices[at + 9] = 2 * (y * z - w * x) * depth;
-    matrices[at + 10] = (1 - 2 * (x * x + y * y)) * depth;
-    matrices[at + 12] = pose[0];
-    matrices[at + 13] = pose[1];
-    matrices[at + 14] = pose[2];
-    matrices[at + 15] = 1;
-    this.enclose(pose);
+  paint(colorOf: (entity: number) => number): void {
+    const { mesh, entities, hexes } = this;
+    let isChanged = false;
+    for (let i = 0; i < mesh.count; i++) {
+      const hex = colorOf(entities[i]) & 0xffffff;
+      if (hexes[i] === hex) continue;
+      hexes[i] = hex;
+      mesh.setColorAt(i, this.color.setHex(hex));
+      isChanged = true;
+    }
+    if (isChanged) mesh.instanceColor!.needsUpdate = true;
   }
 
-  paint(instance: number, color: number): void {
-    const hex = color & 0xffffff;
-    if (this.hexes[instance] === hex) return;
-    this.hexes[instance] = hex;
-    this.mesh.setColorAt(instance, this.color.setHex(hex));
-    this.isRepainted = true;
-  }
-
-  end(): void {
+  /** Also renews the bounds that culling and raycasts go by, which three.js works out only once. */
+  submit(positions: Box3, largestSize: number): void {
     const { mesh } = this;
-    const { instanceMatrix, instanceColor, geometry } = mesh;
+    const { instanceMatrix, geometry } = mesh;
     if (mesh.count > 0) {
       instanceMatrix.clearUpdateRanges();
       instanceMatrix.addUpdateRange(0, mesh.count * MATRIX_CELLS);
       instanceMatrix.needsUpdate = true;
     }
-    if (this.isRepainted && instanceColor) instanceColor.needsUpdate = true;
-    this.isRepainted = false;
-
     if (!geometry.boundingSphere) geometry.computeBoundingSphere();
     const { center, radius } = geometry.boundingSphere!;
-    this.positions.expandByScalar((center.length() + radius) * this.largestSize);
-    this.positions.getBoundingSphere((mesh.boundingSphere ??= new Sphere()));
+    const bounds = positions.getBoundingSphere((mesh.boundingSphere ??= new Sphere()));
+    if (!bounds.isEmpty()) bounds.radius += (center.length() + radius) * largestSize;
     mesh.boundingBox = null;
   }
 
@@ -102,27 +72,12 @@ export class InstanceBuffers {
     this.mesh.dispose();
   }
 
-  /** By comparisons, which a NaN fails, so that one lost entity cannot hide the rest. */
-  private enclose(pose: Float64Array): void {
-    const x = pose[0];
-    const y = pose[1];
-    const z = pose[2];
-    const { min, max } = this.positions;
-    if (x < min.x) min.x = x;
-    if (x > max.x) max.x = x;
-    if (y < min.y) min.y = y;
-    if (y > max.y) max.y = y;
-    if (z < min.z) min.z = z;
-    if (z > max.z) max.z = z;
-    const size = Math.max(Math.abs(this.size.x), Math.abs(this.size.y), Math.abs(this.size.z));
-    if (size > this.largestSize) this.largestSize = size;
-  }
-
   private allocate(capacity: number): void {
     const { mesh } = this;
     // A buffer on the GPU cannot be resized. This frees the old ones, and the renderer makes new ones.
     mesh.dispose();
     this.matrices = new Float32Array(capacity * MATRIX_CELLS);
+    for (let i = 1; i <= capacity; i++) this.matrices[i * MATRIX_CELLS - 1] = 1;
     this.entities = new Int32Array(capacity);
     mesh.instanceMatrix = new InstancedBufferAttribute(this.matrices, MATRIX_CELLS).setUsage(
       DynamicDrawUsage,
