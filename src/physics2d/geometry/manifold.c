@@ -22,28 +22,39 @@ static uint32_t side_facing(const hull *shape, vec2 normal) {
 }
 
 /* The ends of the stretch where a side of `a` has `b` in front of it. False if there is no such stretch. */
-static inline bool clip(manifold *out, const hull *a, uint32_t side, const hull *b, vec2 offset, float slop) {
+static inline __attribute__((always_inline)) bool clip(manifold *out, const hull *a, uint32_t side,
+                                                       const hull *b, vec2 offset, float slop) {
     const vec2 normal = normal_of(a, side);
     const vec2 start = corner_of(a, side);
     const uint32_t facing = side_facing(b, normal);
-    const vec2 shift = sub(offset, start);
-    /* In these, x is the height above the side and y the distance along it. */
-    const vec2 far = unturned(add(corner_of(b, facing), shift), normal);
-    const vec2 near = unturned(add(corner_of(b, facing + 1 < b->sides ? facing + 1 : 0), shift), normal);
-    const float ends[] = {larger(near.y, 0), smaller(far.y, a->length[side])};
-    const bool has_width = ends[1] - ends[0] > slop / 8;
-    const float width = far.y - near.y;
-    const float slope = width > slop / 64 ? (far.x - near.x) / width : 0;
-
+    const uint32_t next = facing + 1 < b->sides ? facing + 1 : 0;
+    /* A lane for each end of the facing side, which runs the other way. */
+    const rt_f32x4 x = (rt_f32x4){b->x[next], b->x[facing]} + (offset.x - start.x);
+    const rt_f32x4 y = (rt_f32x4){b->y[next], b->y[facing]} + (offset.y - start.y);
+    const rt_f32x4 height = normal.x * x + normal.y * y;
+    const rt_f32x4 along = normal.x * y - normal.y * x;
     out->normal = normal;
     out->count = 0;
-    if (ends[1] < ends[0] - slop / 64) return false;
-    for (uint32_t end = 0; end < 2; end++) {
-        const float height = near.x + slope * (clamped(ends[end], near.y, far.y) - near.y);
-        const float distance = height - a->radius - b->radius;
-        out->points[out->count] = add(start, turned((vec2){a->radius + distance / 2, ends[end]}, normal));
-        out->gaps[out->count] = distance;
-        out->count += distance <= RT_CONTACT_SLOPS * slop && (has_width || end == (slope < 0));
+    if (along[1] < -slop / 64 || along[0] > a->length[side] + slop / 64) return false;
+
+    const rt_f32x4 ends = rt_lanes_min(rt_lanes_max(along, rt_splat(0)), rt_splat(a->length[side]));
+    const float width = along[1] - along[0];
+    const float slope = width > slop / 64 ? (height[1] - height[0]) / width : 0;
+    const rt_f32x4 past_first = rt_lanes_min(rt_lanes_max(ends - along[0], rt_splat(0)), rt_splat(width));
+    const rt_f32x4 gaps = (height[0] - a->radius - b->radius) + slope * past_first;
+    const rt_f32x4 middle = a->radius + gaps / 2;
+    const rt_f32x4 point_x = start.x + (normal.x * middle - normal.y * ends);
+    const rt_f32x4 point_y = start.y + (normal.y * middle + normal.x * ends);
+    /* A stretch with no width is its deeper end. */
+    const uint32_t wanted = ends[1] - ends[0] > slop / 8 ? 3 : 1 + (slope < 0);
+    const uint32_t kept = wanted & rt_lane_bits(gaps <= RT_CONTACT_SLOPS * slop);
+    *out = (manifold){kept % 2 + kept / 2,
+                      normal,
+                      {{point_x[0], point_y[0]}, {point_x[1], point_y[1]}},
+                      {gaps[0], gaps[1]}};
+    if (kept == 2) {
+        out->points[0] = out->points[1];
+        out->gaps[0] = out->gaps[1];
     }
     return true;
 }
@@ -62,7 +73,7 @@ void rt_manifold(manifold *out, const hull *a, const hull *b, vec2 offset, float
     if (of_b.distance > reach) return;
     /* Without a preference, rounding would swap the sides from step to step. */
     const bool on_a = of_a.distance + slop / 16 >= of_b.distance;
-    const bool cores_apart = larger(of_a.distance, of_b.distance) > 0;
+    const bool cores_apart = (of_a.distance > 0) | (of_b.distance > 0);
 
     gap nearest = {0};
     if (radius > 0 && cores_apart) {
@@ -102,18 +113,15 @@ static void smooth(manifold *out, const hull *link, uint32_t side, const neighbo
     const float lean = dot(out->normal, normal_of(link, 1));
     const uint32_t end = lean > 0;
     const vec2 along = direction_of(next->beyond[end], (vec2){0, 0});
-    if (fabsf(lean) <= ALIGNED / 16) {
-        if (dot(out->normal, face) < 0) clip(out, link, side, b, offset, slop);
-        return;
-    }
-    if (dot(out->normal, along) <= ALIGNED) return;
+    const bool leans = fabsf(lean) > ALIGNED / 16;
+    if (leans ? dot(out->normal, along) <= ALIGNED : dot(out->normal, face) >= 0) return;
 
     const bool cores_apart = least_gap(out) + b->radius > 0;
     const vec2 next_face = (side == 0) == (end == 1) ? right_of(along) : left_of(along);
     const vec2 shift = sub(offset, corner_of(link, end));
     const bool next_is_nearer = rt_hull_lowest(b, next_face) + dot(shift, next_face) >
                                 rt_hull_lowest(b, face) + dot(shift, face) + slop / 16;
-    if (cores_apart || (dot(along, face) < 0 && next_is_nearer)) {
+    if (leans && (cores_apart || (dot(along, face) < 0 && next_is_nearer))) {
         out->count = 0;
     } else {
         clip(out, link, side, b, offset, slop);

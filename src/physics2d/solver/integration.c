@@ -110,8 +110,9 @@ static void commit_body(rt_physics *physics, const body *moved, const motion_sta
     vec2 shift = {state->move[0], state->move[1]};
     if (!is_zero(moved->arm))
         shift = add(shift, sub(moved->arm, turned(moved->model->centre, turn_of(angle))));
-    physics->transform.x[row] = clamped(moved->origin.x + shift.x, -RT_FARTHEST, RT_FARTHEST);
-    physics->transform.y[row] = clamped(moved->origin.y + shift.y, -RT_FARTHEST, RT_FARTHEST);
+    const vec2 origin = rt_within_world(add(moved->origin, shift));
+    physics->transform.x[row] = origin.x;
+    physics->transform.y[row] = origin.y;
     physics->transform.rotation[row] = angle;
     const rt_f32x4 velocity =
         rt_lanes_choose(rt_lanes_abs(state->velocity) > 1e-20F, state->velocity, rt_splat(0));
@@ -119,11 +120,7 @@ static void commit_body(rt_physics *physics, const body *moved, const motion_sta
     physics->body.velocity_y[row] = velocity[1];
     physics->body.angular_velocity[row] = velocity[2];
 
-    const float reach = moved->model->reach;
-    const float speed = length_of((vec2){velocity[0], velocity[1]}) + fabsf(velocity[2]) * reach;
-    /* A body that is being pushed out of another moves with no velocity. */
-    const float drift = (length_of(shift) + fabsf(state->move[2]) * reach) / physics->tuning.seconds;
-    rt_sleep_count_time(physics, moved, larger(speed, drift / 2));
+    rt_sleep_count_time(physics, moved, velocity, state->move);
 }
 
 void rt_solver_commit(rt_physics *physics) {

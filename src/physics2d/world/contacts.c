@@ -63,7 +63,8 @@ static void carry_forces(contact *out, const float before[3], bool had_two) {
     out->forces[2] = rt_trusted(before[2], LARGEST_FORCE);
 }
 
-static inline void describe(contact *out, const rt_physics *physics, proxy_pair pair, const manifold *touch) {
+static inline __attribute__((always_inline)) void describe(contact *out, const rt_physics *physics,
+                                                           proxy_pair pair, const manifold *touch) {
     const body *bodies = physics->placement.bodies;
     /* The arm of a body that cannot move would depend on whether it has settled. */
     const vec2 arm_a = pair.a->awake ? bodies[pair.a->slot].arm : (vec2){0, 0};

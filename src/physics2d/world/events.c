@@ -45,19 +45,12 @@ static rt_error report(rt_physics *physics, rt_physics_event_type type, contact_
 
 /* `before` has the flags of a link that touched, or is 0. `now` is the touching contact that closed fastest.
  */
-static rt_error report_changes(rt_physics *physics, contact_key key, uint32_t before, const contact *now) {
-    const bool goes_on = before != 0 && now != NULL && ((before ^ now->flags) & RT_SENSING) == 0 &&
-                         !rt_key_outlived(physics, key);
-    rt_error error = RT_OK;
-    if (before != 0 && !goes_on)
-        error = report(physics, before & RT_SENSING ? RT_EVENT_SENSOR_END : RT_EVENT_CONTACT_END, key, before,
-                       NULL);
+static rt_error report_change(rt_physics *physics, contact_key key, uint32_t before, const contact *now) {
+    const rt_physics_event_type end = before & RT_SENSING ? RT_EVENT_SENSOR_END : RT_EVENT_CONTACT_END;
+    const rt_error error = before != 0 ? report(physics, end, key, before, NULL) : RT_OK;
     if (now == NULL || error != RT_OK) return error;
-    if (!goes_on)
-        error = report(physics, now->flags & RT_SENSING ? RT_EVENT_SENSOR_BEGIN : RT_EVENT_CONTACT_BEGIN, key,
-                       now->flags, now);
-    if (error != RT_OK || now->closing_speed < SLOWEST_HIT * physics->tuning.meter) return error;
-    return report(physics, RT_EVENT_HIT, key, now->flags, now);
+    return report(physics, now->flags & RT_SENSING ? RT_EVENT_SENSOR_BEGIN : RT_EVENT_CONTACT_BEGIN, key,
+                  now->flags, now);
 }
 
 static bool same_shapes(contact_key first, contact_key second) {
@@ -69,6 +62,7 @@ rt_error rt_events_of_contacts(rt_physics *physics) {
     const uint32_t length = *table.record.length;
     const contact *next = physics->contacts;
     const contact *end = next + physics->contact_count;
+    const float slowest_hit = SLOWEST_HIT * physics->tuning.meter;
     rt_error error = RT_OK;
     for (uint32_t row = 0; error == RT_OK && (row < length || next < end);) {
         const bool stored_first =
@@ -83,7 +77,11 @@ rt_error rt_events_of_contacts(rt_physics *physics) {
             if (next->flags & RT_TOUCHING && (now == NULL || next->closing_speed > now->closing_speed))
                 now = next;
         }
-        error = report_changes(physics, key, before, now);
+        const bool goes_on = before != 0 && now != NULL && ((before ^ now->flags) & RT_SENSING) == 0 &&
+                             !rt_key_outlived(physics, key);
+        if (!goes_on && (before != 0 || now != NULL)) error = report_change(physics, key, before, now);
+        if (error == RT_OK && now != NULL && now->closing_speed >= slowest_hit)
+            error = report(physics, RT_EVENT_HIT, key, now->flags, now);
     }
     return error;
 }

@@ -212,6 +212,12 @@ static inline bool rt_is_finite(float value) {
     return fabsf(value) < INFINITY;
 }
 
+static inline vec2 rt_within_world(vec2 point) {
+    const rt_f32x4 lanes = rt_lanes_min(rt_lanes_max((rt_f32x4){point.x, point.y}, rt_splat(-RT_FARTHEST)),
+                                        rt_splat(RT_FARTHEST));
+    return (vec2){lanes[0], lanes[1]};
+}
+
 /* A number from the state, as 0 unless it is within a limit. */
 static inline float rt_trusted(float value, float limit) {
     return fabsf(value) <= limit ? value : 0;

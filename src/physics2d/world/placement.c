@@ -151,10 +151,6 @@ rt_error rt_placement_survey(rt_physics *physics) {
     return RT_OK;
 }
 
-static float coordinate(const float *column, uint32_t row) {
-    return clamped(column[row], -RT_FARTHEST, RT_FARTHEST);
-}
-
 rt_error rt_body_read(rt_physics *physics, uint32_t row, body *out) {
     const transform_columns *pose = &physics->transform;
     const model *shapes = rt_model_of(&physics->models, physics->body.shapes[row]);
@@ -165,14 +161,14 @@ rt_error rt_body_read(rt_physics *physics, uint32_t row, body *out) {
                           : shapes == NULL ? "RigidBody.shapes names shapes that this world does not have"
                                            : NULL;
     if (problem != NULL) return rt_physics_fail(physics, RT_ERROR_BAD_BODY, (int32_t)row, problem);
-    const float angle = coordinate(pose->rotation, row);
+    const float angle = clamped(pose->rotation[row], -RT_FARTHEST, RT_FARTHEST);
     const turn by = turn_of(angle);
     *out = (body){
         .row = row,
         .type = physics->body.type[row],
         .awake = rt_status_of(physics, row) != RT_RESTING,
         .model = shapes,
-        .origin = {coordinate(pose->x, row), coordinate(pose->y, row)},
+        .origin = rt_within_world((vec2){pose->x[row], pose->y[row]}),
         .arm = turned(shapes->centre, by),
         .turn = by,
         .angle = angle,

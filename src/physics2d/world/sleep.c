@@ -99,13 +99,21 @@ rt_error rt_sleep_wake_marked(rt_physics *physics) {
     return rt_contacts_move(physics, false);
 }
 
-void rt_sleep_count_time(rt_physics *physics, const body *of, float speed) {
+static float fastest_point(rt_f32x4 motion, float reach) {
+    return length_of((vec2){motion[0], motion[1]}) + fabsf(motion[2]) * reach;
+}
+
+void rt_sleep_count_time(rt_physics *physics, const body *of, rt_f32x4 velocity, rt_f32x4 move) {
     const tuning *tuned = &physics->tuning;
+    const float limit = STILL_SPEED * tuned->meter;
+    /* A body that is being pushed out of another moves with no velocity. */
     const bool still = tuned->sleep && physics->body.can_sleep[of->row] && !of->carried &&
-                       speed < STILL_SPEED * tuned->meter;
+                       fastest_point(velocity, of->model->reach) < limit &&
+                       fastest_point(move, of->model->reach) < 2 * limit * tuned->seconds;
     const uint32_t before = physics->refs.still_time[of->row];
     const uint32_t time =
-        still ? rt_min(before + (uint32_t)ceilf(tuned->seconds * TIME_UNITS_PER_SECOND), SLEEP_TIME) : 0;
+        still ? rt_min(before + 1 + (uint32_t)(int32_t)(tuned->seconds * TIME_UNITS_PER_SECOND), SLEEP_TIME)
+              : 0;
     if (time != before) EDIT(physics->refs, still_time)[of->row] = (uint16_t)time;
 }
 

@@ -29,7 +29,7 @@ bool rt_sleep_begin_islands(rt_physics *physics);
 void rt_sleep_join(rt_physics *physics, uint32_t slot_a, uint32_t slot_b);
 
 /* Adds a step to the time for which a body has been still, or starts it again. */
-void rt_sleep_count_time(rt_physics *physics, const body *of, float speed);
+void rt_sleep_count_time(rt_physics *physics, const body *of, rt_f32x4 velocity, rt_f32x4 move);
 
 /* Ends the step: every body is then awake or resting. `joined` is what `rt_sleep_begin_islands` gave. */
 rt_error rt_sleep_rest(rt_physics *physics, bool joined);
