@@ -27,6 +27,8 @@ export class Physics extends WorldService {
   readonly link: PhysicsLink;
   /** @internal */
   readonly shapes: CoreShapes;
+  /** @internal Each brings some bodies' shapes up to date with other state. */
+  readonly followers: { follow(): void }[] = [];
   private readonly bodies: CoreBodies;
   private readonly joints: CoreJoints;
   private readonly queries: CoreQueries;
@@ -139,8 +141,9 @@ export class Physics extends WorldService {
     return this.queries.all(this.queries.contacts(entity, filter));
   }
 
-  /** Makes the next query see the poses that this same system has written since its last one. */
+  /** Makes the next query see the poses and tiles that this same system has written since its last one. */
   refresh(): void {
+    for (let i = 0; i < this.followers.length; i++) this.followers[i].follow();
     this.bodies.refresh();
     this.stepEvents.expire();
   }

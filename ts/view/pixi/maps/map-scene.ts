@@ -4,7 +4,7 @@ import type { LayerArt } from '../../../simulation/maps/art.js';
 import type { Box, MapLayer, MapObject } from '../../../simulation/maps/model.js';
 import { destroyView } from '../display-object.js';
 import { ImageLayerView } from './image-layer-view.js';
-import type { LayerGrids } from './layer-grids.js';
+import type { LayerGrids } from '../../../simulation/maps/layer-grids.js';
 import type { LayerView } from './layer-view.js';
 import { ObjectLayerView } from './object-layer-view.js';
 import type { Palette } from './palette.js';

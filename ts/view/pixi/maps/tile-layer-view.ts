@@ -2,7 +2,7 @@ import type { Container, Mesh } from 'pixi.js';
 import type { Frozen } from '../../../simulation/data/static-data.js';
 import type { Picture } from '../../../simulation/maps/art.js';
 import type { Box, TileLayer } from '../../../simulation/maps/model.js';
-import type { LayerGrids } from './layer-grids.js';
+import type { LayerGrids } from '../../../simulation/maps/layer-grids.js';
 import type { LayerView } from './layer-view.js';
 import type { Brush, Palette, Quad } from './palette.js';
 

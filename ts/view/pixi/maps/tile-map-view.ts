@@ -6,7 +6,7 @@ import type { TileMapArt } from '../../../simulation/maps/art.js';
 import { findLayer } from '../../../simulation/maps/find.js';
 import type { Box, MapObject, TileMap } from '../../../simulation/maps/model.js';
 import { loadImages } from './images.js';
-import { gridsByLayer, type LayerGrids } from './layer-grids.js';
+import { gridsByLayer, type LayerGrids } from '../../../simulation/maps/layer-grids.js';
 import { MapScene } from './map-scene.js';
 import { Palette } from './palette.js';
 import type { Pixi } from './pixi.js';
