@@ -5,8 +5,22 @@ import type { Schema } from '../../../schema/model.js';
 import type { World } from '../world/world.js';
 import type { Schedule } from './schedule.js';
 
+/** What a line of the debug drawing stands for. A dynamic body is `awake` or `asleep`. */
+export type Stroke = 'static' | 'kinematic' | 'awake' | 'asleep' | 'sensor' | 'contact' | 'joint';
+
+export interface WorldPoint {
+  readonly x: number;
+  readonly y: number;
+  readonly z: number;
+}
+
+export type DrawLine = (stroke: Stroke, from: WorldPoint, to: WorldPoint) => void;
+
 export interface Engine {
   readonly scratch?: ScratchMeasure;
+  /** Outlines every shape, contact and joint, and changes nothing. */
+  draw(world: World, line: DrawLine): void;
+  isYDown(world: World): boolean;
   /** Is called once the game's systems are in the schedule, and before setup. */
   attach(world: World, schedule: Schedule): void;
 }

@@ -1,2 +1,3 @@
 export { DevPlayer, type DevPlayerOptions } from './dev-player/dev-player.js';
 export { DebugPanel, type DebugPanelOptions } from './panel/debug-panel.js';
+export type { DebugCamera } from './panel/physics.js';

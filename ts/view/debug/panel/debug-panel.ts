@@ -2,6 +2,7 @@ import { checkOptionKeys } from '../../../../bindings/check-options.js';
 import type { KeysOf } from '../../../../schema/known-keys.js';
 import { RelayInputProvider, ReplicaInputProvider } from '../../../network/client/index.js';
 import { DivergenceSignal, ReplayRecorder, type ECSRunner, type Subscription } from '../../../index.js';
+import { PhysicsInspector } from '../../../simulation/inspection/physics-inspector.js';
 import { WorldInspector } from '../../../simulation/inspection/world-inspector.js';
 import { Inspector } from '../inspector/inspector.js';
 import { button, element, isolatedRoot, section } from '../ui/dom.js';
@@ -9,6 +10,7 @@ import { THEME } from '../ui/theme.js';
 import { downloadButtons } from './downloads.js';
 import { HashTable } from './hash-table.js';
 import { NetworkSection } from './network.js';
+import { type DebugCamera, PhysicsSection } from './physics.js';
 import { Timings } from './timings.js';
 
 export interface DebugPanelOptions {
@@ -20,9 +22,11 @@ export interface DebugPanelOptions {
   readonly recordReplay?: boolean;
   /** Default: the document's body. */
   readonly parent?: Element;
+  /** Where the game draws its world, so that physics can be drawn over it. Without it, physics gets a map. */
+  readonly camera?: DebugCamera;
 }
 
-const OPTION_KEYS: KeysOf<DebugPanelOptions> = { open: true, key: true, recordReplay: true, parent: true };
+const OPTION_KEYS: KeysOf<DebugPanelOptions> = { open: true, key: true, recordReplay: true, parent: true, camera: true };
 const REFRESH_MS = 200;
 
 /** Presses in the panel are not the game's. Releases still reach it, so that nothing stays held. */
@@ -45,6 +49,7 @@ export class DebugPanel {
   private readonly provider: RelayInputProvider | undefined;
   private readonly recorder: ReplayRecorder | undefined;
   private readonly network: NetworkSection | undefined;
+  private readonly physics: PhysicsSection | undefined;
   private readonly hashes = new HashTable();
   private readonly timings: Timings;
   private readonly inspector: Inspector;
@@ -67,6 +72,7 @@ export class DebugPanel {
     // A replica has no log to record.
     this.recorder = recordReplay && !replica ? new ReplayRecorder(runner) : undefined;
     this.network = online && new NetworkSection(online);
+    this.physics = runner.schema.simulationType && new PhysicsSection(runner.get(PhysicsInspector), options.camera);
     this.timings = new Timings(runner.Simulation);
     // Nor is it told which slots are present.
     const slots = replica && [...Array(runner.config.maxPlayers).keys()];
@@ -95,6 +101,7 @@ export class DebugPanel {
   set open(open: boolean) {
     if (open === this.open || this.listeners.signal.aborted) return;
     this.panel.hidden = !open;
+    this.physics?.clear();
     cancelAnimationFrame(this.frameRequest);
     for (const subscription of this.measuring) subscription.unsubscribe();
     this.measuring = open ? this.timings.measure() : [];
@@ -121,14 +128,16 @@ export class DebugPanel {
       ...(this.network ? [this.network.node] : []),
       ...(this.provider ? [section('Hashes', this.hashes.node)] : []),
       ...(this.runner.InputProviderInstance instanceof ReplicaInputProvider ? [] : this.timings.nodes),
+      ...(this.physics ? [this.physics.node] : []),
       section('Entities', this.inspector.node),
     );
-    this.root.append(this.panel);
+    this.root.append(...(this.physics?.overlays ?? []), this.panel);
   }
 
   private readonly onFrame = (nowMs: number): void => {
     this.frameRequest = requestAnimationFrame(this.onFrame);
     this.timings.endFrame();
+    this.physics?.draw();
     if (nowMs - this.shownAtMs < REFRESH_MS) return;
     this.shownAtMs = nowMs;
     const { tick, verifiedTick, failure } = this.runner.Simulation;

@@ -1,0 +1,67 @@
+import { ECSRunner } from 'retick';
+import { RelayConnection, RelayInputProvider } from 'retick/client';
+import { DebugPanel } from 'retick/debug';
+import * as components from './game/gen/core.js';
+import * as game from './game/index.js';
+import { Camera } from './view/camera.js';
+import { byId, createControls } from './view/controls.js';
+import { Scene } from './view/scene.js';
+
+declare global {
+  interface Window {
+    /** For poking at from the browser's console. */
+    playground: { runner: ECSRunner; camera: Camera; components: typeof components };
+  }
+}
+
+function showNotice(text: string, isFinal: boolean): void {
+  byId('notice').hidden = text === '';
+  byId('notice-text').textContent = text;
+  byId('restart').hidden = !isFinal;
+}
+
+const showError = (error: unknown): void =>
+  showNotice(error instanceof Error ? error.message : String(error), true);
+
+function showFigures(runner: ECSRunner): void {
+  const players = runner.get(components.Player).present.reduce((sum, present) => sum + present);
+  const bodies = runner.get(components.Bodies).length;
+  const waitTicks = runner.get(components.Yard).resetTick - runner.Simulation.tick;
+  byId('figures').textContent = `${bodies} bodies, ${players} ${players === 1 ? 'player' : 'players'}`;
+  byId('reset').classList.toggle('waiting', waitTicks > 0);
+}
+
+async function play(): Promise<void> {
+  const room = new URLSearchParams(location.search).get('room') || undefined;
+  const connection = new RelayConnection({ serverUrl: location.origin.replace(/^http/, 'ws'), room });
+  const camera = new Camera(document.querySelector('canvas')!);
+  const runner = await ECSRunner.create({
+    ...game,
+    inputProvider: new RelayInputProvider(connection),
+    drainInputs: createControls(camera),
+    onError: ({ error }) => showError(error),
+  });
+  window.playground = { runner, camera, components };
+  // The address is now the invite link, and a refresh comes back to the same seat.
+  history.replaceState(null, '', `?${new URLSearchParams({ room: connection.room })}`);
+  showNotice('', false);
+  connection.onChange.subscribe(() => {
+    if (connection.error) showError(connection.error);
+    else showNotice(connection.state === 'reconnecting' ? 'Reconnecting…' : '', false);
+  });
+
+  const scene = new Scene(runner, camera);
+  new DebugPanel(runner, { camera });
+  let lastFrameMs = performance.now();
+  runner.start();
+  requestAnimationFrame(function drawFrame(nowMs) {
+    requestAnimationFrame(drawFrame);
+    const elapsedMs = nowMs - lastFrameMs;
+    lastFrameMs = nowMs;
+    runner.update(elapsedMs);
+    scene.draw(elapsedMs);
+    showFigures(runner);
+  });
+}
+
+play().catch(showError);
