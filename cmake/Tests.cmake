@@ -32,6 +32,7 @@ if(RETICK_TESTS)
     add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
   endforeach()
   retick_add_test_program(tests/engines/sparks/sparks.c)
+  retick_add_test_program(tests/engines/tumble/tumble.c)
 endif()
 
 if(RETICK_FUZZ)

@@ -1,28 +1,31 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { type GameModule, ReplayRecorder } from 'retick';
+import { ECSRunner, type GameModule, Replay, ReplayRecorder } from 'retick';
 import { type PlayerScript, simulateMatch } from 'retick/testing';
 import 'retick/register';
 import { rootDir } from '../../scripts/lib/project.js';
+import { tapeOf, words } from './native.js';
 import * as sparks from './sparks/game.js';
 import { Fire, Gauge, Steer } from './sparks/gen/core.js';
+import * as tumble from './tumble/game.js';
 
 const arena = await import('../../examples/arena/game/index.js');
+const playground = await import('../../examples/playground/game/index.js');
 
 export interface Match {
   name: string;
   gamePath: string;
   /** With the hash of every tick. */
   replay: Uint8Array;
-  /** The C program that is the same game, if there is one. */
-  nativeTarget?: string;
+  /** The C program that is the same game, if there is one, and what it reads. */
+  native?: { target: string; input: Uint8Array };
 }
 
 const PLAYERS = 4;
 const MATCH_MS = 60_000;
 
 /** Plays a match over a simulated network, and gives what its first client recorded, rollbacks and all. */
-async function record(game: GameModule, inputs?: PlayerScript): Promise<Uint8Array> {
+async function record(game: GameModule, inputs?: PlayerScript, lengthMs = MATCH_MS): Promise<Uint8Array> {
   let recorder: ReplayRecorder | undefined;
   const { activity } = await simulateMatch({
     game,
@@ -32,14 +35,14 @@ async function record(game: GameModule, inputs?: PlayerScript): Promise<Uint8Arr
         onRunner: (runner) => (recorder = new ReplayRecorder(runner, { hashIntervalTicks: 1 })),
       });
       for (let joined = 1; joined < PLAYERS; joined++) await match.join();
-      await match.run(MATCH_MS);
+      await match.run(lengthMs);
     },
   });
   assert.ok(recorder && activity.rollbacks > 0);
   return recorder.bytes();
 }
 
-async function recordSparks(): Promise<Uint8Array> {
+async function recordSparks(): Promise<Match> {
   const powers = [0, 0, 0.3, 1.7, -2.1, 1e-42, 3e38, NaN];
   const nansSeen = new Set<string>();
   const replay = await record(
@@ -52,16 +55,32 @@ async function recordSparks(): Promise<Uint8Array> {
     },
   );
   assert.equal(nansSeen.size, 2, 'the match should put NaNs of both widths into the state');
-  return replay;
+  const native = { target: 'sparks', input: tapeOf(Replay.parse(replay)) };
+  return { name: 'sparks', gamePath: join(import.meta.dirname, 'sparks/game.ts'), replay, native };
+}
+
+async function recordTumble(): Promise<Match> {
+  const ticks = 600;
+  const runner = await ECSRunner.create(tumble);
+  const recorder = new ReplayRecorder(runner, { hashIntervalTicks: 1 });
+  const native = { target: 'tumble', input: Buffer.concat([words(ticks), runner.Simulation.exportState()]) };
+  runner.step(ticks);
+  return {
+    name: 'tumble',
+    gamePath: join(import.meta.dirname, 'tumble/game.ts'),
+    replay: recorder.bytes(),
+    native,
+  };
 }
 
 export async function recordMatches(): Promise<Match[]> {
   return [
+    await recordSparks(),
+    await recordTumble(),
     {
-      name: 'sparks',
-      gamePath: join(import.meta.dirname, 'sparks/game.ts'),
-      replay: await recordSparks(),
-      nativeTarget: 'sparks',
+      name: 'playground',
+      gamePath: join(rootDir, 'examples/playground/game/index.ts'),
+      replay: await record(playground, undefined, 20_000),
     },
     { name: 'arena', gamePath: join(rootDir, 'examples/arena/game/index.ts'), replay: await record(arena) },
   ];

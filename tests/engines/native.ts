@@ -51,7 +51,7 @@ export function runNatively(processor: Processor, target: string, input?: Uint8A
   return stdout.trimEnd().split('\n');
 }
 
-const words = (...values: number[]): Uint8Array => new Uint8Array(Uint32Array.from(values).buffer);
+export const words = (...values: number[]): Uint8Array => new Uint8Array(Uint32Array.from(values).buffer);
 
 /** A replay's settings and inputs, in the order in which sparks.c reads them. */
 export function tapeOf(replay: Replay): Uint8Array {

@@ -13,7 +13,7 @@ import type { Trace } from '../../ts/tools/cli/engines/play.js';
 import { ENGINES, runOnEngine } from '../../ts/tools/cli/engines/run-on-engine.js';
 import { reportProgress } from '../../ts/tools/cli/toolchain/programs.js';
 import { type Match, recordMatches } from './matches.js';
-import { PROCESSORS, runNatively, tapeOf } from './native.js';
+import { PROCESSORS, runNatively } from './native.js';
 
 const { values } = parseArgs({ options: { json: { type: 'boolean' } } });
 const outcomes: { engine: string; passed: boolean }[] = [];
@@ -55,7 +55,7 @@ async function checkMath(): Promise<void> {
     await check(processor.name, 'math', () => runNatively(processor, 'math_pinned_test'));
 }
 
-async function checkMatch({ name, gamePath, replay: bytes, nativeTarget }: Match): Promise<void> {
+async function checkMatch({ name, gamePath, replay: bytes, native }: Match): Promise<void> {
   const replay = Replay.parse(bytes);
   const subject = `${name}, ${replay.lastTick} ticks`;
   const assertRecorded = (hashes: readonly string[]): void => {
@@ -72,10 +72,10 @@ async function checkMatch({ name, gamePath, replay: bytes, nativeTarget }: Match
       assertRecorded(hashes.slice(1).map(([, hash]) => hash));
     });
   }
-  if (!nativeTarget) return;
+  if (!native) return;
   for (const processor of PROCESSORS) {
     await check(processor.name, subject, () =>
-      assertRecorded(runNatively(processor, nativeTarget, tapeOf(replay))),
+      assertRecorded(runNatively(processor, native.target, native.input)),
     );
   }
 }

@@ -167,7 +167,9 @@ describe('a browser bundle', () => {
   test('of a game holds no entry that the game does not import', async () => {
     const { files } = await bundleOf("export * from './game.js';");
     assert.deepEqual(
-      files.filter((path) => /ts\/(network\/(client|replication)|simulation\/scene|view)\//.test(path)),
+      files.filter((path) =>
+        /ts\/(network\/(client|replication)|simulation\/scene|view)\/|physics2d/.test(path),
+      ),
       [],
     );
   });

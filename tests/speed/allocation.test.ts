@@ -17,7 +17,17 @@ async function bytesPerFrame(game: string): Promise<number> {
   return Math.abs(Math.round(measured.bytesPerFrame));
 }
 
-for (const game of ['loops', 'spawning', 'inputs', 'text', 'structs', 'signals', 'collision', 'rollbacks']) {
+for (const game of [
+  'loops',
+  'spawning',
+  'inputs',
+  'text',
+  'structs',
+  'signals',
+  'collision',
+  'physics',
+  'rollbacks',
+]) {
   test(`a steady tick allocates nothing: ${game}`, async () => assert.equal(await bytesPerFrame(game), 0));
 }
 

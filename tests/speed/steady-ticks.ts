@@ -6,16 +6,17 @@ import {
   EntitiesManager,
   Prefab,
   PRNG,
-  type ECSRunner,
+  ECSRunner,
   type RunnerOptions,
 } from 'retick';
 import { MathOps } from 'retick/math';
+import { Physics, Shape } from 'retick/physics2d';
 import { Collision } from 'retick/scene';
+import * as bodies from '../physics2d/gen/core.js';
 import {
   Banner,
   Chosen,
   Clock,
-  createRunner,
   Fire,
   Fired,
   Mover,
@@ -24,6 +25,7 @@ import {
   Plan,
   Route,
   Say,
+  schema,
   Spark,
   Sparks,
   Steer,
@@ -33,6 +35,7 @@ const WARM_UP_FRAMES = 30_000;
 const FRAMES = 2000;
 
 interface Game extends Pick<RunnerOptions, 'drainInputs' | 'inputProvider'> {
+  schema?: typeof schema;
   system(runner: ECSRunner): (tick: number) => void;
 }
 
@@ -80,6 +83,30 @@ function spawning(runner: ECSRunner): (tick: number) => void {
     for (const entity of sparks) if (++spark.unsafe.age[entity] > 4) entities.removeEntity(entity);
     entities.addComponent(entities.createEntity(prefab), Chosen);
     entities.spawn(prefab, tick % 5);
+  };
+}
+
+function physics(runner: ECSRunner): () => void {
+  const { BodyType, Character, RigidBody, Transform2d } = bodies;
+  const [entities, world] = [runner.get(EntitiesManager), runner.get(Physics)];
+  const add = (positionX: number, positionY: number, body: object) =>
+    entities.createEntity(Prefab.create().with(Transform2d, { positionX, positionY }).with(RigidBody, body));
+  add(0, -0.5, { type: BodyType.Static, shapes: [Shape.box(50, 0.5)] });
+  const ball = add(0, 1, { shapes: [Shape.circle(0.5, { restitution: 1 })] });
+  const crate = add(3, 0.5, { shapes: [Shape.box(0.5, 0.5)] });
+  const walker = add(6, 1, { type: BodyType.Kinematic, shapes: [Shape.capsule(0.5, 0.3)] });
+  entities.addComponent(walker, Character);
+  const joint = world.addJoint({ type: 'drag', b: crate, maxForce: 1 });
+  const [from, to, probe] = [{ x: 3, y: 9 }, { x: 3, y: -1 }, Shape.circle(1)];
+  const [push, settings, notes] = [{ x: 0, y: 1 }, { target: from }, runner.get(bodies.Notes)];
+  return () => {
+    world.applyForce(crate, push);
+    world.setJoint(joint, settings);
+    world.move(walker);
+    for (const event of world.events) if (event.b === ball) notes.events++;
+    notes.hits =
+      world.raycastAll(from, to).length + world.overlap(probe, to).length + world.contactsOf(crate).length;
+    notes.digest = world.castShape(probe, from, to)!.entity;
   };
 }
 
@@ -149,6 +176,7 @@ const GAMES: Record<string, Game> = {
       };
     },
   },
+  physics: { schema: bodies.schema, system: physics },
   rollbacks: { system: spawning, inputProvider: new LateInputs() },
   fractions: {
     system(runner) {
@@ -167,15 +195,14 @@ class System {
   static readonly inject = [];
   update = (_tick: number): void => {};
 }
-const runner = await createRunner({
+const runner = await ECSRunner.create({
+  schema,
   ...game,
   systems: [System],
   config: { maxEntities: 200, fps: 50 },
   setup(self) {
-    self.get(EntitiesManager).spawn(
-      Prefab.create().with(Mover, (i) => ({ x: i, speed: 0.5 })),
-      40,
-    );
+    const mover = Prefab.create().with(Mover, (i) => ({ x: i, speed: 0.5 }));
+    if (!game.schema) self.get(EntitiesManager).spawn(mover, 40);
     self.get(System).update = game.system(self);
   },
 });

@@ -67,7 +67,8 @@ export class Builder {
     this.tower(-23.5, 8);
     this.bridge();
     this.wreckingBall({ x: 7, y: 17.5 }, 13);
-    for (let i = 0; i < 90; i++) this.oddment({ x: (i % 15) * 0.9 - 6.3, y: Math.floor(i / 15) - 6.9 }, i);
+    for (let i = 0; i < 90; i++)
+      this.oddment({ x: (i % 15) * 0.9 - 6.3, y: Math.floor(i / 15) * 0.9 - 6.2 }, i);
   }
 
   oddment(at: Point, kind: number): void {

@@ -1,7 +1,16 @@
 import type { Shape } from 'retick/physics2d';
 import { Paint } from '../game/gen/core.js';
 
-export const PLAYER_COLORS = ['#ff4d6d', '#2f80ff', '#14b87a', '#ff9f1c', '#a259ff', '#00b8d9', '#f15bb5', '#8ac926'];
+export const PLAYER_COLORS = [
+  '#ff4d6d',
+  '#2f80ff',
+  '#14b87a',
+  '#ff9f1c',
+  '#a259ff',
+  '#00b8d9',
+  '#f15bb5',
+  '#8ac926',
+];
 export const INK = '#232946';
 
 const COLORS: Record<Exclude<Paint, typeof Paint.Player>, string> = {

@@ -31,7 +31,8 @@ export class Scene {
     this.views = new EntityViews(runner, {
       filter: runner.get(Bodies),
       identity: (entity) => `${body.unsafe.shapes[entity]} ${paint[entity]} ${slot[entity]}`,
-      create: (entity) => new Figure(body.getCursor(entity).shapes, runner.get(Look).getCursor(entity).paint, slot[entity]),
+      create: (entity) =>
+        new Figure(body.getCursor(entity).shapes, runner.get(Look).getCursor(entity).paint, slot[entity]),
       add: (figure) => this.figures.add(figure),
       remove: (figure) => this.figures.delete(figure),
       pose: { x: positionX, y: positionY, rotation, teleportDistancePx: 6 },

@@ -70,7 +70,10 @@ export function drawPhysics(world: World, line: DrawLine): void {
     if (!world.store.hasComponent(row, bodies)) continue;
     const stroke = STROKES_BY_TYPE[types[row]] ?? (physics.isAsleep(row) ? 'asleep' : 'awake');
     for (const shape of physics.shapes.get(row))
-      path(shape.sensor ? 'sensor' : stroke, placed(outlineOf(shape), { x: x[row], y: y[row] }, rotation[row]));
+      path(
+        shape.sensor ? 'sensor' : stroke,
+        placed(outlineOf(shape), { x: x[row], y: y[row] }, rotation[row]),
+      );
     for (const { entity, point, normal } of physics.contactsOf(row)) {
       const tip = away(point, Math.atan2(normal.y, normal.x), NORMAL_METERS * meter);
       if (entity < row) path('contact', [point, tip]);

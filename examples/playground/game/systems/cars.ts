@@ -56,7 +56,13 @@ export class CarSystem {
     WHEEL_OFFSETS.forEach((offset, side) => {
       const wheel = entities.createEntity(bodyAt({ x: x + offset, y: y - 0.45 }, Paint.Rubber, WHEEL));
       player.wheels.set(slot * 2 + side, wheel);
-      player.axles[slot * 2 + side] = physics.addJoint({ type: 'wheel', a: car, b: wheel, lower: -0.2, upper: 0.2 });
+      player.axles[slot * 2 + side] = physics.addJoint({
+        type: 'wheel',
+        a: car,
+        b: wheel,
+        lower: -0.2,
+        upper: 0.2,
+      });
     });
     this.drive(slot, 0);
   }
@@ -68,7 +74,10 @@ export class CarSystem {
   }
 
   private drive(slot: number, throttle: number): void {
-    const motor = { motorSpeed: -throttle * WHEEL_SPEED, maxForce: throttle === 0 ? BRAKE_TORQUE : WHEEL_TORQUE };
+    const motor = {
+      motorSpeed: -throttle * WHEEL_SPEED,
+      maxForce: throttle === 0 ? BRAKE_TORQUE : WHEEL_TORQUE,
+    };
     for (let side = 0; side < 2; side++) this.physics.setJoint(this.player.axles[slot * 2 + side], motor);
     this.player.throttle[slot] = throttle;
   }

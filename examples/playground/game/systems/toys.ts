@@ -73,6 +73,7 @@ export class ToySystem {
     this.yard.resetTick = tick + RESET_COOLDOWN_TICKS;
     for (const toy of this.toys) this.entities.removeEntity(toy);
     this.builder.buildToys();
-    for (let slot = 0; slot < config.maxPlayers; slot++) if (this.player.present[slot]) this.cars.rebuild(slot);
+    for (let slot = 0; slot < config.maxPlayers; slot++)
+      if (this.player.present[slot]) this.cars.rebuild(slot);
   }
 }

@@ -26,7 +26,13 @@ export interface DebugPanelOptions {
   readonly camera?: DebugCamera;
 }
 
-const OPTION_KEYS: KeysOf<DebugPanelOptions> = { open: true, key: true, recordReplay: true, parent: true, camera: true };
+const OPTION_KEYS: KeysOf<DebugPanelOptions> = {
+  open: true,
+  key: true,
+  recordReplay: true,
+  parent: true,
+  camera: true,
+};
 const REFRESH_MS = 200;
 
 /** Presses in the panel are not the game's. Releases still reach it, so that nothing stays held. */
@@ -72,7 +78,8 @@ export class DebugPanel {
     // A replica has no log to record.
     this.recorder = recordReplay && !replica ? new ReplayRecorder(runner) : undefined;
     this.network = online && new NetworkSection(online);
-    this.physics = runner.schema.simulationType && new PhysicsSection(runner.get(PhysicsInspector), options.camera);
+    this.physics =
+      runner.schema.simulationType && new PhysicsSection(runner.get(PhysicsInspector), options.camera);
     this.timings = new Timings(runner.Simulation);
     // Nor is it told which slots are present.
     const slots = replica && [...Array(runner.config.maxPlayers).keys()];

@@ -33,7 +33,11 @@ const COLORS: Record<Stroke, string> = {
 const MAP_MARGIN_PX = 6;
 
 /** Looks along z at all of the lines. */
-function fitted(lines: readonly Line[], { width, height }: DOMRect, isYDown: boolean): DebugCamera['toScreen'] {
+function fitted(
+  lines: readonly Line[],
+  { width, height }: DOMRect,
+  isYDown: boolean,
+): DebugCamera['toScreen'] {
   const [low, high] = [Infinity, -Infinity].map((start) => ({ x: start, y: start }));
   for (const { x, y } of lines.flatMap(({ from, to }) => [from, to])) {
     [low.x, low.y] = [Math.min(low.x, x), Math.min(low.y, y)];
@@ -61,7 +65,11 @@ export class PhysicsSection {
     private readonly physics: PhysicsInspector,
     private readonly camera: DebugCamera | undefined,
   ) {
-    const legend = element('div', { className: 'row' }, ...[...this.shown].map((stroke) => this.toggle(stroke)));
+    const legend = element(
+      'div',
+      { className: 'row' },
+      ...[...this.shown].map((stroke) => this.toggle(stroke)),
+    );
     this.canvas.style.cssText = camera
       ? 'position: fixed; z-index: 2147483646; pointer-events: none'
       : 'display: block; width: 100%; height: 220px';
