@@ -104,6 +104,49 @@ test('mouse buttons press on the element only, combine, and release anywhere or 
   assert.deepEqual(await read(), [-80, 200, false, false]);
 });
 
+test('the mouse gives its movement while it is dragged or locked, and at no other time', async (t) => {
+  const page = await open(t);
+  const take = (): Promise<unknown> => page.evaluate(() => window.devices.mouse.takeMovement());
+  await page.mouse.move(200, 300);
+  await page.mouse.move(210, 300);
+  assert.deepEqual(await take(), { x: 0, y: 0 });
+  await page.mouse.down();
+  await page.mouse.move(230, 290, { steps: 2 });
+  await page.mouse.up();
+  assert.deepEqual(
+    [await take(), await take()],
+    [
+      { x: 20, y: -10 },
+      { x: 0, y: 0 },
+    ],
+  );
+
+  assert.equal(await page.evaluate(() => window.devices.mouse.lock()), true);
+  const moved = await page.evaluate(() => {
+    // Under a lock, the browser's own events depend on where it keeps the hidden pointer.
+    window.devices.mouse.takeMovement();
+    document.pointerLockElement!.dispatchEvent(
+      new PointerEvent('pointermove', { movementX: 7, movementY: 3, button: -1 }),
+    );
+    return window.devices.mouse.takeMovement();
+  });
+  assert.deepEqual(moved, { x: 7, y: 3 });
+  await page.evaluate(() => window.devices.mouse.dispose());
+  await page.waitForFunction(() => !window.devices.mouse.isLocked);
+  assert.equal(await page.evaluate(() => window.devices.mouse.lock()), false);
+});
+
+test('a lock that the browser refuses, or does not have, resolves to false', async (t) => {
+  const page = await open(t);
+  const outcomes = await page.evaluate(async () => {
+    document.querySelectorAll('div')[1].remove();
+    const detached = await window.devices.mouse.lock();
+    Object.assign(Element.prototype, { requestPointerLock: undefined });
+    return [detached, await window.devices.mouse.lock()];
+  });
+  assert.deepEqual(outcomes, [false, false]);
+});
+
 test('a gamepad has a dead zone, and is released on blur and when unplugged', async (t) => {
   const page = await open(t);
   // Chromium cannot emulate a pad, so this one stands in for the hardware.

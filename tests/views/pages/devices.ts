@@ -1,4 +1,4 @@
-import { GamepadInput, Keyboard, Mouse, TouchButton, TouchJoystick } from 'retick/pixi';
+import { GamepadInput, Keyboard, Mouse, TouchButton, TouchJoystick } from 'retick/view';
 
 const [left, right] = document.querySelectorAll('div');
 const devices = {

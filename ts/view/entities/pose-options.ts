@@ -38,7 +38,7 @@ export const COMMON_POSE_KEYS: KeysOf<CommonPoseOptions> = {
 const describe = (value: unknown): string => (ArrayBuffer.isView(value) ? 'a column' : String(value));
 
 export function checkColumn(name: string, value: Column | undefined): Column | undefined {
-  if (value === undefined || typeof (value as Column | null)?.length === 'number') return value;
+  if (value === undefined || (typeof value === 'object' && typeof value?.length === 'number')) return value;
   throw new RetickError(
     'BadValue',
     `${name} must be a column, such as body.unsafe.x, not ${describe(value)}`,

@@ -32,7 +32,7 @@ const OPTION_KEYS: KeysOf<EntityInstancesOptions> = {
 };
 
 function sizeColumns(size: EntityInstancesOptions['size']): (Column | undefined)[] {
-  if (typeof size !== 'object' || 'length' in size) return [checkColumn('size', size), size, size];
+  if (!size || typeof size !== 'object' || 'length' in size) return [checkColumn('size', size), size, size];
   checkOptionKeys('size', size, { x: true, y: true, z: true });
   return (['x', 'y', 'z'] as const).map((axis) => checkColumn(`size.${axis}`, size[axis]));
 }
