@@ -10,7 +10,8 @@ import {
 import { asRow } from '../columns.js';
 import { RetickError } from '../errors.js';
 import type { WorldStatus } from '../world/status.js';
-import { checkKeys, type PhysicsLink, type Writable } from './link.js';
+import { checkKeys } from '../physics/checks.js';
+import type { PhysicsLink, Writable } from './link.js';
 import { Pool } from './pool.js';
 import type { Joint, JointOptions, JointSettings, JointType } from './types.js';
 

@@ -1,5 +1,3 @@
-import { checkOptionKeys } from '../check-options.js';
-import type { KeysOf } from '../../schema/known-keys.js';
 import {
   type ErrorCode,
   type Physics2dExports,
@@ -15,11 +13,6 @@ import type { Point } from './types.js';
 export type Writable<T> = {
   -readonly [Name in keyof T]: T[Name] extends Point ? Writable<T[Name]> : T[Name];
 };
-
-/** `checkOptionKeys`, with no garbage unless it throws. */
-export function checkKeys<T extends object>(owner: string, given: T, known: NoInfer<KeysOf<T>>): void {
-  for (const key in given) if (!(key in known)) checkOptionKeys(owner, given, known);
-}
 
 /** A world's `rt_physics`, and the reading and writing of the structs that its functions take. */
 export class PhysicsLink {

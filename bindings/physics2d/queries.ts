@@ -2,9 +2,10 @@ import type { KeysOf } from '../../schema/known-keys.js';
 import { type Pointer, rt_hit2d, rt_pose2d, rt_query_filter, rt_vec2 } from '../../wasm/abi.generated.js';
 import { asRow } from '../columns.js';
 import type { WorldStatus } from '../world/status.js';
-import { checkKeys, type PhysicsLink, type Writable } from './link.js';
+import { checkKeys, layerBits } from '../physics/checks.js';
+import type { PhysicsLink, Writable } from './link.js';
 import { ListPool, Pool } from './pool.js';
-import { type CoreShapes, layerBits } from './shapes.js';
+import type { CoreShapes } from './shapes.js';
 import type { Hit, Point, QueryFilter, Shape } from './types.js';
 
 const FILTER_KEYS: KeysOf<QueryFilter> = { mask: true, ignore: true, sensors: true };

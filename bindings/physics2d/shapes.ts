@@ -12,7 +12,8 @@ import {
 import { asRow } from '../columns.js';
 import { RetickError } from '../errors.js';
 import { nameIn } from '../memory.js';
-import { checkKeys, type PhysicsLink } from './link.js';
+import { checkKeys, layerBits } from '../physics/checks.js';
+import type { PhysicsLink } from './link.js';
 import type { Shape } from './types.js';
 
 const SHAPE_KEYS: KeysOf<Shape> = {
@@ -36,12 +37,6 @@ const POSITION = rt_shape2d.pose + rt_pose2d.position;
 
 function refuse(problem: string): never {
   throw new RetickError('BadShape', problem);
-}
-
-/** WebAssembly would wrap or truncate anything else into some other layers. */
-export function layerBits(name: string, bits: number): number {
-  if ((bits | 0) === bits || bits >>> 0 === bits) return bits;
-  throw new RetickError('BadValue', `A ${name} is 32 bits, not ${String(bits)}.`);
 }
 
 /** Shapes as `rt_shape2d`s. */
