@@ -86,6 +86,9 @@ test('toys stop at their limit, and no blast throws one out of the yard', async 
     toys().filter(({ x, y }) => Math.abs(x) > 30 || y > 23 || y < (Math.abs(x) > 9.5 ? 0 : -7.5)),
     [],
   );
+  runner.addRPC(gen.Reset);
+  runner.step(2);
+  assert.ok(toys().length < 300, `${toys().length} toys after a reset`);
 });
 
 test('it passes the sync test, with its physics drawn between ticks', async () => {
@@ -94,7 +97,7 @@ test('it passes the sync test, with its physics drawn between ticks', async () =
     game,
     ticks: 660,
     depth: 3,
-    players: 4,
+    players: 8,
     view(runner) {
       if (runner.Simulation.tick % 20 === 0)
         runner.get(PhysicsInspector).draw((stroke) => strokes.add(stroke));

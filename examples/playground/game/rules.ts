@@ -1,5 +1,7 @@
 // Lengths are in metres, with y up.
-export const config = { maxPlayers: 8, maxEntities: 640, fps: 60 };
+
+/** A reset needs rows for the new toys and cars while the old ones still hold theirs. */
+export const config = { maxPlayers: 8, maxEntities: 960, fps: 60 };
 
 export const YARD = { left: -30, right: 30, bottom: -9, top: 23 };
 export const BRIDGE = { left: -8, right: 8, planks: 16 };

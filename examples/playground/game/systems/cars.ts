@@ -55,7 +55,7 @@ export class CarSystem {
     player.car.set(slot, car);
     WHEEL_OFFSETS.forEach((offset, side) => {
       const wheel = entities.createEntity(bodyAt({ x: x + offset, y: y - 0.45 }, Paint.Rubber, WHEEL));
-      player.wheels.set(slot * 2 + side, wheel);
+      player.wheels.set(slot, wheel, side);
       player.axles[slot * 2 + side] = physics.addJoint({
         type: 'wheel',
         a: car,
@@ -70,7 +70,7 @@ export class CarSystem {
   private scrap(slot: number): void {
     const { entities, player } = this;
     entities.removeEntity(player.car.get(slot));
-    for (let side = 0; side < 2; side++) entities.removeEntity(player.wheels.get(slot * 2 + side));
+    for (let side = 0; side < 2; side++) entities.removeEntity(player.wheels.get(slot, side));
   }
 
   private drive(slot: number, throttle: number): void {
