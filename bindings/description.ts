@@ -1,6 +1,7 @@
 // Writes the structs of `retick/description.h`.
 import { identityMask } from '../schema/identity-mask.js';
 import {
+  countedFields,
   fieldBytes,
   poolsOf,
   recordBytes,
@@ -148,13 +149,14 @@ export class DescriptionWriter {
   }
 
   writeRecords(records: readonly (ComponentSchema & Partial<InputSchema>)[]): Pointer<'rt_record_desc'> {
-    return this.writeEach(records, rt_record_desc.sizeof, (address, { fields, tracked, held }) =>
+    return this.writeEach(records, rt_record_desc.sizeof, (address, record) => {
+      const { fields, tracked, held } = record;
       setWords(this.buffer, address, {
-        [rt_record_desc.fields_ptr]: this.writeFields(fields),
+        [rt_record_desc.fields_ptr]: this.writeFields(fields, countedFields(record)),
         [rt_record_desc.field_count_u32]: fields.length,
         [rt_record_desc.flags_u32]: (tracked ? RT_RECORD_TRACKED : 0) | (held ? RT_RECORD_HELD : 0),
-      }),
-    );
+      });
+    });
   }
 
   private writeCounts(counts: readonly number[]): number {
@@ -192,7 +194,7 @@ export class DescriptionWriter {
     return address;
   }
 
-  private writeFields(fields: readonly FieldSchema[]): number {
+  private writeFields(fields: readonly FieldSchema[], counted: readonly FieldSchema[]): number {
     return this.writeEach(fields, rt_field_desc.sizeof, (address, field) => {
       this.view.setFloat64(address + rt_field_desc.min_f64, field.min ?? -Infinity, true);
       this.view.setFloat64(address + rt_field_desc.max_f64, field.max ?? Infinity, true);
@@ -201,6 +203,7 @@ export class DescriptionWriter {
         [rt_field_desc.type_u32]: rt_type[field.type],
         [rt_field_desc.length_u32]: field.length ?? 1,
         [rt_field_desc.defaults_ptr]: this.writeDefaults(field),
+        [rt_field_desc.counted_u32]: Number(counted.includes(field)),
       });
     });
   }

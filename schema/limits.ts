@@ -1,4 +1,4 @@
-/** What one schema may hold. The first nine are the capacities of the C core. */
+/** What one schema may hold. The first ten are the capacities of the C core. */
 export const LIMITS = {
   components: 1024,
   inputs: 256,
@@ -7,6 +7,7 @@ export const LIMITS = {
   fields: 8192,
   arrayLength: 4096,
   payloadBytes: 1024,
+  inputBytes: 16_384,
   tableRows: 4_194_304,
   gridCells: 4_194_304,
   collections: 1024,

@@ -68,6 +68,8 @@ export interface FieldSchema {
     readonly countField: string;
     /** TypeScript reads the string as a string, and not as its bytes. That is not in the hash. */
     readonly text?: true;
+    /** A payload's `list<T>`: TypeScript reads only the elements in use. That is not in the hash either. */
+    readonly exact?: true;
   };
   /** Set on a `list<T>` or a `map<T>`. The field itself is the count of each row's elements. */
   readonly collection?: Collection;
@@ -248,9 +250,22 @@ export function reportedFields({ fields }: Pick<RecordSchema, 'fields'>): FieldS
   });
 }
 
-/** Whether the field is the length of a `text` field, which a string makes needless. */
-export function isTextLength(fields: readonly FieldSchema[], index: number): boolean {
-  return index > 0 && fields[index - 1].variable?.text === true;
+/** Whether the field is the length of a `text` or of a payload's `list<T>`, whose value has its own. */
+export function isHiddenLength(fields: readonly FieldSchema[], index: number): boolean {
+  const variable = fields[index - 1]?.variable;
+  return (variable?.text ?? variable?.exact) === true;
+}
+
+/** The fields of which an input carries only the part in use. Properties are patched in place, and stay whole. */
+export function countedFields({
+  fields,
+  from,
+  properties,
+}: RecordSchema & Partial<InputSchema>): FieldSchema[] {
+  if (!from || properties) return [];
+  const outerName = ({ name }: FieldSchema): string => name.split('.')[0];
+  const varying = new Set(fields.filter(({ variable }) => variable).map(outerName));
+  return fields.filter((field) => varying.has(outerName(field)));
 }
 
 /** The names of an enum field's values; none for another field. */
@@ -262,7 +277,7 @@ export function fieldBytes(field: FieldSchema): number {
   return TYPE_BYTES[field.type] * (field.length ?? 1);
 }
 
-/** The size of an input or signal payload: its fields in order, little-endian, with no padding. */
+/** The size of a whole input or signal: its fields in order, little-endian, with no padding. */
 export function recordBytes(record: RecordSchema): number {
   return record.fields.reduce((bytes, field) => bytes + fieldBytes(field), 0);
 }

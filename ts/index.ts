@@ -86,7 +86,7 @@ export type { GridArea, GridLayer, GridWatch } from './simulation/world/grid-lay
 export { joinHandle, PLACEHOLDER_HANDLE, splitHandle, type HandleParts } from './simulation/world/handles.js';
 export type { Class } from './simulation/world/injection.js';
 export type { IntMap } from './simulation/world/int-map.js';
-export type { List, ListMethods } from './simulation/world/list.js';
+export type { List, ListMethods, ListReader } from './simulation/world/list.js';
 export { OutsideState } from './simulation/world/outside-state.js';
 export { Prefab } from './simulation/world/prefab.js';
 export { PRNG } from './simulation/world/prng.js';

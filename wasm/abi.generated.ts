@@ -64,7 +64,7 @@ export interface CoreExports {
   readonly rt_layer_edit: (layer: Pointer<'rt_layer'>, firstCell: Uint32, count: Uint32) => Pointer;
   readonly rt_layer_digest: (layer: Pointer<'rt_layer'>) => Uint64;
   readonly rt_layer_page_digests: (layer: Pointer<'rt_layer'>) => Pointer;
-  readonly rt_input_sanitise: (input: Pointer<'rt_record_desc'>, payload: Pointer) => void;
+  readonly rt_input_sanitise: (input: Pointer<'rt_record_desc'>, payload: Pointer, payloadBytes: Uint32) => Flag;
   readonly rt_input_add: (world: Pointer<'rt_world'>, tick: Uint32, slot: Uint32, type: Uint32, seq: Uint32, payload: Pointer, payloadBytes: Uint32) => ErrorCode;
   readonly rt_input_remove: (world: Pointer<'rt_world'>, tick: Uint32, slot: Uint32, type: Uint32, seq: Uint32) => ErrorCode;
   readonly rt_inputs_supply: (world: Pointer<'rt_world'>, first: Pointer<'rt_bot_input'>, bytes: Uint32) => void;
@@ -282,16 +282,17 @@ export interface Physics2dExports {
   readonly rt_physics_step: (physics: Pointer<'rt_physics'>) => ErrorCode;
 }
 
-export const CORE_STAMP: Stamp<CoreExports> = 'abi_398a2610';
+export const CORE_STAMP: Stamp<CoreExports> = 'abi_50bf067e';
 export const MATH_STAMP: Stamp<MathExports> = 'abi_394df140';
-export const SCENE_STAMP: Stamp<SceneExports> = 'abi_398a2610';
-export const PHYSICS2D_STAMP: Stamp<Physics2dExports> = 'abi_398a2610';
+export const SCENE_STAMP: Stamp<SceneExports> = 'abi_50bf067e';
+export const PHYSICS2D_STAMP: Stamp<Physics2dExports> = 'abi_50bf067e';
 
 export const RT_MAX_COMPONENTS = 1024;
 export const RT_MAX_FIELDS_PER_RECORD = 256;
 export const RT_MAX_ARRAY_LENGTH = 4096;
 export const RT_MAX_INPUT_TYPES = 256;
 export const RT_MAX_PAYLOAD_BYTES = 1024;
+export const RT_MAX_INPUT_BYTES = 16384;
 export const RT_MAX_SHARDS = 1024;
 export const RT_MAX_ROWS = 4194304;
 export const RT_MAX_PLAYERS = 255;
@@ -319,6 +320,7 @@ export const RT_SERVER_SLOT = 255;
 export const RT_INPUT_JOIN = 65533;
 export const RT_INPUT_RELEASE = 65534;
 export const RT_INPUT_LEAVE = 65535;
+export const RT_MAX_BOT_BYTES = 32768;
 export const RT_POOL_SPREAD = 3;
 export const RT_EVENT_REACH_TICKS = 8;
 export const RT_CELL_MAX_CAPACITY = 1024;
@@ -583,7 +585,8 @@ export const enum rt_field_desc {
   type_u32 = 20,
   length_u32 = 24,
   defaults_ptr = 28,
-  sizeof = 32,
+  counted_u32 = 32,
+  sizeof = 40,
 }
 
 export const enum rt_record_desc {
@@ -715,12 +718,14 @@ export const enum rt_input {
   type_u32 = 8,
   seq_u32 = 12,
   payload_ptr = 16,
-  sizeof = 20,
+  payload_bytes_u32 = 20,
+  sizeof = 24,
 }
 
 export const enum rt_bot_input {
-  slot_u16 = 0,
-  type_u16 = 2,
+  slot_u8 = 0,
+  type_u8 = 1,
+  payload_bytes_u16 = 2,
   sizeof = 4,
 }
 

@@ -1,9 +1,9 @@
 # Generated from the C headers by `npm run build:wasm`. Do not edit.
 set(extensions scene physics2d)
-set(core_stamp abi_398a2610)
+set(core_stamp abi_50bf067e)
 set(math_stamp abi_394df140)
-set(scene_stamp abi_398a2610)
-set(physics2d_stamp abi_398a2610)
+set(scene_stamp abi_50bf067e)
+set(physics2d_stamp abi_50bf067e)
 
 set(core_exports
   rt_error_name

@@ -1,8 +1,8 @@
-import { type Pointer, rt_bot_input } from '../../wasm/abi.generated.js';
+import { type Pointer, rt_bot_input, RT_MAX_BOT_BYTES } from '../../wasm/abi.generated.js';
 import type { Core } from '../core.js';
 
 /** The same for every schema and number of slots, so that a snapshot still loads after either has changed. */
-export const BOT_INPUT_BYTES = 32 * 1024;
+export const BOT_INPUT_BYTES = RT_MAX_BOT_BYTES;
 
 const LAYOUT = 0;
 const USED = 4;
@@ -10,9 +10,13 @@ const FLAGS = 8;
 const RECORDS = FLAGS + 256;
 
 export interface InputShape {
+  /** Its whole size, at which a held one is kept. */
   readonly bytes: number;
   readonly held: boolean;
+  fits(payload: DataView, start: number, bytes: number): boolean;
 }
+
+const sizeFor = (payloadBytes: number): number => rt_bot_input.sizeof + ((payloadBytes + 3) & ~3);
 
 /**
  * What bots hold, and have sent for the next tick, in memory that rolls back: a byte of flags for each slot, and
@@ -46,12 +50,11 @@ export class BotStore {
 
   /** Empties a store that was loaded from another schema, or is damaged. False if it had to. */
   keepIfSound(): boolean {
-    const { view, bytes, settings } = this.core;
-    const { first, end, shapes } = this;
+    const { view, bytes } = this.core;
+    const { first, end } = this;
     let at = first;
     if (view.getInt32(this.state + LAYOUT, true) === this.layout && end <= first + BOT_INPUT_BYTES) {
-      while (at < end && this.typeAt(at) < shapes.length && this.slotAt(at) < settings.maxPlayers)
-        at += this.sizeOf(this.typeAt(at));
+      while (at < end && at + this.sizeAt(at) <= end && this.isSoundAt(at)) at += this.sizeAt(at);
       if (at === end) return true;
     }
     view.setInt32(this.state + LAYOUT, this.layout, true);
@@ -66,18 +69,20 @@ export class BotStore {
     const { end } = this;
     const { held } = this.shapes[type];
     let at = this.first;
-    for (; at < end; at += this.sizeOf(this.typeAt(at))) {
+    for (; at < end; at += this.sizeAt(at)) {
       const order = this.slotAt(at) - slot || this.typeAt(at) - type;
       if (order > 0) break;
       if (order < 0 || !held) continue;
       if (payload) bytes.set(payload, at + rt_bot_input.sizeof);
       return true;
     }
-    const size = this.sizeOf(type);
+    const payloadBytes = payload?.length ?? this.shapes[type].bytes;
+    const size = sizeFor(payloadBytes);
     if (end + size > this.first + BOT_INPUT_BYTES) return false;
     bytes.copyWithin(at + size, at, end).fill(0, at, at + size);
-    view.setUint16(at + rt_bot_input.slot_u16, slot, true);
-    view.setUint16(at + rt_bot_input.type_u16, type, true);
+    bytes[at + rt_bot_input.slot_u8] = slot;
+    bytes[at + rt_bot_input.type_u8] = type;
+    view.setUint16(at + rt_bot_input.payload_bytes_u16, payloadBytes, true);
     if (payload) bytes.set(payload, at + rt_bot_input.sizeof);
     this.end = end + size;
     return true;
@@ -109,7 +114,7 @@ export class BotStore {
     let kept = this.first;
     for (let at = kept, size; at < end; at += size) {
       const type = this.typeAt(at);
-      size = this.sizeOf(type);
+      size = this.sizeAt(at);
       if (this.slotAt(at) === slot || (allOrdinary && !this.shapes[type].held)) continue;
       if (kept < at) bytes.copyWithin(kept, at, at + size);
       kept += size;
@@ -118,15 +123,26 @@ export class BotStore {
     this.end = kept;
   }
 
+  private isSoundAt(at: number): boolean {
+    const shape = this.shapes.at(this.typeAt(at));
+    if (!shape || this.slotAt(at) >= this.core.settings.maxPlayers) return false;
+    const bytes = this.payloadBytesAt(at);
+    return shape.held ? bytes === shape.bytes : shape.fits(this.core.view, at + rt_bot_input.sizeof, bytes);
+  }
+
   private slotAt(at: number): number {
-    return this.core.view.getUint16(at + rt_bot_input.slot_u16, true);
+    return this.core.bytes[at + rt_bot_input.slot_u8];
   }
 
   private typeAt(at: number): number {
-    return this.core.view.getUint16(at + rt_bot_input.type_u16, true);
+    return this.core.bytes[at + rt_bot_input.type_u8];
   }
 
-  private sizeOf(type: number): number {
-    return rt_bot_input.sizeof + ((this.shapes[type].bytes + 3) & ~3);
+  private payloadBytesAt(at: number): number {
+    return this.core.view.getUint16(at + rt_bot_input.payload_bytes_u16, true);
+  }
+
+  private sizeAt(at: number): number {
+    return sizeFor(this.payloadBytesAt(at));
   }
 }

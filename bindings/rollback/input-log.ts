@@ -67,15 +67,19 @@ export class InputLog {
 
   readPayloadAt<Data>(
     index: number,
-    codec: { read(view: DataView, start: number, into: Data): unknown },
+    codec: { read(view: DataView, start: number, into: Data, bytes: number): unknown },
     into: Data,
   ): void {
-    codec.read(this.core.view, this.wordOf(index, rt_input.payload_ptr), into);
+    codec.read(this.core.view, this.wordOf(index, rt_input.payload_ptr), into, this.bytesAt(index));
   }
 
-  copyPayloadAt(index: number, bytes: number): Uint8Array {
+  copyPayloadAt(index: number): Uint8Array {
     const payload = this.wordOf(index, rt_input.payload_ptr);
-    return this.core.bytes.slice(payload, payload + bytes);
+    return this.core.bytes.slice(payload, payload + this.bytesAt(index));
+  }
+
+  private bytesAt(index: number): number {
+    return this.wordOf(index, rt_input.payload_bytes_u32);
   }
 
   private wordOf(index: number, offset: number): number {

@@ -1,4 +1,3 @@
-import { recordBytes } from '../../schema/model.js';
 import type { MatchLog } from '../../ts/network/log/match-log.js';
 import { placeInput } from '../../ts/network/log/placement.js';
 import {
@@ -8,6 +7,7 @@ import {
   SERVER_SLOT,
 } from '../../ts/network/protocol/index.js';
 import { refuseProperties } from '../../ts/simulation/inputs/properties.js';
+import { payloadFits } from '../../ts/simulation/payloads/payload-layout.js';
 import type { RoomEnvironment } from './environment.js';
 import type { HookRunner } from './hook-runner.js';
 import type { Member } from './member.js';
@@ -25,16 +25,13 @@ export class InputGate {
   /** While a join or leave hook runs, the tick that its events belong on. */
   private eventTick = 0;
   private readonly eventCounts = new Map<number, number>();
-  private readonly payloadBytes: readonly number[];
 
   constructor(
     private readonly env: RoomEnvironment,
     private readonly log: MatchLog,
     private readonly hooks: HookRunner,
     public serverSeq: number,
-  ) {
-    this.payloadBytes = env.schema.inputs.map(recordBytes);
-  }
+  ) {}
 
   get nextEventTick(): number {
     return Math.max(this.eventTick, this.log.firstOpenTick);
@@ -108,7 +105,7 @@ export class InputGate {
     if (type >= schema.inputs.length) return 'UnknownType';
     const { from, name } = schema.inputs[type];
     if (from === 'server') return 'ServerOnly';
-    if (payload.length !== this.payloadBytes[type]) return 'WrongSize';
+    if (!payloadFits(schema.inputs[type], payload)) return 'WrongSize';
 
     const last = { tick: record.lastTick, room: member.roomOnLastTick };
     const { tick, room } = placeInput(last, wantedTick, this.log.firstOpenTick, limits.inputsPerTick);

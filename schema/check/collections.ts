@@ -2,7 +2,7 @@ import { LIMITS } from '../limits.js';
 import type { Collection, FieldSchema, Replication } from '../model.js';
 import { quote } from '../problems.js';
 import type { Entry } from '../yaml/tree.js';
-import { parseType, type TypeNames } from './field-type.js';
+import { type FieldType, parseType, type TypeNames } from './field-type.js';
 import { flatten } from './flatten.js';
 import { compact, textOf } from './reader.js';
 import type { Options, Reader } from './reader.js';
@@ -43,7 +43,7 @@ export function readCollection(
   const refuse = (message: string, hint: string): undefined => void reader.add(value, message, hint);
   if (element.includes(','))
     return refuse('The keys of a map are always int32.', 'Name only the values, as in map<uint16>.');
-  if (/^(text|string|list|map)\b/.test(element) && !types.names.includes(element))
+  if (isVarying(element, types))
     return refuse(`The elements of a ${kind} have a fixed size.`, 'Use entities that hold the inner values.');
   const shape = parseType(value, types, reader, element);
   if (!shape) return undefined;
@@ -63,6 +63,35 @@ export function readCollection(
   );
   const reserve = reader.count(options.reserve, LIMITS.tableRows) ?? DEFAULT_RESERVE;
   return { kind, reserve, fields: kind === 'map' ? [KEY, ...fields] : fields };
+}
+
+/** In an input or a signal, a `list<T>` is stored as a field with a `maxLength`. */
+export function readPayloadList(
+  entry: Entry,
+  options: Options<FieldOption>,
+  types: TypeNames,
+  reader: Reader,
+): FieldType | undefined {
+  const { value } = options.type ?? entry;
+  const [, kind, element] = COLLECTION_TYPE.exec(textOf(value)) ?? [];
+  const refuse = (message: string, hint: string): undefined => void reader.add(value, message, hint);
+  if (kind === 'map') return refuse('An input or a signal cannot hold a map.', 'Use a list of structs.');
+  if (isVarying(element, types) || element.includes('['))
+    return refuse('An element of a list is one value or struct, of a fixed size.', 'Use a struct.');
+  if (options.optional) return refuse('A list<T> takes no "optional".', 'Remove it: a list may be empty.');
+  const base = parseType(value, types, reader, element);
+  if (base && !options.maxLength)
+    return refuse(
+      'A list in an input or a signal needs a maximum length.',
+      `Write { type: list<${element}>, maxLength: 100 }.`,
+    );
+  const length = reader.count(options.maxLength, LIMITS.arrayLength);
+  if (!base || length === undefined) return undefined;
+  return { ...base, length, variable: { kind: 'list', countField: `${entry.key}Length`, exact: true } };
+}
+
+function isVarying(element: string, types: TypeNames): boolean {
+  return /^(text|string|list|map)\b/.test(element) && !types.names.includes(element);
 }
 
 export function collectionReplication(rule: ReplicationRule, at: Entry, reader: Reader): Replication {

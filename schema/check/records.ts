@@ -12,7 +12,7 @@ import type {
 } from '../model.js';
 import { quote } from '../problems.js';
 import type { Entry } from '../yaml/tree.js';
-import { collectionReplication, isCollection, readCollection } from './collections.js';
+import { collectionReplication, isCollection, readCollection, readPayloadList } from './collections.js';
 import { readFieldType } from './field-type.js';
 import type { TypeNames } from './field-type.js';
 import { flatten } from './flatten.js';
@@ -166,7 +166,9 @@ export class RecordReader {
 
     const renamedFrom = this.formerRecords.read(entry.key, options.$renamedFrom);
     const record = compact({ name: entry.key, fields, renamedFrom });
-    this.checkSize(entry, record, events.length, section);
+    this.checkFieldCount(entry, record, events.length);
+    const isKept = options.$properties !== undefined || textOf(options.$held?.value).toLowerCase() === 'true';
+    if (!holdsState) this.checkBytes(entry, record, section === 'inputs' && !isKept);
     return { record, options, events, recordRule };
   }
 
@@ -212,7 +214,8 @@ export class RecordReader {
       return this.collectionField(entry, options, rule, formerFields);
     if (options.reserve)
       this.reader.add(options.reserve, 'Only a list<T> or a map<T> has a "reserve".', 'Remove it.');
-    const shape = readFieldType(entry, options, this.types, this.reader);
+    const isList = isCollection(options) && SECTIONS[section].holds === 'payload';
+    const shape = (isList ? readPayloadList : readFieldType)(entry, options, this.types, this.reader);
     if (!shape) return [];
     if (shape.struct && rule && (rule.encoding === 'opaque' || rule.encoding === 'gpuHandle')) {
       const message = `The ${rule.encoding} encoding is for one array, and ${quote(entry.key)} is a struct.`;
@@ -295,7 +298,7 @@ export class RecordReader {
     ];
   }
 
-  private checkSize(entry: Entry, record: RecordSchema, eventCount: number, section: RecordSection): void {
+  private checkFieldCount(entry: Entry, record: RecordSchema, eventCount: number): void {
     const count = record.fields.length + eventCount;
     if (count > LIMITS.fieldsPerRecord) {
       const message = `${quote(record.name)} has ${formatCount(count)} fields; the limit is ${LIMITS.fieldsPerRecord}.`;
@@ -306,11 +309,14 @@ export class RecordReader {
       const message = `The schema passes the limit of ${formatCount(LIMITS.fields)} fields here.`;
       this.reader.fail(entry, message, 'Merge fields into arrays.');
     }
+  }
+
+  /** Only an input that passes through the log may be large. One that is held stays in every tick's state. */
+  private checkBytes(entry: Entry, record: RecordSchema, isPassing: boolean): void {
     const bytes = recordBytes(record);
-    if (SECTIONS[section].holds === 'payload' && bytes > LIMITS.payloadBytes) {
-      const limit = formatCount(LIMITS.payloadBytes);
-      const message = `${quote(record.name)} takes ${formatCount(bytes)} bytes; the limit is ${limit}.`;
-      this.reader.add(entry, message, 'Split it, or use narrower types.');
-    }
+    const limit = isPassing ? LIMITS.inputBytes : LIMITS.payloadBytes;
+    if (bytes <= limit) return;
+    const message = `${quote(record.name)} takes ${formatCount(bytes)} bytes; the limit is ${formatCount(limit)}.`;
+    this.reader.add(entry, message, 'Split it, or use narrower types.');
   }
 }

@@ -1,6 +1,7 @@
 // The schema as the structs of `retick/description.h`, from which a native program builds its world.
 import { identityMask } from '../identity-mask.js';
 import {
+  countedFields,
   poolsOf,
   recordBytes,
   reservesOf,
@@ -53,11 +54,12 @@ function signalArrays(signals: readonly SignalSchema[]): string[] {
 export function schemaFunction(schema: Schema, stateRecords: readonly RecordSchema[]): string {
   const defaults: string[] = [];
   let defaultCount = 0;
-  const describeField = (field: FieldSchema): string => {
+  const describeField = (field: FieldSchema, isCounted: boolean): string => {
     const { type, length = 1, min, max } = field;
     const members = [`.type = RT_${type.toUpperCase()}`, `.length = ${length}`];
     if (min !== undefined || max !== undefined)
       members.push('.bounded = 1', `.min = ${double(min ?? -Infinity)}`, `.max = ${double(max ?? Infinity)}`);
+    if (isCounted) members.push('.counted = 1');
     if (field.default !== undefined) {
       const values = Array.from({ ...defaultsOf(field), length }, (value = 0) => value);
       members.push(`.defaults = defaults + ${defaultCount}`);
@@ -71,7 +73,8 @@ export function schemaFunction(schema: Schema, stateRecords: readonly RecordSche
   const describeRecord = (record: AnyRecord): string => {
     const first = record.fields.length === 0 ? 'NULL' : `fields + ${fields.length}`;
     const flags = record.tracked ? 'RT_RECORD_TRACKED' : record.held ? 'RT_RECORD_HELD' : '0';
-    fields.push(...record.fields.map(describeField));
+    const counted = countedFields(record);
+    fields.push(...record.fields.map((field) => describeField(field, counted.includes(field))));
     return `{${first}, ${record.fields.length}, ${flags}}`;
   };
 

@@ -4,6 +4,7 @@ import {
   declaredName,
   isGrid,
   isPool,
+  countedFields,
   recordBytes,
   stateRecords,
   type FieldSchema,
@@ -60,11 +61,12 @@ export function emitC(schema: Schema): string {
       ]),
     ),
     ...[...schema.inputs, ...schema.signals].map(payloadStruct),
-    ...schema.inputs.map(({ name }) =>
-      struct(`rt_received_${name}`, [
+    ...schema.inputs.map((input) =>
+      struct(`rt_received_${input.name}`, [
         'uint32_t slot, seq;',
-        `const struct rt_payload_${name} *data;`,
+        `const struct rt_payload_${input.name} *data;`,
         'rt_input_walk walk;',
+        `uint8_t rt_whole[${countedFields(input).length > 0 ? recordBytes(input) : 1}];`,
       ]),
     ),
     struct('rt_game', [

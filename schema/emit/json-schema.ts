@@ -196,8 +196,9 @@ function record(section: RecordSection): Json {
   const { holds, recordOptions, fieldOptions } = SECTIONS[section];
   const plain = definition(`${holds}Type`);
   const type = fieldOptions.includes('reserve') ? { anyOf: [plain, definition('collectionType')] } : plain;
+  const lists = holds === 'payload' ? [{ type: 'string', pattern: '^list *<.*>$' }] : [];
   const options = pick(
-    { ...FIELD_OPTIONS, type: { anyOf: [type, { enum: ['text', 'string'] }] } },
+    { ...FIELD_OPTIONS, type: { anyOf: [type, { enum: ['text', 'string'] }, ...lists] } },
     fieldOptions,
   );
   const forms = [type, closed(options, ['type']), ...(section === 'components' ? [EVENT] : [])];

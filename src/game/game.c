@@ -69,12 +69,15 @@ rt_input_walk rt_walk_inputs(rt_game *game, uint32_t type) {
     return (rt_input_walk){rt_world_of(game), type, 0, rt_inputs_collect(rt_world_of(game), type)};
 }
 
-const void *rt_walk_next_input(rt_input_walk *walk, uint32_t *slot, uint32_t *seq) {
+const void *rt_walk_next_input(rt_input_walk *walk, uint32_t *slot, uint32_t *seq, uint8_t *whole) {
     if (walk->index == walk->count) return NULL;
     const rt_input *input = &rt_inputs_found(walk->world)[walk->index++];
     /* A nested loop has put its own inputs there. */
     if (input->type != walk->type) rt_inputs_collect(walk->world, walk->type);
     *slot = input->slot;
     *seq = input->seq;
-    return input->payload;
+    const rt_record_desc *desc = &walk->world->desc->inputs[walk->type];
+    if (input->payload_bytes == rt_record_bytes(desc)) return input->payload;
+    rt_input_expand(desc, input->payload, input->payload_bytes, whole);
+    return whole;
 }

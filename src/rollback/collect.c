@@ -1,4 +1,5 @@
 #include "input_log.h"
+#include "invariants/assert.h"
 
 #include <string.h>
 
@@ -10,15 +11,20 @@ static uint32_t collect_logged(const rt_input_log *log, uint32_t tick, uint32_t 
     for (uint32_t i = entries.first; i < rt_run_end(entries); i++) {
         const rt_log_entry *entry = rt_input_log_at(log, i);
         if (type != ANY_TYPE && entry->type != type) continue;
-        log->found[count++] = (rt_input){tick, entry->slot, entry->type, entry->seq, entry->payload};
+        log->found[count++] = (rt_input){tick,
+                                         entry->slot,
+                                         entry->type,
+                                         entry->seq,
+                                         rt_input_log_payload(log, entry),
+                                         entry->payload_bytes};
     }
     return count;
 }
 
 static rt_input held_input(const rt_world *world, uint32_t type, uint32_t slot) {
-    const uint8_t *payload =
-        rt_cell(world, RT_PLAYERS_PLANE, slot) + world->input_log->types[type].held_offset;
-    return (rt_input){*world->tick, slot, type, 0, payload};
+    const rt_input_type *about = &world->input_log->types[type];
+    const uint8_t *payload = rt_cell(world, RT_PLAYERS_PLANE, slot) + about->held_offset;
+    return (rt_input){*world->tick, slot, type, 0, payload, about->whole_bytes};
 }
 
 static uint32_t collect_players(const rt_world *world, uint32_t type) {
@@ -33,6 +39,7 @@ static uint32_t collect_players(const rt_world *world, uint32_t type) {
 
 void rt_inputs_supply(rt_world *world, const rt_bot_input *first, uint32_t bytes) {
     rt_input_log *log = world->input_log;
+    RT_ASSERT(bytes <= RT_MAX_BOT_BYTES);
     log->bots = (const uint8_t *)first;
     log->bot_bytes = bytes;
     log->bot_tick = *world->tick;
@@ -43,10 +50,9 @@ uint32_t rt_inputs_collect(rt_world *world, uint32_t type) {
     if (type >= world->desc->input_count) return 0;
     uint32_t count = collect_players(world, type);
     if (log->bot_tick != *world->tick) return count;
-    const uint32_t capacity = world->desc->input_capacity + world->desc->max_players;
-    for (uint32_t at = 0; at < log->bot_bytes && count < capacity;) {
+    for (uint32_t at = 0; at < log->bot_bytes;) {
         const rt_bot_input *bot = (const void *)(log->bots + at);
-        at += (uint32_t)sizeof *bot + ((log->types[bot->type].payload_bytes + 3) & ~3U);
+        at += (uint32_t)sizeof *bot + ((bot->payload_bytes + 3U) & ~3U);
         if (bot->type != type) continue;
         rt_input *place = log->found + count;
         while (place > log->found && place[-1].slot > bot->slot) place--;
@@ -56,7 +62,8 @@ uint32_t rt_inputs_collect(rt_world *world, uint32_t type) {
         } else {
             memmove(place + 1, place, (size_t)(log->found + count++ - place) * sizeof *place);
         }
-        *place = (rt_input){log->bot_tick, bot->slot, type, 0, (const uint8_t *)(bot + 1)};
+        *place =
+            (rt_input){log->bot_tick, bot->slot, type, 0, (const uint8_t *)(bot + 1), bot->payload_bytes};
     }
     return count;
 }

@@ -9,7 +9,7 @@ typedef struct rt_log_entry {
     uint32_t tick;
     uint16_t slot, type;
     uint32_t seq;
-    uint8_t payload[];
+    uint32_t payload_at, payload_bytes;
 } rt_log_entry;
 
 static inline bool rt_log_entry_precedes(const rt_log_entry *a, const rt_log_entry *b) {
@@ -19,13 +19,15 @@ static inline bool rt_log_entry_precedes(const rt_log_entry *a, const rt_log_ent
 }
 
 typedef struct rt_input_type {
-    uint32_t payload_bytes;
+    uint32_t whole_bytes;
     uint32_t held_offset; /* Within a row of the players plane; 0 for a type that is not held. */
 } rt_input_type;
 
 typedef struct rt_input_log {
-    uint8_t *entries; /* Sorted, and all of one size. */
-    uint32_t entry_bytes, count;
+    rt_log_entry *entries; /* Sorted. */
+    uint8_t *payloads;     /* In the same order, with no gaps. */
+    uint32_t count, payload_bytes, payload_capacity;
+    uint8_t *incoming; /* Room for one payload. */
     rt_input_type *types;
     rt_input *found;
     uint8_t *players;    /* Room for a players plane. */
@@ -42,7 +44,11 @@ void rt_input_log_create(rt_world *world);
 rt_run rt_input_log_find(const rt_input_log *log, uint32_t tick);
 
 static inline rt_log_entry *rt_input_log_at(const rt_input_log *log, uint32_t index) {
-    return (rt_log_entry *)(log->entries + (size_t)index * log->entry_bytes);
+    return &log->entries[index];
+}
+
+static inline uint8_t *rt_input_log_payload(const rt_input_log *log, const rt_log_entry *entry) {
+    return log->payloads + entry->payload_at;
 }
 
 /* Whether an entry's only effect is on the players plane. */

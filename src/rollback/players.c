@@ -15,7 +15,13 @@ static void apply_entry(const rt_world *world, uint8_t *row, const rt_log_entry 
         if (entry->type == RT_INPUT_LEAVE) row[0] = false;
     } else if (entry->type != RT_INPUT_JOIN && row[0]) {
         const rt_input_type *type = &world->input_log->types[entry->type];
-        memcpy(row + type->held_offset, entry->payload, type->payload_bytes);
+        const uint8_t *payload = rt_input_log_payload(world->input_log, entry);
+        uint8_t *held = row + type->held_offset;
+        if (entry->payload_bytes == type->whole_bytes) {
+            memcpy(held, payload, type->whole_bytes);
+        } else {
+            rt_input_expand(&world->desc->inputs[entry->type], payload, entry->payload_bytes, held);
+        }
     }
 }
 
@@ -52,11 +58,11 @@ static bool held_valid(const rt_world *world, const uint8_t *row, uint32_t type)
     const rt_input_type *about = &world->input_log->types[type];
     const uint8_t *held = row + about->held_offset;
     /* Zero is the value at rest, even where the range excludes it. */
-    if (about->held_offset == 0 || all_zero(held, about->payload_bytes)) return true;
+    if (about->held_offset == 0 || all_zero(held, about->whole_bytes)) return true;
     uint8_t sanitised[RT_MAX_PAYLOAD_BYTES];
-    memcpy(sanitised, held, about->payload_bytes);
-    rt_input_sanitise(&world->desc->inputs[type], sanitised);
-    return rt_bytes_equal(sanitised, held, about->payload_bytes);
+    memcpy(sanitised, held, about->whole_bytes);
+    rt_input_sanitise(&world->desc->inputs[type], sanitised, about->whole_bytes);
+    return rt_bytes_equal(sanitised, held, about->whole_bytes);
 }
 
 bool rt_players_valid(const rt_world *world) {

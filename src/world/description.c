@@ -77,8 +77,9 @@ static bool schema_valid(const rt_world_desc *desc) {
         if (!grid_valid(&desc->grids[i], &desc->records[rt_first_grid(desc) + i])) return false;
     }
     for (uint32_t i = 0; i < desc->input_count; i++) {
-        if (!record_valid(&desc->inputs[i]) || rt_record_bytes(&desc->inputs[i]) > RT_MAX_PAYLOAD_BYTES)
-            return false;
+        const rt_record_desc *input = &desc->inputs[i];
+        const uint32_t most = input->flags & RT_RECORD_HELD ? RT_MAX_PAYLOAD_BYTES : RT_MAX_INPUT_BYTES;
+        if (!record_valid(input) || rt_record_bytes(input) > most) return false;
     }
     return true;
 }

@@ -133,6 +133,7 @@ test("the schema's own limits and types, which lie below the modules, are the co
   assert.equal(LIMITS.inputs, core.RT_MAX_INPUT_TYPES);
   assert.equal(LIMITS.fieldsPerRecord, core.RT_MAX_FIELDS_PER_RECORD);
   assert.equal(LIMITS.arrayLength, core.RT_MAX_ARRAY_LENGTH);
+  assert.equal(LIMITS.inputBytes, core.RT_MAX_INPUT_BYTES);
   assert.equal(LIMITS.payloadBytes, core.RT_MAX_PAYLOAD_BYTES);
   assert.equal(LIMITS.tableRows, core.RT_MAX_ROWS);
   assert.deepEqual(Object.keys(TYPE_BYTES), Object.keys(core.rt_type));

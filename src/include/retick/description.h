@@ -10,7 +10,8 @@ enum {
     RT_MAX_FIELDS_PER_RECORD = 256,
     RT_MAX_ARRAY_LENGTH = 4096,
     RT_MAX_INPUT_TYPES = 256,
-    RT_MAX_PAYLOAD_BYTES = 1024,
+    RT_MAX_PAYLOAD_BYTES = 1024, /* Of a signal or a held input. */
+    RT_MAX_INPUT_BYTES = 16384,  /* Of any other input. */
     RT_MAX_SHARDS = 1024,
     RT_MAX_ROWS = 1 << 22,
     RT_MAX_PLAYERS = 255,
@@ -38,6 +39,9 @@ typedef struct rt_field_desc {
     uint32_t type;          /* An `rt_type`. */
     uint32_t length;        /* Elements: 1 for a single value. */
     const double *defaults; /* One for each element, or NULL for zeros. */
+    /* Set in an input if the next field without it, a `uint16` or a `bool`, says how much of this one is
+     * used. */
+    uint32_t counted;
 } rt_field_desc;
 
 enum {
@@ -100,7 +104,7 @@ static inline uint32_t rt_type_bytes(uint32_t type) {
     return bytes[type];
 }
 
-/* The size of an input or signal payload: its fields in order, with no padding. */
+/* The size of a whole input or signal: its fields in order, with no padding. */
 uint32_t rt_record_bytes(const rt_record_desc *record);
 
 #endif

@@ -359,15 +359,15 @@ typedef struct rt_input_walk {
 
 rt_input_walk rt_walk_inputs(rt_game *game, uint32_t type);
 
-/* The next input's payload, or NULL at the end. */
-const void *rt_walk_next_input(rt_input_walk *walk, uint32_t *slot, uint32_t *seq);
+/* The next input's whole payload, or NULL at the end. A trimmed one is expanded into `whole`. */
+const void *rt_walk_next_input(rt_input_walk *walk, uint32_t *slot, uint32_t *seq, uint8_t *whole);
 
 /* A loop over this tick's inputs of one kind. `input` has `slot`, `seq` and `data`, which points to the
  * fields. */
 // NOLINTBEGIN(bugprone-macro-parentheses): `input` is declared here
 #define RT_EACH_INPUT(game, name, input)                                                       \
     for (struct rt_received_##name input = {.walk = rt_walk_inputs(game, rt_input_id_##name)}; \
-         (input.data = rt_walk_next_input(&input.walk, &input.slot, &input.seq)) != NULL;)
+         (input.data = rt_walk_next_input(&input.walk, &input.slot, &input.seq, input.rt_whole)) != NULL;)
 // NOLINTEND(bugprone-macro-parentheses)
 
 /* `RT_EMIT(game, Explosion, .x = 1, .y = 2)`. Fields that are left out are zero; for none, write 0. */

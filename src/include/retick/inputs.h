@@ -13,13 +13,23 @@ enum {
     RT_INPUT_LEAVE = 0xffff,   /* The player is absent from this tick on. */
 };
 
+/*
+ * A payload is whole, or trimmed: its `counted` fields then lack the elements that are not in use. Its size
+ * tells which. A count follows what it counts, so a trimmed payload is measured from its end.
+ */
 typedef struct rt_input {
     uint32_t tick, slot, type, seq;
     const uint8_t *payload;
+    uint32_t payload_bytes;
 } rt_input;
 
-/* Turns NaN, infinity and -0 into 0, applies the ranges, and makes each bool 0 or 1. */
-RT_EXPORT void rt_input_sanitise(const rt_record_desc *input, uint8_t *payload);
+/* Turns NaN, infinity and -0 into 0, applies the ranges, and makes each bool 0 or 1. False, with nothing
+ * changed, if the size does not agree with the counts. */
+RT_EXPORT bool rt_input_sanitise(const rt_record_desc *input, uint8_t *payload, uint32_t payload_bytes);
+
+/* Copies a payload to `whole`. What was trimmed is zero, or the nearest value in its range. */
+void rt_input_expand(const rt_record_desc *input, const uint8_t *payload, uint32_t payload_bytes,
+                     uint8_t *whole);
 
 /* Logs a sanitised copy. If that changes a tick already simulated, `rt_rollback_target` says so. */
 RT_EXPORT rt_error rt_input_add(rt_world *world, uint32_t tick, uint32_t slot, uint32_t type, uint32_t seq,
@@ -29,14 +39,18 @@ RT_EXPORT rt_error rt_input_add(rt_world *world, uint32_t tick, uint32_t slot, u
 RT_EXPORT rt_error rt_input_remove(rt_world *world, uint32_t tick, uint32_t slot, uint32_t type,
                                    uint32_t seq);
 
+enum { RT_MAX_BOT_BYTES = 32 * 1024 };
+
 /* Its payload follows, padded to four bytes. */
 typedef struct rt_bot_input {
-    uint16_t slot, type;
+    uint8_t slot, type;
+    uint16_t payload_bytes;
 } rt_bot_input;
 
 /*
  * Adds bots' inputs to what `rt_inputs_collect` finds on the current tick. They must be valid and sanitised,
- * and stay in place. From the first call on, every late join, release or leave causes a rollback.
+ * take at most `RT_MAX_BOT_BYTES`, and stay in place. From the first call on, every late join, release or
+ * leave causes a rollback.
  */
 RT_EXPORT void rt_inputs_supply(rt_world *world, const rt_bot_input *first, uint32_t bytes);
 

@@ -42,7 +42,7 @@ export class ReplayWriter {
   input(entry: LogEntry): void {
     const { tick, slot, type, seq, payload } = entry;
     if (tick <= this.sealed) throw new RangeError(`Tick ${tick} of the replay is already sealed.`);
-    if (payload.length !== this.codec.bytesOf(type)) {
+    if (!this.codec.fits(type, payload)) {
       throw new RangeError(`The schema has no input number ${type} of ${payload.length} bytes.`);
     }
     this.entries.push({ tick, slot, type, seq, payload: Uint8Array.from(payload) });

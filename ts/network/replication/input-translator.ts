@@ -13,6 +13,7 @@ import {
 import { printable } from '../../../schema/problems.js';
 import { Control, type LogEntry } from '../../simulation/inputs/log-entry.js';
 import type { PropertyOwner } from '../../simulation/inputs/properties.js';
+import { layoutOf } from '../../simulation/payloads/payload-layout.js';
 
 const FIX16_ONE = 65_536;
 const NO_FIELD = 0xffff;
@@ -68,7 +69,10 @@ export class InputTranslator {
     return entries.flatMap((entry) => {
       if (entry.type >= Control.Join || this.from.hash === this.to.hash) return entry;
       const type = this.types[entry.type];
-      if (type >= 0) return { ...entry, type, payload: this.payload(entry.type, entry.payload) };
+      if (type >= 0) {
+        const whole = this.payload(entry.type, layoutOf(this.from.inputs[entry.type]).expand(entry.payload));
+        return { ...entry, type, payload: layoutOf(this.to.inputs[type]).withoutZeros(whole) };
+      }
       this.losses.add(this.from.inputs[entry.type].name);
       return [];
     });
@@ -93,7 +97,7 @@ export class InputTranslator {
     throw new RetickError('SnapshotLoss', printable(message));
   }
 
-  /** For an old type that has a new one. The result is not sanitised. */
+  /** For a whole payload of an old type that has a new one. The result is not sanitised. */
   payload(oldType: number, bytes: Uint8Array): Uint8Array {
     const [old, input] = [this.from.inputs[oldType], this.to.inputs[this.types[oldType]]];
     const payload = new Uint8Array(recordBytes(input));

@@ -1,7 +1,7 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { utf8ToBytes } from '@noble/hashes/utils.js';
 import { RetickError } from '../../../bindings/errors.js';
-import { BOT_INPUT_BYTES, BotStore } from '../../../bindings/rollback/bot-store.js';
+import { BOT_INPUT_BYTES, BotStore, type InputShape } from '../../../bindings/rollback/bot-store.js';
 import type { InputLog } from '../../../bindings/rollback/input-log.js';
 import type { Init } from '../world/fields.js';
 import { WorldService } from '../world/world.js';
@@ -21,11 +21,21 @@ export class BotInputs extends WorldService {
   /** @internal */
   connect(log: InputLog, codec: InputCodec): void {
     const { inputs } = codec.schema;
-    const shapes = inputs.map(({ held }, type) => ({ held, bytes: codec.bytesOf(type) }));
+    const shapes = inputs.map(({ held }, type): InputShape => {
+      const { layout } = codec.record(type);
+      return { held, bytes: layout.wholeBytes, fits: layout.measure.bind(layout) };
+    });
     const declared = inputs.map(({ name, held, fields }) => [
       name,
       held,
-      fields.map((field) => [field.name, field.type, field.length, field.min, field.max]),
+      fields.map((field) => [
+        field.name,
+        field.type,
+        field.length,
+        field.min,
+        field.max,
+        field.variable?.kind,
+      ]),
     ]);
     const layout = new DataView(sha256(utf8ToBytes(JSON.stringify(declared))).buffer).getInt32(0, true);
     this.log = log;
@@ -55,7 +65,7 @@ export class BotInputs extends WorldService {
       throw new RetickError('BadInput', `A bot cannot send for slot ${slot}, whose player is playing.`);
     if (inputs[type].from === 'server')
       throw new RetickError('ServerOnly', `Only the server sends ${Kind.schemaName}, so a bot cannot.`);
-    const payload = codec.encodeBriefly(type, data);
+    const payload = inputs[type].held ? codec.encodeWhole(type, data) : codec.encodeBriefly(type, data);
     if (!this.drives(slot)) {
       store.setFlags(slot, store.flagsOf(slot) | DRIVEN);
       for (let other = 0; other < inputs.length; other++) if (inputs[other].held) this.put(slot, other);

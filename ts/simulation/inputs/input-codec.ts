@@ -37,6 +37,7 @@ export class InputCodec {
     return type;
   }
 
+  /** The size of a whole payload. One that leaves out elements which are not in use is smaller. */
   bytesOf(type: number): number {
     return this.record(type).bytes;
   }
@@ -59,14 +60,21 @@ export class InputCodec {
 
   /** @internal What `encode` gives, without allocating. It is valid until this codec is next used. */
   encodeBriefly(type: number, data: object | undefined): Uint8Array {
-    this.record(type).write(this.sanitiser.view, data as Payload | undefined);
-    return this.sanitiser.sanitise(type);
+    return this.sanitiser.take(this.record(type).layout.trim(this.encodeWhole(type, data)));
+  }
+
+  /** @internal The same, with the elements that are not in use. */
+  encodeWhole(type: number, data: object | undefined): Uint8Array {
+    const record = this.record(type);
+    record.write(this.sanitiser.view, data as Payload | undefined);
+    this.sanitiser.sanitise(type, record.bytes);
+    return this.sanitiser.take(record.bytes);
   }
 
   /** What a system would see of the payload. */
   decode(type: number, payload: Uint8Array): Payload {
     this.sanitisedCopy(type, payload);
-    return this.record(type).read(this.sanitiser.view, 0, this.record(type).blank());
+    return this.record(type).read(this.sanitiser.view, 0, this.record(type).blank(), payload.length);
   }
 
   sanitise(type: number, payload: Uint8Array): void {
@@ -81,14 +89,15 @@ export class InputCodec {
   }
 
   private sanitisedCopy(type: number, payload: Uint8Array): Uint8Array {
+    const { sanitiser } = this;
+    const { length } = payload;
     const bytes = this.bytesOf(type);
-    if (payload.length !== bytes) {
-      throw new RetickError(
-        'BadInput',
-        `${this.schema.inputs[type].name} takes ${bytes} bytes, not ${payload.length}.`,
-      );
-    }
-    this.sanitiser.payloads[type].set(payload);
-    return this.sanitiser.sanitise(type);
+    if (length <= bytes) sanitiser.bytes.set(payload);
+    if (length <= bytes && sanitiser.sanitise(type, length)) return sanitiser.take(length);
+    const { name } = this.schema.inputs[type];
+    throw new RetickError(
+      'BadInput',
+      `${name} takes ${bytes} bytes, less what its lengths leave out, not ${length}.`,
+    );
   }
 }

@@ -3,8 +3,7 @@ import { isReference, newArray, type NumberArray, type NumberType } from '../../
 import { type Member, membersOf } from '../../../schema/members.js';
 import {
   fieldBytes,
-  isTextLength,
-  recordBytes,
+  isHiddenLength,
   TYPE_BYTES,
   type FieldSchema,
   type RecordSchema,
@@ -19,6 +18,8 @@ import {
   noSuchMember,
 } from '../world/given-values.js';
 import { readText, writeText } from '../world/text.js';
+import { layoutOf, type PayloadLayout } from './payload-layout.js';
+import { asPayloadList, setSize } from './payload-list.js';
 
 /** Turns rows into the handles that travel, and back. */
 export interface Handles {
@@ -29,6 +30,8 @@ export interface Handles {
 export type Payload = Record<string, unknown>;
 
 interface PlacedField extends FieldSchema {
+  readonly index: number;
+  /** In a whole payload. */
   readonly offset: number;
   readonly label: string;
 }
@@ -78,12 +81,33 @@ function writeNumber(view: DataView, at: number, type: NumberType, value: number
   else view.setUint32(at, value, true);
 }
 
+function writeZeros(view: DataView, start: number, bytes: number): void {
+  let at = start;
+  for (; at + 4 <= start + bytes; at += 4) view.setUint32(at, 0);
+  for (; at < start + bytes; at++) view.setUint8(at, 0);
+}
+
 /** The core clamps what is stored, and by then 300 in a `uint8` would have wrapped round to 44. */
 function saturate(value: number, { min = -Infinity, max = Infinity }: FieldSchema): number {
   return Number.isFinite(value) ? Math.min(Math.max(value, min), max) : value;
 }
 
-function blankValue({ field: { type }, length, variable, members }: PlacedMember): unknown {
+/** What a trimmed element reads as: the same as one that was sent as zero. */
+function unusedValue(field: FieldSchema): number {
+  return isReference(field.type) ? -1 : saturate(0, field);
+}
+
+function blankValue(member: PlacedMember): unknown {
+  const { variable, label, members, field } = member;
+  if (variable?.kind !== 'list') return plainBlank(member);
+  return asPayloadList(
+    variable.exact ? [] : (plainBlank(member) as NumberArray),
+    label,
+    !members && field.type === 'bool',
+  );
+}
+
+function plainBlank({ field: { type }, length, variable, members }: PlacedMember): unknown {
   if (members)
     return length === undefined ? blankOf(members) : Array.from({ length }, () => blankOf(members));
   if (variable?.text) return '';
@@ -99,7 +123,7 @@ function blankOf(members: readonly PlacedMember[]): Payload {
 
 function placeFields({ name: owner, fields }: RecordSchema): PlacedField[] {
   let end = 0;
-  return fields.map((field) => {
+  return fields.map((field, index) => {
     const { name, type, length, min, max } = field;
     end += fieldBytes(field);
     return {
@@ -109,6 +133,7 @@ function placeFields({ name: owner, fields }: RecordSchema): PlacedField[] {
       min,
       max,
       enum: field.enum,
+      index,
       offset: end - fieldBytes(field),
       label: `${owner}.${name}`,
     };
@@ -145,7 +170,9 @@ function hasMember(members: readonly PlacedMember[], key: string): boolean {
 
 /** An array of structs lies as an array for each member, so `place` below says which struct is meant. */
 export class RecordCodec {
+  /** Of a whole payload. */
   readonly bytes: number;
+  readonly layout: PayloadLayout;
   private readonly members: readonly PlacedMember[];
   /** Without the lengths of text. */
   private readonly shown: readonly PlacedMember[];
@@ -154,9 +181,10 @@ export class RecordCodec {
     private readonly record: RecordSchema,
     private readonly handles: Handles,
   ) {
-    this.bytes = recordBytes(record);
+    this.layout = layoutOf(record);
+    this.bytes = this.layout.wholeBytes;
     this.members = placeMembers(membersOf(record.fields), record.name, placeFields(record));
-    this.shown = this.members.filter(({ first }) => !isTextLength(record.fields, first));
+    this.shown = this.members.filter(({ first }) => !isHiddenLength(record.fields, first));
   }
 
   /** A field that `data` lacks is zero, or no entity. */
@@ -184,7 +212,8 @@ export class RecordCodec {
     return blankOf(this.shown);
   }
 
-  read(view: DataView, start: number, into: Payload): Payload {
+  read(view: DataView, start: number, into: Payload, bytes = this.bytes): Payload {
+    this.layout.measure(view, start, bytes);
     this.readStruct(view, start, this.members, 0, into);
     return into;
   }
@@ -199,24 +228,56 @@ export class RecordCodec {
     for (let index = 0; index < members.length; index++) {
       const { name, field, length, variable, members: inner } = members[index];
       if (length === undefined && !inner) {
-        const value = this.readElement(view, start, field, place);
-        into[name] = field.type === 'bool' ? value !== 0 : value;
+        into[name] = this.readValue(view, start, field, place);
         continue;
       }
       const last = into[name];
       if (length === undefined) {
         this.readStruct(view, start, inner ?? [], place, last as Payload);
-      } else if (inner) {
-        for (let i = 0; i < length; i++)
-          this.readStruct(view, start, inner, place * length + i, (last as Payload[])[i]);
+      } else if (variable?.kind === 'list') {
+        const size = Math.min(this.readElement(view, start, members[index + 1].field, 0), length);
+        this.readList(view, start, members[variable.exact ? index++ : index], size, last as unknown[]);
       } else if (variable?.text) {
         const bytes = Math.min(this.readElement(view, start, members[++index].field, 0), length);
-        into[name] = readText(view, start + field.offset, bytes, typeof last === 'string' ? last : '');
+        into[name] = readText(
+          view,
+          start + this.layout.starts[field.index],
+          bytes,
+          typeof last === 'string' ? last : '',
+        );
       } else {
-        for (let i = 0; i < length; i++)
-          (last as NumberArray)[i] = this.readElement(view, start, field, place * length + i);
+        this.readArray(view, start, members[index], place, last as NumberArray);
       }
     }
+  }
+
+  private readList(view: DataView, start: number, member: PlacedMember, size: number, list: unknown[]): void {
+    const { field, members, variable } = member;
+    setSize(list, size);
+    if (!variable?.exact) return this.readArray(view, start, member, 0, list);
+    if (list.length > size) list.length = size;
+    for (let i = 0; i < size; i++) {
+      if (members) this.readStruct(view, start, members, i, (list[i] ??= blankOf(members)) as Payload);
+      else list[i] = this.readValue(view, start, field, i);
+    }
+  }
+
+  private readArray(
+    view: DataView,
+    start: number,
+    member: PlacedMember,
+    place: number,
+    into: NumberArray | unknown[],
+  ): void {
+    const { field, members, length = 0 } = member;
+    const first = place * length;
+    if (members) {
+      for (let i = 0; i < length; i++) this.readStruct(view, start, members, first + i, into[i] as Payload);
+      return;
+    }
+    const stored = Math.min(length, this.layout.lengths[field.index]);
+    for (let i = 0; i < stored; i++) into[i] = this.readElement(view, start, field, first + i);
+    if (stored < length) (into as NumberArray).fill(unusedValue(field), stored);
   }
 
   private writeMember(view: DataView, member: PlacedMember, place: number, value: unknown): void {
@@ -229,7 +290,9 @@ export class RecordCodec {
       for (let i = 0; i < length; i++) this.writeStruct(view, members, label, place * length + i, list[i]);
     } else {
       const list = asList(value ?? NO_VALUES, length, label);
-      for (let i = 0; i < length; i++) this.writeElement(view, field, place * length + i, list[i]);
+      for (let i = 0; i < list.length; i++) this.writeElement(view, field, place * length + i, list[i]);
+      const size = TYPE_BYTES[field.type];
+      writeZeros(view, field.offset + (place * length + list.length) * size, (length - list.length) * size);
     }
   }
 
@@ -256,8 +319,15 @@ export class RecordCodec {
     else this.handles.writeHandle(view, at, value as number);
   }
 
+  private readValue(view: DataView, start: number, field: PlacedField, element: number): number | boolean {
+    const value = this.readElement(view, start, field, element);
+    return field.type === 'bool' ? value !== 0 : value;
+  }
+
   private readElement(view: DataView, start: number, field: PlacedField, element: number): number {
-    const at = start + field.offset + element * TYPE_BYTES[field.type];
+    const { starts, lengths } = this.layout;
+    if (element >= lengths[field.index]) return unusedValue(field);
+    const at = start + starts[field.index] + element * TYPE_BYTES[field.type];
     return isReference(field.type) ? this.handles.resolveAt(view, at) : readNumber(view, at, field.type);
   }
 }

@@ -235,7 +235,7 @@ export class Simulation {
     const { log } = this.parts;
     return Array.from({ length: log.findOnTick(tick) }, (_, index) => {
       const type = log.typeAt(index);
-      const payload = log.copyPayloadAt(index, type >= Control.Join ? 0 : this.codec.bytesOf(type));
+      const payload = log.copyPayloadAt(index);
       return { tick, slot: log.slotAt(index), type, seq: log.seqAt(index), payload };
     });
   }

@@ -3,13 +3,13 @@ import { RetickError } from '../../../bindings/errors.js';
 import { CoreList, poolOf } from '../../../bindings/world/list.js';
 import { CoreTable } from '../../../bindings/world/table.js';
 import { type Member, membersOf } from '../../../schema/members.js';
-import { declaredName, type FieldSchema, isTextLength } from '../../../schema/model.js';
+import { declaredName, type FieldSchema, isHiddenLength } from '../../../schema/model.js';
 import { BoundedStorage, withListMethods } from './bounded-list.js';
 import { type Collection, Elements } from './elements.js';
 import { EntityColumn, EntityList } from './entity-column.js';
 import { asList, checkEnum, countFor } from './given-values.js';
 import { IntMap } from './int-map.js';
-import { List } from './list.js';
+import { List, type ListReader } from './list.js';
 import { blankOf, type MemberAccess, structField } from './structs.js';
 import { TextColumn } from './text.js';
 import type { World } from './world.js';
@@ -21,6 +21,9 @@ type TextFor<Values, Name extends keyof Values> = Values[Name] extends Uint8Arra
     : never
   : never;
 
+/** Any list may be given for another. */
+type AnyList<Given> = Given extends ListReader<infer Value> ? ListReader<ElementInit<Value>> : never;
+
 /** Values to write: every field is optional, and an array may be any list of numbers, or a shorter one. */
 export type Init<Values> = {
   readonly [Name in keyof Values]?: Values[Name] extends Collection<unknown>
@@ -28,8 +31,8 @@ export type Init<Values> = {
     : Values[Name] extends EntityList
       ? ArrayLike<number> | EntityList
       : Values[Name] extends ArrayLike<number>
-        ? ArrayLike<number> | TextFor<Values, Name>
-        : StructInit<Values[Name]>;
+        ? ArrayLike<number> | TextFor<Values, Name> | AnyList<Values[Name]>
+        : StructInit<Values[Name]> | AnyList<Values[Name]>;
 };
 
 /** One element to write. The members of a struct are optional. */
@@ -251,7 +254,7 @@ export function fieldsOf(world: World, record: number): Field[] {
     const field = member.members
       ? structField(member, label, { schemas, fields, access })
       : fields[member.first];
-    if (!member.variable) return isTextLength(schemas, member.first) ? { ...field, hidden: true } : field;
+    if (!member.variable) return isHiddenLength(schemas, member.first) ? { ...field, hidden: true } : field;
     // A count is the field after the one that it counts.
     const count = fields[member.last + 1];
     const counted = withCount(field, member, label, count);

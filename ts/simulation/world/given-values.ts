@@ -5,9 +5,22 @@ import { membersOf } from '../../../schema/members.js';
 import type { FieldSchema, RecordSchema } from '../../../schema/model.js';
 import { EntityList } from './entity-column.js';
 
+/** Whether it is one of our lists, whose `length` may count elements that are not in use. */
+export function isListReader(value: unknown): value is { readonly size: number; items(): Iterable<unknown> } {
+  return typeof value === 'object' && value !== null && 'toArray' in value && 'items' in value;
+}
+
+/** Our own lists may have no indices, or more of them than elements. */
+function indexed(value: unknown, length: number): unknown {
+  const isArray = Array.isArray(value) || ArrayBuffer.isView(value);
+  if (isArray && (value as ArrayLike<unknown>).length <= length) return value;
+  if (value instanceof EntityList && value.length <= length) return [...value];
+  return isListReader(value) ? [...value.items()] : value;
+}
+
 /** Checks what a game gave for a `T[N]`. */
 export function asList(value: unknown, length: number, field: string): ArrayLike<number> {
-  const list = (value instanceof EntityList ? [...value] : value) as ArrayLike<number> | null;
+  const list = indexed(value, length) as ArrayLike<number> | null;
   if (typeof list === 'object' && list !== null && list.length <= length) return list;
   throw new RetickError('BadValue', `${field} takes a list of at most ${length} numbers.`);
 }
@@ -19,7 +32,8 @@ export function asStruct(value: unknown, field: string): Readonly<Record<string,
 }
 
 export function asStructList(value: unknown, length: number, field: string): readonly unknown[] {
-  if (Array.isArray(value) && value.length <= length) return value;
+  const list = indexed(value, length);
+  if (Array.isArray(list) && list.length <= length) return list;
   throw new RetickError('BadValue', `${field} takes an array of at most ${length} objects.`);
 }
 
@@ -47,6 +61,7 @@ export function countFor(
   given: unknown,
 ): unknown {
   if (field.variable?.kind === 'option') return given ?? true;
+  if (given === undefined && isListReader(value)) return value.size;
   const { length } = value as ArrayLike<number>;
   if (length === field.length || !((given as number) > length)) return given ?? length;
   throw new RetickError(

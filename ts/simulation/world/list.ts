@@ -2,13 +2,22 @@ import { RetickError } from '../../../bindings/errors.js';
 import { detached } from './cursors.js';
 import { Collection } from './elements.js';
 import type { ElementInit } from './fields.js';
+import { isListReader } from './given-values.js';
 
-/** What every list in the state has, whether it is a `list<T>` or has a `maxLength`. */
-export interface ListMethods<Value> {
+/** What every list has: in the state, in an input or in a signal. */
+export interface ListReader<Value> {
   /** How many elements are in use. */
   readonly size: number;
   /** A struct is a view of whatever is at that index. */
   get(index: number): Value;
+  /** The elements in use, in order. */
+  items(): IterableIterator<Value>;
+  /** A copy of them. */
+  toArray(): Value[];
+}
+
+/** What every list in the state has, whether it is a `list<T>` or has a `maxLength`. */
+export interface ListMethods<Value> extends ListReader<Value> {
   set(index: number, value: ElementInit<Value>): void;
   /** Each of these two gives the new size. */
   push(...values: ElementInit<Value>[]): number;
@@ -26,10 +35,6 @@ export interface ListMethods<Value> {
   /** Removes from the end, or adds zeros. */
   resize(size: number): void;
   clear(): void;
-  /** The elements in use, in order. */
-  items(): IterableIterator<Value>;
-  /** A copy of them. */
-  toArray(): Value[];
 }
 
 /** The `list<T>` of one entity, singleton or player. */
@@ -137,7 +142,7 @@ export class List<Value> extends Collection<Value> implements ListMethods<Value>
   protected itemsOf(given: unknown): unknown[] {
     if (typeof given !== 'object' || given === null || !(Symbol.iterator in given))
       throw new RetickError('BadValue', `${this.elements.label} takes an array of its elements.`);
-    return Array.from(given as Iterable<unknown>, detached);
+    return Array.from(isListReader(given) ? given.items() : (given as Iterable<unknown>), detached);
   }
 
   /** @internal */

@@ -1,4 +1,4 @@
-import { recordBytes } from '../../../../schema/model.js';
+import { payloadFits } from '../../../simulation/payloads/payload-layout.js';
 import { MatchLog } from '../../log/match-log.js';
 import {
   type Bundle,
@@ -139,9 +139,9 @@ export class LogSource implements Source {
 
   private check({ slot, type, payload }: LogEntry): void {
     const input = this.client.inputSchemas.at(type);
-    const bytes = type >= Control.Join ? 0 : input && recordBytes(input);
+    const fits = type >= Control.Join ? payload.length === 0 : input && payloadFits(input, payload);
     const fromServer = slot === SERVER_SLOT && input?.held === false;
-    if (payload.length !== bytes || !(fromServer || slot < (this.client.welcome?.maxPlayers ?? 0))) {
+    if (!fits || !(fromServer || slot < (this.client.welcome?.maxPlayers ?? 0))) {
       throw new ProtocolError(`An entry of type ${type} from slot ${slot} does not fit this game`);
     }
   }

@@ -1,6 +1,6 @@
 import { RT_FIX16_ONE } from '../../../../bindings/limits.js';
 import { type Member, membersOf } from '../../../../schema/members.js';
-import { type FieldSchema, type InputSchema, isTextLength, type Schema } from '../../../../schema/model.js';
+import { type FieldSchema, type InputSchema, isHiddenLength, type Schema } from '../../../../schema/model.js';
 import { checkText } from '../../../simulation/world/text.js';
 import type { SeededRandom } from '../network/seeded-random.js';
 
@@ -29,16 +29,20 @@ export function rollValues({ fields }: InputSchema, random: SeededRandom): Recor
   const rollMember = ({ first, length, variable, members }: Member): unknown => {
     if (variable?.text) return rollText(length ?? 0, random);
     if (length === undefined) return members ? rollStruct(members) : roll(fields[first], random);
-    return Array.from({ length }, () =>
+    return Array.from({ length: variable?.exact ? rollLength(length, random) : length }, () =>
       members ? rollStruct(members) : Number(roll(fields[first], random)),
     );
   };
-  return rollStruct(membersOf(fields).filter(({ first }) => !isTextLength(fields, first)));
+  return rollStruct(membersOf(fields).filter(({ first }) => !isHiddenLength(fields, first)));
+}
+
+function rollLength(most: number, random: SeededRandom): number {
+  return random.chance(0.2) ? most : random.integer(0, most);
 }
 
 function rollText(maxBytes: number, random: SeededRandom): string {
   let text = '';
-  for (let left = random.chance(0.2) ? maxBytes : random.integer(0, maxBytes); left > 0;) {
+  for (let left = rollLength(maxBytes, random); left > 0;) {
     const character = random.pick(CHARACTERS);
     left -= checkText(character, Infinity, 'A character');
     if (left >= 0) text += character;
