@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { test } from 'node:test';
 import { cloneWorkingTree } from '../../scripts/lib/pack.js';
@@ -26,6 +28,9 @@ test('in a fresh clone with Node alone, npm start prints a link to a game that r
   npm.stderr.on('data', (text) => (stderr += String(text)));
   const link = await firstLink(npm.stdout);
   assert.ok(link, stderr);
+  assert.doesNotMatch(stderr, /warn/i);
+  const installed = readdirSync(join(clone, 'node_modules'));
+  assert.ok(installed.length < 60 && !installed.includes('eslint'), installed.join(' '));
 
   const browser = await launchChromium();
   context.after(() => browser.close());
