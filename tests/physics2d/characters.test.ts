@@ -123,6 +123,56 @@ for (const [name, shape] of Object.entries(FEET)) {
       }
     });
 
+    test('walks over a one-way hill at any speed', async () => {
+      const hill = Shape.chain(points(0.5, 0, 1.5, 1, 2.5, 1, 3, 1.5, 4.5, 0), { oneWay: true });
+      for (const speed of [0.7, 5]) {
+        const { walk } = await on([...chain(-9, 0, 9, 0), hill]);
+        const path = walk(Math.round(330 / speed), speed);
+        assert.ok(
+          path.every(({ onGround }) => onGround),
+          'it fell',
+        );
+        near(Math.max(...path.map(({ y }) => y)), 2, 0.02);
+      }
+    });
+
+    test('drops through a one-way lift that rises or sinks', async () => {
+      for (const velocityY of [3, -3, -12]) {
+        const { add, character } = await stage();
+        const lift = add(0, -0.25, [Shape.box(2, 0.25, { oneWay: true })], { type: Kinematic });
+        const { walk, state, pose } = character(0, 0.51, shape);
+        walk(10);
+        lift.body.velocityY = velocityY;
+        walk(5);
+        state.dropThrough = true;
+        walk(40);
+        assert.ok(pose.positionY < lift.pose.positionY, `it is still on the lift at ${velocityY}`);
+      }
+    });
+
+    test('is carried by a conveyor, up to a wall', async () => {
+      const belt = Shape.chain(points(-9, 0, 9, 0), { surfaceSpeed: 2 });
+      const { walk, pose, body } = await on([belt, ...chain(4, 0, 4, 3)]);
+      const start = pose.positionX;
+      near(walk(60, 0).at(-1)!.x - start, 2);
+      near(walk(60, -2).at(-1)!.x - start, 2);
+      walk(90, 0);
+      assert.ok(isStill(walk(10, 0)), 'it shakes');
+      near(pose.positionX, 3.7);
+      assert.equal(body.velocityX, 0);
+    });
+
+    test('is still when it pushes a crate against a wall', async () => {
+      const { walk, add, state } = await on(chain(-9, 0, 3, 0, 3, 5));
+      const crate = add(1.5, 0.5);
+      walk(180, 5);
+      const places = walk(60, 5).map(({ x }) => x);
+      near(Math.max(...places), Math.min(...places), 0.001);
+      near(crate.pose.positionX, 2.5, 0.02);
+      near(crate.pose.positionY, 0.5, 0.02);
+      assert.ok(state.onGround && state.onWall, 'it has lost its contacts');
+    });
+
     test('rides a platform with no lag, however that is moved, and a wall scrapes it off', async () => {
       const { add, character, physics, step } = await stage();
       const lift = add(0, -0.25, [Shape.box(2, 0.25, { oneWay: true })], { type: Kinematic });

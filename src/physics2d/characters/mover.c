@@ -1,5 +1,6 @@
 #include "mover.h"
 
+#include "physics2d/world/contacts.h"
 #include "physics2d/world/masses.h"
 #include "surroundings.h"
 
@@ -52,9 +53,8 @@ static vec2 clipped(const walker *walking, const surfaces *planes, vec2 move) {
     return (vec2){0, 0};
 }
 
-/* Leaves in `planes` all that it started against or ran into. */
+/* `planes` has what it starts against, and gains what it runs into. */
 static void slide(walker *walking, vec2 move, surfaces *planes) {
-    rt_walker_feel(walking, planes);
     for (uint32_t slides = 0; slides < MAX_SLIDES && planes->count < RT_MAX_SURFACES; slides++) {
         const vec2 free = clipped(walking, planes, move);
         if (is_zero(free)) return;
@@ -119,6 +119,7 @@ static void escape(walker *walking) {
         if (is_zero(way)) return;
         if (is_zero(from_ground)) {
             rt_walker_look(walking, 2 * length_of(way), true);
+            rt_walker_feel(walking, &planes);
             slide(walking, way, &planes);
         } else {
             walking->position = add(walking->position, way);
@@ -166,6 +167,7 @@ static bool ride(walker *walking, uint32_t row) {
     EDIT(physics->character, ground_pose)[row] = now;
     surfaces planes;
     rt_walker_look(walking, length_of(move) / walking->least_cosine, true);
+    rt_walker_feel(walking, &planes);
     slide(walking, move, &planes);
     return true;
 }
@@ -263,29 +265,61 @@ static bool stands(const surfaces *touched) {
     return false;
 }
 
+/* The level velocity of the first conveyor that it stands on. */
+static vec2 belt_velocity(const walker *walking, const surfaces *touched) {
+    for (const surface *each = touched->list; each < touched->list + touched->count; each++) {
+        if (each->footing != RT_NO_FOOTING && each->of->part->shape.surface_speed != 0)
+            return level_part(walking, times(left_of(each->normal), rt_belt_speed(each->of, each->normal)));
+    }
+    return (vec2){0, 0};
+}
+
+/* How fast its ground sinks, by its velocity or by `ridden`, the way that it has just been carried. */
+static float sinking_speed(const walker *walking, uint32_t row, vec2 ridden) {
+    const rt_physics *physics = walking->physics;
+    const int32_t ground = rt_entity_resolve(physics->world, physics->character.ground[row]);
+    if (!rt_is_body(physics, ground)) return 0;
+    const vec2 velocity = {physics->body.velocity_x[ground], physics->body.velocity_y[ground]};
+    const float rise = smaller(rt_trusted(dot(velocity, walking->up), FLT_MAX),
+                               dot(ridden, walking->up) / physics->tuning.seconds);
+    return clamped(-rise, 0, TOP_SPEED * physics->tuning.meter);
+}
+
+/* The furthest that a slope can take it in a move. */
+static float slope_travel(const walker *walking, vec2 move) {
+    return length_of(move) / walking->least_cosine;
+}
+
+static void look_ahead(walker *walking, vec2 move) {
+    rt_walker_look(walking, 2 * slope_travel(walking, move) + walking->step_height, false);
+}
+
 static vec2 walk(walker *walking, uint32_t row, vec2 velocity) {
     const rt_physics *physics = walking->physics;
     const bool stays_down =
         physics->character.on_ground[row] && dot(velocity, walking->up) <= 0 && !is_zero(walking->up);
     vec2 move = times(velocity, physics->tuning.seconds);
-    const vec2 level = level_part(walking, move);
     /* Far enough that a one-way shape is no longer under it on the next tick. */
     if (walking->drops && stays_down) move = add_times(move, walking->up, -4 * walking->skin);
-    const float slope_travel = length_of(move) / walking->least_cosine;
 
     surfaces touched;
-    rt_walker_look(walking, 2 * slope_travel + walking->step_height, false);
+    look_ahead(walking, move);
     rt_walker_feel(walking, &touched);
-    if (walking->clearance < walking->skin / 2) {
-        escape(walking);
-        rt_walker_look(walking, 2 * slope_travel + walking->step_height, false);
+    const vec2 belt = belt_velocity(walking, &touched);
+    const bool cramped = walking->clearance < walking->skin / 2;
+    if (cramped) escape(walking);
+    if (cramped || !is_zero(belt)) {
+        move = add_times(move, belt, physics->tuning.seconds);
+        look_ahead(walking, move);
+        rt_walker_feel(walking, &touched);
     }
+    const vec2 level = level_part(walking, move);
     const vec2 start = walking->position;
     slide(walking, move, &touched);
     if (stays_down && walking->step_height > 0 && blocked_by_step(&touched, level))
         climb_step(walking, start, level);
     rt_walker_feel(walking, &touched);
-    if (stays_down && !stands(&touched) && descend(walking, larger(slope_travel, walking->step_height)))
+    if (stays_down && !stands(&touched) && descend(walking, larger(slope_travel(walking, move), walking->step_height)))
         rt_walker_feel(walking, &touched);
     return land(walking, row, &touched, velocity);
 }
@@ -322,7 +356,11 @@ rt_error rt_physics_move(rt_physics *physics, int32_t entity) {
     vec2 velocity = add_times((vec2){physics->body.velocity_x[row], physics->body.velocity_y[row]},
                               physics->tuning.gravity, fall);
     velocity = (vec2){clamped(velocity.x, -top_speed, top_speed), clamped(velocity.y, -top_speed, top_speed)};
+    const vec2 before = walking.position;
     ride(&walking, row);
+    /* Or else a lift would sink under it again. */
+    if (walking.drops)
+        velocity = add_times(velocity, walking.up, -sinking_speed(&walking, row, sub(walking.position, before)));
     velocity = walk(&walking, row, velocity);
     rt_component_add(physics->world, entity, RT_TRANSFORM_COMPONENT);
     store_position(&walking, row);

@@ -51,6 +51,15 @@ void rt_walker_look(walker *walking, float reach, bool only_static) {
     walking->obstacle_count = count;
 }
 
+/* A foot on a peak is below the lines of both its sides. */
+static bool is_on_peak(const walker *walking, const proxy *own, const proxy *other) {
+    const gap found = rt_gap(&other->hull, &own->hull, sub(walking->position, other->origin));
+    if (found.distance < 0 || dot(found.normal, walking->up) < walking->least_cosine) return false;
+    if (!other->chain) return true;
+    const vec2 beyond = other->next.beyond[dot(found.normal, normal_of(&other->hull, 1)) > 0];
+    return dot(beyond, found.normal) < 0;
+}
+
 /* A one-way shape is there for a character who is above it, or was before it last rose. */
 static bool is_there(const walker *walking, const proxy *own, const proxy *other) {
     if (!collides(own, other)) return false;
@@ -59,17 +68,19 @@ static bool is_there(const walker *walking, const proxy *own, const proxy *other
     const hull *shape = &other->hull;
     const vec2 offset = sub(walking->position, other->origin);
     const vec2 velocity = {physics->body.velocity_x[other->row], physics->body.velocity_y[other->row]};
+    uint32_t upper_sides = 0;
     for (uint32_t side = 0; side < shape->sides; side++) {
         const vec2 normal = normal_of(shape, side);
         if (!rt_one_way_holds(physics, other, normal) || (shape->length[side] == 0 && shape->corners > 1))
             continue;
+        upper_sides++;
         const float height = rt_hull_lowest(&own->hull, normal) +
                              dot(sub(offset, corner_of(shape, side)), normal) - own->hull.radius -
                              shape->radius;
         if (height >= -walking->skin - larger(0, dot(velocity, normal)) * physics->tuning.seconds)
             return true;
     }
-    return false;
+    return (other->chain || upper_sides > 1) && is_on_peak(walking, own, other);
 }
 
 /* Whether the point is a corner with a gentle side. */

@@ -44,8 +44,7 @@ static bool passes(const rt_physics *physics, proxy_pair pair, const manifold *t
     return least_gap(touch) < -(RT_CONTACT_SLOPS * physics->tuning.slop + fall);
 }
 
-/* How fast a conveyor's surface moves to the left of the normal. */
-static float belt_speed(const proxy *of, vec2 normal) {
+float rt_belt_speed(const proxy *of, vec2 normal) {
     const float agreement = dot(left_of(normal), of->turn);
     return fabsf(agreement) < 0.01F ? 0
            : agreement > 0          ? of->part->shape.surface_speed
@@ -89,7 +88,7 @@ static inline __attribute__((always_inline)) void describe(contact *out, const r
         .moves_b = pair.b->awake && pair.b->type == RT_DYNAMIC_BODY,
     };
     if (a->surface_speed != 0 || b->surface_speed != 0)
-        out->surface_speed = belt_speed(pair.a, touch->normal) - belt_speed(pair.b, touch->normal);
+        out->surface_speed = rt_belt_speed(pair.a, touch->normal) - rt_belt_speed(pair.b, touch->normal);
 }
 
 static void note_pressure(rt_physics *physics, const proxy *mover, const proxy *other, float distance) {

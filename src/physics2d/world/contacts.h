@@ -29,6 +29,9 @@ void rt_pair_manifold(manifold *out, proxy_pair pair, float slop);
 /* Whether a shape is solid where it has this outward normal: any that is not one-way is. */
 bool rt_one_way_holds(const rt_physics *physics, const proxy *of, vec2 normal);
 
+/* How fast a conveyor's surface moves to the left of the normal. */
+float rt_belt_speed(const proxy *of, vec2 normal);
+
 /* Makes the step's contacts from its pairs, each with the forces that it had in the last. */
 rt_error rt_contacts_find(rt_physics *physics);
 

@@ -1,4 +1,4 @@
-import { RT_MAX_BODY_SHAPES } from '../../../../wasm/abi.generated.js';
+import { RT_MAX_BODY_SHAPES } from '../../../../bindings/limits.js';
 import { EntitiesManager } from '../../world/entities-manager.js';
 import { type Field, fieldsOf } from '../../world/fields.js';
 import type { Prefab } from '../../world/prefab.js';

@@ -1,6 +1,6 @@
 // Joins the edges of many tiles into a few chains. Points are whole numbers, so that "the same line" is exact.
 import type { Point, ShapeOptions } from '../../../../bindings/physics2d/types.js';
-import { RT_MAX_CHAIN_POINTS } from '../../../../wasm/abi.generated.js';
+import { RT_MAX_CHAIN_POINTS } from '../../../../bindings/limits.js';
 import { Shape } from '../shape.js';
 
 /** An outline's points are in this many parts of a pixel. */

@@ -1,0 +1,4 @@
+simulationType: physics2d
+singletons:
+  PhysicsSettings:
+    gravityY: { default: 30 }
