@@ -9,7 +9,8 @@ let browser: Promise<Browser> | undefined;
 const getBrowser = (): Promise<Browser> => (browser ??= launchChromium({ webgpu: true }));
 after(async () => (await browser)?.close());
 
-for (const page of pages) {
+// The reference holds the compiler's own declarations, and tests/package holds it to them.
+for (const page of pages.filter((path) => !path.startsWith('docs/api/'))) {
   test(`the code in ${page} works`, () => checkPage(page, readProjectFile(page), getBrowser));
 }
 

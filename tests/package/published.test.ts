@@ -3,9 +3,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { gzipSync } from 'node:zlib';
-import { committedReportPath, reportApi } from '../../scripts/lib/api-report.js';
+import { REFERENCE_FOLDER, writeReference } from '../../scripts/lib/api-reference.js';
 import { packedTarball, unpackInto } from '../../scripts/lib/pack.js';
-import { npmCommand } from '../../scripts/lib/project.js';
+import { npmCommand, rootDir } from '../../scripts/lib/project.js';
 import { outputOf, runProcess } from '../support/process.js';
 import { tempDirInProject } from '../support/temp-dir.js';
 
@@ -42,8 +42,8 @@ test("the offsets of C's structs are literals, which the optimiser can fold", ()
   assert.match(text, /this\.event \+ \d+ \/\* rt_event\.tick_u32 \*\//);
 });
 
-describe('the public API is as reported (if a change is meant, run: npm run api:update)', () => {
-  for (const [entry, report] of reportApi(packageDir)) {
-    test(entry.specifier, () => assert.equal(report, readFileSync(committedReportPath(entry), 'utf8')));
+describe('the public API is as its reference says (if a change is meant, run: npm run api:update)', () => {
+  for (const [name, text] of writeReference(packageDir)) {
+    test(name, () => assert.equal(text, readFileSync(join(rootDir, REFERENCE_FOLDER, name), 'utf8')));
   }
 });
