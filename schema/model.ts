@@ -256,16 +256,16 @@ export function isHiddenLength(fields: readonly FieldSchema[], index: number): b
   return (variable?.text ?? variable?.exact) === true;
 }
 
-/** The fields of which an input carries only the part in use. Properties are patched in place, and stay whole. */
-export function countedFields({
-  fields,
-  from,
-  properties,
-}: RecordSchema & Partial<InputSchema>): FieldSchema[] {
-  if (!from || properties) return [];
+/** The fields of varying size. Of a struct that is all its members, though only the last is `variable`. */
+export function varyingFields({ fields }: RecordSchema): FieldSchema[] {
   const outerName = ({ name }: FieldSchema): string => name.split('.')[0];
   const varying = new Set(fields.filter(({ variable }) => variable).map(outerName));
   return fields.filter((field) => varying.has(outerName(field)));
+}
+
+/** The fields of which an input carries only the part in use. Properties are patched in place, and stay whole. */
+export function countedFields(record: RecordSchema & Partial<InputSchema>): FieldSchema[] {
+  return record.from && !record.properties ? varyingFields(record) : [];
 }
 
 /** The names of an enum field's values; none for another field. */

@@ -18,6 +18,12 @@ export interface InputShape {
 
 const sizeFor = (payloadBytes: number): number => rt_bot_input.sizeof + ((payloadBytes + 3) & ~3);
 
+function writeHeader(view: DataView, at: number, slot: number, type: number, payloadBytes: number): void {
+  view.setUint8(at + rt_bot_input.slot_u8, slot);
+  view.setUint8(at + rt_bot_input.type_u8, type);
+  view.setUint16(at + rt_bot_input.payload_bytes_u16, payloadBytes, true);
+}
+
 /**
  * What bots hold, and have sent for the next tick, in memory that rolls back: a byte of flags for each slot, and
  * `rt_bot_input`s by slot and type. Bytes past the last are zero.
@@ -80,9 +86,7 @@ export class BotStore {
     const size = sizeFor(payloadBytes);
     if (end + size > this.first + BOT_INPUT_BYTES) return false;
     bytes.copyWithin(at + size, at, end).fill(0, at, at + size);
-    bytes[at + rt_bot_input.slot_u8] = slot;
-    bytes[at + rt_bot_input.type_u8] = type;
-    view.setUint16(at + rt_bot_input.payload_bytes_u16, payloadBytes, true);
+    writeHeader(view, at, slot, type, payloadBytes);
     if (payload) bytes.set(payload, at + rt_bot_input.sizeof);
     this.end = end + size;
     return true;
@@ -144,5 +148,72 @@ export class BotStore {
 
   private sizeAt(at: number): number {
     return sizeFor(this.payloadBytesAt(at));
+  }
+}
+
+export interface BotRecord {
+  readonly slot: number;
+  readonly type: number;
+  readonly payload: Uint8Array;
+}
+
+/** The alignment of all that is reserved in the state. */
+const STATE_ALIGNMENT = 8;
+
+/** A `BotStore` in a world with no systems to say where it is. It is found by its `layout`, which is a digest. */
+export class StoredBots {
+  private readonly view: DataView;
+
+  private constructor(private readonly bytes: Uint8Array) {
+    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  }
+
+  static find(heap: Uint8Array, layout: number): StoredBots | undefined {
+    const view = new DataView(heap.buffer, heap.byteOffset, heap.length);
+    for (let at = 0; at + RECORDS + BOT_INPUT_BYTES <= heap.length; at += STATE_ALIGNMENT) {
+      if (view.getInt32(at + LAYOUT, true) === layout && view.getUint32(at + USED, true) <= BOT_INPUT_BYTES)
+        return new StoredBots(heap.subarray(at, at + RECORDS + BOT_INPUT_BYTES));
+    }
+    return undefined;
+  }
+
+  flagsOf(slot: number): number {
+    return this.bytes[FLAGS + slot];
+  }
+
+  /** Copies of the records, or undefined if they are damaged. */
+  read(): BotRecord[] | undefined {
+    const { view, bytes } = this;
+    const end = RECORDS + view.getUint32(USED, true);
+    const records: BotRecord[] = [];
+    let at = RECORDS;
+    while (at + rt_bot_input.sizeof <= end) {
+      const start = at + rt_bot_input.sizeof;
+      const length = view.getUint16(at + rt_bot_input.payload_bytes_u16, true);
+      const payload = bytes.slice(start, start + length);
+      records.push({
+        slot: bytes[at + rt_bot_input.slot_u8],
+        type: bytes[at + rt_bot_input.type_u8],
+        payload,
+      });
+      at += sizeFor(length);
+    }
+    return at === end ? records : undefined;
+  }
+
+  /** Replaces them, unless they would not fit. */
+  write(layout: number, records: readonly BotRecord[]): void {
+    const { view, bytes } = this;
+    const used = records.reduce((sum, { payload }) => sum + sizeFor(payload.length), 0);
+    if (used > BOT_INPUT_BYTES) return;
+    view.setInt32(LAYOUT, layout, true);
+    view.setUint32(USED, used, true);
+    bytes.fill(0, RECORDS);
+    let at = RECORDS;
+    for (const { slot, type, payload } of [...records].sort((a, b) => a.slot - b.slot || a.type - b.type)) {
+      writeHeader(view, at, slot, type, payload.length);
+      bytes.set(payload, at + rt_bot_input.sizeof);
+      at += sizeFor(payload.length);
+    }
   }
 }

@@ -9,7 +9,8 @@ import type { Options, Reader } from './reader.js';
 import type { ReplicationRule } from './replication.js';
 import type { FieldOption } from './sections.js';
 
-export const COLLECTION_TYPE = /^(list|map) *< *(.*?) *>$/;
+const COLLECTION_TYPE = /^(list|map) *< *(.*?) *>$/;
+const VARYING_TYPE = /^(text|string|list|map)\b/;
 
 const DEFAULT_RESERVE = 131_072;
 const KEY: FieldSchema = { name: 'key', type: 'int32' };
@@ -43,7 +44,7 @@ export function readCollection(
   const refuse = (message: string, hint: string): undefined => void reader.add(value, message, hint);
   if (element.includes(','))
     return refuse('The keys of a map are always int32.', 'Name only the values, as in map<uint16>.');
-  if (isVarying(element, types))
+  if (VARYING_TYPE.test(element))
     return refuse(`The elements of a ${kind} have a fixed size.`, 'Use entities that hold the inner values.');
   const shape = parseType(value, types, reader, element);
   if (!shape) return undefined;
@@ -76,7 +77,7 @@ export function readPayloadList(
   const [, kind, element] = COLLECTION_TYPE.exec(textOf(value)) ?? [];
   const refuse = (message: string, hint: string): undefined => void reader.add(value, message, hint);
   if (kind === 'map') return refuse('An input or a signal cannot hold a map.', 'Use a list of structs.');
-  if (isVarying(element, types) || element.includes('['))
+  if (VARYING_TYPE.test(element) || element.includes('['))
     return refuse('An element of a list is one value or struct, of a fixed size.', 'Use a struct.');
   if (options.optional) return refuse('A list<T> takes no "optional".', 'Remove it: a list may be empty.');
   const base = parseType(value, types, reader, element);
@@ -88,10 +89,6 @@ export function readPayloadList(
   const length = reader.count(options.maxLength, LIMITS.arrayLength);
   if (!base || length === undefined) return undefined;
   return { ...base, length, variable: { kind: 'list', countField: `${entry.key}Length`, exact: true } };
-}
-
-function isVarying(element: string, types: TypeNames): boolean {
-  return /^(text|string|list|map)\b/.test(element) && !types.names.includes(element);
 }
 
 export function collectionReplication(rule: ReplicationRule, at: Entry, reader: Reader): Replication {

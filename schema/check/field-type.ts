@@ -111,7 +111,7 @@ export function parseType(
 function typeHint(name: string, named: readonly string[]): string {
   if (name === 'string' || name === 'text') return 'Write { type: text, maxLength: 32 }.';
   if (/^(list|map)\b/i.test(name))
-    return 'list<T> and map<T> are for a field of a component, singleton or player resource, and T is one value or struct. Elsewhere, use "maxLength".';
+    return 'list<T> and map<T> are for a field of a component, singleton or player resource, and list<T> also of an input or signal. T is one value or struct. In a table, use "maxLength".';
   if (/^(u?int|[iu])64$/.test(name)) return 'There are no 64-bit integers: use uint32[2] or float64.';
   return suggest(FOREIGN_NAMES.get(name.toLowerCase()) ?? name, [...SCALAR_TYPES, ...named]);
 }

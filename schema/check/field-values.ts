@@ -45,7 +45,7 @@ export function readDefault(
   return values[0] === 0 ? undefined : values[0];
 }
 
-export function hasRange({ type, enum: named }: FieldType): boolean {
+export function hasRange({ type, enum: named }: FieldType | FieldSchema): boolean {
   return type !== 'bool' && !isReference(type) && !named;
 }
 

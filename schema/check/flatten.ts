@@ -30,6 +30,9 @@ export function flatten(
   }
   // This reports that a value of varying size has no default.
   if (variable) readDefault(options.default, shape, reader);
+  const bound = options.min ?? options.max;
+  if (bound && !struct.fields.some(hasRange))
+    reader.add(bound, `The type ${struct.name} has no range.`, `Remove ${quote(bound.key)}.`);
   const defaults = new Map(
     options.default && !variable ? defaultsByPath(options.default, '', struct, reader) : [],
   );

@@ -46,6 +46,10 @@ export class NamedTypes implements TypeNames {
     const declared = [...enums, ...structEntries];
     for (const entry of declared.filter(({ key }) => BUILT_IN_NAMES.includes(key)))
       reader.add(entry, `${quote(entry.key)} is a built-in type.`, 'Rename or remove it.');
+    for (const entry of declared.filter(({ key }) => /^[a-z_]/.test(key) && !BUILT_IN_NAMES.includes(key))) {
+      const hint = 'Rename it. An editor can then tell it from a misspelt built-in type.';
+      reader.add(entry, `The name of the type ${quote(entry.key)} must start with a capital.`, hint);
+    }
     this.names = [...BUILT_IN_STRUCTS.map(({ name }) => name), ...declared.map(({ key }) => key)];
     for (const struct of BUILT_IN_STRUCTS) this.types.set(struct.name, { type: 'uint8', struct });
     this.enums = enums.map((entry) => this.readEnum(entry));

@@ -193,7 +193,8 @@ export class RecordReader {
     if (this.types.names.includes(textOf(value))) return false;
     const isSetting =
       value.kind === 'list' ||
-      /^(true|false|server|player|room|packed|perField|[A-Z]\w*|\d+)$/.test(textOf(value));
+      (key === 'renamedFrom' && /^[A-Z]\w*$/.test(textOf(value))) ||
+      /^(true|True|TRUE|false|False|FALSE|server|player|room|packed|perField|\d+)$/.test(textOf(value));
     if (!isSetting || !RECORD_OPTIONS.some((option) => option === `$${key}`)) return false;
     this.reader.add(member, 'Options start with "$".', `Did you mean "$${key}"?`);
     return true;

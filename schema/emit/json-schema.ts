@@ -1,4 +1,3 @@
-import { COLLECTION_TYPE } from '../check/collections.js';
 import { SCALAR_TYPES } from '../check/field-type.js';
 import { BUILT_IN_STRUCTS } from '../check/named-types.js';
 import { IDENTIFIER, RESERVED, RESERVED_IN_C } from '../check/names.js';
@@ -144,18 +143,28 @@ function name(role: keyof typeof RESERVED): Json {
   };
 }
 
-/** Any name may be that of an enum or a struct, which only the parser can tell. */
+const TYPE_NAME = '[A-Z][A-Za-z0-9_]*';
+
+const builtIns = (types: readonly string[]): string[] => [
+  ...types,
+  ...BUILT_IN_STRUCTS.map((struct) => struct.name),
+];
+
+/** A name with a capital may be that of an enum or a struct, which only the parser can tell. */
+const anyType = (types: readonly string[]): string => `(${[...builtIns(types), TYPE_NAME].join('|')})`;
+
 function fieldType(types: readonly string[]): Json {
-  const refused = ['text', 'string', ...SCALAR_TYPES.filter((type) => !types.includes(type))];
-  const named = {
-    type: 'string',
-    pattern: `${IDENTIFIER.source.slice(0, -1)} *(\\[ *[1-9][0-9]{0,3} *\\])?$`,
-    not: { pattern: `^(${refused.join('|')})\\b` },
-  };
+  const pattern = `^${anyType(types)} *(\\[ *[1-9][0-9]{0,3} *\\])?$`;
   return described('A type, or T[N] for an array.', {
-    anyOf: [{ enum: [...types, ...BUILT_IN_STRUCTS.map((struct) => struct.name)] }, named],
+    anyOf: [{ enum: builtIns(types) }, { type: 'string', pattern }],
   });
 }
+
+function collectionType(kinds: string, types: readonly string[]): Json {
+  return { type: 'string', pattern: `^(${kinds}) *< *${anyType(types)} *>$` };
+}
+
+const PAYLOAD_TYPES = SCALAR_TYPES.filter((type) => type !== 'owned');
 
 const ENUM: Json = {
   type: 'array',
@@ -196,7 +205,7 @@ function record(section: RecordSection): Json {
   const { holds, recordOptions, fieldOptions } = SECTIONS[section];
   const plain = definition(`${holds}Type`);
   const type = fieldOptions.includes('reserve') ? { anyOf: [plain, definition('collectionType')] } : plain;
-  const lists = holds === 'payload' ? [{ type: 'string', pattern: '^list *<.*>$' }] : [];
+  const lists = holds === 'payload' ? [collectionType('list', PAYLOAD_TYPES)] : [];
   const options = pick(
     { ...FIELD_OPTIONS, type: { anyOf: [type, { enum: ['text', 'string'] }, ...lists] } },
     fieldOptions,
@@ -215,11 +224,11 @@ function record(section: RecordSection): Json {
   };
 }
 
-function namedSection(description: string, limit: number, member: Json): Json {
+function namedSection(description: string, limit: number, member: Json, names = 'className'): Json {
   return described(description, {
     type: ['object', 'null'],
     maxProperties: limit,
-    propertyNames: definition('className'),
+    propertyNames: definition(names),
     additionalProperties: member,
   });
 }
@@ -241,8 +250,8 @@ export function buildJsonSchema(): Json {
       simulationType: described('The physics that runs in each tick; raw for none.', {
         enum: ['raw', ...SIMULATION_TYPES],
       }),
-      enums: namedSection('Types whose values have names.', LIMITS.enums, ENUM),
-      structs: namedSection('Types made of members of a fixed size.', LIMITS.structs, STRUCT),
+      enums: namedSection('Types whose values have names.', LIMITS.enums, ENUM, 'typeName'),
+      structs: namedSection('Types made of members of a fixed size.', LIMITS.structs, STRUCT, 'typeName'),
       ...Object.fromEntries(records),
       outsideState: namedSection(
         'Objects that save to bytes and load from them.',
@@ -257,13 +266,14 @@ export function buildJsonSchema(): Json {
     patternProperties: { '^x-': described('Ignored; a place for anchors.', {}) },
     definitions: {
       className: name('class'),
+      typeName: { ...name('class'), pattern: `^${TYPE_NAME}$` },
       fieldName: name('field'),
       stateType: fieldType(SCALAR_TYPES),
-      collectionType: described('list<T>, or map<T> with int32 keys.', {
-        type: 'string',
-        pattern: COLLECTION_TYPE.source,
-      }),
-      payloadType: fieldType(SCALAR_TYPES.filter((type) => type !== 'owned')),
+      collectionType: described(
+        'list<T>, or map<T> with int32 keys.',
+        collectionType('list|map', SCALAR_TYPES),
+      ),
+      payloadType: fieldType(PAYLOAD_TYPES),
       replication: REPLICATION,
       formerNames: FORMER_NAMES,
     },

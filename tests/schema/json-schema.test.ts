@@ -19,8 +19,9 @@ const RELATIONS = new RegExp(
   [
     'Unknown component|has no field|still in the schema|already a former name|is sent as the event|is not one|is generated for|included and excluded|Duplicate name',
     'cannot hold|is a list of|starts empty|greater than|has no range|cannot be combined|needs a maximum length',
-    'Unknown type "\\w+"|Options start with|is a struct|contains itself|"default" must be a map',
+    'Unknown type "[A-Z]\\w*"|Options start with|is a struct|contains itself|"default" must be a map',
     'multiple of 4|no GPU fields|asset id|fixed size|cannot be held|bytes; the limit|rows move|already holds',
+    '<T> takes no|Lists and maps are serialized|cannot have the|its size varies',
   ].join('|'),
 );
 
@@ -34,6 +35,9 @@ const VALUES = [
   'nonsense',
   'owned',
   'bool[2]',
+  'flaot32[2]',
+  'list<flaot32>',
+  'list<entity>',
   'string',
   'opaque',
   'event',
@@ -77,6 +81,7 @@ function* parts(): Generator<Tree> {
   yield { signals: { Hit: { $identity: ['victim'], $replicate: true, victim: 'entity' } } };
   yield { singletons: { Match: { $renamedFrom: 'Game', x: { type: 'int8', renamedFrom: ['y', 'z'] } } } };
   yield { inputs: { Profile: { $properties: 'player', name: { type: 'text', maxLength: 8 } } } };
+  yield { inputs: { Order: { units: { type: 'list<entity>', maxLength: 8 } } } };
   yield { enums: { Team: ['Red', 'Blue'] } };
   yield { structs: { Step: { to: 'vec2', speed: { type: 'uint8', default: 4, max: 9 } } } };
   yield { tables: { Contacts: { $reserve: 9, $replicate: true, depth: { type: 'float32', default: 1 } } } };

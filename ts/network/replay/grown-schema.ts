@@ -54,18 +54,35 @@ function shapesOf(schema: Schema): Map<string, string> {
   return shapes;
 }
 
+/** The recorded schema, with the members that its enums have since gained at their ends. Its hash and its fields stay. */
+function withGainedMembers(recorded: Schema, now: Schema): Schema {
+  const enums = recorded.enums?.map((old) => {
+    const heir = now.enums?.find(({ name }) => name === old.name);
+    return heir && old.members.every((member, place) => heir.members[place] === member) ? heir : old;
+  });
+  return { ...recorded, enums };
+}
+
+/** Each new enum, and each new `Enum.member` of an old one. */
+function enumGainsOf(recorded: Schema, now: Schema): string[] {
+  return (now.enums ?? []).flatMap(({ name, members }) => {
+    const old = recorded.enums?.find((other) => other.name === name);
+    return old ? members.slice(old.members.length).map((member) => `${name}.${member}`) : name;
+  });
+}
+
 /** `Unit.stock` for `Unit.stock.$key`. */
 const withoutEnginePart = (name: string): string => name.split('.$')[0];
 
-/** The records and fields that `now` has gained. Throws if it differs in any other way that is stored. */
+/** The enum members, records and fields that `now` has gained. Throws if it differs in any other way that is stored. */
 function gainsOf(recorded: Schema, now: Schema): string[] {
-  const [before, after] = [recorded, now].map(shapesOf);
+  const [before, after] = [withGainedMembers(recorded, now), now].map(shapesOf);
   const changed = [...before.keys()].find((name) => after.get(name) !== before.get(name));
   const isOfOldRecord = (name: string): boolean => before.has(name.split('.')[0]);
   const added = [...after.keys()].filter(
     (name) => !before.has(name) && (!name.includes('.') || isOfOldRecord(name)),
   );
-  const gains = [...new Set(added.map(withoutEnginePart))];
+  const gains = [...enumGainsOf(recorded, now), ...new Set(added.map(withoutEnginePart))];
   if (changed === undefined && gains.length > 0) return gains;
   const cause =
     changed === undefined
@@ -74,11 +91,11 @@ function gainsOf(recorded: Schema, now: Schema): string[] {
   throw new RetickError(
     'GameMismatch',
     `The match was played with schema ${recorded.hash}, and this game has schema ${now.hash}. ` +
-      `${printable(cause)}, and a replay plays only if fields or records were added.`,
+      `${printable(cause)}, and a replay plays only if fields or records were added, or members at the end of an enum.`,
   );
 }
 
-/** Stands between a replay and a game whose schema has since gained fields or records. */
+/** Stands between a replay and a game whose schema has since gained fields, records or members of enums. */
 export class GrownSchema {
   private constructor(
     readonly gains: readonly string[],
@@ -95,7 +112,11 @@ export class GrownSchema {
       (most, { unpackedBytes }) => Math.max(most, unpackedBytes),
       0,
     );
-    const recorded = await StateConverter.open({ schema: replay.schema, config }, largestBytes);
+    // A state goes back from the game's schema too, and a snapshot's enum may not lose members.
+    const recorded = await StateConverter.open(
+      { schema: withGainedMembers(replay.schema, schema), config },
+      largestBytes,
+    );
     const current = await StateConverter.open({ schema, config }, largestBytes);
     return new GrownSchema(gains, new InputTranslator(replay.schema, schema), recorded, current);
   }

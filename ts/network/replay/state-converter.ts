@@ -8,6 +8,7 @@ import { StateView } from '../../simulation/state/state-view.js';
 import { Migration } from '../replication/migration.js';
 import { InputTranslator } from '../replication/input-translator.js';
 import { PROPERTIES_ENTRY } from '../replication/stored-properties.js';
+import { convertBots } from './convert-bots.js';
 
 /** What decides the layout of a state. */
 export interface WorldShape {
@@ -69,11 +70,12 @@ export class StateConverter {
     return properties;
   }
 
-  /** Takes the state that another holds, with its players and what they hold down. */
+  /** Takes the state that another holds, with its players and bots and what they hold down. */
   convert(source: StateConverter, dropped: Dropped): void {
     this.restore(source.replicator.captureSnapshot(LIVE, undefined), dropped);
     const [from, to] = [source.codec.schema, this.codec.schema];
     const translator = new InputTranslator(from, to);
+    convertBots(this.state.bytesOf('heap'), source.codec, this.codec);
     const rows = this.playerRows();
     for (const [slot, old] of source.playerRows().slice(0, rows.length).entries()) {
       rows[slot][0] = old[0];

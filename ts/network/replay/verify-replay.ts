@@ -24,7 +24,7 @@ export interface ReplayVerdict {
   /** The checkpoint of `tick` is not the computed state, though no hash has differed. */
   readonly wrongCheckpoint?: boolean;
   readonly failure?: SystemFailure;
-  /** The records and `Record.field`s that the schema has gained since, if any. They are left out of the comparison. */
+  /** The records, `Record.field`s and `Enum.member`s that the schema has gained since, if any. They are left out of the comparison. */
   readonly gained?: readonly string[];
   /** Whether it played to the end and nothing differed. */
   readonly ok: boolean;

@@ -1,6 +1,7 @@
 import { isReference } from '../../../bindings/columns.js';
 import { RetickError } from '../../../bindings/errors.js';
 import { RT_MAX_ROWS } from '../../../bindings/limits.js';
+import { type FieldSchema, varyingFields } from '../../../schema/model.js';
 import { AbstractInputProvider } from '../../simulation/runner/input-provider.js';
 import { Input } from '../../simulation/inputs/input.js';
 import type { IECSSystem } from '../../simulation/phases/system.js';
@@ -25,11 +26,13 @@ export class FieldWriteSystem implements IECSSystem {
   static readonly inject = [AbstractInputProvider, Replication];
   /** The slot that has written each row of each record on this tick. */
   private readonly writers = new Map<number, number>();
+  private readonly varying: ReadonlySet<FieldSchema>;
 
   constructor(
     private readonly inputs: AbstractInputProvider,
     private readonly replication: Replication,
   ) {
+    this.varying = new Set(replication.world.core.records.flatMap(varyingFields));
     const fields = replication.world.schema.inputs.find(({ name }) => name === FieldWrite.schemaName)?.fields;
     if (`{ ${fields?.map(({ name, type }) => `${name}: ${type}`).join(', ')} }` !== SHAPE)
       throw new RetickError('NotInSchema', `FieldWriteSystem needs the input FieldWrite: ${SHAPE}.`);
@@ -44,7 +47,8 @@ export class FieldWriteSystem implements IECSSystem {
       const row = this.rowOf(data, slot);
       if (!this.replication.mayWrite(slot, data.field, row)) return [];
       const { record, schema } = fields[data.field];
-      if (schema.variable || isReference(schema.type) || data.element >= (schema.length ?? 1)) return [];
+      if (this.varying.has(schema) || isReference(schema.type) || data.element >= (schema.length ?? 1))
+        return [];
       if (schema.enum && !isEnumValue(data.value, schema.enum)) return [];
       const key = record * RT_MAX_ROWS + row;
       this.writers.set(key, slot);

@@ -3,6 +3,7 @@ import { utf8ToBytes } from '@noble/hashes/utils.js';
 import { RetickError } from '../../../bindings/errors.js';
 import { BOT_INPUT_BYTES, BotStore, type InputShape } from '../../../bindings/rollback/bot-store.js';
 import type { InputLog } from '../../../bindings/rollback/input-log.js';
+import { enumMembers, type Schema } from '../../../schema/model.js';
 import type { Init } from '../world/fields.js';
 import { WorldService } from '../world/world.js';
 import type { InputCodec } from './input-codec.js';
@@ -10,7 +11,21 @@ import type { InputClass } from './input.js';
 import { Control } from './log-entry.js';
 
 const AWAY = 1;
-const DRIVEN = 2;
+export const DRIVEN = 2;
+
+/** A digest of all that decides what the bytes of the bots' inputs mean. */
+export function botLayoutOf(schema: Schema): number {
+  const declared = schema.inputs.map(({ name, held, fields }) => [
+    name,
+    held,
+    fields.map((field) => {
+      const { type, length, min, max, variable } = field;
+      const members = enumMembers(schema, field).slice(0, field.enum?.size);
+      return [field.name, type, length, min, max, variable?.kind, members];
+    }),
+  ]);
+  return new DataView(sha256(utf8ToBytes(JSON.stringify(declared))).buffer).getInt32(0, true);
+}
 
 /** Lets a system send the inputs of a slot whose player is missing. The rules read them on the next tick, as any player's. */
 export class BotInputs extends WorldService {
@@ -25,22 +40,9 @@ export class BotInputs extends WorldService {
       const { layout } = codec.record(type);
       return { held, bytes: layout.wholeBytes, fits: layout.measure.bind(layout) };
     });
-    const declared = inputs.map(({ name, held, fields }) => [
-      name,
-      held,
-      fields.map((field) => [
-        field.name,
-        field.type,
-        field.length,
-        field.min,
-        field.max,
-        field.variable?.kind,
-      ]),
-    ]);
-    const layout = new DataView(sha256(utf8ToBytes(JSON.stringify(declared))).buffer).getInt32(0, true);
     this.log = log;
     this.codec = codec;
-    this.store = new BotStore(this.world.core, shapes, layout);
+    this.store = new BotStore(this.world.core, shapes, botLayoutOf(codec.schema));
   }
 
   /** `away` is a player who keeps the slot, but whose connection has dropped or whose game is not running. */

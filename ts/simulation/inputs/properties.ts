@@ -1,7 +1,7 @@
 // Properties are inputs from the server whose last value is kept, and can be changed a field at a time.
 import { RetickError } from '../../../bindings/errors.js';
 import { valueAt } from '../../../schema/members.js';
-import { fieldBytes, type InputSchema, type Schema } from '../../../schema/model.js';
+import { fieldBytes, type InputSchema, type Schema, varyingFields } from '../../../schema/model.js';
 import { type Payload, RecordCodec } from '../payloads/record-codec.js';
 import { NO_ENTITIES } from './input-codec.js';
 import type { InputClass } from './input.js';
@@ -40,13 +40,11 @@ export class PropertyCodec {
     const payload = new Uint8Array(this.record.bytes);
     this.record.write(new DataView(payload.buffer), values as Payload);
     const { fields } = this.input;
-    // An optional struct is given whole, as an array of them is.
-    const isWhole = (name: string): boolean =>
-      valueAt(values, name) !== undefined &&
-      fields.some(({ variable }) => variable?.countField === `${name}Present`);
+    const varying = varyingFields(this.input);
+    // An optional struct is given whole, as a list of them is.
     const isGiven = (index: number): boolean => {
-      const { name, within } = fields[index];
-      return valueAt(values, name) !== undefined || (!!within && isWhole(name.split('.')[0]));
+      const { name } = fields[index];
+      return valueAt(values, varying.includes(fields[index]) ? name.split('.')[0] : name) !== undefined;
     };
     const countsGiven = (index: number): boolean => !!fields[index - 1]?.variable && isGiven(index - 1);
     return { fields: [...fields.keys()].filter((index) => isGiven(index) || countsGiven(index)), payload };

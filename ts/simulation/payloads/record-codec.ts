@@ -15,7 +15,7 @@ import {
   checkEnum,
   countFor,
   noSuchField,
-  noSuchMember,
+  strayKey,
 } from '../world/given-values.js';
 import { readText, writeText } from '../world/text.js';
 import { layoutOf, type PayloadLayout } from './payload-layout.js';
@@ -150,22 +150,6 @@ function placeMembers(
     const placed = inner && placeMembers(inner, label, fields);
     return { name, length, variable, first, last, label, field: fields[first], members: placed };
   });
-}
-
-/** The first key that is no member. Inherited keys pass, so that a cursor with more fields can be the payload. */
-function strayKey(data: Readonly<Payload>, members: readonly PlacedMember[]): string | undefined {
-  let index = 0;
-  for (const key in data) {
-    // Keys mostly come in the schema's order, which saves looking them up.
-    if (index < members.length && key === members[index++].name) continue;
-    if (!hasMember(members, key) && Object.hasOwn(data, key)) return key;
-  }
-  return undefined;
-}
-
-function hasMember(members: readonly PlacedMember[], key: string): boolean {
-  for (let index = 0; index < members.length; index++) if (members[index].name === key) return true;
-  return false;
 }
 
 /** An array of structs lies as an array for each member, so `place` below says which struct is meant. */
@@ -303,9 +287,7 @@ export class RecordCodec {
     place: number,
     value: unknown,
   ): void {
-    const data = value === undefined || value === null ? undefined : asStruct(value, label);
-    const stray = data && strayKey(data, members);
-    if (stray !== undefined) throw noSuchMember(label, members, stray);
+    const data = value === undefined || value === null ? undefined : asStruct(value, members, label);
     for (let index = 0; index < members.length; index++)
       this.writeMember(view, members[index], place, data?.[members[index].name]);
   }

@@ -1,5 +1,6 @@
 import { EntityList } from './entity-column.js';
 import type { Field } from './fields.js';
+import { isPlain } from './given-values.js';
 
 const ROW = Symbol('row');
 const VIEWS = Symbol('views');
@@ -95,7 +96,7 @@ export function elementCursorsFor(members: readonly Field[]): (locate: Locator, 
 }
 
 /** Whether it is a cursor, or may be one of the arrays that a cursor gives. */
-function isCursor(value: object): boolean {
+export function isCursor(value: object): boolean {
   return ROW in value || ArrayBuffer.isView(value) || value instanceof EntityList;
 }
 
@@ -104,6 +105,8 @@ function holdsCursor(value: unknown): boolean {
   if (typeof value !== 'object' || value === null) return false;
   if (Array.isArray(value)) return value.some(holdsCursor);
   if (isCursor(value)) return true;
+  // An instance of a class, such as a renderer's vector, may lead anywhere, and a copy would lack its getters.
+  if (!isPlain(value)) return false;
   for (const name in value) if (holdsCursor((value as Record<string, unknown>)[name])) return true;
   return false;
 }

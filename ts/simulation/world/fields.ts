@@ -30,7 +30,7 @@ export type Init<Values> = {
     ? CollectionInit<Values[Name]>
     : Values[Name] extends EntityList
       ? ArrayLike<number> | EntityList
-      : Values[Name] extends ArrayLike<number>
+      : Values[Name] extends ArrayLike<number> & Iterable<number>
         ? ArrayLike<number> | TextFor<Values, Name> | AnyList<Values[Name]>
         : StructInit<Values[Name]> | AnyList<Values[Name]>;
 };
@@ -69,11 +69,13 @@ export interface Field {
   readonly hidden?: boolean;
   /** A number, a boolean, a string, a struct's cursor, or for an array a new view of it. */
   read(row: number): unknown;
+  /** Throws for a value that `write` would refuse, so that a struct is not left half written. */
+  readonly check?: (value: unknown) => void;
   /** A field of varying size also sets its length or flag: to the one among `others`, or else from the value. */
   write(row: number, value: unknown, others?: Readonly<Record<string, unknown>>): void;
 }
 
-export type Access = Pick<Field, 'read' | 'write'>;
+export type Access = Pick<Field, 'read' | 'check' | 'write'>;
 
 function numberAccess(column: NumberArray, boolean: boolean): Access {
   if (boolean)
@@ -84,6 +86,7 @@ function numberAccess(column: NumberArray, boolean: boolean): Access {
 function arrayAccess(column: NumberArray, length: number, label: string): Access {
   return {
     read: (row) => column.subarray(row * length, (row + 1) * length),
+    check: (value) => asList(value, length, label),
     write(row, value) {
       const list = asList(value, length, label);
       column.set(list, row * length);
@@ -98,14 +101,16 @@ function enumAccess(
   length: number | undefined,
   label: string,
 ): Access {
+  const check = (value: unknown): void => {
+    if (length === undefined) return checkEnum(value, named, label);
+    const list = asList(value, length, label);
+    for (let i = 0; i < list.length; i++) checkEnum(list[i], named, label);
+  };
   return {
     ...access,
+    check,
     write(row, value) {
-      if (length === undefined) checkEnum(value, named, label);
-      else {
-        const list = asList(value, length, label);
-        for (let i = 0; i < list.length; i++) checkEnum(list[i], named, label);
-      }
+      check(value);
       access.write(row, value);
     },
   };
@@ -129,6 +134,7 @@ function referenceAccess(
   }
   return {
     read: (row) => new EntityList(column, rowOf(row), length, (row % perRow) * length),
+    check: (value) => asList(value, length, label),
     write(row, value) {
       const list = asList(value, length, label);
       const first = (row % perRow) * length;

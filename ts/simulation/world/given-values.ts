@@ -25,10 +25,42 @@ export function asList(value: unknown, length: number, field: string): ArrayLike
   throw new RetickError('BadValue', `${field} takes a list of at most ${length} numbers.`);
 }
 
-export function asStruct(value: unknown, field: string): Readonly<Record<string, unknown>> {
-  if (typeof value === 'object' && value !== null && !Array.isArray(value) && !ArrayBuffer.isView(value))
-    return value as Record<string, unknown>;
-  throw new RetickError('BadValue', `${field} is a struct, and takes an object of its members.`);
+type Members = readonly { readonly name: string }[];
+
+/** The first key that is no member. Inherited keys pass, so that a cursor with more fields can be the value. */
+export function strayKey(values: object, members: Members): string | undefined {
+  let index = 0;
+  for (const key in values) {
+    // Keys mostly come in the schema's order, which saves looking them up.
+    if (index < members.length && key === members[index++].name) continue;
+    if (!hasMember(members, key) && Object.hasOwn(values, key)) return key;
+  }
+  return undefined;
+}
+
+function hasMember(members: Members, key: string): boolean {
+  for (let index = 0; index < members.length; index++) if (members[index].name === key) return true;
+  return false;
+}
+
+export function isPlain(value: object): boolean {
+  const prototype: unknown = Object.getPrototypeOf(value);
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
+/** An instance of a class, such as a renderer's vector, may have keys of its own, but then needs every member. */
+export function asStruct(value: unknown, members: Members, field: string): Readonly<Record<string, unknown>> {
+  if (typeof value !== 'object' || value === null || Array.isArray(value) || ArrayBuffer.isView(value))
+    throw new RetickError('BadValue', `${field} is a struct, and takes an object of its members.`);
+  if (isPlain(value)) {
+    const stray = strayKey(value, members);
+    if (stray !== undefined) throw noSuchMember(field, members, stray);
+  } else {
+    for (const { name } of members)
+      if (!(name in value))
+        throw new RetickError('BadValue', `${field} was given an instance of a class that has no ${name}.`);
+  }
+  return value as Record<string, unknown>;
 }
 
 export function asStructList(value: unknown, length: number, field: string): readonly unknown[] {

@@ -1,9 +1,9 @@
 // A struct's members are columns like any other. A row of them is one struct: `row * N + i` in an array of N.
 import { elementsAround, type Member } from '../../../schema/members.js';
 import type { FieldSchema } from '../../../schema/model.js';
-import { detached, structCursorsFor } from './cursors.js';
+import { detached, isCursor, structCursorsFor } from './cursors.js';
 import type { Access, Field } from './fields.js';
-import { asStruct, asStructList, noSuchMember } from './given-values.js';
+import { asStruct, asStructList } from './given-values.js';
 
 /** How to reach a flat field that has `length` elements in each of the `perRow` structs of a row. */
 export type MemberAccess = (index: number, length: number | undefined, perRow: number) => Access;
@@ -32,25 +32,42 @@ export function structField(struct: Member, label: string, flat: FlatRecord): Fi
 }
 
 function structAccess(members: readonly Field[], label: string): Access {
-  const byName = new Map(members.map((member) => [member.name, member]));
+  const isFlat = members.every((member) => !member.members && !member.isArray);
+  const check = (value: unknown): void => {
+    const values = asStruct(value, members, label);
+    for (let index = 0; index < members.length; index++) {
+      const member = members[index];
+      if (member.check && values[member.name] !== undefined) member.check(values[member.name]);
+    }
+  };
   return {
     read: structCursorsFor(members),
+    check,
     write(row, value) {
-      const values = asStruct(value, label);
-      for (const name in values) {
-        const member = byName.get(name);
-        // Inherited keys pass, as in a payload, so that a renderer's own vector can be the value.
-        if (!member && Object.hasOwn(values, name)) throw noSuchMember(label, members, name);
-        if (values[name] !== undefined) member?.write(row, values[name]);
+      check(value);
+      // Its members may be this struct's own, in another order.
+      const values = (isFlat || isCursor(value as object) ? value : detached(value)) as Record<
+        string,
+        unknown
+      >;
+      for (let index = 0; index < members.length; index++) {
+        const member = members[index];
+        const given = values[member.name];
+        if (given !== undefined) member.write(row, given);
       }
     },
   };
 }
 
 function structArrayAccess(one: Access, length: number, blank: object, label: string): Access {
+  const check = (value: unknown): void => {
+    for (const element of asStructList(value, length, label)) one.check?.(element);
+  };
   return {
     read: (row) => Object.freeze(Array.from({ length }, (_, i) => one.read(row * length + i))),
+    check,
     write(row, value) {
+      check(value);
       // The elements may be this array's own, in another order.
       const list = detached(asStructList(value, length, label));
       for (let i = 0; i < length; i++) {
