@@ -9,7 +9,7 @@ import { RECORD_SECTIONS, SECTIONS } from './check/sections.js';
 import { hashSchema } from './hash.js';
 import { LIMITS, formatCount } from './limits.js';
 import { type RecordSchema, type Schema, SIMULATION_TYPES } from './model.js';
-import { BuiltIns } from './physics/built-ins.js';
+import { BuiltIns, withSentShapes } from './physics/built-ins.js';
 import { ENGINES } from './physics/engines.js';
 import { quote } from './problems.js';
 import { decodeSource } from './yaml/decode.js';
@@ -55,7 +55,7 @@ export function parseSchema(source: string | Uint8Array, fileName = 'ecs.yaml'):
   const componentNames = new Set(keysOf('components'));
   const components = sections.components.map((entry) => marked(records.component(entry)));
   const tables = [
-    ...sections.tables.map((entry) => marked(records.table(entry))),
+    ...sections.tables.map((entry) => withSentShapes(marked(records.table(entry)), components)),
     ...sections.outsideState.map((entry) => readOutsideState(entry, reader)),
   ];
   if (tables.length > LIMITS.tables) {

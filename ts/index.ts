@@ -55,6 +55,7 @@ export { ECSSystem, type IECSSystem, type RunIf, type SystemClass } from './simu
 
 export type { GameModule, GameRules, RunnerOptions } from './simulation/runner/options.js';
 export { ECSRunner } from './simulation/runner/runner.js';
+export type { Prediction } from './simulation/rollback/prediction.js';
 export { Simulation, type SystemFailure } from './simulation/rollback/simulation.js';
 
 export { DeterminismError, type DeterminismFault } from './simulation/checks/determinism-error.js';

@@ -106,6 +106,7 @@ export interface CoreExports {
   readonly rt_mirror_plan: (dirty: Pointer, endRow: Uint32, gapRows: Uint32, plan: Pointer<'rt_upload_plan'>) => void;
   readonly rt_replicator_create: (world: Pointer<'rt_world'>, desc: Pointer<'rt_replication_desc'>) => Pointer<'rt_replicator'>;
   readonly rt_entity_owner: (replicator: Pointer<'rt_replicator'>, entity: number) => number;
+  readonly rt_plane_reaches: (replicator: Pointer<'rt_replicator'>, plane: Uint32, owner: Flag) => Flag;
   readonly rt_client_may_write: (replicator: Pointer<'rt_replicator'>, slot: number, plane: Uint32, row: number) => Flag;
   readonly rt_event_route: (world: Pointer<'rt_world'>, entity: number, signal: Uint32, route: Uint32, slot: number, reliable: Flag, payload: Pointer, payloadBytes: Uint32) => ErrorCode;
   readonly rt_baseline_create: (replicator: Pointer<'rt_replicator'>) => Pointer<'rt_baseline'>;
@@ -118,6 +119,16 @@ export interface CoreExports {
   readonly rt_delta_check: (replicator: Pointer<'rt_replicator'>, bytes: Pointer, byteCount: Uint32) => ErrorCode;
   readonly rt_delta_next_item: (replicator: Pointer<'rt_replicator'>) => Pointer<'rt_delta_item'>;
   readonly rt_delta_apply: (replicator: Pointer<'rt_replicator'>) => Flag;
+  readonly rt_overlay_lift: (world: Pointer<'rt_world'>) => void;
+  readonly rt_overlay_open: (replicator: Pointer<'rt_replicator'>) => void;
+  readonly rt_overlay_close: (replicator: Pointer<'rt_replicator'>) => void;
+  readonly rt_overlay_spawn: (replicator: Pointer<'rt_replicator'>, row: Uint32, version: Uint32) => number;
+  readonly rt_overlay_evict: (replicator: Pointer<'rt_replicator'>, row: Uint32) => void;
+  readonly rt_overlay_reset_list: (list: Pointer<'rt_list'>, row: Uint32, length: Uint32) => Flag;
+  readonly rt_overlay_touch: (world: Pointer<'rt_world'>, plane: Uint32) => void;
+  readonly rt_overlay_begin_tick: (world: Pointer<'rt_world'>, tick: Uint32) => void;
+  readonly rt_overlay_next_event: (world: Pointer<'rt_world'>, previous: Pointer<'rt_event'>) => Pointer<'rt_event'>;
+  readonly rt_next_owned: (replicator: Pointer<'rt_replicator'>, slot: number, row: Uint32) => number;
   readonly rt_plane_count: (world: Pointer<'rt_world'>) => Uint32;
   readonly rt_plane_describe: (world: Pointer<'rt_world'>, plane: Uint32) => Pointer<'rt_plane_info'>;
   readonly rt_plane_data: (world: Pointer<'rt_world'>, plane: Uint32) => Pointer;
@@ -282,10 +293,10 @@ export interface Physics2dExports {
   readonly rt_physics_step: (physics: Pointer<'rt_physics'>) => ErrorCode;
 }
 
-export const CORE_STAMP: Stamp<CoreExports> = 'abi_50bf067e';
+export const CORE_STAMP: Stamp<CoreExports> = 'abi_c5170c5d';
 export const MATH_STAMP: Stamp<MathExports> = 'abi_394df140';
-export const SCENE_STAMP: Stamp<SceneExports> = 'abi_50bf067e';
-export const PHYSICS2D_STAMP: Stamp<Physics2dExports> = 'abi_50bf067e';
+export const SCENE_STAMP: Stamp<SceneExports> = 'abi_c5170c5d';
+export const PHYSICS2D_STAMP: Stamp<Physics2dExports> = 'abi_c5170c5d';
 
 export const RT_MAX_COMPONENTS = 1024;
 export const RT_MAX_FIELDS_PER_RECORD = 256;
@@ -329,11 +340,11 @@ export const RT_GRID_MAX_CLASSES = 16;
 export const RT_GRID_NO_CELL = -1;
 export const RT_FAILURE_BYTES = 256;
 export const RT_MIRROR_EXACT_RUNS = 4;
+export const RT_OWNER_SERVER = -1;
+export const RT_OWNER_SHARED = -2;
 export const RT_MAX_POLYGON_POINTS = 8;
 export const RT_MAX_CHAIN_POINTS = 4096;
 export const RT_MAX_BODY_SHAPES = 1024;
-export const RT_OWNER_SERVER = -1;
-export const RT_OWNER_SHARED = -2;
 export const RT_MAX_TICK = 2147483646;
 export const RT_NO_VIEWER = -3;
 export const RT_ALL_LAYERS = 4294967295;
@@ -469,36 +480,6 @@ export const rt_phase = {
   sync: 4,
 } as const;
 
-export const rt_body_type = {
-  staticBody: 0,
-  kinematicBody: 1,
-  dynamicBody: 2,
-} as const;
-
-export const rt_shape_form = {
-  convex: 0,
-  chain: 1,
-  loop: 2,
-} as const;
-
-export const rt_joint_type = {
-  distance: 0,
-  revolute: 1,
-  prismatic: 2,
-  wheel: 3,
-  weld: 4,
-  drag: 5,
-} as const;
-
-export const rt_physics_event_type = {
-  contactBegin: 0,
-  contactEnd: 1,
-  sensorBegin: 2,
-  sensorEnd: 3,
-  hit: 4,
-  jointBreak: 5,
-} as const;
-
 export const rt_encoding = {
   notSent: 0,
   pod: 1,
@@ -544,6 +525,36 @@ export const rt_reach = {
   whenRouted: 1,
   whenAboutEntities: 2,
   unlessAboutHidden: 3,
+} as const;
+
+export const rt_body_type = {
+  staticBody: 0,
+  kinematicBody: 1,
+  dynamicBody: 2,
+} as const;
+
+export const rt_shape_form = {
+  convex: 0,
+  chain: 1,
+  loop: 2,
+} as const;
+
+export const rt_joint_type = {
+  distance: 0,
+  revolute: 1,
+  prismatic: 2,
+  wheel: 3,
+  weld: 4,
+  drag: 5,
+} as const;
+
+export const rt_physics_event_type = {
+  contactBegin: 0,
+  contactEnd: 1,
+  sensorBegin: 2,
+  sensorEnd: 3,
+  hit: 4,
+  jointBreak: 5,
 } as const;
 
 export const rt_plane_role = {
@@ -927,6 +938,44 @@ export const enum rt_upload_plan {
   sizeof = 8,
 }
 
+export const enum rt_plane_rule {
+  name_ptr = 0,
+  max_bytes_u32 = 4,
+  encoding_u8 = 8,
+  condition_u8 = 9,
+  authority_u8 = 10,
+  extent_u8 = 11,
+  sizeof = 12,
+}
+
+export const enum rt_replication_desc {
+  rules_ptr = 0,
+  signals_ptr = 4,
+  reach_ptr = 8,
+  signal_count_u32 = 12,
+  owner_plane_u32 = 16,
+  sizeof = 20,
+}
+
+export const enum rt_delta_counts {
+  spawns_u32 = 0,
+  despawns_u32 = 4,
+  additions_u32 = 8,
+  removals_u32 = 12,
+  changes_u32 = 16,
+  events_u32 = 20,
+  sizeof = 24,
+}
+
+export const enum rt_delta_item {
+  plane_u32 = 0,
+  row_u32 = 4,
+  tick_u32 = 8,
+  data_ptr = 12,
+  size_u32 = 16,
+  sizeof = 20,
+}
+
 export const enum rt_vec2 {
   x_f32 = 0,
   y_f32 = 4,
@@ -1033,44 +1082,6 @@ export const enum rt_hit2d {
   fraction_f32 = 24,
   depth_f32 = 28,
   sizeof = 32,
-}
-
-export const enum rt_plane_rule {
-  name_ptr = 0,
-  max_bytes_u32 = 4,
-  encoding_u8 = 8,
-  condition_u8 = 9,
-  authority_u8 = 10,
-  extent_u8 = 11,
-  sizeof = 12,
-}
-
-export const enum rt_replication_desc {
-  rules_ptr = 0,
-  signals_ptr = 4,
-  reach_ptr = 8,
-  signal_count_u32 = 12,
-  owner_plane_u32 = 16,
-  sizeof = 20,
-}
-
-export const enum rt_delta_counts {
-  spawns_u32 = 0,
-  despawns_u32 = 4,
-  additions_u32 = 8,
-  removals_u32 = 12,
-  changes_u32 = 16,
-  events_u32 = 20,
-  sizeof = 24,
-}
-
-export const enum rt_delta_item {
-  plane_u32 = 0,
-  row_u32 = 4,
-  tick_u32 = 8,
-  data_ptr = 12,
-  size_u32 = 16,
-  sizeof = 20,
 }
 
 export const enum rt_plane_info {

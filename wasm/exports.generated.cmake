@@ -1,9 +1,9 @@
 # Generated from the C headers by `npm run build:wasm`. Do not edit.
 set(extensions scene physics2d)
-set(core_stamp abi_50bf067e)
+set(core_stamp abi_c5170c5d)
 set(math_stamp abi_394df140)
-set(scene_stamp abi_50bf067e)
-set(physics2d_stamp abi_50bf067e)
+set(scene_stamp abi_c5170c5d)
+set(physics2d_stamp abi_c5170c5d)
 
 set(core_exports
   rt_error_name
@@ -93,6 +93,7 @@ set(core_exports
   rt_mirror_plan
   rt_replicator_create
   rt_entity_owner
+  rt_plane_reaches
   rt_client_may_write
   rt_event_route
   rt_baseline_create
@@ -105,6 +106,16 @@ set(core_exports
   rt_delta_check
   rt_delta_next_item
   rt_delta_apply
+  rt_overlay_lift
+  rt_overlay_open
+  rt_overlay_close
+  rt_overlay_spawn
+  rt_overlay_evict
+  rt_overlay_reset_list
+  rt_overlay_touch
+  rt_overlay_begin_tick
+  rt_overlay_next_event
+  rt_next_owned
   rt_plane_count
   rt_plane_describe
   rt_plane_data

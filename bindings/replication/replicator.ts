@@ -82,6 +82,27 @@ export class CoreReplicator {
     return this.exports.rt_entity_owner(this.address, asRow(entity));
   }
 
+  /** The state of the world's generator. */
+  get generatorBytes(): Uint8Array {
+    const { values } = this.planes.find(({ role }) => role === 'prng') as Plane;
+    return new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
+  }
+
+  /** Whether a row's owner is sent a plane, or with `owner` false, whether other clients are. */
+  reaches(plane: number, owner: boolean): boolean {
+    return this.exports.rt_plane_reaches(this.address, plane, Number(owner)) !== 0;
+  }
+
+  /** The same for any part of a record. */
+  reachesRecord(record: number, owner: boolean): boolean {
+    return this.planes.some(
+      (about, plane) =>
+        (about.role === 'field' || about.role === 'presence') &&
+        about.record === record &&
+        this.reaches(plane, owner),
+    );
+  }
+
   mayWrite(slot: number, { plane }: FieldPlane, row: number): boolean {
     return this.exports.rt_client_may_write(this.address, asRow(slot), plane, asRow(row)) !== 0;
   }
@@ -140,15 +161,6 @@ export class CoreReplicator {
   /** Leaves a tick open. True if the delta replaced the world. */
   applyDelta(): boolean {
     return this.exports.rt_delta_apply(this.address) !== 0;
-  }
-
-  /** Has `codec` read an event's payload where it lies. */
-  readEvent<Data>(
-    { bytes }: DeltaItem,
-    codec: { read(view: DataView, start: number, into: Data): Data },
-    into: Data,
-  ): Data {
-    return codec.read(this.core.view, bytes.byteOffset, into);
   }
 
   fieldAt(item: Pointer<'rt_delta_item'>): FieldPlane | undefined {

@@ -16,7 +16,7 @@ import { setWords } from '../memory.js';
 import type { Plane } from '../rollback/state.js';
 
 /** The component and field that say who owns an entity. */
-const OWNER_FIELD = 'Ownership.slot';
+export const OWNER_FIELD = 'Ownership.slot';
 
 const AUTHORITIES = {
   server: rt_authority.serverWrites,

@@ -19,6 +19,13 @@ import type { SeatOrder, StreamDelta } from '../referee/messages.js';
 const MIN_SNAPSHOT_GAP_MS = 1000;
 const SNAPSHOT_FOLLOWS = new Uint8Array(0);
 
+/** How far the referee has got with a replica's inputs. It outlasts a socket. */
+interface SealedInputs {
+  /** Those that no delta has included yet. */
+  readonly waiting: LogEntry[];
+  includedSeq: number;
+}
+
 interface Seat {
   readonly member: Member;
   /** A request that came too soon after the last. */
@@ -27,6 +34,7 @@ interface Seat {
   stream?: { readonly id: number; readonly requestId: number; heardTick: number };
   servedAtMs: number;
   released: boolean;
+  readonly inputs: SealedInputs;
   /** The updates that may have to be repeated, and the position after the last. */
   readonly unsettled: ReplicaUpdate[];
   end: number;
@@ -47,8 +55,11 @@ export class ReplicaFeed {
   pause(member: Member): void {
     const previous = this.seats.get(member.slot);
     if (previous) this.endStream(previous);
-    const servedAtMs = previous?.member === member ? previous.servedAtMs : -Infinity;
-    const seat = { member, servedAtMs, released: false, unsettled: [], end: 0 };
+    const { servedAtMs, inputs } =
+      previous?.member === member
+        ? previous
+        : { servedAtMs: -Infinity, inputs: { waiting: [], includedSeq: 0 } };
+    const seat = { member, servedAtMs, inputs, released: false, unsettled: [], end: 0 };
     if (member.link) member.stream = new OutgoingStream(0);
     this.seats.set(member.slot, seat);
     this.place(seat);
@@ -66,9 +77,14 @@ export class ReplicaFeed {
   }
 
   onSealed(entries: readonly LogEntry[]): void {
-    for (const { type, slot } of entries) {
-      const seat = type === Control.Release ? this.seats.get(slot) : undefined;
-      if (seat) seat.released = true;
+    for (const entry of entries) {
+      const seat = this.seats.get(entry.slot);
+      if (!seat) continue;
+      if (entry.type === Control.Release) seat.released = true;
+      if (entry.seq === 0 || entry.tick < seat.member.record.joinTick) continue;
+      seat.inputs.waiting.push(entry);
+      // A replica that asks for no deltas must not make the list grow for ever.
+      if (!seat.stream) this.includedSeq(seat, entry.tick);
     }
   }
 
@@ -81,7 +97,8 @@ export class ReplicaFeed {
       const delta = content instanceof Uint8Array ? content : SNAPSHOT_FOLLOWS;
       seat.released = false;
       stream.heardTick = tick;
-      seat.unsettled.push({ requestId: stream.requestId, lastSeq, released, tick, delta });
+      const includedSeq = this.includedSeq(seat, tick);
+      seat.unsettled.push({ requestId: stream.requestId, lastSeq, includedSeq, released, tick, delta });
       seat.end++;
       if (content instanceof Uint8Array) {
         this.send(seat, 'send');
@@ -109,6 +126,13 @@ export class ReplicaFeed {
       if (seat.member.link) this.serve(seat);
       else if (!members.includes(seat.member)) this.seats.delete(slot);
     }
+  }
+
+  private includedSeq({ inputs, member: { record } }: Seat, tick: number): number {
+    while (inputs.waiting.length > 0 && inputs.waiting[0].tick <= tick)
+      inputs.includedSeq = Math.max(inputs.includedSeq, (inputs.waiting.shift() as LogEntry).seq);
+    // This covers those that were refused, or sealed by a relay that had the room before.
+    return record.lastTick <= tick ? record.lastSeq : inputs.includedSeq;
   }
 
   /** A message starts with a delta whose base the replica has acknowledged, or should have by now. */

@@ -1,5 +1,6 @@
 // Puts an engine's records before a game's own, as if the file began with them.
 import { type Reader, textOf } from '../check/reader.js';
+import type { ComponentSchema, TableSchema } from '../model.js';
 import { quote } from '../problems.js';
 import { type Entry, readTree, type Value } from '../yaml/tree.js';
 import { type EngineRecords, MAX_ENGINE_RESERVE } from './engines.js';
@@ -34,6 +35,15 @@ const withEntries = (entry: Entry, entries: readonly Entry[]): Entry => ({
   ...entry,
   value: { kind: 'map', offset: entry.value.offset, entries },
 });
+
+/** A body's `shapes` is an id in an engine's table, so a replica that is sent the one needs the other. */
+export function withSentShapes(table: TableSchema, components: readonly ComponentSchema[]): TableSchema {
+  const body = components.find(({ name }) => name === 'RigidBody');
+  const isSent = body?.fields.some(({ name, replicate }) => name === 'shapes' && replicate);
+  if (!isSent || !table.internal || !table.name.endsWith('Shapes')) return table;
+  const replicate = { encoding: 'pod', condition: 'always' } as const;
+  return { ...table, fields: table.fields.map((field) => ({ ...field, replicate })) };
+}
 
 export class BuiltIns {
   private readonly open: readonly Entry[];

@@ -171,6 +171,8 @@ bool rt_delta_apply(rt_replicator *replicator) {
         rt_timeline_restart(world);
     }
     rt_tick_begin(world, false);
+    /* Caches, such as that of the physics shapes, see none of these writes. */
+    world->restores++;
     const bool replaces = incoming->envelope.detail == RT_NO_BASE;
     rt_placement_begin(replicator);
     if (replaces) rt_placement_clear(replicator);

@@ -45,12 +45,23 @@ bool rt_client_may_write(const rt_replicator *replicator, int32_t slot, uint32_t
     return rule->authority == RT_ANYONE_WRITES || (rule->authority == RT_CLIENT_WRITES && owner == slot);
 }
 
+static uint32_t audience_of(const rt_plane_rule *rule, uint32_t owned, uint32_t shared) {
+    if (rule->encoding == RT_NOT_SENT) return 0;
+    if (rule->condition == RT_OWNER_ONLY || rule->condition == RT_AUTONOMOUS_ONLY) return owned | shared;
+    return rule->condition == RT_SKIP_OWNER || rule->condition == RT_SIMULATED_ONLY ? ~owned : UINT32_MAX;
+}
+
+bool rt_plane_reaches(const rt_replicator *replicator, uint32_t plane, bool owner) {
+    const rt_plane_rule *rule = &replicator->rules[plane];
+    if (plane > 0 && rule[-1].extent != RT_WHOLE) rule--;
+    return audience_of(rule, owner, 0) & 1;
+}
+
 __attribute__((noinline)) uint32_t rt_view_audience(const rt_replicator *replicator, uint32_t plane,
                                                     uint32_t word) {
     const rt_plane_rule *rule = &replicator->rules[plane];
     const rt_plane *about = &replicator->world->planes[plane];
     const rt_view *view = &replicator->view;
-    if (rule->encoding == RT_NOT_SENT) return 0;
     uint32_t owned = 0;
     uint32_t shared = 0;
     if (rt_plane_grouped(about)) {
@@ -59,8 +70,7 @@ __attribute__((noinline)) uint32_t rt_view_audience(const rt_replicator *replica
     } else if (is_per_player(replicator->world, about) && (uint32_t)view->slot / 32 == word) {
         owned = 1U << (view->slot % 32);
     }
-    if (rule->condition == RT_OWNER_ONLY || rule->condition == RT_AUTONOMOUS_ONLY) return owned | shared;
-    return rule->condition == RT_SKIP_OWNER || rule->condition == RT_SIMULATED_ONLY ? ~owned : UINT32_MAX;
+    return audience_of(rule, owned, shared);
 }
 
 /* That an entity has a component is as secret as the least secret of its fields. */

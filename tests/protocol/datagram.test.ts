@@ -59,7 +59,14 @@ test('nonsense under a good checksum, or in a log or a run of deltas, is refused
   const body = sealed().subarray(0, -4);
   assert.deepEqual(new DatagramChannel().open(withChecksum(body)), sample);
   const entry = { tick: 9, slot: 1, type: 2, seq: 3, payload: Uint8Array.of(4) };
-  const update = { requestId: 1, lastSeq: 2, released: false, tick: 3, delta: Uint8Array.of(4, 5) };
+  const update = {
+    requestId: 1,
+    lastSeq: 2,
+    includedSeq: 1,
+    released: false,
+    tick: 3,
+    delta: Uint8Array.of(4, 5),
+  };
   const decoders: [Uint8Array, (bytes: Uint8Array) => unknown][] = [
     [body, (bytes) => new DatagramChannel().open(withChecksum(bytes))],
     [encodeStretch({ sealedTick: 8, entries: [entry, entry] }), decodeStretch],

@@ -67,6 +67,9 @@ RT_EXPORT rt_replicator *rt_replicator_create(rt_world *world, const rt_replicat
 
 RT_EXPORT int32_t rt_entity_owner(const rt_replicator *replicator, int32_t entity);
 
+/* Whether a row's owner is sent the plane, or with `owner` false, whether other clients are. */
+RT_EXPORT bool rt_plane_reaches(const rt_replicator *replicator, uint32_t plane, bool owner);
+
 /* `row` is an entity, a player slot, or 0 for a singleton. The field's authority must allow it. */
 RT_EXPORT bool rt_client_may_write(const rt_replicator *replicator, int32_t slot, uint32_t plane,
                                    int32_t row);

@@ -7,6 +7,7 @@ import { DeltaReceiver } from '../replication/delta-receiver.js';
 import type { OpaqueCodecs } from '../replication/opaque.js';
 import type { QueuedDelta } from './deltas/delta-queue.js';
 import { DeltaSource } from './deltas/delta-source.js';
+import { PredictionPlayer } from './deltas/prediction-player.js';
 import { ConnectionError } from './link/connection-error.js';
 import { OnlineProvider } from './online-provider.js';
 import type { RelayConnection } from './relay-connection.js';
@@ -30,12 +31,15 @@ const MAX_BUFFER_TICKS = 60;
 /** Signals that are older than this when they are delivered are `late`. */
 const LATE_AFTER_MS = 500;
 
-/** Plays in a refereed room without simulating: sends inputs, and shows what the referee lets this slot see. */
+/** Plays in a refereed room: sends inputs, shows what the referee lets this slot see, and runs only predicted systems. */
 export class ReplicaInputProvider extends OnlineProvider {
+  /** @internal Looks for hidden reads outside development too. */
+  checksReads = false;
   private readonly source: DeltaSource;
   private readonly playhead = new Playhead();
   private readonly inputClock = new TickClock();
   private receiver!: DeltaReceiver;
+  private player: PredictionPlayer | undefined;
   private snapshots = 0;
   private refusedDeltas = 0;
   /** The tick that the game was last asked about. */
@@ -71,14 +75,20 @@ export class ReplicaInputProvider extends OnlineProvider {
   /** @internal */
   protected prepare(runner: ECSRunner): void {
     this.receiver = new DeltaReceiver(runner, { codecs: this.options.codecs });
+    const checksReads = this.checksReads || runner.development;
+    if (runner.Simulation.predictedSystems.length > 0)
+      this.player = new PredictionPlayer(runner, this.receiver, this.client, this.source, checksReads);
     const { next } = this.source.queue;
     if (next && !this.apply(next, false)) throw this.connection.error as ConnectionError;
+    this.player?.predictor.reconcile();
   }
 
   /** @internal */
   protected play(elapsedMs: number, maxTicks: number): void {
     this.playDue(elapsedMs, maxTicks);
-    this.readInputs(elapsedMs);
+    const isPlaying = this.client.live && this.snapshots > 0 && this.connection.state === 'connected';
+    if (this.player) this.player.runFrame(elapsedMs, maxTicks, isPlaying);
+    else if (isPlaying) this.readInputs(elapsedMs);
     this.source.endFrame();
   }
 
@@ -99,10 +109,12 @@ export class ReplicaInputProvider extends OnlineProvider {
   }
 
   /** Takes the next delta off the queue. False if it was refused, and the world is as it was. */
-  private apply({ bytes, isSnapshot }: QueuedDelta, late: boolean): boolean {
+  private apply({ tick, bytes, isSnapshot, released = false }: QueuedDelta, late: boolean): boolean {
+    const { player, receiver } = this;
+    player?.predictor.lift();
     let commit;
     try {
-      commit = this.receiver.prepare(bytes, late);
+      commit = receiver.prepare(bytes);
     } catch (error) {
       if (!(error instanceof RetickError)) throw error;
       this.refusedDeltas++;
@@ -116,14 +128,20 @@ export class ReplicaInputProvider extends OnlineProvider {
       this.snapshots++;
       this.playhead.reset();
     }
-    commit();
+    const events = commit();
+    this.client.inputs.forget((input) => {
+      const isIncluded = input.fate === 'landed' && input.tick <= tick;
+      if (isIncluded) player?.guesses.settle(input);
+      return isIncluded;
+    });
+    player?.onDelta(isSnapshot, released);
+    for (const event of events) receiver.announce(event, late, player?.predictor.signals.claim(event));
     return true;
   }
 
-  /** A replica predicts nothing, so each input takes the first tick that is open when it arrives. */
+  /** With nothing to predict, each input takes the first tick that is open when it arrives. */
   private readInputs(elapsedMs: number): void {
     const { simulation, client } = this;
-    if (!client.live || this.snapshots === 0 || this.connection.state !== 'connected') return;
     const dueTicks = this.inputClock.ticksDue(elapsedMs, simulation.config.frameLength);
     for (let done = 0; done < dueTicks; done++) {
       this.inputTick = Math.max(this.inputTick, simulation.tick) + 1;

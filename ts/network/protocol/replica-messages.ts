@@ -20,6 +20,8 @@ export interface ReplicaUpdate {
   readonly requestId: number;
   /** The last of the replica's inputs that the relay has dealt with. */
   readonly lastSeq: number;
+  /** The last of those that the delta includes. */
+  readonly includedSeq: number;
   /** The relay has zeroed the replica's held inputs since the last update. */
   readonly released: boolean;
   readonly tick: number;
@@ -65,6 +67,7 @@ export const snapshotRequest = onChannel('replica', struct<SnapshotRequest>({ id
 const update = struct<ReplicaUpdate>({
   requestId: uint,
   lastSeq: uint,
+  includedSeq: uint,
   released: bool,
   tick: uint,
   delta: blob(MAX_UINT32),

@@ -1,12 +1,21 @@
 import { checkOptionKeys } from '../../../bindings/check-options.js';
-import type { DeltaItem, FieldPlane } from '../../../bindings/replication/replicator.js';
+import type { FieldPlane } from '../../../bindings/replication/replicator.js';
 import { Timeline } from '../../../bindings/rollback/timeline.js';
 import { CoreTable } from '../../../bindings/world/table.js';
 import { RecordCodec } from '../../simulation/payloads/record-codec.js';
 import type { ECSRunner } from '../../simulation/runner/runner.js';
+import type { SignalChannel } from '../../simulation/world/signal.js';
 import type { SchemaClass } from '../../simulation/world/world.js';
 import { OpaqueFields, type OpaqueCodecs, type OpaqueValue } from './opaque.js';
 import { Replication } from './replication.js';
+
+/** @internal An event of a delta. `type` is its signal's place in the schema. */
+export interface HeardEvent {
+  readonly type: number;
+  readonly tick: number;
+  readonly payload: Uint8Array;
+  readonly data: unknown;
+}
 
 /** Makes a runner follow a `ChangeTracker`'s deltas instead of running systems. */
 export class DeltaReceiver {
@@ -30,23 +39,44 @@ export class DeltaReceiver {
 
   /** Moves to the delta's tick, or throws and changes nothing. Its signals fire at the end of the next `update` or `step`. */
   apply(bytes: Uint8Array): void {
-    this.prepare(bytes, false)();
+    for (const event of this.prepare(bytes)()) this.announce(event, false);
   }
 
-  /** @internal Throws, or gives the function that applies it, which must be called at once. */
-  prepare(bytes: Uint8Array, late: boolean): () => void {
+  /** @internal Throws, or gives the function that applies it and returns its events. Call that at once. */
+  prepare(bytes: Uint8Array): () => HeardEvent[] {
     const { replicator } = this.replication;
     const items = replicator.checkDelta(bytes);
     const values = items.map((item) => item.field && this.opaque.decode(item.field, item.bytes));
     return () => {
       const replaced = replicator.applyDelta();
-      const { tick } = this.timeline;
-      items.forEach((item, index) => {
-        if (item.field) this.write(item.field, item.row, values[index] as OpaqueValue);
-        else this.announce(item, late || item.tick < tick);
+      const events: HeardEvent[] = [];
+      items.forEach(({ field, row, tick, bytes: lent }, index) => {
+        if (field) return this.write(field, row, values[index] as OpaqueValue);
+        const payload = lent.slice();
+        events.push({ type: row, tick, payload, data: this.decode(row, new DataView(payload.buffer)) });
       });
       this.runner.Simulation.acceptTick(replaced);
+      return events;
     };
+  }
+
+  /** @internal */
+  announce({ type, tick, data }: HeardEvent, late: boolean, predictedId?: number): void {
+    this.channelOf(type)?.announce(tick, data, late || tick < this.timeline.tick, predictedId);
+  }
+
+  /** @internal Undefined for a signal that the game has not asked for. */
+  channelOf(type: number): SignalChannel | undefined {
+    const { name } = this.runner.schema.signals[type];
+    return this.runner.signals.find(
+      ({ constructor }) => (constructor as Partial<SchemaClass>).schemaName === name,
+    )?.channel;
+  }
+
+  /** @internal */
+  decode(type: number, payload: DataView): unknown {
+    const codec = this.payloads[type];
+    return codec.read(payload, 0, codec.blank());
   }
 
   private write({ record, field, schema }: FieldPlane, row: number, { elements, count }: OpaqueValue): void {
@@ -58,18 +88,5 @@ export class DeltaReceiver {
     if (!schema.variable) return;
     core.column(record, field + 1)[row] = count;
     core.declareWrites(record, field + 1, true);
-  }
-
-  private announce(item: DeltaItem, late: boolean): void {
-    const { name } = this.runner.schema.signals[item.row];
-    const signal = this.runner.signals.find(
-      ({ constructor }) => (constructor as Partial<SchemaClass>).schemaName === name,
-    );
-    const codec = this.payloads[item.row];
-    signal?.channel?.announce(
-      item.tick,
-      this.replication.replicator.readEvent(item, codec, codec.blank()),
-      late,
-    );
   }
 }

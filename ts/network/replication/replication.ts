@@ -3,6 +3,7 @@ import { RT_OWNER_SERVER, RT_OWNER_SHARED } from '../../../bindings/limits.js';
 import { CoreReplicator, type FieldPlane } from '../../../bindings/replication/replicator.js';
 import { CoreRestorer } from '../../../bindings/replication/restorer.js';
 import { RecordCodec, type Payload } from '../../simulation/payloads/record-codec.js';
+import { Simulation } from '../../simulation/rollback/simulation.js';
 import type { Signal } from '../../simulation/world/signal.js';
 import type { Class } from '../../simulation/world/injection.js';
 import { recordOf } from '../../simulation/world/records.js';
@@ -36,6 +37,11 @@ export class Replication extends WorldService {
   /** A player slot, or an `Owner`. */
   ownerOf(entity: number): number {
     return this.replicator.ownerOf(entity);
+  }
+
+  /** False for an entity that a replica only shows. A predicted system's writes to one are thrown away. */
+  simulates(entity: number): boolean {
+    return this.world.get(Simulation).prediction?.has(entity) ?? true;
   }
 
   /** The number of a field of a component, singleton or player resource, for `mayWrite` and `FieldWrite`. */

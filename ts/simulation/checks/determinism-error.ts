@@ -4,7 +4,14 @@ import { enumMembers, reportedFields, stateRecords, type Schema } from '../../..
 import { describePlace, type StatePlace } from '../state/places.js';
 
 export type DeterminismFault =
-  'RerunDiffers' | 'WriteOutsideTick' | 'StrayWrite' | 'NonFinite' | 'UnsafeCall' | 'StaleCache';
+  | 'RerunDiffers'
+  | 'WriteOutsideTick'
+  | 'StrayWrite'
+  | 'NonFinite'
+  | 'UnsafeCall'
+  | 'StaleCache'
+  | 'HiddenRead'
+  | 'PredictionFailed';
 
 export interface FaultSite {
   readonly tick: number;

@@ -22,11 +22,18 @@ export interface TickObserver {
 interface Step {
   readonly name: string;
   readonly system: IECSSystem;
+  readonly predicted?: boolean;
 }
 
 /** Whether a phase may change the state, and is therefore run again after a rollback. */
 export function isSimulating(phase: PhaseName): boolean {
   return phase !== 'harvest' && phase !== 'sync';
+}
+
+function isPredicted(Kind: SystemStatics & { readonly name: string }, instance: object): boolean {
+  const { name, predicted = false } = Kind;
+  if (typeof predicted === 'boolean' && Reflect.get(instance, 'predicted') !== true) return predicted;
+  throw new RetickError('BadSystem', `${name}.predicted must be static, and true or false.`);
 }
 
 function refuseAsync(method: unknown, name: string): void {
@@ -67,7 +74,8 @@ export class Schedule implements PhaseClock {
       );
     }
     refuseAsync(Reflect.get(system, 'update'), `${name}.update`);
-    this.steps[rt_phase[phase]].push({ name, system: this.guarded(system, Kind, phase) });
+    const predicted = isPredicted(Kind, system);
+    this.steps[rt_phase[phase]].push({ name, system: this.guarded(system, Kind, phase), predicted });
   }
 
   /** For a part of the engine that must run before any of the game's systems. */
@@ -101,9 +109,9 @@ export class Schedule implements PhaseClock {
   /** Hands `wrapper` the running of each system and hook that may change the state. */
   wrapSimulatingSteps(wrapper: (update: (tick: number) => void, tick: number) => void): void {
     for (const phase of PHASE_NAMES.filter(isSimulating)) {
-      this.steps[rt_phase[phase]] = this.steps[rt_phase[phase]].map(({ name, system }) => {
+      this.steps[rt_phase[phase]] = this.steps[rt_phase[phase]].map(({ name, system, predicted }) => {
         const update = (tick: number): void => system.update(tick);
-        return { name, system: { update: (tick) => wrapper(update, tick) } };
+        return { name, system: { update: (tick) => wrapper(update, tick) }, predicted };
       });
     }
   }
@@ -119,6 +127,24 @@ export class Schedule implements PhaseClock {
         this.world.expireIndices();
       }
       this.runPhase(PHASE_NAMES[phase], steps);
+    }
+  }
+
+  /** Those that replicas run, in order. */
+  get predictedNames(): string[] {
+    return this.steps.flat().flatMap(({ name, predicted }) => (predicted ? name : []));
+  }
+
+  /** The first `count` of those. Observers watch only whole ticks, which this is not. */
+  runPredicted(tick: number, count: number): void {
+    this.tick = tick;
+    for (const phase of ['simulateA', 'simulateB'] as const) {
+      this.phase = phase;
+      for (const { name, system, predicted } of this.steps[rt_phase[phase]]) {
+        if (!predicted || count-- <= 0) continue;
+        this.running = name;
+        system.update(tick);
+      }
     }
   }
 
@@ -166,7 +192,7 @@ export class Schedule implements PhaseClock {
     const Kind = subsystem.constructor as SubsystemClass;
     const simulates = phase === 'simulateA' || phase === 'simulateB';
     const system = simulates ? this.guarded({ update }, Kind, phase) : { update };
-    this.steps[rt_phase[phase]].push({ name, system });
+    this.steps[rt_phase[phase]].push({ name, system, predicted: simulates && isPredicted(Kind, subsystem) });
   }
 
   /** The condition becomes part of the step, so every check of a system covers it, and other steps pay nothing. */
@@ -198,6 +224,11 @@ export class Schedule implements PhaseClock {
     const update = (tick: number): void => {
       for (const { data, meta } of this.inputs.collect(tick, input)) target.call(subsystem, data, meta);
     };
-    this.steps[rt_phase.simulateA].push({ name: `${subsystem.name}.${method}`, system: { update } });
+    const predicted = isPredicted(subsystem.constructor, subsystem);
+    this.steps[rt_phase.simulateA].push({
+      name: `${subsystem.name}.${method}`,
+      system: { update },
+      predicted,
+    });
   }
 }

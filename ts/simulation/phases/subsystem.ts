@@ -24,7 +24,7 @@ export interface WritingMethod {
   readonly input: InputClass;
 }
 
-export interface SubsystemStatics extends Pick<SystemStatics, 'inject' | 'runIf' | 'writes'> {
+export interface SubsystemStatics extends Pick<SystemStatics, 'inject' | 'predicted' | 'runIf' | 'writes'> {
   /** The methods that can be called by name. */
   readonly methods?: Readonly<Record<string, ReadingMethod | WritingMethod>>;
 }

@@ -18,6 +18,8 @@ export interface SystemStatics {
   readonly phase?: 'simulateA' | 'simulateB';
   /** Asked on each tick, when the system's turn comes. */
   readonly runIf?: RunIf;
+  /** Replicas run it too, for the entities that their player owns. */
+  readonly predicted?: boolean;
   /** All that the system writes. If every system says so, development mode refuses any other write. */
   readonly writes?: readonly WriteDeclaration[];
 }

@@ -23,6 +23,8 @@ interface Connected {
   readonly codec: Codec;
 }
 
+type Notice = readonly [stream: Events, event: SignalEvent<unknown>];
+
 function streamOf(signal: Signal<unknown>, kind: number): Events {
   if (kind === StreamKind.Predicted) return signal.Predicted as Events;
   return (kind === StreamKind.Verified ? signal.Verified : signal.Cancelled) as Events;
@@ -41,8 +43,10 @@ export class SignalBus {
   private readonly timeline: Timeline;
   /** By type: the schema's signals, then hand-written ones in the order they were first asked for. */
   private readonly connected: (Connected | undefined)[];
-  private readonly announced: { readonly signal: Signal<unknown>; readonly event: SignalEvent<unknown> }[] =
-    [];
+  /** Events from outside the ledger, in the order of their delivery. */
+  private readonly cancelled: Notice[] = [];
+  private readonly predicted: Notice[] = [];
+  private readonly announced: Notice[] = [];
   /** Counts down, to stay clear of the ledger's ids. */
   private lastAnnouncedId = 0;
   private failure: { readonly error: unknown } | undefined;
@@ -84,9 +88,19 @@ export class SignalBus {
         const bytes = codec.write(this.ledger.outgoing, data);
         this.ledger.emit(type, bytes, codec.identityBytes, name);
       },
-      announce: (tick, data, late) => {
+      announce: (tick, data, late, predictedId) => {
+        const id = predictedId ?? --this.lastAnnouncedId;
+        const event = late ? { id, tick, data, late } : { id, tick, data };
+        if (predictedId === undefined) this.announced.push([streamOf(signal, StreamKind.Predicted), event]);
+        this.announced.push([streamOf(signal, StreamKind.Verified), event]);
+      },
+      predict: (tick, data) => {
         const id = --this.lastAnnouncedId;
-        this.announced.push({ signal, event: late ? { id, tick, data, late } : { id, tick, data } });
+        this.predicted.push([streamOf(signal, StreamKind.Predicted), { id, tick, data }]);
+        return id;
+      },
+      cancel: (id, tick, data) => {
+        this.cancelled.push([streamOf(signal, StreamKind.Cancelled), { id, tick, data }]);
       },
     };
   }
@@ -102,11 +116,9 @@ export class SignalBus {
       const data = ledger.readPayload(connected.codec);
       this.send(events, ledger.late ? { id, tick, data, late: true } : { id, tick, data });
     }
-    if (this.announced.length === 0) return;
-    for (const { signal, event } of this.announced.splice(0)) {
-      this.send(streamOf(signal, StreamKind.Predicted), event);
-      this.send(streamOf(signal, StreamKind.Verified), event);
-    }
+    this.sendAll(this.cancelled);
+    this.sendAll(this.predicted);
+    this.sendAll(this.announced);
   }
 
   /** Keeps the first error of the game's view for `rethrow`. */
@@ -124,6 +136,10 @@ export class SignalBus {
     for (const connected of this.connected) {
       if (connected) for (const kind of Object.values(StreamKind)) streamOf(connected.signal, kind).clear();
     }
+  }
+
+  private sendAll(notices: Notice[]): void {
+    if (notices.length > 0) for (const [stream, event] of notices.splice(0)) this.send(stream, event);
   }
 
   private send(events: Events, event: SignalEvent<unknown>): void {

@@ -11,6 +11,7 @@ import type { TickObserver } from '../phases/schedule.js';
 import { namePlane } from '../state/places.js';
 import { StateView, type PlacedValue } from '../state/state-view.js';
 import type { Parts } from './parts.js';
+import type { Prediction } from './prediction.js';
 
 /** A system threw on a tick whose inputs were final, so it would on every client. */
 export interface SystemFailure {
@@ -40,6 +41,8 @@ export class Simulation {
   readonly sealedTick: number = 0;
   /** How far the view is from the previous tick to `tick`, from 0 to 1. */
   interpolationFactor = 0;
+  /** Only on a replica that has predicted systems. */
+  prediction: Prediction | undefined = undefined;
   /** Why the simulation has stopped, if it has. Loading a state starts it again. */
   readonly failure: SystemFailure | undefined = undefined;
   readonly mem: { readonly buffer: ArrayBuffer };
@@ -148,12 +151,40 @@ export class Simulation {
     this.parts.timeline.rollBack(tick);
     this.moveTo(tick);
     this.loadOutside();
-    const stats: { -readonly [Name in keyof RollbackStats]: number } = this.stats;
-    stats.rollbacks++;
-    stats.lastRollbackDepth = from - tick;
-    stats.resimulatedTicks += from - tick;
-    const rollbacks = this.onRollback as Emitter<{ from: number; to: number }>;
-    if (rollbacks.hasListeners) rollbacks.emit({ from, to: tick });
+    this.countRollback(from);
+  }
+
+  /** @internal A replica's prediction, which had reached `from`, is about to run again. */
+  noteCorrection(from: number): void {
+    this.parts.caches.forgetAfter(this.tick);
+    this.countRollback(from);
+  }
+
+  /** @internal The names of the systems that replicas run, in order. */
+  get predictedSystems(): readonly string[] {
+    return this.parts.schedule.predictedNames;
+  }
+
+  /** @internal Or the one that ran last. */
+  get runningSystem(): string {
+    return this.parts.schedule.running;
+  }
+
+  /** @internal Runs them in a tick that the core has begun, and that will be undone. */
+  runPredicted(tick: number, systemCount = Infinity): void {
+    const { world, schedule, caches } = this.parts;
+    const shownTick = this.tick;
+    world.constants.beforeTick();
+    this.moveTo(tick);
+    world.inTick = true;
+    try {
+      schedule.runPredicted(tick, systemCount);
+    } finally {
+      world.inTick = false;
+      schedule.leavePhase();
+      // What the caches hold stays true until a correction.
+      this.own.tick = caches.tick = shownTick;
+    }
   }
 
   /** Replaces the state, or throws and leaves it. It empties the input log and cancels open predictions. */
@@ -257,6 +288,16 @@ export class Simulation {
   /** @internal The first value that has been written since the last tick ended. */
   changedSinceSave(): PlacedValue | undefined {
     return this.view().findUnsavedWrite();
+  }
+
+  private countRollback(from: number): void {
+    const { tick } = this;
+    const stats: { -readonly [Name in keyof RollbackStats]: number } = this.stats;
+    stats.rollbacks++;
+    stats.lastRollbackDepth = from - tick;
+    stats.resimulatedTicks += from - tick;
+    const rollbacks = this.onRollback as Emitter<{ from: number; to: number }>;
+    if (rollbacks.hasListeners) rollbacks.emit({ from, to: tick });
   }
 
   private changeInputs(tick: number): void {

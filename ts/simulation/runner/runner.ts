@@ -2,6 +2,7 @@ import { Core } from '../../../bindings/core.js';
 import { RetickError } from '../../../bindings/errors.js';
 import type { Schema } from '../../../schema/model.js';
 import { DataChecks } from '../checks/data-checks.js';
+import type { DeterminismError } from '../checks/determinism-error.js';
 import { DevelopmentChecks } from '../checks/development-checks.js';
 import { SyncChecker } from '../checks/sync-checker.js';
 import { MathOps } from '../math/index.js';
@@ -45,6 +46,10 @@ export class ECSRunner {
   readonly addRPC: AddRPC;
   /** @internal The tick that `setup` left: 0, or that of a snapshot which it restored. A replay knows it beforehand. */
   firstTick: number | undefined;
+  /** @internal */
+  readonly development: boolean;
+  /** @internal */
+  readonly warn: (warning: DeterminismError) => void;
   private stage: 'created' | 'started' | 'disposed' = 'created';
   private ruleChecks?: RuleChecks;
   private dataChecks?: DataChecks;
@@ -63,7 +68,9 @@ export class ECSRunner {
     this.Simulation = new Simulation(parts);
     this.addRPC = parts.outbox.addRPC;
     this.drainInputs = options.drainInputs;
-    this.subsystems = new Subsystems(parts.world, this.addRPC, options.development ?? false);
+    this.development = options.development ?? false;
+    this.warn = options.onWarning ?? ((warning) => console.warn(warning));
+    this.subsystems = new Subsystems(parts.world, this.addRPC, this.development);
     this.Simulation.onError.subscribe(options.onError ?? ((failure) => (this.unreported = failure)));
     if (options.onStateLoaded) this.Simulation.onStateLoaded.subscribe(options.onStateLoaded);
   }
@@ -191,7 +198,7 @@ export class ECSRunner {
     declareWrites(world, [...systems, ...subsystems]);
   }
 
-  private async attachChecks({ development, onWarning, syncTest }: Options): Promise<void> {
+  private async attachChecks({ development, syncTest }: Options): Promise<void> {
     const { world, schedule } = this.parts;
     const { guard } = world.get(DataStore);
     const mode = syncTest ? 'syncTest' : development ? 'development' : 'release';
@@ -199,11 +206,7 @@ export class ECSRunner {
     if (development) {
       this.ruleChecks = new RuleChecks(world);
       schedule.observe(this.ruleChecks);
-      DevelopmentChecks.attach(
-        schedule,
-        this.Simulation.view(),
-        onWarning ?? ((warning) => console.warn(warning)),
-      );
+      DevelopmentChecks.attach(schedule, this.Simulation.view(), this.warn);
     }
     if (syncTest) await SyncChecker.attach(this.Simulation, this.parts, syncTest === true ? {} : syncTest);
   }

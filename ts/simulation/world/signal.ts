@@ -28,7 +28,10 @@ type Emitted<Data> = Data extends object ? Init<Data> & Required<Omit<Init<Data>
 /** @internal How a signal reaches its runner's ledger. */
 export interface SignalChannel {
   emit(tick: number, data: unknown): void;
-  announce(tick: number, data: unknown, late?: boolean): void;
+  /** With the id that `predict` gave, the event is only Verified. */
+  announce(tick: number, data: unknown, late?: boolean, predictedId?: number): void;
+  predict(tick: number, data: unknown): number;
+  cancel(id: number, tick: number, data: unknown): void;
 }
 
 /** An event from the simulation to the view. Each is Predicted once, and then Verified or Cancelled once. */

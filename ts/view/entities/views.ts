@@ -5,6 +5,7 @@ import type { Schema } from '../../../schema/model.js';
 import type { ECSRunner, Filter } from '../../index.js';
 import { EntityTracker, type Track } from './entity-tracker.js';
 import type { Motion } from './motion.js';
+import { PredictedTracker } from './predicted-tracker.js';
 
 /** The options that are the same for every renderer. */
 export interface CommonViewsOptions<View, Columns> {
@@ -49,7 +50,8 @@ function checkOptions<View, Columns, Pose>(options: ViewsOptions<View, Columns, 
 
 interface Shown<View> {
   readonly view: View;
-  readonly track: Track;
+  /** Its entity's row, or for a predicted entity, whose row may change, the complement of its slot. */
+  readonly key: number;
   readonly incarnation: number;
   frame: number;
 }
@@ -59,6 +61,7 @@ export abstract class Views<View, Columns, Pose> {
   private readonly shown = new Map<number, Shown<View>>();
   private readonly tracker: EntityTracker;
   private readonly motion: Motion<Pose> | undefined;
+  private readonly predicted: PredictedTracker<Pose> | undefined;
   private frame = 0;
   private isDisposed = false;
 
@@ -69,8 +72,11 @@ export abstract class Views<View, Columns, Pose> {
     MotionClass: new (columns: Columns, schema: Schema) => Motion<Pose>,
   ) {
     checkOptions(options);
-    this.motion = options.pose ? new MotionClass(options.pose, runner.schema) : undefined;
+    const makeMotion = (): Motion<Pose> | undefined =>
+      options.pose ? new MotionClass(options.pose, runner.schema) : undefined;
+    this.motion = makeMotion();
     this.tracker = new EntityTracker(runner, options.filter, this.motion, options.identity);
+    this.predicted = PredictedTracker.of(runner.Simulation, options.filter, makeMotion);
   }
 
   get size(): number {
@@ -79,20 +85,26 @@ export abstract class Views<View, Columns, Pose> {
 
   /** The view that the last `update` left for a row. */
   get(entity: number): View | undefined {
-    return this.shown.get(entity)?.view;
+    const ahead = this.predicted?.byRow.get(entity);
+    return this.shown.get(ahead ? ~ahead.slot : entity)?.view;
   }
 
   /** Call once per frame, after `runner.update`. As there, a negative time counts as 0. */
   update(elapsedMs: number): void {
     if (this.isDisposed) return;
-    const { tracker, motion, options } = this;
+    const { tracker, predicted, options } = this;
     const passedMs = elapsedMs > 0 ? elapsedMs : 0;
     const slots = tracker.beginFrame(passedMs);
+    predicted?.beginFrame(passedMs);
     this.frame++;
 
     const count = options.filter.length;
     for (let i = 0; i < count; i++) {
-      const { view, track } = this.show(tracker.tracks[slots[i]]);
+      const shownTrack = tracker.tracks[slots[i]];
+      const ahead = predicted?.byRow.get(shownTrack.entity);
+      const track = ahead ?? shownTrack;
+      const motion = ahead ? predicted?.motion : this.motion;
+      const { view } = this.show(track, ahead ? ~ahead.slot : track.entity);
       if (motion) options.place?.(view, motion.poseOf(track.slot), track.entity);
       options.update?.(view, track.entity, passedMs);
     }
@@ -103,23 +115,24 @@ export abstract class Views<View, Columns, Pose> {
   dispose(): void {
     this.isDisposed = true;
     this.tracker.dispose();
+    this.predicted?.dispose();
     for (const shown of this.shown.values()) this.hide(shown);
   }
 
-  private show(track: Track): Shown<View> {
-    let shown = this.shown.get(track.entity);
+  private show(track: Pick<Track, 'entity' | 'incarnation'>, key: number): Shown<View> {
+    let shown = this.shown.get(key);
     if (shown?.incarnation !== track.incarnation) {
       if (shown) this.hide(shown);
-      shown = { view: this.options.create(track.entity), track, incarnation: track.incarnation, frame: 0 };
-      this.shown.set(track.entity, shown);
+      shown = { view: this.options.create(track.entity), key, incarnation: track.incarnation, frame: 0 };
+      this.shown.set(key, shown);
       this.options.add?.(shown.view, track.entity);
     }
     shown.frame = this.frame;
     return shown;
   }
 
-  private hide({ view, track }: Shown<View>): void {
-    this.shown.delete(track.entity);
+  private hide({ view, key }: Shown<View>): void {
+    this.shown.delete(key);
     this.options.remove(view);
   }
 }

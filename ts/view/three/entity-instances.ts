@@ -4,8 +4,9 @@ import { RetickError } from '../../../bindings/errors.js';
 import type { KeysOf } from '../../../schema/known-keys.js';
 import type { ECSRunner, Filter } from '../../index.js';
 import { EntityTracker } from '../entities/entity-tracker.js';
-import { Motion3d, type Pose3dOptions } from '../entities/motion-3d.js';
+import { Motion3d, type Pose3d, type Pose3dOptions } from '../entities/motion-3d.js';
 import { checkColumn, type Column } from '../entities/pose-options.js';
+import { PredictedTracker } from '../entities/predicted-tracker.js';
 import { InstanceBuffers } from './instance-buffers.js';
 import { MATRIX_CELLS, scaleAxis, writeMatrices } from './matrices.js';
 
@@ -42,6 +43,7 @@ export class EntityInstances {
   private readonly filter: Filter;
   private readonly motion: Motion3d;
   private readonly tracker: EntityTracker;
+  private readonly predicted: PredictedTracker<Pose3d> | undefined;
   private readonly buffers: InstanceBuffers;
   private readonly sizes: readonly (Column | undefined)[];
   private readonly colorOf: ((entity: number) => number) | undefined;
@@ -67,6 +69,7 @@ export class EntityInstances {
     this.motion = new Motion3d(pose, runner.schema);
     this.buffers = new InstanceBuffers(mesh, color !== undefined);
     this.tracker = new EntityTracker(runner, filter, this.motion, identity);
+    this.predicted = PredictedTracker.of(runner.Simulation, filter, () => new Motion3d(pose, runner.schema));
   }
 
   /** The entity that the last `update` drew as an instance, such as a raycast's `instanceId`; -1 if none. */
@@ -83,7 +86,8 @@ export class EntityInstances {
     buffers.assign(rows);
     writeMatrices(buffers.matrices, motion, slots, rows.length, positions.makeEmpty());
     for (let i = 0; (i = motion.nextCorrected(slots, i, rows.length)) < rows.length; i++)
-      this.placeCorrected(i, slots[i]);
+      this.place(i, motion.poseOf(slots[i]));
+    this.placePredicted(rows, elapsedMs > 0 ? elapsedMs : 0);
     const largest = this.sizes.map((sizes, axis) =>
       sizes ? scaleAxis(buffers.matrices, axis, sizes, rows) : 1,
     );
@@ -96,12 +100,20 @@ export class EntityInstances {
     if (this.isDisposed) return;
     this.isDisposed = true;
     this.tracker.dispose();
+    this.predicted?.dispose();
     this.buffers.dispose();
   }
 
-  private placeCorrected(instance: number, slot: number): void {
+  private placePredicted(rows: Int32Array, elapsedMs: number): void {
+    const { predicted } = this;
+    if (!predicted?.motion) return;
+    predicted.beginFrame(elapsedMs);
+    for (const [row, { slot }] of predicted.byRow)
+      this.place(rows.indexOf(row), predicted.motion.poseOf(slot));
+  }
+
+  private place(instance: number, pose: Pose3d): void {
     const { position, quaternion, size, matrix } = this.scratch;
-    const pose = this.motion.poseOf(slot);
     matrix.compose(position.copy(pose.position), quaternion.copy(pose.quaternion), size);
     matrix.toArray(this.buffers.matrices, instance * MATRIX_CELLS);
     if (Number.isFinite(position.lengthSq())) this.positions.expandByPoint(position);

@@ -3,6 +3,8 @@ export interface QueuedDelta {
   readonly bytes: Uint8Array;
   /** Whether it starts from nothing. */
   readonly isSnapshot: boolean;
+  /** The relay has zeroed the player's held inputs by about this tick. */
+  readonly released?: boolean;
 }
 
 /** A page that leaves more than this unplayed is hidden, and starts again from a snapshot when it is back. */

@@ -61,10 +61,9 @@ export class DeltaSource implements Source {
   }
 
   private onWelcome(welcome: Welcome): void {
-    const { resumed, joinTick, lobby, firstTick, roomTimeMs = -1, fps, lastSeq } = welcome;
+    const { resumed, joinTick, lobby, firstTick, roomTimeMs = -1, fps } = welcome;
     this.received = 0;
     this.buffer ??= new JitterBuffer(1000 / fps, this.delayTicks);
-    this.client.inputs.forget(({ seq }) => seq <= lastSeq);
     this.client.takeSeat(welcome);
     if (!resumed) this.queue.clear(joinTick - 1);
     this.requestSnapshot();
@@ -79,18 +78,19 @@ export class DeltaSource implements Source {
     this.client.send(snapshotRequest.encode({ id: ++this.requestId, heardTick: this.queue.heardTick }));
   }
 
-  private onUpdate({ requestId, lastSeq, released, tick, delta }: ReplicaUpdate): void {
+  private onUpdate({ requestId, lastSeq, includedSeq, released, tick, delta }: ReplicaUpdate): void {
     const { client, buffer, queue } = this;
     if (!client.welcome || !buffer) throw new ProtocolError('A delta came before the welcome');
     client.inputs.onAcknowledged(lastSeq);
-    client.inputs.forget(({ seq }) => seq <= lastSeq);
+    for (const { seq, type, fate } of client.inputs.inputs)
+      if (fate === 'open' && seq <= includedSeq) client.inputs.onLanded({ seq, type, tick });
     if (released) client.inputs.onReleased();
     this.newestTick = tick;
     if (this.lost || requestId !== this.requestId) return;
     const isSnapshot = delta.length === 0;
     buffer.noteArrival(tick, client.session.context.clock.now(), isSnapshot);
     if (isSnapshot) queue.awaitSnapshot(tick);
-    else queue.push({ tick, bytes: delta, isSnapshot });
+    else queue.push({ tick, bytes: delta, isSnapshot, released });
     if (queue.isOverfull(client.welcome.fps)) this.loseThread();
   }
 }

@@ -186,7 +186,7 @@ export class InputStream {
     }
   }
 
-  onLanded({ seq, type, tick }: LogEntry, guestSlot?: number): void {
+  onLanded({ seq, type, tick }: Pick<LogEntry, 'seq' | 'type' | 'tick'>, guestSlot?: number): void {
     const input = this.inputs.find((own) => own.seq === seq && own.type === type && own.slot === guestSlot);
     if (!input) return;
     if (tick !== input.tick) this.movedCount++;

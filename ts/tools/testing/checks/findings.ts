@@ -10,12 +10,14 @@ export interface FaultCounts {
   signalFaults: number;
   /** Clients that a system stopped, that the relay threw out, or that never caught up. */
   stuckClients: number;
+  /** Predicted systems that read what a replica is not sent, or threw there. */
+  predictionFaults: number;
 }
 
 const PROBLEMS_KEPT = 20;
 
 export function noFaults(): FaultCounts {
-  return { desyncs: 0, falseAlarms: 0, lostInputs: 0, signalFaults: 0, stuckClients: 0 };
+  return { desyncs: 0, falseAlarms: 0, lostInputs: 0, signalFaults: 0, stuckClients: 0, predictionFaults: 0 };
 }
 
 /** Counts what went wrong, and keeps a description of the first cases. */

@@ -20,9 +20,23 @@ interface Showing {
   readonly isSnapshot: boolean;
 }
 
-/** A replica runs no system, but the kit has no other way to the classes of the signals that they emit. */
-export function replicaBuildOf({ schema, config, systems, signals, data }: GameModule): GameModule {
-  return { schema, config, systems, signals, data };
+/** A replica runs only the predicted systems, but the kit has no other way to the signals that the rest emit. */
+export function replicaBuildOf({
+  schema,
+  config,
+  systems,
+  signals,
+  subsystems,
+  data,
+}: GameModule): GameModule {
+  return {
+    schema,
+    config,
+    systems,
+    signals,
+    subsystems: subsystems?.filter(({ predicted }) => predicted),
+    data,
+  };
 }
 
 /** One page's twin, which gets its deltas straight from the offline replay. */

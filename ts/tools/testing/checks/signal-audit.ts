@@ -77,15 +77,18 @@ export class SignalAudit {
   private onPredicted({ id, tick }: SignalEvent<unknown>, identity: string): void {
     if (this.usedIds.has(id)) this.breaches.push(`${identity} of tick ${tick} was Predicted under a used id`);
     this.usedIds.add(id);
-    this.open.set(id, { tick, identity, latestTick: tick });
+    // The referee's tick is one more run of it.
+    const reachTicks = this.runner.Simulation.prediction ? RT_EVENT_REACH_TICKS : 0;
+    this.open.set(id, { tick, identity, latestTick: tick + reachTicks });
     this.predicted++;
   }
 
   private onRollback(from: number, to: number): void {
     for (const prediction of this.open.values()) {
       const { latestTick } = prediction;
-      if (latestTick > to)
-        prediction.latestTick = Math.max(latestTick, Math.min(latestTick, from) + RT_EVENT_REACH_TICKS);
+      if (latestTick <= to) continue;
+      const movedFrom = this.runner.Simulation.prediction ? latestTick : Math.min(latestTick, from);
+      prediction.latestTick = Math.max(latestTick, movedFrom + RT_EVENT_REACH_TICKS);
     }
   }
 

@@ -8,6 +8,7 @@ import {
 } from '../../../network/client/index.js';
 import {
   type AddRPC,
+  type DeterminismError,
   DivergenceSignal,
   ECSRunner,
   type GameBuild,
@@ -70,6 +71,7 @@ export class VirtualPage {
   record?: TickRecord;
   readonly slips: Slip[] = [];
   readonly failures: SystemFailure[] = [];
+  readonly warnings: DeterminismError[] = [];
   /** Each divergence that the page was told of. */
   readonly alarms: { readonly tick: number; readonly slot: number }[] = [];
   readonly refusals: string[] = [];
@@ -113,6 +115,7 @@ export class VirtualPage {
     if (replica)
       this.replica = new ReplicaInputProvider(this.connection, { codecs: stage.game.referee?.codecs });
     else this.lockstep = new RelayInputProvider(this.connection, { inputDelay, catchUp, desyncEvidence });
+    if (this.replica) this.replica.checksReads = true;
     this.provider = this.lockstep ?? (this.replica as ReplicaInputProvider);
     this.provider.onInputRefused.subscribe(({ type, reason, slot }) => {
       if (reason !== 'TooMany') return void this.refusals.push(reason);
@@ -177,6 +180,7 @@ export class VirtualPage {
       inputProvider: this.provider,
       drainInputs: (tick, addRPC) => stage.calm || this.playAll(tick, addRPC),
       onError: (failure) => this.failures.push(failure),
+      onWarning: (warning) => this.warnings.push(warning),
     }).then(
       (runner) => this.start(runner),
       (error: unknown) => {
