@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packageRoot, readManifest } from '../own-package.js';
@@ -29,22 +30,34 @@ const SCRIPTS = {
   lint: 'eslint',
 };
 
-/** The text of a new project's files, by path. */
-export function projectFiles(template: TemplateName, name: string, engine: string): Map<string, string> {
-  const files = new Map([['package.json', manifestOf(template, name, engine)]]);
-  for (const layer of ['shared', template]) {
-    for (const [path, text] of filesIn(join(packageRoot, 'templates', layer))) {
-      // An underscore hides a file from npm and from this project's own tools.
-      files.set(path.replace(/^_/, ''), text.replaceAll('%NAME%', name));
-    }
+/** The shared game's rules and drawing, which a template with a schema of its own does without. */
+const SHARED_GAME = /^src\/(game\/|view\/art\.ts)/;
+
+/** A new project's files, by path. */
+export function projectFiles(
+  template: TemplateName,
+  name: string,
+  engine: string,
+): Map<string, string | Buffer> {
+  const [shared, own] = ['shared', template].map((layer) => [
+    ...filesIn(join(packageRoot, 'templates', layer)),
+  ]);
+  const hasOwnGame = own.some(([path]) => path === SCHEMA_PATH);
+  const files = new Map<string, string | Buffer>([['package.json', manifestOf(template, name, engine)]]);
+  for (const [path, bytes] of [
+    ...shared.filter(([path]) => !(hasOwnGame && SHARED_GAME.test(path))),
+    ...own,
+  ]) {
+    // An underscore hides a file from npm and from this project's own tools.
+    files.set(path.replace(/^_/, ''), isUtf8(bytes) ? bytes.toString().replaceAll('%NAME%', name) : bytes);
   }
   return files;
 }
 
-function* filesIn(folder: string, prefix = ''): Generator<[path: string, text: string]> {
+function* filesIn(folder: string, prefix = ''): Generator<[path: string, bytes: Buffer]> {
   for (const entry of readdirSync(folder, { withFileTypes: true })) {
     const path = join(folder, entry.name);
-    if (!entry.isDirectory()) yield [prefix + entry.name, readFileSync(path, 'utf8')];
+    if (!entry.isDirectory()) yield [prefix + entry.name, readFileSync(path)];
     else if (entry.name !== 'gen') yield* filesIn(path, `${prefix}${entry.name}/`);
   }
 }
