@@ -1,15 +1,17 @@
-import { ECSRunner } from 'retick';
-import { RelayConnection, RelayInputProvider } from 'retick/client';
+import { ECSRunner, type DrainInputs } from 'retick';
+import { RelayInputProvider, type RelayConnection } from 'retick/client';
 import { DebugPanel } from 'retick/debug';
 import * as components from './game/gen/core.js';
 import * as game from './game/index.js';
-import { QUICK_PLAY_MODE } from './game/rules.js';
+import { connect, leaveOnLinks, showRoomInAddress } from './ui/address.js';
+import { followChat } from './ui/chat.js';
 import { createControls } from './ui/controls.js';
 import { Curtain } from './ui/curtain.js';
 import { byId } from './ui/dom.js';
 import { followFeed } from './ui/feed.js';
 import { Hud } from './ui/hud.js';
-import { bindMenu } from './ui/menu.js';
+import { Lobby } from './ui/lobby.js';
+import { bindPageKeys, Menu, showMenu } from './ui/menu.js';
 import { Status } from './ui/status.js';
 import { Stage } from './view/stage.js';
 
@@ -29,38 +31,46 @@ const FREEZE_MS = 5000;
 
 const curtain = new Curtain();
 
-/** `?room=CODE` joins that room, `?quick` queues for a match, and a bare address opens a new room. */
-function connect(): RelayConnection {
-  const query = new URLSearchParams(location.search);
-  const serverUrl = location.origin.replace(/^http/, 'ws');
-  if (query.has('quick')) return new RelayConnection({ serverUrl, quickPlay: { mode: QUICK_PLAY_MODE } });
-  return new RelayConnection({ serverUrl, room: query.get('room') || undefined });
-}
-
-async function play(): Promise<void> {
-  const stage = await Stage.create(byId('canvas'));
-  stage.draw(0);
-  const connection = connect();
+/** Plays one match from its lobby to its results, and gives the connection to the rematch. */
+async function play(
+  connection: RelayConnection,
+  stage: Stage,
+  drainInputs: DrainInputs,
+): Promise<RelayConnection> {
   const provider = new RelayInputProvider(connection);
   curtain.follow(connection);
+  leaveOnLinks(connection);
+  followChat(connection, () => showMenu(false));
   const runner = await ECSRunner.create({
     ...game,
     inputProvider: provider,
-    drainInputs: createControls(stage),
+    drainInputs,
     onError: ({ error }) => curtain.fail(error),
     // A repair starts a stopped runner again.
     onStateLoaded: () => curtain.recover(),
   });
   window.arena = { runner, connection, provider, components };
-  // The address is now the invite link, and a refresh comes back to the same seat.
-  history.replaceState(null, '', `?${new URLSearchParams({ room: connection.room })}`);
+  showRoomInAddress(connection.room);
 
+  let thawMs = 0;
   const hud = new Hud(runner);
   const status = new Status(runner, connection, provider);
+  const lobby = new Lobby(runner, connection);
+  const panel = new DebugPanel(runner);
+  const menu = new Menu(connection, {
+    freeze: () => (thawMs = performance.now() + FREEZE_MS),
+    debug: () => (panel.open = !panel.open),
+  });
+  stage.show(runner);
+  followFeed(runner);
+  lobby.update(performance.now());
+  curtain.noteGameLoaded();
+  runner.start();
+
   let lastFrameMs = performance.now();
-  let thawMs = 0;
-  const drawFrame = (nowMs: number): void => {
-    requestAnimationFrame(drawFrame);
+  let frame = requestAnimationFrame(function drawFrame(nowMs) {
+    frame = requestAnimationFrame(drawFrame);
+    menu.update();
     if (nowMs < thawMs) return status.show('frozen');
     const elapsedMs = nowMs - lastFrameMs;
     lastFrameMs = nowMs;
@@ -68,15 +78,28 @@ async function play(): Promise<void> {
     stage.draw(elapsedMs);
     hud.update();
     status.update(elapsedMs);
-  };
-
-  stage.show(runner);
-  followFeed(runner);
-  new DebugPanel(runner);
-  bindMenu(connection, stage.sound, () => (thawMs = performance.now() + FREEZE_MS));
-  curtain.noteGameLoaded();
-  runner.start();
-  requestAnimationFrame(drawFrame);
+    lobby.update(nowMs);
+  });
+  try {
+    return await lobby.rematch;
+  } finally {
+    cancelAnimationFrame(frame);
+    panel.dispose();
+    runner.dispose();
+  }
 }
 
-play().catch((error: unknown) => curtain.fail(error));
+async function playForEver(): Promise<never> {
+  const stage = await Stage.create(byId('canvas'));
+  const drainInputs = createControls(stage);
+  stage.draw(0);
+  bindPageKeys(stage.sound);
+  let connection = connect();
+  for (;;) {
+    connection = await play(connection, stage, drainInputs);
+    // Whoever has asked for a rematch is ready for it.
+    connection.setReady();
+  }
+}
+
+playForEver().catch((error: unknown) => curtain.fail(error));

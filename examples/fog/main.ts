@@ -50,7 +50,7 @@ async function play(connection: RelayConnection): Promise<RelayConnection> {
 
 async function playForEver(): Promise<never> {
   const room = new URLSearchParams(location.search).get('room') || undefined;
-  let connection = new RelayConnection({ serverUrl: location.origin.replace(/^http/, 'ws'), room });
+  let connection = new RelayConnection({ serverUrl: location.pathname, room });
   for (;;) connection = await play(connection);
 }
 

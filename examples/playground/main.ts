@@ -33,7 +33,7 @@ function showFigures(runner: ECSRunner): void {
 
 async function play(): Promise<void> {
   const room = new URLSearchParams(location.search).get('room') || undefined;
-  const connection = new RelayConnection({ serverUrl: location.origin.replace(/^http/, 'ws'), room });
+  const connection = new RelayConnection({ serverUrl: location.pathname, room });
   const camera = new Camera(document.querySelector('canvas')!);
   const runner = await ECSRunner.create({
     ...game,

@@ -34,7 +34,7 @@ function describe(runner: ECSRunner, renderer: Renderer, connection: RelayConnec
 async function play(): Promise<void> {
   const query = new URLSearchParams(location.search);
   const room = query.get('room') || 'swarm';
-  const connection = new RelayConnection({ serverUrl: location.origin.replace(/^http/, 'ws'), room });
+  const connection = new RelayConnection({ serverUrl: location.pathname, room });
   const inputProvider = new RelayInputProvider(connection);
   const runner = await ECSRunner.create({ ...game, inputProvider, drainInputs: createControls(canvas) });
   const renderer = new Renderer(canvas, runner, query.has('instanced'));

@@ -1,20 +1,24 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import type { Page } from 'playwright-core';
-import { serveArena } from '../../examples/arena/server.js';
 import { launchChromium } from '../support/chromium.js';
 import { inLowerCase, mistyped } from '../support/invitation.js';
 import { inSight } from '../support/sight.js';
 import { fingersOn, PHONE } from '../views/fingers.js';
-import { assertAgreement, hasShown, inMenu, isLive, openArena, seesPilot, slotOf } from './player.js';
+import {
+  assertAgreement,
+  hasShown,
+  inMenu,
+  isLive,
+  openArena,
+  seesPilot,
+  serveArena,
+  slotOf,
+  startAlone,
+} from './player.js';
 
-const server = await serveArena('127.0.0.1', 0, {
-  // Generous times, so that a loaded machine does not cost a page its seat.
-  room: { checkpointIntervalTicks: 120, graceMs: 300_000, readyTimeoutMs: 300_000 },
-  limits: { idleMs: 300_000, handshakeMs: 300_000, emptyRoomMs: 300_000 },
-  queues: { arena: { minPlayers: 2, maxPlayers: 2 } },
-});
-const url = `http://127.0.0.1:${server.port}/`;
+const server = await serveArena();
+const { url } = server;
 const browser = await launchChromium();
 after(() => Promise.all([browser.close(), server.close()]));
 
@@ -29,7 +33,7 @@ async function steer(player: Page, watcher: Page): Promise<void> {
 
 test('two pages play one match through the relay', async (t) => {
   const host = await openArena(t, browser, url);
-  await isLive(host);
+  await startAlone(host);
   await host.keyboard.down('s');
   await host.waitForFunction(() => window.arena.runner.Simulation.verifiedTick > 300);
   const guest = await openArena(t, browser, host.url());
@@ -42,7 +46,13 @@ test('two pages play one match through the relay', async (t) => {
     await seesPilot(guest, 0, { moveY: 1 });
     await assertAgreement([host, guest]);
     await host.keyboard.up('s');
-    assert.equal(await guest.locator('#scores li').count(), 4);
+    const names = await guest.locator('#scores .pilot').allTextContents();
+    assert.deepEqual(names.map((name) => name.replace(' (bot)', '')).sort(), [
+      'Azure',
+      'Ember bot',
+      'Lime bot',
+      'Rose',
+    ]);
   });
 
   await t.test('with added latency both roll back, and verified hashes match', async () => {
@@ -85,7 +95,7 @@ test('two pages play one match through the relay', async (t) => {
     await assertAgreement([host, guest]);
   });
 
-  await t.test('a frozen page holds nobody up, lets go of its keys, and catches up', async () => {
+  await t.test('a frozen page holds nobody up, has a bot fly for it, and takes over again', async () => {
     await guest.keyboard.down('a');
     await seesPilot(host, 1, { moveX: -1 });
     const session = await guest.context().newCDPSession(guest);
@@ -94,13 +104,17 @@ test('two pages play one match through the relay', async (t) => {
     await session.send('Debugger.pause');
     await paused;
 
-    await seesPilot(host, 1, { moveX: 0 });
+    await inSight(host.locator('#scores').getByText('Rose (bot)'));
+    await hasShown(host, /Rose is away, so a bot takes over/);
+    // The player never fires in this test.
+    await seesPilot(host, 1, { fire: 1 });
     const tick = await host.evaluate(() => window.arena.runner.Simulation.verifiedTick);
     await host.waitForFunction((tick) => window.arena.runner.Simulation.verifiedTick > tick + 480, tick);
     await session.send('Debugger.disable');
 
     await hasShown(guest, /^Caught up after/);
-    await seesPilot(host, 1, { moveX: -1 });
+    await hasShown(host, /Rose is back/);
+    await seesPilot(host, 1, { moveX: -1, moveY: 0, fire: 0 });
     await assertAgreement([host, guest]);
   });
 
@@ -133,9 +147,9 @@ test('two pages play one match through the relay', async (t) => {
 });
 
 test('a phone moves, fires and dashes by touch, with every control on screen', async (t) => {
-  const page = await openArena(t, browser, url, PHONE);
+  const page = await openArena(t, browser, url, { ...PHONE, draws: true });
   const fingers = await fingersOn(page);
-  await isLive(page);
+  await startAlone(page);
   await fingers.press([80, 540], [260, 540]);
   await fingers.drag([80, 440], [340, 540]);
   await seesPilot(page, 0, { moveX: 0, moveY: -1, aim: 0, fire: 1 });
@@ -153,19 +167,20 @@ test('a phone moves, fires and dashes by touch, with every control on screen', a
   for (let tries = 0; tries < 200 && !(await hasDashed()); tries++) await page.tap('#dash');
   assert.ok(await hasDashed());
 
-  await page.tap('#menu-toggle');
-  for (const control of await page.locator('#hud :is(button, label, #scores, #health, #status)').all()) {
-    const box = await control.boundingBox();
-    assert.ok(box && box.x >= 0 && box.x + box.width <= 360 && box.y >= 0 && box.y + box.height <= 640);
-    await inSight(control);
+  for (const controls of ['#scores, #health, #status, #dash', '#menu :is(a, button, label)']) {
+    for (const control of await page.locator(controls).all()) {
+      const box = await control.boundingBox();
+      const fits = box && box.x >= 0 && box.x + box.width <= 360 && box.y >= 0 && box.y + box.height <= 640;
+      assert.ok(fits, `${await control.textContent()} is at ${JSON.stringify(box)}`);
+      await inSight(control);
+    }
+    await page.tap('#menu-toggle');
   }
 });
 
 test('quick play puts two strangers in one room', async (t) => {
   const first = await openArena(t, browser, url);
-  await isLive(first);
-  await first.click('#menu-toggle');
-  await first.click('#quick-play');
+  await first.locator('#lobby').getByText('Quick play').click();
   await inSight(first.getByText('Looking for players'), first.getByText('Cancel'));
   const second = await openArena(t, browser, `${url}?quick`);
   await Promise.all([isLive(first), isLive(second)]);
@@ -184,17 +199,17 @@ test('quick play puts two strangers in one room', async (t) => {
 
 test('a bad invite link is explained, with a way out', async (t) => {
   const page = await openArena(t, browser, `${url}?room=${'x'.repeat(2000)}`);
-  await hasShown(page, /room must be/);
-  await page.click('#curtain-link');
-  await isLive(page);
+  await hasShown(page, /^No room has that code/);
+  await page.getByRole('link', { name: 'New room' }).click();
+  await inSight(page.getByRole('heading', { name: 'Lobby' }));
 });
 
 test('a code is found in lower case, and a mistyped one is no room, with a way on', async (t) => {
   const host = await openArena(t, browser, url);
-  await isLive(host);
+  await inSight(host.locator('#lobby-title'));
   const friend = await openArena(t, browser, mistyped(host.url()));
-  await inSight(friend.getByText('No room has that code'), friend.getByText('Start a new game'));
+  await inSight(friend.getByText('No room has that code'), friend.getByRole('link', { name: 'New room' }));
   await friend.goto(inLowerCase(host.url()));
-  await isLive(friend);
+  await inSight(friend.locator('#lobby-title'));
   assert.deepEqual([friend.url(), await slotOf(friend)], [host.url(), 1]);
 });

@@ -2,7 +2,9 @@ import assert from 'node:assert/strict';
 import type { TestContext } from 'node:test';
 import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
 import type {} from '../../examples/arena/main.js';
+import { relayOptions } from '../../examples/arena/server.js';
 import { collectErrors } from '../support/chromium.js';
+import { serveDemo } from '../support/demo.js';
 import { documentedPolicy } from '../support/policy.js';
 import { inSight, obstaclesTo } from '../support/sight.js';
 
@@ -17,11 +19,29 @@ const PATIENCE_MS = 120_000;
 /** Software WebGL pays for every pixel, so pages are drawn at a fraction of their size. */
 const SMALL_WINDOW = { viewport: { width: 480, height: 320 }, deviceScaleFactor: 0.25 };
 
+/** Runs in the page. Few tests look at the canvas, and filling it is most of a page's cost. */
+const SKIP_DRAWING = 'WebGL2RenderingContext.prototype.drawElements = () => {};';
+
+/** With generous times, so that a loaded machine does not cost a page its seat. */
+export const serveArena = (room = {}): ReturnType<typeof serveDemo> =>
+  serveDemo('arena', {
+    room: {
+      ...relayOptions.room,
+      checkpointIntervalTicks: 120,
+      graceMs: 300_000,
+      readyTimeoutMs: 300_000,
+      rematchMs: 300_000,
+      ...room,
+    },
+    limits: { idleMs: 300_000, handshakeMs: 300_000, emptyRoomMs: 300_000 },
+    queues: { arena: { minPlayers: 2, maxPlayers: 2 } },
+  });
+
 export async function openArena(
   t: TestContext,
   browser: Browser,
   url: string,
-  options: BrowserContextOptions = {},
+  { draws = false, ...options }: BrowserContextOptions & { draws?: boolean } = {},
 ): Promise<Page> {
   const page = await browser.newPage({ ...SMALL_WINDOW, ...options });
   const errors = collectErrors(page);
@@ -30,6 +50,7 @@ export async function openArena(
     await page.close();
     assert.deepEqual(errors, []);
   });
+  if (!draws) await page.addInitScript(SKIP_DRAWING);
   // Feed lines and states last only moments, so the page keeps a list of all that has been in sight.
   await page.addInitScript(`
     window.shown = new Set();
@@ -59,13 +80,29 @@ export async function isLive(page: Page): Promise<void> {
   );
 }
 
+/** Sets a length that the lobby does not offer. */
+export async function setLength(host: Page, seconds: number): Promise<void> {
+  await inSight(host.locator('#lobby-title'));
+  await host.evaluate((seconds) => {
+    const { connection, components } = window.arena;
+    connection.setProperties(components.Settings, { seconds });
+  }, seconds);
+}
+
+/** Starts a match alone, of a length that outlasts any test. */
+export async function startAlone(host: Page): Promise<void> {
+  await setLength(host, 600);
+  await host.click('#go');
+  await isLive(host);
+}
+
 export const slotOf = (page: Page): Promise<number> =>
   page.evaluate(() => window.arena.connection.playerSlot);
 
 export async function inMenu(page: Page, act: () => Promise<void>): Promise<void> {
   await page.click('#menu-toggle');
   await act();
-  await page.click('#menu-toggle');
+  await page.keyboard.press('Escape');
 }
 
 /** Waits until `page` sees a seat's pilot with these intentions, which shows that the seat's inputs count. */

@@ -10,20 +10,20 @@ import {
 } from 'retick';
 import 'retick/register';
 import {
-  Bots,
   Bullets,
   Controls,
   Dash,
   Destroyed,
+  Driver,
   Health,
   Item,
   Match,
   Pad,
   Pads,
+  Phase,
   PickedUp,
   Pilot,
   Pilots,
-  PlayerJoined,
   PlayerLeft,
   Portal,
   Portals,
@@ -33,13 +33,14 @@ import {
   Transform,
 } from '../../examples/arena/game/gen/core.js';
 import { HALF_HEIGHT, HALF_WIDTH, OBSTACLES } from '../../examples/arena/game/level.js';
-import { ITEM, ItemKind, Phase, PORTAL, ROUND, SHIP, shardOf } from '../../examples/arena/game/rules.js';
+import { ITEM, ItemKind, MATCH, PORTAL, SHIP, shardOf } from '../../examples/arena/game/rules.js';
 
 const game = await import('../../examples/arena/game/index.js');
 const { Seats } = await import('../../examples/arena/game/seats.js');
+const { nameAt } = await import('../../examples/arena/view/names.js');
 
 /** A local match. With four players there are no bots, and only slot 0 ever acts. */
-async function createMatch(players: number, seed = 1) {
+async function createMatch(players: number, seed = 1, maxPlayers = 8) {
   const provider = new LocalInputProvider();
   const hands = {
     controls: {} as Init<{ moveX: number; moveY: number; aim: number; fire: boolean }>,
@@ -47,7 +48,7 @@ async function createMatch(players: number, seed = 1) {
   };
   const runner = await ECSRunner.create({
     ...game,
-    config: { ...game.config, seed },
+    config: { ...game.config, seed, maxPlayers },
     inputProvider: provider,
     development: true,
     drainInputs: (_tick, addRPC) => {
@@ -57,8 +58,8 @@ async function createMatch(players: number, seed = 1) {
     },
   });
   runner.start();
-  for (let slot = 1; slot < players; slot++) provider.emitServerEvent(PlayerJoined, { slot });
-  runner.step(players < 4 ? 4 : ROUND.crownDelayTicks);
+  for (let slot = 1; slot < players; slot++) provider.addPlayer();
+  runner.step(players < 4 ? 4 : MATCH.crownDelayTicks);
 
   const seats = runner.get(Seats);
   const { x, y } = runner.get(Transform).unsafe;
@@ -73,19 +74,37 @@ async function createMatch(players: number, seed = 1) {
 }
 
 test('bots make up the numbers, and give way to players', async () => {
-  const { runner, provider } = await createMatch(1);
+  const { runner, provider, seats } = await createMatch(1);
   const field = (): number[] => [
     runner.get(Pilots).length,
-    runner.get(Bots).length,
+    [0, 1, 2, 3, 4, 5, 6, 7].filter((seat) => seats.driverOf(seat) === Driver.Bot).length,
     runner.get(Ships).length,
   ];
   assert.deepEqual(field(), [4, 3, 4]);
-  for (let slot = 1; slot < 8; slot++) provider.emitServerEvent(PlayerJoined, { slot });
+  const guests = Array.from({ length: 7 }, () => provider.addPlayer());
   runner.step(4);
   assert.deepEqual(field(), [8, 0, 8]);
-  for (let slot = 2; slot < 8; slot++) provider.emitServerEvent(PlayerLeft, { slot });
+  for (const guest of guests.slice(1)) guest.leave();
   runner.step(4);
   assert.deepEqual(field(), [4, 2, 4]);
+});
+
+test('bots keep to the slots of a small room', async () => {
+  const { runner } = await createMatch(1, 1, 2);
+  assert.equal(runner.get(Ships).length, 2);
+});
+
+test("a newcomer takes a bot's seat, but not its points or its inputs", async () => {
+  const { runner, provider, seats, points } = await createMatch(1);
+  runner.get(Score).unsafe.points[seats.pilotOf(1)] = 9;
+  const tilt = (): number => {
+    const { moveX, moveY } = runner.get(Pilot).unsafe;
+    return Math.hypot(moveX[seats.pilotOf(1)], moveY[seats.pilotOf(1)]);
+  };
+  assert.ok(tilt() > 0.5, 'the bot should steer');
+  provider.addPlayer();
+  runner.step(3);
+  assert.deepEqual([seats.driverOf(1), points(1), tilt()], [Driver.Player, 0, 0]);
 });
 
 test('shots from a seat fill its shard, kill, score, and are followed by a respawn', async () => {
@@ -102,7 +121,7 @@ test('shots from a seat fill its shard, kill, score, and are followed by a respa
   );
   runner.step(100);
   assert.deepEqual(kills, [[0, 1]]);
-  assert.deepEqual([seats.shipOf(1), points(0)], [-1, ROUND.pointsPerKill]);
+  assert.deepEqual([seats.shipOf(1), points(0)], [-1, MATCH.pointsPerKill]);
   runner.step(SHIP.respawnTicks);
   assert.equal(runner.get(Health).unsafe.points[seats.shipOf(1)], SHIP.health);
 });
@@ -174,8 +193,8 @@ test('a portal leads to its twin, which changes over time', async () => {
   assert.equal(exits.size, 3);
 });
 
-test('bots play a whole round outside the walls; it has a winner, and the next starts from nothing', async () => {
-  const { runner, x, y, points } = await createMatch(1);
+test('bots play a whole match outside the walls, and its winner stays on the board whoever comes or goes', async () => {
+  const { runner, provider, x, y, points } = await createMatch(1, 2);
   const match = runner.get(Match);
   const counts = { kills: 0, pickups: 0 };
   runner.get(Destroyed).Verified.subscribe(() => counts.kills++);
@@ -196,11 +215,13 @@ test('bots play a whole round outside the walls; it has a winner, and the next s
     [...runner.get(Pilots)].map((pilot) => points(runner.get(Pilot).unsafe.seat[pilot]));
   assert.equal(points(match.winnerSeat), Math.max(...scores()));
 
-  runner.step(ROUND.resultsTicks + 2);
-  assert.deepEqual(
-    [match.round, match.phase, runner.get(Ships).length, scores()],
-    [2, Phase.Playing, 4, [0, 0, 0, 0]],
-  );
+  const board = (): unknown[] => [scores(), nameAt(runner, match.winnerSeat)];
+  const final = board();
+  assert.match(String(final[1]), / bot$/);
+  for (let slot = 1; slot < 8; slot++) provider.addPlayer({ properties: { name: 'Late' } });
+  provider.emitServerEvent(PlayerLeft, { slot: 0 });
+  runner.step(200);
+  assert.deepEqual(board(), final);
 });
 
 test('a match depends on its seed and nothing else', async () => {

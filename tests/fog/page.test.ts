@@ -4,9 +4,9 @@ import { test } from 'node:test';
 import type { BrowserContextOptions, Page } from 'playwright-core';
 import type { RoomSummary, RoomTelemetry } from 'retick/replication';
 import type {} from '../../examples/fog/main.js';
-import { serveFog } from '../../examples/fog/server.js';
 import { until } from '../relay/support/sockets.js';
 import { collectErrors, launchChromium } from '../support/chromium.js';
+import { serveDemo } from '../support/demo.js';
 import { inSight } from '../support/sight.js';
 
 const PATIENCE = { polling: 50, timeout: 120_000 };
@@ -40,14 +40,14 @@ const sees = (page: Page, explorers: number): Promise<unknown> =>
   );
 
 test('players fade into the fog and out of it, the referee names the winner, and they play again', async (t) => {
-  const relay = await serveFog('127.0.0.1', 0, join(import.meta.dirname, 'rigged.ts'));
+  const { url, relay, close } = await serveDemo('fog', { referee: join(import.meta.dirname, 'rigged.ts') });
   const browser = await launchChromium();
-  t.after(() => Promise.all([browser.close(), relay.close()]));
+  t.after(() => Promise.all([browser.close(), close()]));
   const open = async (options: BrowserContextOptions): Promise<{ page: Page; errors: string[] }> => {
     const page = await browser.newPage(options);
     page.setDefaultTimeout(PATIENCE.timeout);
     const errors = collectErrors(page);
-    await page.goto(`${relay.url.replace(/^ws/, 'http')}/?room=den`);
+    await page.goto(`${url}?room=den`);
     return { page, errors };
   };
   const { page, errors } = await open({ viewport: { width: 1100, height: 680 } });

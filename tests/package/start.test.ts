@@ -37,7 +37,8 @@ test('in a fresh clone with Node alone, npm start prints a link to a game that r
   const page = await browser.newPage({ viewport: { width: 640, height: 400 } });
   const errors = collectErrors(page);
   const answered = page.waitForEvent('websocket').then((socket) => socket.waitForEvent('framereceived'));
-  await Promise.all([page.goto(link), answered]);
+  await page.goto(link);
+  await Promise.all([page.getByText('Play the arena').click(), answered]);
   await page.waitForSelector('canvas');
   assert.deepEqual(errors, []);
 });

@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import type { Page } from 'playwright-core';
 import type {} from '../../examples/swarm/main.js';
-import { serveSwarm } from '../../examples/swarm/server.js';
 import { collectErrors, launchChromium } from '../support/chromium.js';
+import { serveDemo } from '../support/demo.js';
 import { inSight } from '../support/sight.js';
 
 /** Stops the page from drawing by itself, which in software would starve the rest of the test. */
@@ -36,14 +36,14 @@ function drawAndCount(page: Page): Promise<Record<'outer' | 'margin' | 'inner' |
 }
 
 test('two pages share the full swarm, and show its bodies and domains, also after losing a context', async (t) => {
-  const relay = await serveSwarm('127.0.0.1', 0);
+  const demo = await serveDemo('swarm');
   const browser = await launchChromium();
-  t.after(() => Promise.all([browser.close(), relay.close()]));
+  t.after(() => Promise.all([browser.close(), demo.close()]));
   for (const [earlier, query] of ['?instanced', ''].entries()) {
     const page = await browser.newPage({ viewport: { width: 800, height: 400 } });
     const errors = collectErrors(page);
     await page.addInitScript(MANUAL_FRAMES);
-    await page.goto(relay.url.replace(/^ws/, 'http') + query);
+    await page.goto(demo.url + query);
     const shown = new RegExp(`[1-9],\\d{3} of 50,000 drones awake\\s+Players: ${earlier + 1} \\(connected`);
     await inSight(page.getByText(shown), page.locator('canvas'));
     if (earlier > 0) {

@@ -1,6 +1,6 @@
 import { ECSSystem } from 'retick';
 import { Destroyed, Health, Item, Match, Pad, Pilot, Score, Ship, Transform } from './gen/core.js';
-import { ItemKind, Phase, ROUND, SHIP } from './rules.js';
+import { ItemKind, MATCH, SHIP } from './rules.js';
 import { Seats } from './seats.js';
 
 /** Decides what a hit does to a ship. */
@@ -33,7 +33,7 @@ export class Damage {
     const { safeUntilTick, dashEndTick } = this.ship.unsafe;
     const power = this.ship.refs.power.get(ship);
     if (power >= 0 && this.item.unsafe.kind[power] === ItemKind.Shield) return true;
-    return tick < safeUntilTick[ship] || tick < dashEndTick[ship] || this.match.phase !== Phase.Playing;
+    return tick < safeUntilTick[ship] || tick < dashEndTick[ship];
   }
 
   private destroy(ship: number, killerSeat: number, tick: number): void {
@@ -51,7 +51,7 @@ export class Damage {
     this.pilot.unsafe.respawnTick[pilot] = tick + SHIP.respawnTicks;
 
     const killer = this.seats.pilotOf(killerSeat);
-    if (killer >= 0) this.score.unsafe.points[killer] += ROUND.pointsPerKill;
+    if (killer >= 0) this.score.unsafe.points[killer] += MATCH.pointsPerKill;
     this.destroyed.emit(tick, { seat, killerSeat, x: x[ship], y: y[ship] });
   }
 }

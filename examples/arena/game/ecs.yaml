@@ -1,5 +1,11 @@
 projectName: Arena
 
+enums:
+  Phase: [Playing, Results]
+  # A stand-in is a bot that flies for a player who is away.
+  Driver: [Player, StandIn, Bot]
+  SeatChange: [Joined, Left, StoodIn, Returned]
+
 components:
   # A contestant, human or bot. A pilot owns its ship, and the ship owns what it carries, so letting go of
   # one despawns everything below it.
@@ -15,7 +21,11 @@ components:
   Score:
     $tracked: true
     points: uint16
-  Bot:
+  Cockpit:
+    $tracked: true
+    driver: Driver
+  # What a bot remembers. Every pilot has one, since a bot may take over at any time.
+  Plan:
     goalX: float32
     goalY: float32
     aimError: float32
@@ -54,18 +64,27 @@ components:
 
 singletons:
   Match:
-    round: uint16
-    phase: uint8
-    phaseEndTick: uint32
+    phase: Phase
+    endTick: uint32
     winnerSeat: int8
     crownTick: uint32
     crown: entity
     crownPad: entity
 
 playerResources:
-  Player: { pilot: entity }
+  Player:
+    pilot: entity
+    name: { type: text, maxLength: 48 }
 
 inputs:
+  Profile:
+    $properties: player
+    name: { type: text, maxLength: 48 }
+  Settings:
+    $properties: room
+    # With 0, the match has its usual length.
+    seconds: { type: uint16, max: 600 }
+    listed: bool
   PlayerJoined: { slot: uint8 }
   PlayerLeft: { slot: uint8 }
   Controls:
@@ -84,11 +103,10 @@ signals:
   Destroyed: { $identity: [seat], seat: uint8, killerSeat: uint8, x: int16, y: int16 }
   PickedUp: { $identity: [seat, kind], seat: uint8, kind: uint8, x: int16, y: int16 }
   Warped: { $identity: [seat], seat: uint8, x: int16, y: int16 }
-  Seated: { seat: uint8, joined: bool }
+  Seated: { seat: uint8, change: SeatChange }
 
 filters:
   Pilots: { include: [Pilot] }
-  Bots: { include: [Pilot, Bot] }
   Ships: { include: [Ship] }
   Bullets: { include: [Bullet] }
   Solids: { include: [Transform, Shape] }

@@ -3,10 +3,8 @@
 export const TICKS_PER_SECOND = 60;
 const seconds = (count: number): number => Math.round(count * TICKS_PER_SECOND);
 
-/** A human's seat is their slot in the room. Bots sit after them. */
-export const HUMAN_SEATS = 8;
-export const BOT_SEATS = 3;
-const SEATS = HUMAN_SEATS + BOT_SEATS;
+/** A seat is a slot in the room, whether a player or a bot is in it. */
+export const SEATS = 8;
 export const NO_SEAT = -1;
 /** Bots make up the numbers until there are this many pilots. */
 export const FULL_FIELD = 4;
@@ -17,16 +15,14 @@ export const SHARD_ROWS: readonly number[] = [48, ...Array.from({ length: SEATS 
 
 export const QUICK_PLAY_MODE = 'arena';
 
-export const Phase = { Playing: 0, Results: 1 } as const;
 export const ItemKind = { Crown: 0, Repair: 1, Spread: 2, Rapid: 3, Shield: 4 } as const;
 export const Layer = { Wall: 1, Ship: 2 } as const;
 
-export const ROUND = {
-  ticks: seconds(120),
-  resultsTicks: seconds(7),
-  crownDelayTicks: seconds(4),
-  pointsPerKill: 5,
-} as const;
+export const MATCH = { usualSeconds: 120, crownDelayTicks: seconds(4), pointsPerKill: 5 } as const;
+
+/** The systems stop on this tick, and the relay ends the match on it. */
+export const endTickOf = (settings?: { readonly seconds: number }): number =>
+  seconds(settings?.seconds || MATCH.usualSeconds);
 
 export const SHIP = {
   radius: 19,

@@ -1,7 +1,7 @@
 import { EntitiesManager, Prefab, type ECSRunner } from 'retick';
 import { Match, Pad, Portal, Shape, Transform } from './gen/core.js';
 import { BORDERS, OBSTACLES, PAD_PLACES, PORTAL_PLACES } from './level.js';
-import { Layer, NO_SEAT, Phase, ROUND } from './rules.js';
+import { endTickOf, Layer, NO_SEAT } from './rules.js';
 
 /** Builds tick 0: the level, with nobody in it. */
 export function setup(runner: ECSRunner): void {
@@ -16,9 +16,6 @@ export function setup(runner: ECSRunner): void {
 
   const match = runner.get(Match);
   match.crownPad = entities.createEntity(at(0, 0).with(Pad));
-  match.round = 1;
-  match.phase = Phase.Playing;
-  match.phaseEndTick = ROUND.ticks;
-  match.crownTick = ROUND.crownDelayTicks;
+  match.endTick = endTickOf();
   match.winnerSeat = NO_SEAT;
 }

@@ -1,37 +1,32 @@
 import type { RelayConnection } from 'retick/client';
-import { byId, setText } from './dom.js';
+import { isSpectator, watchLink } from './address.js';
+import { byId, link, setText, showRows } from './dom.js';
 import { downloadProgress } from './download.js';
 
 interface Notice {
   readonly text: string;
-  /** The label of the link to a new game. */
-  readonly wayOut?: string;
+  /** Addresses by their labels. */
+  readonly waysOn?: Readonly<Record<string, string>>;
 }
 
+const WAYS_OUT = { 'New room': './', Leave: '../' };
+
 function failureNotice(error: unknown): Notice {
-  return { text: error instanceof Error ? error.message : String(error), wayOut: 'Start a new game' };
+  return { text: error instanceof Error ? error.message : String(error), waysOn: WAYS_OUT };
 }
 
 /** Why the connection keeps the game from being played, if it does. */
-function waitOf({ state, queue, error }: RelayConnection): Notice | undefined {
-  switch (state) {
-    case 'idle':
-    case 'connecting':
-      return { text: 'Connecting…' };
-    case 'queued': {
-      const count = queue ? ` ${queue.waiting} of ${queue.maxPlayers} here.` : '';
-      return { text: `Looking for players…${count} Bots fill the gaps in a moment.`, wayOut: 'Cancel' };
-    }
-    case 'lobby':
-      return { text: 'Match found. Waiting for everyone to load…', wayOut: 'Cancel' };
-    case 'connected':
-    case 'reconnecting':
-      return undefined;
-    case 'ended':
-      return failureNotice('The match is over.');
-    case 'closed':
-      return failureNotice(error);
+function waitOf({ state, queue, error, room }: RelayConnection): Notice | undefined {
+  if (state === 'idle' || state === 'connecting' || error?.reason === 'Matched')
+    return { text: 'Connecting…' };
+  if (state === 'queued') {
+    const count = queue ? ` ${queue.waiting} of ${queue.maxPlayers} here.` : '';
+    return { text: `Looking for players…${count} Bots fill the gaps in a moment.`, waysOn: { Cancel: './' } };
   }
+  if (error?.reason === 'Left') return { text: 'You have left the room.', waysOn: WAYS_OUT };
+  if (error?.reason === 'RoomFull' && !isSpectator)
+    return { text: 'This room is full.', waysOn: { 'Watch it': watchLink(room), ...WAYS_OUT } };
+  return error && failureNotice(error);
 }
 
 /** Covers the game whenever it cannot be played, and says why. It follows from the state, in any order of events. */
@@ -42,6 +37,7 @@ export class Curtain {
 
   follow(connection: RelayConnection): void {
     this.connection = connection;
+    this.isGameLoaded = false;
     connection.onChange.subscribe(() => this.draw());
     this.draw();
   }
@@ -66,12 +62,13 @@ export class Curtain {
     const progress = connection && !isGameLoaded && downloadProgress(connection);
     const download = progress ? { text: `Downloading the match… ${progress}` } : undefined;
     const loading = isGameLoaded ? undefined : { text: 'Loading…' };
-    const notice: Notice | undefined =
-      this.failure ?? download ?? (connection && waitOf(connection)) ?? loading;
+    const wait = connection && waitOf(connection);
+    const notice: Notice | undefined = connection?.error
+      ? wait
+      : (this.failure ?? download ?? wait ?? loading);
     byId('curtain').hidden = !notice;
-    byId('hud').hidden = notice !== undefined;
-    byId('curtain-link').hidden = !notice?.wayOut;
     setText(byId('curtain-text'), notice?.text ?? '');
-    setText(byId('curtain-link'), notice?.wayOut ?? '');
+    const links = Object.entries(notice?.waysOn ?? {}).map(([label, href]) => link(label, href));
+    showRows(byId('curtain-links'), links);
   }
 }

@@ -1,10 +1,17 @@
 import type { ECSRunner } from 'retick';
-import { Destroyed, PickedUp, Seated } from '../game/gen/core.js';
+import { Destroyed, PickedUp, SeatChange, Seated } from '../game/gen/core.js';
 import { ItemKind } from '../game/rules.js';
+import { playerName } from '../view/names.js';
 import { byId, element } from './dom.js';
-import { pilotName } from './pilot-name.js';
+import { inColor, pilotName } from './pilot-name.js';
 
 const MAX_LINES = 5;
+const SEAT_NEWS = {
+  [SeatChange.Joined]: ' joined',
+  [SeatChange.Left]: ' left',
+  [SeatChange.StoodIn]: ' is away, so a bot takes over',
+  [SeatChange.Returned]: ' is back',
+};
 
 export function announce(...parts: (Node | string)[]): void {
   const feed = byId('feed');
@@ -17,13 +24,13 @@ export function announce(...parts: (Node | string)[]): void {
 export function followFeed(runner: ECSRunner): void {
   byId('feed').replaceChildren();
   runner.get(Destroyed).Verified.subscribe(({ data, late }) => {
-    if (!late) announce(pilotName(data.killerSeat), ' shot down ', pilotName(data.seat));
+    if (!late) announce(pilotName(runner, data.killerSeat), ' shot down ', pilotName(runner, data.seat));
   });
   runner.get(PickedUp).Verified.subscribe(({ data, late }) => {
-    if (!late && data.kind === ItemKind.Crown) announce(pilotName(data.seat), ' took the crown');
+    if (!late && data.kind === ItemKind.Crown) announce(pilotName(runner, data.seat), ' took the crown');
   });
   runner.get(Seated).Verified.subscribe(({ data, late }) => {
     const isMe = data.seat === runner.InputProviderInstance.playerSlot;
-    if (!late && !isMe) announce(pilotName(data.seat), data.joined ? ' joined' : ' left');
+    if (!late && !isMe) announce(inColor(playerName(runner, data.seat), data.seat), SEAT_NEWS[data.change]);
   });
 }

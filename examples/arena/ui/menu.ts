@@ -1,47 +1,83 @@
 import type { RelayConnection } from 'retick/client';
-import type { Sound } from '../view/sound.js';
-import { byId } from './dom.js';
-import { announce } from './feed.js';
+import { playLink, watchLink } from './address.js';
+import { byId, find, setText } from './dom.js';
 
 const DROP_MS = 3000;
+const CONFIRMATION_MS = 3000;
 
-function onClick(id: string, act: (button: HTMLElement) => unknown): void {
-  const button = byId(id);
-  button.addEventListener('click', () => act(button));
+export function showMenu(isOpen: boolean): void {
+  byId('menu').classList.toggle('open', isOpen);
+  byId('menu-toggle').ariaExpanded = String(isOpen);
+  // A control that kept the focus would take the game's keys.
+  if (!isOpen) document.querySelector<HTMLElement>('#hud :focus')?.blur();
 }
 
-async function invite(): Promise<void> {
+/** The button confirms for itself, since the menu may be covering the feed. */
+async function invite(button: HTMLElement, room: string): Promise<void> {
+  const { href } = new URL(playLink(room), location.href);
   try {
-    await navigator.clipboard.writeText(location.href);
-    announce('Link copied. Open it in another window, or send it to a friend');
+    await navigator.clipboard.writeText(href);
+    setText(button, 'Link copied');
+    setTimeout(() => setText(button, 'Copy invite link'), CONFIRMATION_MS);
   } catch {
     // Plain-http pages have no clipboard, so the link is offered for copying by hand.
-    const field = byId<HTMLInputElement>('invite-link');
+    const field = button.nextElementSibling as HTMLInputElement;
     field.hidden = false;
-    field.value = location.href;
+    field.value = href;
     field.select();
   }
 }
 
-function bindLatency(connection: RelayConnection): void {
-  const slider = byId<HTMLInputElement>('latency');
-  const apply = (): void => {
-    connection.setConditions({ latencyMs: slider.valueAsNumber, jitterMs: 0 });
-    byId('latency-value').textContent = `+${slider.value} ms`;
-  };
-  slider.addEventListener('input', apply);
-  apply();
+function showSlider(slider: HTMLInputElement, value: number, text: string): void {
+  if (slider.valueAsNumber !== value) slider.valueAsNumber = value;
+  setText(find(slider.parentElement as HTMLElement, 'output'), text);
 }
 
-export function bindMenu(connection: RelayConnection, sound: Sound, freeze: () => void): void {
-  bindLatency(connection);
-  onClick('menu-toggle', (button) => (button.ariaExpanded = String(byId('menu').classList.toggle('open'))));
-  onClick('invite', invite);
-  onClick('mute', (button) => (button.ariaPressed = String((sound.isMuted = !sound.isMuted))));
-  onClick('drop', () => connection.simulateDisconnect(DROP_MS));
-  onClick('freeze', freeze);
-  onClick('quick-play', () => {
-    connection.close();
-    location.assign('?quick');
+/** The buttons and sliders around one match. `actions` are by the id of their button. */
+export class Menu {
+  private readonly latency = byId<HTMLInputElement>('latency');
+  private readonly loss = byId<HTMLInputElement>('loss');
+
+  constructor(
+    private readonly connection: RelayConnection,
+    actions: Readonly<Record<string, () => void>>,
+  ) {
+    const { latency, loss } = this;
+    latency.oninput = () => connection.setConditions({ latencyMs: latency.valueAsNumber });
+    loss.oninput = () => connection.setConditions({ loss: loss.valueAsNumber / 100 });
+    byId('menu-toggle').onclick = () => showMenu(!byId('menu').classList.contains('open'));
+    byId<HTMLAnchorElement>('spectate').href = watchLink(connection.room);
+    for (const button of [byId('invite'), byId('lobby-invite')])
+      button.onclick = () => void invite(button, connection.room);
+
+    const drop = (): void => connection.simulateDisconnect(DROP_MS);
+    for (const [id, act] of Object.entries({ drop, ...actions })) {
+      byId(id).onclick = () => {
+        showMenu(false);
+        act();
+      };
+    }
+  }
+
+  /** The connection holds the only copy of the conditions, which the F3 panel can change too. */
+  update(): void {
+    const { latencyMs, loss } = this.connection.conditions;
+    const percent = Math.round(100 * loss);
+    showSlider(this.latency, latencyMs, `+${latencyMs} ms`);
+    showSlider(this.loss, percent, `${percent}%`);
+  }
+}
+
+/** What stays the same from match to match. */
+export function bindPageKeys(sound: { isMuted: boolean }): void {
+  const mute = byId('mute');
+  mute.onclick = () => (mute.ariaPressed = String((sound.isMuted = !sound.isMuted)));
+  window.addEventListener('keydown', (event) => {
+    if (event.code === 'Escape') showMenu(false);
+    if (event.code !== 'Enter' || event.target !== document.body) return;
+    // Otherwise the same press would send the empty field.
+    event.preventDefault();
+    showMenu(true);
+    find(byId('say'), 'input').focus();
   });
 }

@@ -1,12 +1,13 @@
 import { DivergenceSignal, type ECSRunner } from 'retick';
 import type { RelayConnection, RelayInputProvider } from 'retick/client';
-import { byId, element, setText } from './dom.js';
+import { byId, find, setText } from './dom.js';
 import { downloadProgress } from './download.js';
 import { announce } from './feed.js';
-import { pilotName } from './pilot-name.js';
+import { chosenName, pilotName } from './pilot-name.js';
 
 const LABELS = {
   live: 'Live',
+  watching: 'Watching',
   reconnecting: 'Reconnecting',
   behind: 'Catching up',
   frozen: 'Frozen',
@@ -18,8 +19,8 @@ const ABSENCE_MS = 2000;
 /** Shows how the connection is doing, and tells the feed of each recovery. */
 export class Status {
   private readonly pill = byId('status');
-  private readonly label = this.pill.appendChild(element('b', ''));
-  private readonly detail = this.pill.appendChild(element('span', 'detail'));
+  private readonly label = find(this.pill, 'b');
+  private readonly detail = find(this.pill, '.detail');
   private readonly rollbacks = byId('rollbacks');
   private seat = -1;
   private absentMs = 0;
@@ -39,15 +40,15 @@ export class Status {
     });
     runner.get(DivergenceSignal).Verified.subscribe(({ data }) => {
       if (data.tie) announce('The players fell out of step, and are being repaired');
-      else announce(pilotName(data.slot), ' fell out of step, and is being repaired');
+      else announce(pilotName(runner, data.slot), ' fell out of step, and is being repaired');
     });
   }
 
   update(elapsedMs: number): void {
     const { connection } = this;
-    if (connection.playerSlot !== this.seat) {
-      this.seat = connection.playerSlot;
-      if (this.seat >= 0) announce('You are ', pilotName(this.seat));
+    if (connection.state === 'connected' && connection.playerSlot !== this.seat) {
+      const seat = (this.seat = connection.playerSlot);
+      if (seat >= 0) announce('You are ', chosenName(connection, seat));
     }
 
     if (elapsedMs > ABSENCE_MS) this.absentMs = elapsedMs;
@@ -60,7 +61,10 @@ export class Status {
     this.absentMs = 0;
 
     const { rollbacks, lastRollbackDepth } = this.runner.Simulation.stats;
-    this.show('live', ` · ${Math.round(connection.stats.roundTripMs)} ms`);
+    this.show(
+      connection.playerSlot < 0 ? 'watching' : 'live',
+      ` · ${Math.round(connection.stats.roundTripMs)} ms`,
+    );
     setText(
       this.rollbacks,
       rollbacks > 0 ? `Rollbacks: ${rollbacks}, last ${lastRollbackDepth} deep` : 'No rollbacks',

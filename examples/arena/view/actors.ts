@@ -5,6 +5,7 @@ import { Damage } from '../game/damage.js';
 import {
   Bullet,
   Bullets,
+  Driver,
   Health,
   Item,
   Pad,
@@ -18,6 +19,7 @@ import {
 } from '../game/gen/core.js';
 import { Seats } from '../game/seats.js';
 import type { Art } from './art.js';
+import { nameAt } from './names.js';
 import { centred, luminous } from './paint.js';
 import { PILOTS, PORTAL_COLORS } from './palette.js';
 import { ShipView } from './ship-view.js';
@@ -25,7 +27,7 @@ import { ShipView } from './ship-view.js';
 /** One display object for each portal, pad, bullet and ship. */
 export class Actors extends Container {
   readonly ships: EntityViews<ShipView>;
-  private readonly layers: readonly Pick<EntityViews<Container>, 'update'>[];
+  private readonly layers: readonly Pick<EntityViews<Container>, 'update' | 'dispose'>[];
   private seconds = 0;
 
   constructor(
@@ -41,6 +43,11 @@ export class Actors extends Container {
   update(elapsedMs: number): void {
     this.seconds += elapsedMs / 1000;
     for (const layer of this.layers) layer.update(elapsedMs);
+  }
+
+  override destroy(): void {
+    for (const layer of this.layers) layer.dispose();
+    super.destroy({ children: true });
   }
 
   shipAt(seat: number): ShipView | undefined {
@@ -108,6 +115,7 @@ export class Actors extends Container {
     const { kind } = runner.get(Item).unsafe;
     const { points } = runner.get(Health).unsafe;
     const damage = runner.get(Damage);
+    const seats = runner.get(Seats);
     const isMine = (ship: number): boolean => unsafe.seat[ship] === runner.InputProviderInstance.playerSlot;
     return new EntityViews(runner, {
       filter: runner.get(Ships),
@@ -117,7 +125,11 @@ export class Actors extends Container {
       create: (ship) => new ShipView(this.art, unsafe.seat[ship], isMine(ship)),
       update: (view, ship, elapsedMs) => {
         const power = refs.power.get(ship);
+        const seat = unsafe.seat[ship];
+        const isBot = seats.driverOf(seat) !== Driver.Player;
         const status = {
+          name: isMine(ship) && !isBot ? 'You' : nameAt(runner, seat),
+          isBot,
           speed: Math.hypot(velocity.x[ship], velocity.y[ship]),
           health: points[ship],
           isProtected: damage.isProtected(ship, runner.Simulation.tick),

@@ -1,5 +1,5 @@
 import type { Texture } from 'pixi.js';
-import { HUMAN_SEATS, ItemKind } from '../game/rules.js';
+import { ItemKind } from '../game/rules.js';
 import { arc, fill, outline, paint, radial, type Brush } from './paint.js';
 import { FONT, GOLD, ITEMS, PILOTS } from './palette.js';
 
@@ -13,9 +13,8 @@ const ICONS: Readonly<Record<number, string>> = {
   [ItemKind.Shield]: 'M0 -8 L7 -5 Q7 5 0 8 Q-7 5 -7 -5 Z',
 };
 
-function drawHull(brush: Brush, seat: number): void {
-  const { color } = PILOTS[seat];
-  const hull = new Path2D(seat < HUMAN_SEATS ? PLAYER_HULL : BOT_HULL);
+function drawHull(brush: Brush, shape: string, color: string): void {
+  const hull = new Path2D(shape);
   outline(brush, hull, color, 3, 10);
   fill(brush, hull, '#0b1224');
   fill(brush, hull, radial(brush, 24, `${color}22`, `${color}aa`));
@@ -55,15 +54,14 @@ function label(text: string, color: string): Texture {
     brush.textAlign = 'center';
     brush.textBaseline = 'middle';
     brush.fillStyle = color;
-    brush.fillText(text, 0, 0);
+    brush.fillText(text, 0, 0, 146);
   });
 }
 
 /** Every texture of the game. White ones are tinted where they are used. */
 export class Art {
-  readonly hulls = PILOTS.map((_, seat) => paint(76, 76, (brush) => drawHull(brush, seat)));
-  readonly names = PILOTS.map(({ name, color }) => label(name, color));
-  readonly you = label('You', '#ffffff');
+  readonly hulls = PILOTS.map(({ color }) => paint(76, 76, (brush) => drawHull(brush, PLAYER_HULL, color)));
+  readonly botHulls = PILOTS.map(({ color }) => paint(76, 76, (brush) => drawHull(brush, BOT_HULL, color)));
   readonly items = Object.values(ItemKind).map((kind) => paint(68, 68, (brush) => drawItem(brush, kind)));
   readonly itemNames = Object.values(ItemKind).map((kind) => label(ITEMS[kind].name, ITEMS[kind].color));
   readonly portal = paint(96, 96, drawPortal);
@@ -84,4 +82,11 @@ export class Art {
     brush.shadowBlur = 14;
     fill(brush, new Path2D('M-30 0 L18 -4.5 A4.5 4.5 0 0 1 18 4.5 Z'), tail);
   });
+  private readonly nameTags = new Map<string, Texture>();
+
+  nameTag(name: string): Texture {
+    const tag = this.nameTags.get(name) ?? label(name, '#ffffff');
+    this.nameTags.set(name, tag);
+    return tag;
+  }
 }

@@ -1,4 +1,4 @@
-import type { ECSRunner, Signal } from 'retick';
+import type { ECSRunner, Signal, Subscription } from 'retick';
 import { playOnSignal } from 'retick/pixi';
 import { Dashed, Destroyed, Fired, Impact, PickedUp, Warped } from '../game/gen/core.js';
 import type { Point } from '../game/level.js';
@@ -27,6 +27,8 @@ interface Effect {
 
 /** Sparks and sounds: started when an event is predicted, and taken back if it is cancelled. */
 export class Effects extends Particles {
+  private readonly subscriptions: Subscription[] = [];
+
   constructor(
     private readonly runner: ECSRunner,
     private readonly art: Art,
@@ -62,6 +64,11 @@ export class Effects extends Particles {
     this.playOn(runner.get(Destroyed), ({ seat, ...at }) => this.explosion(at, seat));
   }
 
+  override destroy(): void {
+    for (const subscription of this.subscriptions) subscription.unsubscribe();
+    super.destroy({ children: true });
+  }
+
   private impact(at: Point, seat: number, victimSeat: number): Effect {
     if (victimSeat === NO_SEAT) return { at, bursts: [this.sparks(PILOTS[seat].color, 5, 34, 260)] };
     const bursts = [this.sparks(PILOTS[victimSeat].color, 10, 70, 380), this.flash('#ffffff', 1.7, 140)];
@@ -81,7 +88,7 @@ export class Effects extends Particles {
   }
 
   private playOn<Data extends object>(signal: Signal<Data>, describe: (data: Data) => Effect): void {
-    playOnSignal(signal, {
+    const subscription = playOnSignal(signal, {
       play: ({ data }) => {
         const { at, bursts, tone, shake = 0 } = describe(data);
         if (!at) return undefined;
@@ -91,6 +98,7 @@ export class Effects extends Particles {
       },
       undo: (undoers) => undoers.forEach((undo) => undo()),
     });
+    this.subscriptions.push(subscription);
   }
 
   private isMine(seat: number): boolean {

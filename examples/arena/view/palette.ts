@@ -5,7 +5,7 @@ export interface Look {
   readonly color: string;
 }
 
-/** By seat: eight players, then the bots. */
+/** By seat. The name serves a bot, and a player who has chosen none. */
 export const PILOTS: readonly Look[] = [
   { name: 'Azure', color: '#38c8ff' },
   { name: 'Rose', color: '#ff5c9d' },
@@ -15,9 +15,6 @@ export const PILOTS: readonly Look[] = [
   { name: 'Jade', color: '#2ff0bd' },
   { name: 'Scarlet', color: '#ff4d4d' },
   { name: 'Cobalt', color: '#6485ff' },
-  { name: 'Tin bot', color: '#b4c2da' },
-  { name: 'Rust bot', color: '#dc9a7c' },
-  { name: 'Moss bot', color: '#9cc79a' },
 ];
 
 export const GOLD = '#ffd24a';

@@ -5,6 +5,8 @@ import { centred, luminous } from './paint.js';
 import { ITEMS, PILOTS } from './palette.js';
 
 export interface ShipStatus {
+  readonly name: string;
+  readonly isBot: boolean;
   readonly speed: number;
   readonly health: number;
   readonly isProtected: boolean;
@@ -16,6 +18,8 @@ const PIP_PITCH = 9;
 
 /** A hull that turns, under badges that stay upright. */
 export class ShipView extends Container {
+  private readonly hull = centred(Texture.EMPTY);
+  private readonly tag: Sprite;
   private readonly flame: Sprite;
   private readonly bubble: Sprite;
   private readonly halo: Sprite;
@@ -46,14 +50,16 @@ export class ShipView extends Container {
       const x = (i - SHIP.health / 2) * PIP_PITCH + 1;
       return new Sprite({ texture: Texture.WHITE, tint: color, x, y: 31, width: PIP_PITCH - 2, height: 4 });
     });
-    const name = centred(isMine ? art.you : art.names[seat]);
-    name.y = 47;
-    this.upright.addChild(this.bubble, this.drone, this.crown, name, ...this.pips);
-    this.addChild(this.halo, this.flame, centred(art.hulls[seat]), this.upright);
+    this.tag = centred(Texture.EMPTY, isMine ? '#ffffff' : color);
+    this.tag.y = 47;
+    this.upright.addChild(this.bubble, this.drone, this.crown, this.tag, ...this.pips);
+    this.addChild(this.halo, this.flame, this.hull, this.upright);
   }
 
-  show({ speed, health, isProtected, hasCrown, power }: ShipStatus, elapsedMs: number): void {
+  show({ name, isBot, speed, health, isProtected, hasCrown, power }: ShipStatus, elapsedMs: number): void {
     const seconds = (this.ageMs += elapsedMs) / 1000;
+    this.hull.texture = (isBot ? this.art.botHulls : this.art.hulls)[this.seat];
+    this.tag.texture = this.art.nameTag(name);
     this.upright.rotation = -this.rotation;
     this.flame.scale.set(0.15 + speed * (0.1 + Math.random() * 0.03), 1.3);
     this.bubble.visible = isProtected;

@@ -13,6 +13,12 @@ import { createFloor } from './floor.js';
 import { SPACE } from './palette.js';
 import { Sound } from './sound.js';
 
+function crownOf(runner: ECSRunner): Point {
+  const { x, y } = runner.get(Transform).unsafe;
+  const { crownPad } = runner.get(Match);
+  return { x: x[crownPad], y: y[crownPad] };
+}
+
 /** The canvas, and everything drawn on it. */
 export class Stage {
   readonly sound = new Sound();
@@ -36,7 +42,10 @@ export class Stage {
     window.addEventListener('resize', () => renderer.resize(innerWidth, innerHeight));
   }
 
+  /** Draws this match from now on, in place of any other. */
   show(runner: ECSRunner): void {
+    this.match?.actors.destroy();
+    this.match?.effects.destroy();
     const actors = this.world.addChild(new Actors(runner, this.art));
     const effects = this.world.addChild(new Effects(runner, this.art, actors, this.camera, this.sound));
     this.match = { runner, actors, effects };
@@ -51,18 +60,18 @@ export class Stage {
   draw(elapsedMs: number): void {
     this.match?.actors.update(elapsedMs);
     this.match?.effects.update(elapsedMs);
-    this.camera.update(this.playerShip(), elapsedMs);
-    this.compass.pointTo(this.match && this.crownPosition(this.match.runner));
+    this.camera.update(this.focus(), elapsedMs);
+    this.compass.pointTo(this.match && this.world.toGlobal(crownOf(this.match.runner)));
     this.renderer.render(this.root);
-  }
-
-  private crownPosition(runner: ECSRunner): Point {
-    const { x, y } = runner.get(Transform).unsafe;
-    const { crownPad } = runner.get(Match);
-    return this.world.toGlobal({ x: x[crownPad], y: y[crownPad] });
   }
 
   private playerShip(): Point | undefined {
     return this.match?.actors.shipAt(this.match.runner.InputProviderInstance.playerSlot);
+  }
+
+  /** Whoever has no ship to follow, as a spectator, follows the crown. */
+  private focus(): Point | undefined {
+    const runner = this.match?.runner;
+    return runner && runner.InputProviderInstance.playerSlot < 0 ? crownOf(runner) : this.playerShip();
   }
 }

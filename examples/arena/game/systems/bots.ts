@@ -1,9 +1,10 @@
-import { ECSSystem, PRNG, type IECSSystem } from 'retick';
+import { BotInputs, ECSSystem, PRNG, type IECSSystem } from 'retick';
 import { MathOps } from 'retick/math';
 import { Bodies } from '../bodies.js';
-import { Bot, Bots, Match, Pad, Pads, Pilot, Ship, Transform } from '../gen/core.js';
-import { HALF_HEIGHT, HALF_WIDTH } from '../level.js';
-import { Layer, SHIP } from '../rules.js';
+import { Controls, Dash, Match, Pad, Pads, Pilot, Pilots, Plan, Ship, Transform } from '../gen/core.js';
+import { HALF_HEIGHT, HALF_WIDTH, type Point } from '../level.js';
+import { playing } from '../playing.js';
+import { AIM_STEPS, Layer, SHIP, STICK_STEPS } from '../rules.js';
 
 const PLAN_TICKS = 30;
 const SIGHT = 420;
@@ -11,40 +12,52 @@ const FEELER = 70;
 const AIM_ERROR_RADIANS = 0.3;
 /** Bots hold fire for the start of each plan, which gives people an opening. */
 const FIRING_TICKS = 20;
+const TILT_STEPS = 0.85 * STICK_STEPS;
 
-/** Flies the bots. They are part of the simulation, so they need no network and agree everywhere. */
+/** Sends the inputs of each seat that has no player at the controls. It is a system, so it needs no network. */
 @ECSSystem()
 export class BotSystem implements IECSSystem {
+  static readonly runIf = playing;
+
   constructor(
+    private readonly bots: BotInputs,
     private readonly random: PRNG,
     private readonly bodies: Bodies,
     private readonly match: Match,
     private readonly pilot: Pilot,
-    private readonly bot: Bot,
+    private readonly plan: Plan,
     private readonly ship: Ship,
     private readonly pad: Pad,
     private readonly transform: Transform,
-    private readonly bots: Bots,
+    private readonly pilots: Pilots,
     private readonly pads: Pads,
   ) {}
 
   update(tick: number): void {
-    for (const bot of this.bots) {
+    for (const bot of this.pilots) {
       const ship = this.pilot.refs.ship.get(bot);
-      if (ship < 0) continue;
-      this.pilot.unsafe.dash[bot] = 0;
-      if (tick >= this.bot.unsafe.nextPlanTick[bot]) this.plan(bot, ship, tick);
-      this.steer(bot, ship);
-      this.aim(bot, ship, tick);
+      const seat = this.pilot.unsafe.seat[bot];
+      if (ship < 0 || this.bots.seatOf(seat) === 'playing') continue;
+      if (tick >= this.plan.unsafe.nextPlanTick[bot]) {
+        this.think(bot, ship, tick);
+        if (this.random.getFloat() < 0.12) this.bots.addRPC(seat, Dash, {});
+      }
+      const course = this.course(bot, ship);
+      const aim = this.aim(bot, ship, tick);
+      this.bots.addRPC(seat, Controls, {
+        moveX: Math.round(course.x * TILT_STEPS),
+        moveY: Math.round(course.y * TILT_STEPS),
+        aim: Math.round(((aim ?? 0) / MathOps.PI_2 + 1) * AIM_STEPS) % AIM_STEPS,
+        fire: aim !== undefined,
+      });
     }
   }
 
-  private plan(bot: number, ship: number, tick: number): void {
+  private think(bot: number, ship: number, tick: number): void {
     const { x, y } = this.transform.unsafe;
-    const { goalX, goalY, aimError, nextPlanTick } = this.bot.unsafe;
+    const { goalX, goalY, aimError, nextPlanTick } = this.plan.unsafe;
     nextPlanTick[bot] = tick + PLAN_TICKS + this.random.getRandomInt(0, PLAN_TICKS);
     aimError[bot] = this.spread(AIM_ERROR_RADIANS);
-    this.pilot.unsafe.dash[bot] = Number(this.random.getFloat() < 0.12);
 
     const pad = this.stockedPadNear(ship);
     const { crownPad } = this.match;
@@ -71,36 +84,30 @@ export class BotSystem implements IECSSystem {
     return -1;
   }
 
-  private steer(bot: number, ship: number): void {
+  private course(bot: number, ship: number): Point {
     const x = this.transform.unsafe.x[ship];
     const y = this.transform.unsafe.y[ship];
-    const toGoalX = this.bot.unsafe.goalX[bot] - x;
-    const toGoalY = this.bot.unsafe.goalY[bot] - y;
+    const toGoalX = this.plan.unsafe.goalX[bot] - x;
+    const toGoalY = this.plan.unsafe.goalY[bot] - y;
     const distance = Math.max(FEELER, MathOps.hypot(toGoalX, toGoalY));
-    let moveX = toGoalX / distance;
-    let moveY = toGoalY / distance;
+    const moveX = toGoalX / distance;
+    const moveY = toGoalY / distance;
     const { index } = this.bodies;
     const wall = index.sweepCircle(x, y, x + moveX * FEELER, y + moveY * FEELER, SHIP.radius / 2, Layer.Wall);
-    if (wall) {
-      // Slide along the wall, by whichever side leads nearer to the goal.
-      const side = wall.normalX * moveY - wall.normalY * moveX < 0 ? -1 : 1;
-      moveX = -wall.normalY * side;
-      moveY = wall.normalX * side;
-    }
-    this.pilot.unsafe.moveX[bot] = moveX * 0.85;
-    this.pilot.unsafe.moveY[bot] = moveY * 0.85;
+    if (!wall) return { x: moveX, y: moveY };
+    // Slide along the wall, by whichever side leads nearer to the goal.
+    const side = wall.normalX * moveY - wall.normalY * moveX < 0 ? -1 : 1;
+    return { x: -wall.normalY * side, y: wall.normalX * side };
   }
 
-  private aim(bot: number, ship: number, tick: number): void {
+  /** The angle to fire at, if there is a foe in sight. */
+  private aim(bot: number, ship: number, tick: number): number | undefined {
     const { x, y } = this.transform.unsafe;
     const { index } = this.bodies;
-    this.pilot.unsafe.fire[bot] = 0;
-    if (this.bot.unsafe.nextPlanTick[bot] - tick > FIRING_TICKS) return;
+    if (this.plan.unsafe.nextPlanTick[bot] - tick > FIRING_TICKS) return undefined;
     const foe = index.nearest(x[ship], y[ship], SIGHT, Layer.Ship, ship)?.entity;
-    if (foe === undefined || index.raycast(x[ship], y[ship], x[foe], y[foe], Layer.Wall)) return;
-    this.pilot.unsafe.aim[bot] =
-      MathOps.atan2(y[foe] - y[ship], x[foe] - x[ship]) + this.bot.unsafe.aimError[bot];
-    this.pilot.unsafe.fire[bot] = 1;
+    if (foe === undefined || index.raycast(x[ship], y[ship], x[foe], y[foe], Layer.Wall)) return undefined;
+    return MathOps.atan2(y[foe] - y[ship], x[foe] - x[ship]) + this.plan.unsafe.aimError[bot];
   }
 
   private spread(reach: number): number {

@@ -2,12 +2,15 @@ import { ECSSystem, EntitiesManager, type IECSSystem } from 'retick';
 import { Bodies } from '../bodies.js';
 import { Damage } from '../damage.js';
 import { Bullet, Bullets, Impact, Ship, Transform, Velocity } from '../gen/core.js';
+import { playing } from '../playing.js';
 import { GUN, Layer, NO_SEAT } from '../rules.js';
 import { Seats } from '../seats.js';
 
 /** Sweeps each bullet along its path, so that none passes through a thin wall or a ship. */
 @ECSSystem()
 export class BulletSystem implements IECSSystem {
+  static readonly runIf = playing;
+
   constructor(
     private readonly entities: EntitiesManager,
     private readonly bodies: Bodies,

@@ -1,11 +1,14 @@
 import { AbstractInputProvider, ECSSystem, type IECSSystem } from 'retick';
 import { MathOps } from 'retick/math';
 import { Controls, Dash, Pilot, Player } from '../gen/core.js';
+import { playing } from '../playing.js';
 import { AIM_STEPS, STICK_STEPS } from '../rules.js';
 
-/** Turns players' inputs into the same intentions that bots set. */
+/** Turns inputs into a pilot's intentions. It cannot tell a bot's from a player's. */
 @ECSSystem()
 export class ControlSystem implements IECSSystem {
+  static readonly runIf = playing;
+
   constructor(
     private readonly inputs: AbstractInputProvider,
     private readonly player: Player,

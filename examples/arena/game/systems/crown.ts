@@ -1,12 +1,15 @@
 import { ECSSystem, EntitiesManager, Prefab, type IECSSystem } from 'retick';
 import { Item, Match, Pad, Pilot, Pilots, Score, Ship, Transform } from '../gen/core.js';
-import { ITEM, ItemKind, Phase } from '../rules.js';
+import { playing } from '../playing.js';
+import { ITEM, ItemKind, MATCH } from '../rules.js';
 
 const NEW_CROWN = Prefab.create().with(Item, { kind: ItemKind.Crown });
 
 /** Pays the crown's bearer, and puts a crown in the centre when there is none. */
 @ECSSystem()
 export class CrownSystem implements IECSSystem {
+  static readonly runIf = playing;
+
   constructor(
     private readonly entities: EntitiesManager,
     private readonly match: Match,
@@ -24,7 +27,7 @@ export class CrownSystem implements IECSSystem {
     // `match.crown` is a weak reference, so it reads as -1 once the crown has despawned.
     if (match.crown < 0) {
       x[match.crownPad] = y[match.crownPad] = 0;
-      if (tick < match.crownTick) return;
+      if (tick < MATCH.crownDelayTicks) return;
       match.crown = this.entities.createEntity(NEW_CROWN);
       this.pad.refs.item.set(match.crownPad, match.crown);
     }
@@ -35,8 +38,7 @@ export class CrownSystem implements IECSSystem {
       // The empty pad follows the bearer: it is where bots look for the crown, and where the crown will drop.
       x[match.crownPad] = x[ship];
       y[match.crownPad] = y[ship];
-      if (match.phase === Phase.Playing && tick % ITEM.crownTicksPerPoint === 0)
-        this.score.unsafe.points[pilot]++;
+      if (tick % ITEM.crownTicksPerPoint === 0) this.score.unsafe.points[pilot]++;
     }
   }
 }

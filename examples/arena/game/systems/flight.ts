@@ -2,11 +2,14 @@ import { ECSSystem, type IECSSystem } from 'retick';
 import { MathOps } from 'retick/math';
 import { Bodies } from '../bodies.js';
 import { Dashed, Pilot, Pilots, Ship, Transform, Velocity } from '../gen/core.js';
+import { playing } from '../playing.js';
 import { SHIP } from '../rules.js';
 
 /** Moves and turns ships, and keeps them out of walls and of each other. */
 @ECSSystem()
 export class FlightSystem implements IECSSystem {
+  static readonly runIf = playing;
+
   constructor(
     private readonly bodies: Bodies,
     private readonly pilot: Pilot,

@@ -1,16 +1,18 @@
 import { ECSSystem, EntitiesManager, Prefab, type IECSSystem } from 'retick';
 import { MathOps } from 'retick/math';
-import { Bullet, Fired, Item, Match, Pilot, Pilots, Ship, Transform, Velocity } from '../gen/core.js';
-import { GUN, ItemKind, Phase, SHIP, shardOf } from '../rules.js';
+import { Bullet, Fired, Item, Pilot, Pilots, Ship, Transform, Velocity } from '../gen/core.js';
+import { playing } from '../playing.js';
+import { GUN, ItemKind, SHIP, shardOf } from '../rules.js';
 
 const NEW_BULLET = Prefab.create().with(Transform).with(Velocity).with(Bullet);
 
 /** Fires bullets, each into its shooter's own shard. */
 @ECSSystem()
 export class GunSystem implements IECSSystem {
+  static readonly runIf = playing;
+
   constructor(
     private readonly entities: EntitiesManager,
-    private readonly match: Match,
     private readonly pilot: Pilot,
     private readonly ship: Ship,
     private readonly item: Item,
@@ -22,7 +24,6 @@ export class GunSystem implements IECSSystem {
   ) {}
 
   update(tick: number): void {
-    if (this.match.phase !== Phase.Playing) return;
     const { seat, nextShotTick, safeUntilTick } = this.ship.unsafe;
     for (const pilot of this.pilots) {
       const ship = this.pilot.refs.ship.get(pilot);

@@ -1,6 +1,7 @@
 import { ECSSystem, EntitiesManager, Prefab, PRNG, type IECSSystem } from 'retick';
 import { Bodies } from '../bodies.js';
 import { Health, Item, Match, Pad, Pads, PickedUp, Ship, Ships, Transform } from '../gen/core.js';
+import { playing } from '../playing.js';
 import { ITEM, ItemKind, Layer, SHIP } from '../rules.js';
 
 const NEW_ITEM = Prefab.create().with(Item);
@@ -8,6 +9,8 @@ const NEW_ITEM = Prefab.create().with(Item);
 /** Stocks the pads, and hands their items to ships. Nothing here removes an item: it goes with its last owner. */
 @ECSSystem()
 export class PickupSystem implements IECSSystem {
+  static readonly runIf = playing;
+
   constructor(
     private readonly entities: EntitiesManager,
     private readonly random: PRNG,

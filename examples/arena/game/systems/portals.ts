@@ -2,6 +2,7 @@ import { ECSSystem, Relations, type IECSSystem, type RelationIndex } from 'retic
 import { MathOps } from 'retick/math';
 import { Bodies } from '../bodies.js';
 import { Portal, Portals, Ship, Transform, Velocity, Warped } from '../gen/core.js';
+import { playing } from '../playing.js';
 import { Layer, PORTAL, SHIP } from '../rules.js';
 
 /** The three ways to pair four portals: `i ^ mask` is the twin of portal `i`. */
@@ -10,6 +11,8 @@ const WIRINGS = [3, 1, 2];
 /** Sends ships between portals that name each other, and pairs the portals anew from time to time. */
 @ECSSystem()
 export class PortalSystem implements IECSSystem {
+  static readonly runIf = playing;
+
   private readonly twins: RelationIndex;
 
   constructor(

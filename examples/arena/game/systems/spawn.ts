@@ -2,6 +2,7 @@ import { ECSSystem, EntitiesManager, Prefab, type IECSSystem } from 'retick';
 import { MathOps } from 'retick/math';
 import { Health, Pilot, Pilots, Shape, Ship, Ships, Transform, Velocity } from '../gen/core.js';
 import { SPAWN_PLACES, type Point } from '../level.js';
+import { playing } from '../playing.js';
 import { Layer, SHIP, shardOf } from '../rules.js';
 
 const NEW_SHIP = Prefab.create()
@@ -14,6 +15,8 @@ const NEW_SHIP = Prefab.create()
 /** Gives a ship to each pilot who is due one, as far from the others as the level allows. */
 @ECSSystem()
 export class SpawnSystem implements IECSSystem {
+  static readonly runIf = playing;
+
   constructor(
     private readonly entities: EntitiesManager,
     private readonly pilot: Pilot,
