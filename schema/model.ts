@@ -19,7 +19,7 @@ export interface Schema {
   readonly filters: readonly FilterSchema[];
 }
 
-export const SIMULATION_TYPES = ['physics2d'] as const;
+export const SIMULATION_TYPES = ['physics2d', 'physics3d'] as const;
 
 /** Bytes per element. The order is that of `rt_type` in the C core. */
 export const TYPE_BYTES = {

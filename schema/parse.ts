@@ -56,7 +56,7 @@ export function parseSchema(source: string | Uint8Array, fileName = 'ecs.yaml'):
   const components = sections.components.map((entry) => marked(records.component(entry)));
   const tables = [
     ...sections.tables.map((entry) => withSentShapes(marked(records.table(entry)), components)),
-    ...sections.outsideState.map((entry) => readOutsideState(entry, reader)),
+    ...sections.outsideState.map((entry) => marked(readOutsideState(entry, reader))),
   ];
   if (tables.length > LIMITS.tables) {
     const message = `Tables and outside states share a limit of ${formatCount(LIMITS.tables)}.`;

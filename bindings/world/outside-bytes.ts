@@ -30,20 +30,25 @@ export class OutsideBytes {
     return core.bytes.subarray(address + 4, address + 4 + length);
   }
 
-  write(bytes: Uint8Array): void {
+  write(pieces: readonly Uint8Array[]): void {
     const { core, address, rows, schema } = this;
-    const words = wordsFor(bytes.length);
+    const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
+    const words = wordsFor(length);
     if (words > schema.reserve) {
       throw new RetickError(
         'OutsideStateFull',
-        `${schema.name} saved ${bytes.length} bytes, and its $reserve is ${4 * (schema.reserve - 1)}.`,
+        `${schema.name} saved ${length} bytes, and its $reserve is ${4 * (schema.reserve - 1)}.`,
       );
     }
     // Adding the last word anew zeroes the padding, and tells history of the write.
     rows.resize(words - 1);
     rows.resize(words);
-    core.view.setUint32(address, bytes.length + 1, true);
-    core.bytes.set(bytes, address + 4);
+    core.view.setUint32(address, length + 1, true);
+    let at = address + 4;
+    for (const piece of pieces) {
+      core.bytes.set(piece, at);
+      at += piece.length;
+    }
   }
 }
 

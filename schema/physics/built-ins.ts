@@ -1,6 +1,7 @@
 // Puts an engine's records before a game's own, as if the file began with them.
 import { type Reader, textOf } from '../check/reader.js';
 import type { ComponentSchema, TableSchema } from '../model.js';
+import { LIMITS } from '../limits.js';
 import { quote } from '../problems.js';
 import { type Entry, readTree, type Value } from '../yaml/tree.js';
 import { type EngineRecords, MAX_ENGINE_RESERVE } from './engines.js';
@@ -69,11 +70,12 @@ export class BuiltIns {
     return merged(
       sections.flatMap(({ value }) => entriesOf(value)),
       own,
-      (our, their) => this.mergeRecord(our, their),
+      (our, their) =>
+        this.mergeRecord(our, their, section === 'tables' ? MAX_ENGINE_RESERVE : LIMITS.outsideBytes),
     );
   }
 
-  private mergeRecord(our: Entry, their: Entry): Entry {
+  private mergeRecord(our: Entry, their: Entry, maxReserve: number): Entry {
     if (our.value.kind !== 'map') return this.refuse(our, their, 'Rename or remove it.');
     const members = this.reader.entries(their, `${our.key}: { $tracked: true }`);
     if (!this.isInternal(our.key))
@@ -84,7 +86,7 @@ export class BuiltIns {
     const reserve = members.find(({ key }) => key === '$reserve');
     if (members.some((member) => member !== reserve))
       return this.refuse(our, their, 'Remove it; all that can change is the $reserve of a table.');
-    if (this.reader.count(reserve, MAX_ENGINE_RESERVE) === undefined) return our;
+    if (this.reader.count(reserve, maxReserve) === undefined) return our;
     return withEntries(
       their,
       merged(our.value.entries, members, (_, own) => own),

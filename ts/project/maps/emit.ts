@@ -27,7 +27,7 @@ function runsOf(cells: Uint32Array | Uint8Array): number[] {
 }
 
 /** Tools search code for `</script` and for source map comments, and a designer's text may hold either. */
-function literal(text: string): string {
+export function literal(text: string): string {
   return JSON.stringify(text).replace(/[<#@]/g, (character) => `\\x${character.charCodeAt(0).toString(16)}`);
 }
 

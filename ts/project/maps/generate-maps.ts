@@ -1,7 +1,7 @@
 import { basename, join, resolve } from 'node:path';
 import { staleAmong, type GeneratedFile } from '../generate.js';
 import { UserError } from '../user-error.js';
-import { emitSource, MAP_HEADER } from './emit.js';
+import { MAP_HEADER } from './emit.js';
 import { loadMap, MAP_FILE } from './map-file.js';
 
 /** The modules of these maps that are missing from `folder`, or out of date. */
@@ -17,7 +17,7 @@ export async function staleMaps(paths: readonly string[], folder: string): Promi
     owners.set(target.toLowerCase(), path);
     const read = await loadMap(resolve(path));
     for (const warning of read.warnings) console.warn(warning);
-    files.push({ path: target, text: emitSource(read, resolve(folder)) });
+    files.push({ path: target, text: read.source(resolve(folder)) });
   }
   return staleAmong(files, MAP_HEADER);
 }

@@ -1,9 +1,8 @@
-import { emitForNode } from './emit.js';
 import { loadMap } from './map-file.js';
 
 /** A map's module, for Node and for the command line's bundles. */
 export async function compileMap(path: string): Promise<string> {
   const read = await loadMap(path);
   for (const warning of read.warnings) console.warn(warning);
-  return emitForNode(read);
+  return read.forNode();
 }

@@ -87,7 +87,7 @@ export async function readSource(
 /** What the rules see of it, whichever files and formats that came from. */
 async function hashOfMap(path: string, onSource?: (path: string) => void): Promise<string> {
   try {
-    return gameDataOf({ map: (await loadMap(path, onSource)).map }).hashes[0].hash;
+    return gameDataOf({ map: (await loadMap(path, onSource)).data }).hashes[0].hash;
   } catch (error) {
     // The build reports it when it comes to this file.
     if (error instanceof UserError) return 'unreadable';

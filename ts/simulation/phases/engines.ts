@@ -21,6 +21,8 @@ export interface Engine {
   /** Outlines every shape, contact and joint, and changes nothing. */
   draw(world: World, line: DrawLine): void;
   isYDown(world: World): boolean;
+  /** Fetches what it needs, before the runner joins a match. */
+  load?(): Promise<void>;
   /** Is called once the game's systems are in the schedule, and before setup. */
   attach(world: World, schedule: Schedule): void;
 }

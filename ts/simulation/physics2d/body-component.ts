@@ -1,6 +1,6 @@
 import type { Shape } from '../../../bindings/physics2d/types.js';
 import { Component } from '../world/component.js';
-import type { Field } from '../world/fields.js';
+import { type Field, withAccess } from '../world/fields.js';
 import { Physics } from './physics.js';
 
 /** The base of the generated `RigidBody`. Reading `shapes` makes a new list, and assigning one replaces them. */
@@ -11,13 +11,6 @@ export abstract class BodyComponent<
 > extends Component<Values & { shapes: readonly Shape[] }, Columns, References> {
   /** @internal */
   protected override openFields(): Field[] {
-    const { shapes } = this.world.get(Physics);
-    const list: Field = {
-      name: 'shapes',
-      isArray: false,
-      read: (row) => shapes.get(row),
-      write: (row, value) => shapes.set(row, value as Shape[]),
-    };
-    return super.openFields().map((field) => (field.name === list.name ? { ...field, ...list } : field));
+    return withAccess(super.openFields(), 'shapes', this.world.get(Physics).shapes);
   }
 }

@@ -88,7 +88,12 @@ export class ECSRunner {
     usedProviders.add(provider);
     let parts: Parts | undefined;
     try {
-      const [module] = await Promise.all([loadModuleFor(options.systems, schema), MathOps.init()]);
+      const engine = engineOf(schema);
+      const [module] = await Promise.all([
+        loadModuleFor(options.systems, schema),
+        MathOps.init(),
+        engine?.load?.(),
+      ]);
       const start = await provider.open({
         schema,
         config: ownConfig,
@@ -99,7 +104,7 @@ export class ECSRunner {
       const config = start.config ? overrideConfig(options.config, start.config) : ownConfig;
       const store = new DataStore(data, start.roomData);
       const scratchBytes = config.scratchBytes + scratchForData(options.systems, store);
-      const core = await Core.create(module, schema, { ...config, scratchBytes }, engineOf(schema)?.scratch);
+      const core = await Core.create(module, schema, { ...config, scratchBytes }, engine?.scratch);
       parts = assembleParts(core, config);
       parts.world.provide(store);
       const runner = new ECSRunner(parts, provider, options);

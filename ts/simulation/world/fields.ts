@@ -222,6 +222,19 @@ function withList(field: Field, elements: Elements, storage: BoundedStorage): Fi
   };
 }
 
+/** For a column that holds an id, and is read and written as what that names. */
+export function withAccess<Value>(
+  fields: readonly Field[],
+  name: string,
+  named: { get(row: number): Value; set(row: number, value: Value): void },
+): Field[] {
+  const access: Access = {
+    read: (row) => named.get(row),
+    write: (row, value) => named.set(row, value as Value),
+  };
+  return fields.map((field) => (field.name === name ? { ...field, ...access } : field));
+}
+
 /** A record's `refs`, or its `unsafe`. A struct is an object of its columns. */
 export function columnsOf(fields: Iterable<Field>, references: boolean): object {
   const entries = [...fields].flatMap(({ name, column, members }): [string, unknown][] => {

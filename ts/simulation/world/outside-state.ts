@@ -1,3 +1,4 @@
+import { concatBytes } from '@noble/hashes/utils.js';
 import { RetickError } from '../../../bindings/errors.js';
 import { OutsideBytes } from '../../../bindings/world/outside-bytes.js';
 import { tableRecordOf } from './table.js';
@@ -8,8 +9,11 @@ import type { World } from './world.js';
  * Extend the generated class, and inject yours.
  */
 export abstract class OutsideState {
-  /** All that decides what it does next, and changes nothing. Undefined if that is as it last saved or loaded. */
-  abstract save(): Uint8Array | undefined;
+  /**
+   * All that decides what it does next, and changes nothing. Undefined if that is as it last saved or loaded.
+   * A list is joined end to end.
+   */
+  abstract save(): Uint8Array | readonly Uint8Array[] | undefined;
 
   /** Becomes as it was when it saved these bytes, which it may keep. */
   abstract load(bytes: Uint8Array): void;
@@ -48,11 +52,11 @@ export class OutsideStates {
         'StateFixed',
         `${name} is state, so a system or setup must be the first to ask for it.`,
       );
-    const initial = checked(state, state.save() ?? null).slice();
+    const initial = concatBytes(...piecesOf(state, state.save() ?? null));
     const stored = new OutsideBytes(core, record);
     const restored = stored.read();
     if (restored) state.load(restored.slice());
-    else stored.write(initial);
+    else stored.write([initial]);
     this.members.push({ state, record, stored, initial });
   }
 
@@ -61,7 +65,7 @@ export class OutsideStates {
       const { state, stored } = this.members[i];
       this.running = `${state.constructor.name}.save`;
       const bytes = state.save();
-      if (bytes !== undefined) stored.write(checked(state, bytes));
+      if (bytes !== undefined) stored.write(piecesOf(state, bytes));
     }
   }
 
@@ -78,9 +82,9 @@ export class OutsideStates {
   }
 }
 
-function checked(state: OutsideState, bytes: unknown): Uint8Array {
-  // A Node Buffer is one too, but its `slice` makes no copy.
-  if (bytes instanceof Uint8Array) return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
+function piecesOf(state: OutsideState, bytes: unknown): Uint8Array[] {
+  const pieces: unknown[] = Array.isArray(bytes) ? bytes : [bytes];
+  if (pieces.every((piece) => piece instanceof Uint8Array)) return pieces;
   const when = bytes === null ? ' the first time' : '';
   throw new RetickError('BadValue', `${state.constructor.name}.save must return a Uint8Array${when}.`);
 }

@@ -1,11 +1,10 @@
 import { dirname, resolve } from 'node:path';
 import type { Plugin, ViteDevServer } from 'vite';
-import { emitForNode, emitForVite } from '../../project/maps/emit.js';
 import { loadMap, MAP_FILE } from '../../project/maps/map-file.js';
 import { UserError } from '../../project/user-error.js';
 import { SETTLE_MS } from './dev-server.js';
 
-/** Makes a module of each Tiled map that is imported. */
+/** Makes a module of each Tiled map or glTF level that is imported. */
 export function mapsPlugin(): Plugin {
   /** For each map, the files that it has been read from, or that it missed. */
   const sourcesOf = new Map<string, Set<string>>();
@@ -47,7 +46,7 @@ export function mapsPlugin(): Plugin {
           for (const warning of read.warnings) this.warn(warning);
           const isForPage = this.environment.config.consumer === 'client';
           return {
-            code: isForPage ? emitForVite(read, dirname(path)) : emitForNode(read),
+            code: isForPage ? read.forVite(dirname(path)) : read.forNode(),
             map: { mappings: '' },
             moduleType: 'js',
           };

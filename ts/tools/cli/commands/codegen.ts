@@ -11,7 +11,7 @@ export const command = defineCommand({
   description:
     'Checks a schema (default: ecs.yaml) and writes core.ts, which exports a class for each of its names,\n' +
     '`schema` and `createRunner`, and core.h for systems in C. If the schema has mistakes, lists them all and writes nothing.\n' +
-    'Each Tiled map, such as levels/yard.tmx or .tmj, becomes a module, such as maps/yard.ts.',
+    'Each map, such as levels/yard.tmx, .tmj, .glb or .gltf, becomes a module, such as maps/yard.ts.',
   options: {
     out: { value: 'DIR', help: 'Where to write (default: gen, beside the schema)' },
     check: { help: 'Write nothing, and fail if the output is out of date' },
