@@ -97,7 +97,7 @@ export class Core {
     const surveyor = await surveyorFor(module, descriptionBytes(schema, given.shards.length));
     const describe = (described: WorldSettings): Pointer<'rt_world_desc'> =>
       new DescriptionWriter(surveyor.buffer, surveyor.heapStart).writeWorld(schema, described);
-    const more = moreScratch?.(surveyor, describe(given)) ?? 0;
+    const more = (moreScratch?.(surveyor, describe(given)) ?? 0) + Extension.scratchOfAll(schema);
     const settings = { ...given, scratchBytes: Math.min(given.scratchBytes + more, MAX_HEAP_BYTES) };
     const worldBytes = surveyor.exports.rt_world_bytes(describe(settings));
     if (worldBytes === 0) {

@@ -1,3 +1,4 @@
+import type { Schema } from '../schema/model.js';
 import type { Stamp } from '../wasm/abi.generated.js';
 import { moduleBytes, moduleLoader, started } from './module.js';
 
@@ -11,9 +12,15 @@ export class Extension<Exports> {
   constructor(
     private readonly encoded: string,
     private readonly stamp: Stamp<Exports>,
+    private readonly scratchFor?: (schema: Schema) => number,
   ) {
     this.load = moduleLoader(encoded);
     imported.push(this);
+  }
+
+  /** The scratch memory that the imported extensions want in a world, besides what its settings allow for. */
+  static scratchOfAll(schema: Schema): number {
+    return imported.reduce((sum, { scratchFor }) => sum + (scratchFor?.(schema) ?? 0), 0);
   }
 
   /** Readies every extension that has been imported, while waiting is still possible. */

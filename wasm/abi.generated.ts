@@ -293,10 +293,22 @@ export interface Physics2dExports {
   readonly rt_physics_step: (physics: Pointer<'rt_physics'>) => ErrorCode;
 }
 
-export const CORE_STAMP: Stamp<CoreExports> = 'abi_c5170c5d';
+export interface NavigationExports {
+  readonly rt_nav_bytes: (desc: Pointer<'rt_nav_desc'>) => Uint32;
+  readonly rt_nav_init: (memory: Pointer, desc: Pointer<'rt_nav_desc'>) => Pointer<'rt_nav_grid'>;
+  readonly rt_nav_find_path: (grid: Pointer<'rt_nav_grid'>, fromX: number, fromY: number, toX: number, toY: number, budget: Uint32, smooth: Flag) => Pointer<'rt_nav_path'>;
+  readonly rt_nav_connects: (grid: Pointer<'rt_nav_grid'>, fromX: number, fromY: number, toX: number, toY: number) => Flag;
+  readonly rt_nav_is_clear: (grid: Pointer<'rt_nav_grid'>, fromX: number, fromY: number, toX: number, toY: number) => Flag;
+  readonly rt_nav_flow: (grid: Pointer<'rt_nav_grid'>, goals: Pointer<'rt_nav_point'>, goalCount: Uint32, budget: Uint32) => number;
+  readonly rt_nav_sample_at: (grid: Pointer<'rt_nav_grid'>, ticket: number, x: number, y: number) => Pointer<'rt_nav_sample'>;
+  readonly rt_nav_fields_computed: (grid: Pointer<'rt_nav_grid'>) => number;
+}
+
+export const CORE_STAMP: Stamp<CoreExports> = 'abi_e77e0630';
 export const MATH_STAMP: Stamp<MathExports> = 'abi_394df140';
-export const SCENE_STAMP: Stamp<SceneExports> = 'abi_c5170c5d';
-export const PHYSICS2D_STAMP: Stamp<Physics2dExports> = 'abi_c5170c5d';
+export const SCENE_STAMP: Stamp<SceneExports> = 'abi_e77e0630';
+export const PHYSICS2D_STAMP: Stamp<Physics2dExports> = 'abi_e77e0630';
+export const NAVIGATION_STAMP: Stamp<NavigationExports> = 'abi_e77e0630';
 
 export const RT_MAX_COMPONENTS = 1024;
 export const RT_MAX_FIELDS_PER_RECORD = 256;
@@ -340,6 +352,10 @@ export const RT_GRID_MAX_CLASSES = 16;
 export const RT_GRID_NO_CELL = -1;
 export const RT_FAILURE_BYTES = 256;
 export const RT_MIRROR_EXACT_RUNS = 4;
+export const RT_NAV_MAX_SIDE = 8192;
+export const RT_NAV_MAX_SPAN = 16;
+export const RT_NAV_MAX_FIELDS = 256;
+export const RT_NAV_MAX_GOALS = 1000;
 export const RT_OWNER_SERVER = -1;
 export const RT_OWNER_SHARED = -2;
 export const RT_MAX_POLYGON_POINTS = 8;
@@ -478,6 +494,12 @@ export const rt_phase = {
   harvest: 2,
   boundary: 3,
   sync: 4,
+} as const;
+
+export const rt_path_status = {
+  found: 0,
+  partial: 1,
+  unreachable: 2,
 } as const;
 
 export const rt_encoding = {
@@ -936,6 +958,40 @@ export const enum rt_upload_plan {
   range_count_u32 = 4,
   ranges = 8,
   sizeof = 8,
+}
+
+export const enum rt_nav_point {
+  x_f64 = 0,
+  y_f64 = 8,
+  sizeof = 16,
+}
+
+export const enum rt_nav_desc {
+  costs_ptr = 0,
+  field_count_u32 = 4,
+  diagonals_u32 = 8,
+  x_f64 = 16,
+  y_f64 = 24,
+  cell_size_f64 = 32,
+  radius_f64 = 40,
+  sizeof = 48,
+}
+
+export const enum rt_nav_path {
+  cost_f64 = 0,
+  status_u32 = 8,
+  work_u32 = 12,
+  point_count_u32 = 16,
+  points_ptr = 20,
+  sizeof = 24,
+}
+
+export const enum rt_nav_sample {
+  cost_f64 = 0,
+  x_f64 = 8,
+  y_f64 = 16,
+  complete_u32 = 24,
+  sizeof = 32,
 }
 
 export const enum rt_plane_rule {

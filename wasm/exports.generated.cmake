@@ -1,9 +1,10 @@
 # Generated from the C headers by `npm run build:wasm`. Do not edit.
-set(extensions scene physics2d)
-set(core_stamp abi_c5170c5d)
+set(extensions scene physics2d navigation)
+set(core_stamp abi_e77e0630)
 set(math_stamp abi_394df140)
-set(scene_stamp abi_c5170c5d)
-set(physics2d_stamp abi_c5170c5d)
+set(scene_stamp abi_e77e0630)
+set(physics2d_stamp abi_e77e0630)
+set(navigation_stamp abi_e77e0630)
 
 set(core_exports
   rt_error_name
@@ -278,4 +279,15 @@ set(physics2d_exports
   rt_physics_bytes
   rt_physics_create
   rt_physics_step
+)
+
+set(navigation_exports
+  rt_nav_bytes
+  rt_nav_init
+  rt_nav_find_path
+  rt_nav_connects
+  rt_nav_is_clear
+  rt_nav_flow
+  rt_nav_sample_at
+  rt_nav_fields_computed
 )

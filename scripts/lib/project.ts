@@ -6,7 +6,7 @@ import { reportProgress, ToolchainError } from '../../ts/tools/cli/toolchain/pro
 export const rootDir: string = resolve(fileURLToPath(import.meta.url), '../../..');
 export const depsDir: string = join(rootDir, '.deps');
 /** The modules that work in a world's memory beside the core, each loaded only by the entry that needs it. */
-export const extensionModules = ['scene', 'physics2d'] as const;
+export const extensionModules = ['scene', 'physics2d', 'navigation'] as const;
 export const wasmModules = ['math', 'core', ...extensionModules] as const;
 
 /** The names in one of the project's folders that end in `suffix`, sorted. */

@@ -26,6 +26,7 @@ for (const [name, maxBytes] of [
   ['core', 60_000],
   ['math', 15_000],
   ['scene', 15_000],
+  ['navigation', 20_000],
   ['physics2d', 60_000],
 ] as const) {
   test(`${name}.wasm imports only its memory, and gzips to at most ${maxBytes} bytes`, () => {

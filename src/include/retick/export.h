@@ -16,5 +16,6 @@
 #define RT_EXPORT_HOST RT_EXPORT_FROM(host) /* Only a module with a game's systems has these. */
 #define RT_EXPORT_SCENE RT_EXPORT_FROM(scene)
 #define RT_EXPORT_PHYSICS2D RT_EXPORT_FROM(physics2d)
+#define RT_EXPORT_NAVIGATION RT_EXPORT_FROM(navigation)
 
 #endif

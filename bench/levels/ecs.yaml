@@ -1,0 +1,2 @@
+grids:
+  Terrain: { $width: 512, $height: 512, cost: uint8 }

@@ -1,0 +1,35 @@
+import { measured, type Side, type Suite, timed } from '../harness/suite.js';
+import type { PathSetting } from '../levels/paths.js';
+
+const paths = new URL('../levels/paths.ts', import.meta.url);
+
+const finder = (label: string, setting: PathSetting): Side => measured(label, paths, 'paths', setting);
+/** All 1,000 searches would take each of these peers minutes. */
+const sampled = (label: string, name: PathSetting['finder']): Side =>
+  finder(`${label}, scaled from 40`, { finder: name, sample: 10 });
+
+export default {
+  description: 'Paths, flow fields, crowds and characters',
+  rounds: 3,
+  prepare: async () => (await import('../levels/paths.js')).checkEasyStarIsInexact(),
+  rows: [
+    {
+      name: 'path',
+      ours: finder('Retick', { finder: 'retick' }),
+      against: [
+        finder("pathfinding's jump points", { finder: 'jumpPoints' }),
+        sampled("pathfinding's A*", 'aStar'),
+        sampled("ngraph.path's A*", 'ngraphAStar'),
+        sampled("ngraph.path's NBA*", 'ngraphNba'),
+      ],
+      unit: 'ms',
+      target: 0.2,
+    },
+    {
+      name: 'flow-field',
+      ours: timed('Retick', paths, 'retickFields'),
+      against: timed('Dijkstra with buckets', paths, 'dijkstraFields'),
+      target: 0.5,
+    },
+  ],
+} satisfies Suite;
