@@ -136,6 +136,8 @@ export const command = defineCommand({
       authenticated,
       telemetry: relay.telemetryUrl,
     });
+    // Standard output is for the log's readers.
+    if (options.requestListener) process.stderr.write(`Open ${pageOf(relay)}\n`);
     await stopped;
     options.log('info', 'stopped', {});
     // Timers that the game's hooks left behind must not keep a stopped relay's process alive.
@@ -143,6 +145,11 @@ export const command = defineCommand({
     setTimeout(() => process.exit(), FLUSH_MS);
   },
 });
+
+/** Where a relay that also serves the game's page does so. */
+function pageOf({ url }: Relay): string {
+  return new URL('/', url.replace(/^ws/, 'http')).href;
+}
 
 function blameUser(error: unknown): never {
   throw error instanceof SettingsError ? new UserError(error.message) : error;
