@@ -9,6 +9,7 @@ import { InputCodec } from '../ts/simulation/inputs/input-codec.js';
 import { systemClock } from '../ts/network/protocol/index.js';
 import { checkOptions } from './check-options.js';
 import { RedisDirectory } from './cluster/redis-directory.js';
+import type { CarriedRooms } from './core/carried-rooms.js';
 import { RelayCore, type RelayCoreOptions } from './core/relay-core.js';
 import { digestInBackground } from './core/state-digest.js';
 import { DesyncFiles } from './room/desync/desync-files.js';
@@ -49,11 +50,17 @@ export function createRelay(options: RelayOptions): Promise<Relay> {
   return startRelay(options);
 }
 
-/** A development server gives `servesHost`, which closes the relay to every other site's pages. */
-export async function startRelay(options: RelayOptions, servesHost?: ServesHost): Promise<Relay> {
+/** What a development server adds to a relay. */
+interface Development {
+  /** Closes the relay to every other site's pages. */
+  readonly servesHost?: ServesHost;
+  readonly carried?: CarriedRooms;
+}
+
+export async function startRelay(options: RelayOptions, development: Development = {}): Promise<Relay> {
   checkOptions(options);
   const referees = await RefereeService.start(options);
-  return openRelay(options, referees, servesHost).catch(async (error: unknown) => {
+  return openRelay(options, referees, development).catch(async (error: unknown) => {
     await referees?.close();
     throw error;
   });
@@ -61,8 +68,8 @@ export async function startRelay(options: RelayOptions, servesHost?: ServesHost)
 
 async function openRelay(
   options: RelayOptions,
-  referees?: RefereeService,
-  servesHost?: ServesHost,
+  referees: RefereeService | undefined,
+  { servesHost, carried }: Development,
 ): Promise<Relay> {
   const { schema, redis, path } = options;
   const log = options.log ? harmless(options.log) : jsonLogger('warn', process.stderr);
@@ -75,6 +82,7 @@ async function openRelay(
   const coreOptions = {
     ...(await coreOptionsOf(options, origins, referees)),
     log,
+    carried,
     onSealed: metrics?.onSealed,
     observeRoom: recorders.map(({ observe }) => observe),
   };

@@ -32,6 +32,7 @@ import { Refusal } from '../support/refusal.js';
 import { type MaybePromise, run, type Task } from '../support/task.js';
 import { AddressLimits } from './address-limits.js';
 import type { Authenticate } from './authentication.js';
+import type { CarriedRooms } from './carried-rooms.js';
 import { Connection, type Peer } from './connection.js';
 import { PublicRooms } from './public-rooms.js';
 import { Reception } from './reception.js';
@@ -60,6 +61,8 @@ export interface RelayCoreOptions {
   readonly referee?: RefereeHost;
   /** Without one, no room is persistent. */
   readonly saves?: SaveStore;
+  /** A development server's. */
+  readonly carried?: CarriedRooms;
   readonly onWork?: RoomEnvironment['onWork'];
   readonly log?: Logger;
   readonly digestOf?: RoomEnvironment['digestOf'];
@@ -95,6 +98,7 @@ export class RelayCore {
       onSealed,
       onWork: options.onWork,
       referee,
+      awaitsEdits: options.carried !== undefined,
       hooks: endings?.gate(hooks) ?? hooks,
       settings: resolveRoomSettings(options.room),
       limits: resolveLimits(options.limits),
@@ -109,7 +113,8 @@ export class RelayCore {
     const directory = cluster?.directory ?? new MemoryDirectory(clock);
     this.addresses = new AddressLimits(env.limits);
     this.node = cluster && endings && new ClusterNode(env, directory, relayId, cluster.url, endings);
-    this.registry = new RoomRegistry(env, directory, relayId, this.node, new Saves(env, options.saves));
+    const saves = new Saves(env, options.saves);
+    this.registry = new RoomRegistry(env, directory, relayId, this.node, saves, options.carried);
     this.matchmaker = new Matchmaker(env, modes, directory, this.registry, relayId);
     this.publicRooms = new PublicRooms(env, this.registry.rooms, relayId, cluster?.directory);
     this.reception = new Reception(

@@ -15,6 +15,7 @@ import { messageOf } from '../support/logger.js';
 import { Refusal } from '../support/refusal.js';
 import { sha256Hex } from '../support/sha256.js';
 import { isPromise, type MaybePromise, run, type Task, wait } from '../support/task.js';
+import type { CarriedRooms } from './carried-rooms.js';
 import { type Arrangement, planMatch } from './match-plan.js';
 import { randomRoomCode } from './room-code.js';
 import { gatherRoomData } from './room-data.js';
@@ -55,7 +56,9 @@ export class RoomRegistry implements RoomHost {
     private readonly relayId: string,
     private readonly node: ClusterNode | undefined,
     readonly saves: Saves,
+    private readonly carried?: CarriedRooms,
   ) {
+    if (carried) carried.rooms = this.rooms;
     this.build = buildOf(env);
   }
 
@@ -161,6 +164,8 @@ export class RoomRegistry implements RoomHost {
     const { relayId } = this;
     const client = errand.visitors.at(0)?.hello;
     const wanted = this.accepting ? order : undefined;
+    const carriedOn = client && (yield* this.carryOn(code, client));
+    if (carriedOn) return carriedOn;
     const claim = yield* this.ask(() => this.directory.claim(code, relayId, wanted !== undefined));
     if (claim.kind === 'none') return undefined;
     if (claim.kind === 'elsewhere') throw referral(claim.relay, client);
@@ -178,6 +183,18 @@ export class RoomRegistry implements RoomHost {
       'RoomNotFound',
       'That match is over: its relay has stopped, and no other runs its build.',
     );
+  }
+
+  /** A page that has been reloaded brings the edited rules. One with a log still runs the old ones. */
+  private *carryOn(code: string, hello: Hello): Task<Room | undefined> {
+    const { carried, directory, relayId } = this;
+    if (!carried?.has(code) || !this.accepting || hello.position || refusalBy(this.build, hello))
+      return undefined;
+    const claim = yield* this.ask(() => directory.claim(code, relayId, true));
+    if (claim.kind !== 'created') return undefined;
+    const record = yield* wait(carried.take(this.env, code, hello.build, claim.epoch));
+    if (!record) yield* this.ask(() => directory.remove({ code, relayId, epoch: claim.epoch }));
+    return record && this.open({ record });
   }
 
   /** What this relay does with a room that has no owner. Throws if that is for another relay, or for later. */

@@ -166,13 +166,13 @@ export class Agreement {
   }
 
   sweep(nowMs: number): void {
-    const { roster, expel } = this.parts;
+    const { env, roster, expel } = this.parts;
     this.hashes.sweep(nowMs);
     this.votes.sweep(nowMs);
     for (const member of roster.members) {
       if (member.wantsReload) this.reload(member, nowMs);
       const { stopped } = member;
-      if (!stopped) continue;
+      if (!stopped || env.awaitsEdits) continue;
       const helpIsComing = member.diverged ? this.votes.fetching : member.link && member.syncing;
       if (helpIsComing) stopped.sinceMs = Math.max(stopped.sinceMs, nowMs - STOPPED_PATIENCE_MS / 2);
       if (nowMs - stopped.sinceMs >= STOPPED_PATIENCE_MS) expel(member, 'SystemFailed', stopped.cause);

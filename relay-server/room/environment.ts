@@ -60,6 +60,8 @@ export interface RoomEnvironment {
   readonly log: Logger;
   readonly counters: Counters;
   readonly referee?: RefereeHost;
+  /** In development, a player whose game has stopped keeps its seat, since the rules are about to be mended. */
+  readonly awaitsEdits?: boolean;
   readonly observers: readonly ((room: RoomView) => RoomObserver)[];
   randomBytes(count: number): Uint8Array;
   /** Unpacks an uploaded state and gives its SHA-256. Throws if it does not unpack to its stated size. */

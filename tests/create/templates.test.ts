@@ -64,8 +64,7 @@ for (const template of ['pixi', 'react']) {
         assert.doesNotMatch(readFileSync(join(assets, file), 'utf8'), /Retick (dev player|debug panel)/);
       const policy = `<meta http-equiv="Content-Security-Policy" content="${documentedPolicy()}">`;
       project.edit('dist/index.html', '<head>', `<head>${policy}`);
-      const port = await project.serve(t, ['start', '--', '--port', '0'], /"port":(\d+),/);
-      const site = `http://127.0.0.1:${port}`;
+      const site = await project.serve(t, ['start', '--', '--port', '0'], /^Open (http:\S+)\/\n/m);
       for (const path of ['/dev-player', '/metrics']) assert.equal((await fetch(site + path)).status, 404);
 
       const desktop = await browser.newPage({ viewport: { width: 800, height: 500 } });
@@ -103,7 +102,7 @@ for (const template of ['pixi', 'react']) {
       await inSight(phone.getByText('No canvas'), phone.getByText('New game'));
     });
 
-    test('in development, an edit to the rules starts a new match and an edit to the view does not', async (t) => {
+    test('in development, the match goes on through edits, and a mistake shows with its line', async (t) => {
       const args = ['dev', '--', '--host', '127.0.0.1', '--port', '0'];
       const url = await project.serve(t, args, /Players: (\S+)\n/);
       const page = await browser.newPage({ viewport: { width: 800, height: 420 } });
@@ -111,32 +110,24 @@ for (const template of ['pixi', 'react']) {
       page.setDefaultTimeout(PATIENCE_MS);
       const seat = page.frameLocator('iframe[name=player-1]');
       await openDevPlayer(page, url);
-      let match = await agreedMatch(page);
+      const match = await agreedMatch(page);
       await screenshot(page, `${template}-dev`);
 
       project.edit('src/view/players.ts', "'You'", "'Me'");
       await inSight(seat.getByText('Me', { exact: true }));
       assert.equal(await agreedMatch(page), match);
 
-      project.edit('src/game/systems/roster.ts', 'score[data.slot] = 0', 'score[data.slot] = 7000');
-      match = await agreedMatch(page, match);
-      await inSight(seat.locator('#scores li[data-score^="70"]').first());
+      const GEMS = 'src/game/systems/gems.ts';
+      const loop = 'for (const puck of this.pucks) this.collect';
+      project.edit(GEMS, loop, 'this.player.score[0] = 7000; $&');
+      await inSight(seat.locator('#scores li[data-score^="70"]'));
+      assert.equal(await agreedMatch(page), match);
 
-      project.edit('src/game/ecs.yaml', 'score: uint32', 'score: uint32, lives: uint8');
-      match = await agreedMatch(page, match);
-
-      const overlay = seat.locator('vite-error-overlay .message-body');
-      const undo = project.edit('src/relay.ts', "path: '/relay'", "paht: '/relay'");
-      await overlay.filter({ hasText: 'The relay has no option "paht"' }).waitFor();
+      const undo = project.edit(GEMS, 'score[0]', 'scroe[0]');
+      await seat.locator('vite-error-overlay .file', { hasText: /gems\.ts:\d+:\d+/ }).waitFor();
       undo();
-      await agreedMatch(page, match);
-      assert.equal(await overlay.count(), 0);
-
-      // A page that opened its own room gets the new match too.
-      await page.goto(new URL('/', url).href);
-      await inSight(page.locator('#scores li[data-score^="70"]'));
-      project.edit('src/game/systems/roster.ts', '= 7000', '= 9000');
-      await inSight(page.locator('#scores li[data-score^="90"]'));
+      await inSight(seat.locator('#scores li[data-score^="70"]'));
+      assert.equal(await agreedMatch(page), match);
     });
   });
 }

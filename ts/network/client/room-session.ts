@@ -125,6 +125,8 @@ export class RoomSession {
     this.role = role;
     this.hasSetup = hasSetup;
     this.seat ??= this.inheritedSeat = this.store?.take(this.storeKey(this.options.room));
+    // This page too may be reloaded before the relay has answered.
+    if (this.inheritedSeat) this.takeSeat(this.inheritedSeat);
     this.link.dial();
     this.enter('connecting');
   }
@@ -302,7 +304,8 @@ export class RoomSession {
     const notAskedFor = seat === this.inheritedSeat && seat?.room !== this.options.room;
     // A seat may name a match that is gone, or that has gone on without us: do what was asked in the first place.
     if (seat && !this.welcome && (error.reason === 'RoomNotFound' || (refused && notAskedFor))) {
-      this.seat = undefined;
+      this.releaseSeat?.();
+      this.seat = this.releaseSeat = undefined;
       this.link.dial();
     } else {
       this.close(error);

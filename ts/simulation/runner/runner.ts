@@ -10,6 +10,7 @@ import { loadModuleFor, scratchForData } from '../compiled/game-module.js';
 import { ECSConfig, overrideConfig } from '../config.js';
 import { DataStore } from '../data/data-store.js';
 import { gameDataOf } from '../data/game-data.js';
+import { devHook } from './dev-hook.js';
 import type { AbstractInputProvider } from './input-provider.js';
 import type { AddRPC, DrainInputs } from '../inputs/input.js';
 import { LocalInputProvider } from './local-input-provider.js';
@@ -86,6 +87,7 @@ export class ECSRunner {
     if (usedProviders.has(provider))
       throw new RetickError('BadDependency', 'An input provider serves one runner. Make a new one.');
     usedProviders.add(provider);
+    devHook()?.onOpening(provider);
     let parts: Parts | undefined;
     try {
       const engine = engineOf(schema);
@@ -115,6 +117,7 @@ export class ECSRunner {
       runner.firstTick = runner.Simulation.endSetup();
       if (start.state) runner.Simulation.loadState(start.state);
       provider.attach(runner.Simulation, runner);
+      devHook()?.onBuilt(provider, runner.Simulation);
       return runner;
     } catch (error) {
       parts?.world.constants.close();

@@ -4,6 +4,7 @@ import type { Plugin, ViteDevServer } from 'vite';
 import { SchemaError } from '../../../schema/problems.js';
 import { generate, readSchemaFile } from '../../project/generate.js';
 import { type Failure, SETTLE_MS } from './dev-server.js';
+import { showEverywhere } from './mistakes.js';
 
 export interface CodegenOptions {
   /** The schema's path from Vite's root, or `false` to generate nothing. By default `ecs.yaml`, if it exists. */
@@ -27,8 +28,7 @@ export function codegenPlugin(options: CodegenOptions): Plugin {
     const isUnused = options.schema === undefined && !existsSync(schemaPath);
     failure = isUnused ? undefined : await tryGenerate(schemaPath, outDirectory);
     if (failure) {
-      server?.config.logger.error(failure.message, { timestamp: true });
-      server?.ws.send({ type: 'error', err: failure });
+      if (server) showEverywhere(server, failure);
     } else if (hadFailed) {
       // Undoing a mistake changes no generated file, so nothing else would clear the overlay.
       server?.ws.send({ type: 'full-reload' });

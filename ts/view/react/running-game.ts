@@ -1,4 +1,5 @@
 import { Emitter } from '../../simulation/emitter.js';
+import { devHook } from '../../simulation/runner/dev-hook.js';
 import type { ECSRunner } from '../../index.js';
 
 /** A runner driven by animation frames. */
@@ -36,7 +37,9 @@ export class RunningGame {
     } catch (error) {
       // A runner that a system has stopped still needs its frames, to load the state that repairs it.
       this.isStopped = this.runner.Simulation.failure !== undefined;
-      if (!this.isStopped) this.dispose();
+      // In development the player keeps its seat, for when the view has been mended.
+      if (!this.isStopped && devHook()) cancelAnimationFrame(this.request);
+      else if (!this.isStopped) this.dispose();
       this.fail(error);
     }
   };

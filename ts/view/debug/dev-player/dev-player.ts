@@ -21,6 +21,8 @@ const LATENCY_STEP_MS = 60;
 const STYLE = `
 main { position: fixed; inset: 0; display: flex; flex-direction: column; padding: 4px 8px 8px; background: var(--ground); }
 .seats { flex: 1; min-height: 0; display: grid; gap: 8px; grid-auto-rows: minmax(200px, 1fr); overflow-y: auto; }
+header .room { min-width: 16ch; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+@media (max-width: 600px) { .seats { grid-template-columns: 1fr !important; grid-auto-rows: minmax(320px, 1fr); } }
 section { display: flex; flex-direction: column; min-width: 0; padding: 0 6px; border: 1px solid var(--line); border-radius: 6px; }
 section.focused { border-color: var(--accent); }
 section .row { flex-wrap: nowrap; white-space: nowrap; }
@@ -36,12 +38,24 @@ function newRoomCode(): string {
   return `dev-${crypto.getRandomValues(new Uint32Array(1))[0].toString(36)}`;
 }
 
+/** The text and its class. */
+function verdictOn(seats: readonly Seat[]): [string, string] {
+  const troubled = seats.filter(({ trouble }) => trouble).length;
+  if (troubled > 0) return [`${troubled} of ${seats.length} in trouble`, 'bad'];
+  const ticks = seats.flatMap(({ agreement }) =>
+    agreement && agreement.agreeing.length > 1 ? agreement.tick : [],
+  );
+  if (ticks.length < seats.length) return ['no hashes compared yet', 'dim'];
+  return [`all ${seats.length} players agree at tick ${Math.min(...ticks)}`, 'good'];
+}
+
 /** Fills the page with several live instances of a game in one room, each with its own network conditions. */
 export class DevPlayer {
   private readonly root: ShadowRoot;
   private readonly gameUrl: URL;
   private readonly grid = element('div', { className: 'seats' });
-  private readonly roomLabel = element('span', { className: 'grow dim' });
+  private readonly roomLabel = element('span', { className: 'grow dim room' });
+  private readonly verdict = element('b');
   private readonly fewer = button('Remove player', () => this.seat(this.seats.length - 1));
   private readonly more = button('Add player', () => this.seat(this.seats.length + 1));
   private readonly seats: Seat[] = [];
@@ -69,19 +83,25 @@ export class DevPlayer {
       'header',
       { className: 'row' },
       element('h1', {}, 'Retick dev player'),
+      this.verdict,
       this.roomLabel,
       ...controls,
     );
     this.root.append(element('main', {}, header, this.grid));
     this.openRoom();
     this.seat(players);
-    this.timer = window.setInterval(() => this.seats.forEach((seat) => seat.show()), REFRESH_MS);
+    this.timer = window.setInterval(() => this.show(), REFRESH_MS);
   }
 
   dispose(): void {
     clearInterval(this.timer);
     this.seat(0);
     this.root.host.remove();
+  }
+
+  private show(): void {
+    for (const seat of this.seats) seat.show();
+    [this.verdict.textContent, this.verdict.className] = verdictOn(this.seats);
   }
 
   private openRoom(): void {
