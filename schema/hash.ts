@@ -1,6 +1,6 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
-import type { ComponentSchema, FieldSchema, GridSchema, InputSchema, Schema } from './model.js';
+import type { ComponentSchema, FieldSchema, GridSchema, InputSchema, Schema, TableSchema } from './model.js';
 
 type SchemaBody = Omit<Schema, 'hash' | 'projectName'>;
 type Settings = Record<string, string | number | boolean | readonly (string | number)[] | undefined>;
@@ -36,10 +36,14 @@ function canonicalText(schema: SchemaBody): string {
   ].join('');
 }
 
-function recordText(kind: string, record: ComponentSchema & Partial<InputSchema & GridSchema>): string {
+function recordText(
+  kind: string,
+  record: ComponentSchema & Partial<InputSchema & GridSchema & TableSchema>,
+): string {
   const { name, tracked, held, from, properties, tagCondition, width, height, fields, events = [] } = record;
   return [
     line(kind, name, { tracked, held, from, properties, tagCondition, width, height }),
+    record.rewind ? line('rewind', name, { ...record.rewind }) : '',
     ...fields.map(fieldText),
     ...events.map(({ name, signal, condition, delivery }) =>
       line('event', name, { signal, condition, delivery }),

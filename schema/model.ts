@@ -148,6 +148,17 @@ export interface TableSchema extends RecordSchema {
   readonly reserve: number;
   /** Set if it holds the bytes of an outside state. `library` is as in `market@2.1`. */
   readonly outside?: { readonly library?: string };
+  /** Set if it holds the recent past of some entities. */
+  readonly rewind?: RewindSchema;
+}
+
+/** Its fields are named as in `Position.x`. The angles and `teleports` are among them. */
+export interface RewindSchema {
+  readonly filter: string;
+  readonly fields: readonly string[];
+  readonly angles: readonly string[];
+  readonly teleports?: string;
+  readonly maxMs: number;
 }
 
 /** A name, and a version that can be part of a field's name. */
@@ -168,6 +179,8 @@ export interface GridSchema extends RecordSchema {
 export interface InputSchema extends RecordSchema {
   readonly held: boolean;
   readonly from: 'player' | 'server';
+  /** Set if its last field is `seenAt`, the moment that its sender's screen showed. */
+  readonly seen?: true;
   /** Whose properties the input carries. A player's begin with the field `slot`. */
   readonly properties?: (typeof PROPERTY_OWNERS)[number];
 }

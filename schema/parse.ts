@@ -5,6 +5,7 @@ import { readOutsideState } from './check/outside-state.js';
 import { Reader, compact, describe } from './check/reader.js';
 import type { Options } from './check/reader.js';
 import { RecordReader } from './check/records.js';
+import { readRewind } from './check/rewinds.js';
 import { RECORD_SECTIONS, SECTIONS } from './check/sections.js';
 import { hashSchema } from './hash.js';
 import { LIMITS, formatCount } from './limits.js';
@@ -16,7 +17,14 @@ import { decodeSource } from './yaml/decode.js';
 import { readTree } from './yaml/tree.js';
 import type { Entry } from './yaml/tree.js';
 
-const NAMED_SECTIONS = [...RECORD_SECTIONS, 'outsideState', 'filters', 'enums', 'structs'] as const;
+const NAMED_SECTIONS = [
+  ...RECORD_SECTIONS,
+  'outsideState',
+  'rewinds',
+  'filters',
+  'enums',
+  'structs',
+] as const;
 const TOP_LEVEL_KEYS = ['projectName', ...NAMED_SECTIONS, 'simulationType', '$schema'] as const;
 
 type NamedSection = (typeof NAMED_SECTIONS)[number];
@@ -49,18 +57,21 @@ export function parseSchema(source: string | Uint8Array, fileName = 'ecs.yaml'):
   const stateNames = [
     ...RECORD_SECTIONS.filter((section) => SECTIONS[section].holds === 'state').flatMap(keysOf),
     ...keysOf('outsideState'),
+    ...keysOf('rewinds'),
   ];
   const types = new NamedTypes(reader, sections.enums, sections.structs);
   const records = new RecordReader(reader, types, keysOf('signals'), stateNames);
   const componentNames = new Set(keysOf('components'));
   const components = sections.components.map((entry) => marked(records.component(entry)));
+  const filters = sections.filters.map((entry) => readFilter(entry, componentNames, reader));
   const tables = [
     ...sections.tables.map((entry) => withSentShapes(marked(records.table(entry)), components)),
     ...sections.outsideState.map((entry) => marked(readOutsideState(entry, reader))),
+    ...sections.rewinds.map((entry) => readRewind(entry, components, filters, reader)),
   ];
   if (tables.length > LIMITS.tables) {
-    const message = `Tables and outside states share a limit of ${formatCount(LIMITS.tables)}.`;
-    reader.add(sections.outsideState[0], message, 'Merge or remove some.');
+    const message = `Tables, outside states and rewinds share a limit of ${formatCount(LIMITS.tables)}.`;
+    reader.add(sections.outsideState[0] ?? sections.rewinds[0], message, 'Merge or remove some.');
   }
   const body = {
     simulationType,
@@ -73,7 +84,7 @@ export function parseSchema(source: string | Uint8Array, fileName = 'ecs.yaml'):
     grids: sections.grids.length > 0 ? sections.grids.map((entry) => records.grid(entry)) : undefined,
     inputs: sections.inputs.map((entry) => records.input(entry)),
     signals: sections.signals.map((entry) => records.signal(entry, components)),
-    filters: sections.filters.map((entry) => readFilter(entry, componentNames, reader)),
+    filters,
   };
   const projectName = readProjectName(top.projectName, reader);
   reader.throwIfAny();
@@ -102,6 +113,7 @@ function readSections(
     playerResources: read('playerResources'),
     tables: read('tables'),
     outsideState: read('outsideState'),
+    rewinds: read('rewinds'),
     grids: read('grids'),
     inputs: read('inputs'),
     signals: read('signals'),

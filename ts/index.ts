@@ -94,6 +94,7 @@ export { PRNG } from './simulation/world/prng.js';
 export type { Query } from './simulation/world/query.js';
 export { Grid, PlayerRecord, Singleton } from './simulation/world/records.js';
 export { Relations } from './simulation/world/relations.js';
+export { Rewind } from './simulation/world/rewind.js';
 export { Table } from './simulation/world/table.js';
 export type { TextColumn } from './simulation/world/text.js';
 export type { Tracks } from './simulation/world/tracks.js';

@@ -30,7 +30,7 @@ export function hiddenPartsOf(replicator: CoreReplicator, store: EntityStore): H
   const { components } = core.schema;
   const parts: HiddenPart[] = [];
   core.records.forEach((about, record) => {
-    if (about.internal || isPool(about)) return;
+    if (about.internal || isPool(about) || 'rewind' in about) return;
     const { name } = about;
     const isSent = replicator.reachesRecord(record, true) || replicator.reachesRecord(record, false);
     if (record < components.length && !isSent) {

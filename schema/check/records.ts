@@ -1,3 +1,4 @@
+import { isPartOf } from '../members.js';
 import { LIMITS, formatCount } from '../limits.js';
 import { GPU_MODES, fieldBytes, recordBytes } from '../model.js';
 import type {
@@ -36,6 +37,7 @@ import { RECORD_OPTIONS, SECTIONS, sectionsAllowing } from './sections.js';
 import type { FieldOption, RecordOption, RecordSection } from './sections.js';
 
 const GPU_ALIGNMENT_BYTES = 4;
+const SEEN_AT = { name: 'seenAt', type: 'float64' } as const;
 const SERVER_INPUTS = ['PlayerJoined', 'PlayerLeft'];
 
 /** Reads the components, resources, tables, grids, inputs and signals of one schema. */
@@ -81,7 +83,19 @@ export class RecordReader {
       const hint = 'Remove "$held", and keep the value in a singleton.';
       this.reader.add(options.$held ?? entry, 'An input from the server cannot be held.', hint);
     }
-    return compact({ ...record, held, from, properties });
+    if (!options.$seen || !this.reader.boolean(options.$seen))
+      return compact({ ...record, held, from, properties });
+    if (held || from === 'server') {
+      const message = `${held ? 'A held input' : 'An input from the server'} cannot say what was seen.`;
+      this.reader.add(options.$seen, message, 'Send each shot as an ordinary input of its own.');
+    }
+    if (record.fields.some((field) => isPartOf(field, SEEN_AT.name)))
+      this.reader.add(
+        options.$seen,
+        `"$seen" adds the field ${quote(SEEN_AT.name)}.`,
+        'Remove or rename your own.',
+      );
+    return { ...record, fields: [...record.fields, SEEN_AT], held, from, seen: true };
   }
 
   signal(entry: Entry, components: readonly ComponentSchema[]): SignalSchema {

@@ -17,6 +17,7 @@ export const RECORD_OPTIONS = [
   '$gpuLayout',
   '$replicate',
   '$held',
+  '$seen',
   '$from',
   '$properties',
   '$identity',
@@ -65,7 +66,7 @@ export const SECTIONS: Record<RecordSection, SectionRules> = {
   },
   inputs: {
     holds: 'payload',
-    recordOptions: ['$held', '$from', '$properties'],
+    recordOptions: ['$held', '$seen', '$from', '$properties'],
     fieldOptions: [...SHAPE, 'min', 'max'],
   },
   signals: { holds: 'payload', recordOptions: ['$identity', '$replicate'], fieldOptions: SHAPE },

@@ -81,7 +81,8 @@ export function emitC(schema: Schema): string {
   return `${blocks.filter((block) => block !== '').join('\n\n')}\n`;
 }
 
-const openTables = ({ tables = [] }: Schema): RecordSchema[] => tables.filter(({ internal }) => !internal);
+const openTables = ({ tables = [] }: Schema): RecordSchema[] =>
+  tables.filter(({ internal, rewind }) => !internal && !rewind);
 
 const indented = (lines: readonly string[]): string => lines.map((line) => `    ${line}\n`).join('');
 

@@ -46,6 +46,7 @@ const RECORD_OPTIONS: Record<RecordOption, Json> = {
   $gpuLayout: described('A buffer for each GPU field, or one for all.', { enum: ['perField', 'packed'] }),
   $replicate: described('How the fields reach replica clients, unless they say.', definition('replication')),
   $held: described('Keep the value until it changes, and read it on every tick.', { type: 'boolean' }),
+  $seen: described('Add the field seenAt: the moment that the sender was looking at.', { type: 'boolean' }),
   $from: described('Who may send the input.', { enum: ['player', 'server'] }),
   $properties: described('The input carries what is chosen in the lobby.', { enum: PROPERTY_OWNERS }),
   $identity: described('The fields that tell one event from another; by default, all.', {
@@ -186,6 +187,28 @@ const STRUCT: Json = {
   },
 };
 
+const FIELD_LIST = { type: ['array', 'string'], items: { type: 'string' } };
+
+const REWIND = closed(
+  {
+    filter: described('The entities whose past is kept.', { type: 'string' }),
+    fields: described('Components or fields, such as Position or Position.x.', FIELD_LIST),
+    angles: described('Fields in radians, which turn the short way round.', FIELD_LIST),
+    teleports: described('A field that the game changes on each teleport.', { type: 'string' }),
+    maxMs: described('The furthest that it goes back.', {
+      type: 'integer',
+      minimum: 1,
+      maximum: LIMITS.rewindMs,
+    }),
+    $reserve: described('The most rows: one for each entity and tick.', {
+      type: 'integer',
+      minimum: 1,
+      maximum: LIMITS.tableRows,
+    }),
+  },
+  ['filter', 'fields'],
+);
+
 const OUTSIDE_STATE = closed(
   {
     $reserve: described('The most bytes that it may save.', {
@@ -257,6 +280,11 @@ export function buildJsonSchema(): Json {
         'Objects that save to bytes and load from them.',
         LIMITS.outsideState,
         OUTSIDE_STATE,
+      ),
+      rewinds: namedSection(
+        'The recent past of some entities, for lag compensation.',
+        LIMITS.rewinds,
+        REWIND,
       ),
       filters: namedSection('Entities that have some components and lack others.', LIMITS.filters, {
         ...closed({ include: COMPONENT_LIST, exclude: COMPONENT_LIST }),

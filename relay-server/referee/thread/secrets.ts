@@ -48,7 +48,7 @@ export function hasSecrets(schema: Schema, rules: RefereeRules = {}): boolean {
     ...schema.components.flatMap(componentReaches),
     ...stateRecords(schema)
       .slice(schema.components.length)
-      .filter((record) => !isPool(record))
+      .filter((record) => !isPool(record) && !('rewind' in record))
       .flatMap(fieldReaches),
   ];
   const replicates = reaches.some((reach) => reach !== 'none');

@@ -18,7 +18,7 @@ export class InputOutbox {
   ) {}
 
   /** Called between drains, as from a click handler, it keeps the input for the next one. */
-  readonly addRPC: AddRPC = (Kind, data) => {
+  readonly addRPC: AddRPC = (Kind, given) => {
     const type = this.codec.typeOf(Kind);
     if (this.world.inTick) {
       throw new RetickError(
@@ -32,6 +32,7 @@ export class InputOutbox {
         `Only the server sends ${Kind.schemaName}. Use emitServerEvent, or \`$from: player\` in ecs.yaml.`,
       );
     }
+    const data = this.codec.schema.inputs[type].seen ? this.stamped(given) : given;
     if (this.sink) return this.sink(type, this.codec.encodeBriefly(type, data));
     if (this.waiting.length >= MAX_WAITING_INPUTS) {
       throw new RetickError(
@@ -50,5 +51,9 @@ export class InputOutbox {
     } finally {
       this.sink = undefined;
     }
+  }
+
+  private stamped(data: { readonly seenAt?: number } | undefined): object {
+    return { ...data, seenAt: data?.seenAt ?? this.world.shownAt };
   }
 }

@@ -11,6 +11,7 @@ const ENGINE: Engine = {
   attach(world, schedule) {
     const physics = world.get(Physics);
     schedule.addLast('Physics', physics);
+    world.refreshPhysics = () => physics.refresh();
     // So that no system's queries depend on whether an earlier one made any.
     schedule.wrapSimulatingSteps((update, tick) => {
       update(tick);

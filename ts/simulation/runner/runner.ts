@@ -18,6 +18,7 @@ import { engineOf } from '../phases/engines.js';
 import { RuleChecks } from '../phases/rule-checks.js';
 import { Subsystems } from '../phases/subsystems.js';
 import { declareWrites } from '../phases/writes.js';
+import { PastLogs } from '../world/rewind.js';
 import type { Signal } from '../world/signal.js';
 import type { Class } from '../world/injection.js';
 import { checkRunnerOptions, gameOf, type GameModule, type RunnerOptions } from './options.js';
@@ -54,6 +55,8 @@ export class ECSRunner {
   private stage: 'created' | 'started' | 'disposed' = 'created';
   private ruleChecks?: RuleChecks;
   private dataChecks?: DataChecks;
+  /** Storing a fraction would make garbage in other games too. */
+  private readonly stampsInputs: boolean;
   private busy = false;
   private unreported: SystemFailure | undefined;
 
@@ -65,6 +68,7 @@ export class ECSRunner {
   ) {
     this.game = gameOf(options);
     this.schema = options.schema;
+    this.stampsInputs = options.schema.inputs.some(({ seen }) => seen);
     this.config = parts.world.config;
     this.Simulation = new Simulation(parts);
     this.addRPC = parts.outbox.addRPC;
@@ -203,6 +207,7 @@ export class ECSRunner {
     for (const Kind of systems) schedule.addSystem(Kind);
     for (const subsystem of this.subsystems) schedule.addSubsystem(subsystem);
     engineOf(world.schema)?.attach(world, schedule);
+    for (const [name, log] of world.get(PastLogs).byName) schedule.addFirst(name, log);
     declareWrites(world, [...systems, ...subsystems]);
   }
 
@@ -227,6 +232,8 @@ export class ECSRunner {
   }
 
   private leaveFrame(): void {
+    if (this.stampsInputs)
+      this.parts.world.shownAt = this.Simulation.tick - 1 + this.Simulation.interpolationFactor;
     try {
       this.parts.schedule.runSync();
       this.parts.signals.deliver();

@@ -61,6 +61,10 @@ export class World {
   epoch = 0;
   /** @internal Whether systems are running. */
   inTick = false;
+  /** @internal The tick and fraction at which the last frame's entities were drawn. */
+  shownAt = 0;
+  /** @internal Makes a physics engine's next query read the columns again. */
+  refreshPhysics: () => void = () => {};
   /** @internal Is told of each instance that injection builds, and of each query. */
   onBuilt: (instance: object) => void = () => {};
   private readonly instances = new Map<unknown, object>();
@@ -82,6 +86,12 @@ export class World {
   /** @internal For each moment that clients reach by different ways: a tick's start, boundary and end, a restore or a load. */
   expireIndices(): void {
     this.epoch = (this.epoch + 1) & 0x3fff_ffff;
+  }
+
+  /** @internal */
+  notePosesWritten(): void {
+    this.expireIndices();
+    this.refreshPhysics();
   }
 
   /** @internal Another runner's filter or component has addresses that mean something else in this memory. */
