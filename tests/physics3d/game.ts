@@ -43,6 +43,7 @@ class PlaySystem {
     bodies.set(WALKER, { velocityX: tick % 240 < 120 ? 3 : -3 });
     physics.move(WALKER);
     for (const { speed } of physics.events) this.score.sum += 1 + speed;
+    for (const id of physics.jointIds()) this.score.sum += physics.getJoint(id).force.y / 1000;
     this.score.sum += physics.contactsOf(GROUND).length + (physics.raycast(v(0, 9), v(1, -9))?.fraction ?? 0);
   }
 }
@@ -61,6 +62,9 @@ export function setup(runner: ECSRunner): void {
     Prefab.create().with(RigidBody, { type: Static, shapes: [Shape.sphere(2, { sensor: true })] }),
   );
   for (let n = 0; n < LOOSE; n++) entities.createEntity(loose(n));
+  const physics = runner.get(Physics);
+  physics.addJoint({ type: 'distance', a: FIRST_LOOSE + 1, b: FIRST_LOOSE + 2, upper: 2 });
+  physics.addJoint({ type: 'revolute', b: FIRST_LOOSE + 6, motorSpeed: 2, maxForce: 5, breakForce: 30 });
 }
 
 export function inputs(tick: number, addRPC: ECSRunner['addRPC']): void {

@@ -32,6 +32,13 @@ export class Pose {
     return point.rotate(this.rotation).add(this.position);
   }
 
+  /** Of something that has a pose on this. */
+  compose(local: Pose, out = new Pose()): Pose {
+    this.toWorld(out.position.copy(local.position));
+    out.rotation.copy(this.rotation).multiply(local.rotation);
+    return out;
+  }
+
   toLocal(point: Vector3): Vector3 {
     return point.sub(this.position).rotate(this.rotation.clone().invert());
   }

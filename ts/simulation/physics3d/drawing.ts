@@ -1,6 +1,6 @@
 // The F3 panel's picture of a world.
 import { Vector3 } from '../math/vector3.js';
-import type { DrawLine, Stroke } from '../phases/engines.js';
+import type { DrawLine, Stroke, WorldPoint } from '../phases/engines.js';
 import type { World } from '../world/world.js';
 import { BodyType } from './columns.js';
 import { Physics } from './physics.js';
@@ -9,6 +9,7 @@ import { Settings } from './settings.js';
 import { outlineOf } from './shapes/outline.js';
 
 const NORMAL_METERS = 0.2;
+const ANCHOR_METERS = 0.1;
 const STROKES_BY_TYPE: readonly Stroke[] = ['static', 'kinematic'];
 /** A shape with more is drawn only in the cells, of this many metres, next to a body that can move. */
 const MOST_LINES = 4096;
@@ -65,4 +66,15 @@ export function drawPhysics(world: World, line: DrawLine): void {
       if (entity < row)
         line('contact', point, new Vector3().copy(point).addScaled(normal, NORMAL_METERS * meter));
   }
+  for (const joint of physics.jointIds().flatMap((id) => physics.getJoint(id) ?? [])) {
+    const ends = [joint.type === 'drag' ? joint.target : joint.anchorA, joint.anchor];
+    line('joint', ends[0], ends[1]);
+    for (const end of ends) drawCross(end, ANCHOR_METERS * meter, line);
+  }
+}
+
+function drawCross({ x, y, z }: WorldPoint, size: number, line: DrawLine): void {
+  line('joint', { x: x - size, y, z }, { x: x + size, y, z });
+  line('joint', { x, y: y - size, z }, { x, y: y + size, z });
+  line('joint', { x, y, z: z - size }, { x, y, z: z + size });
 }

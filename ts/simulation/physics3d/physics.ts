@@ -4,13 +4,24 @@ import { type World, WorldService } from '../world/world.js';
 import { Mover } from './characters/mover.js';
 import { BodyColumns } from './columns.js';
 import { Forces } from './forces.js';
+import { JointTable } from './joints/table.js';
 import { Pieces } from './queries/pieces.js';
 import { Queries } from './queries/queries.js';
 import { Settings } from './settings.js';
 import { Models } from './shapes/models.js';
 import { PhysicsWorld } from './step/physics-world.js';
 import { Stepper } from './step/stepper.js';
-import type { Hit, Mass, PhysicsEvent, Point, QueryFilter, Shape } from './types.js';
+import type {
+  Hit,
+  Joint,
+  JointOptions,
+  JointSettings,
+  Mass,
+  PhysicsEvent,
+  Point,
+  QueryFilter,
+  Shape,
+} from './types.js';
 
 /** What a system injects for all of physics that is not a column. All that it gives is plain data. */
 export class Physics extends WorldService {
@@ -21,6 +32,7 @@ export class Physics extends WorldService {
   /** @internal */
   readonly pieces: Pieces;
   private readonly forces: Forces;
+  private readonly joints: JointTable;
   private readonly mover: Mover;
   private readonly queries: Queries;
   private readonly stepper: Stepper;
@@ -41,7 +53,8 @@ export class Physics extends WorldService {
     this.forces = new Forces(columns, models, settings);
     this.mover = new Mover(world, columns, pieces, settings, this.forces);
     this.queries = new Queries(pieces, state);
-    this.stepper = new Stepper(world, columns, models, settings, state);
+    this.joints = new JointTable(world, columns);
+    this.stepper = new Stepper(world, this.joints, columns, models, settings, state);
   }
 
   /** What happened in the last step, by the rows of the bodies, and then by the ids of the joints that broke. */
@@ -85,6 +98,30 @@ export class Physics extends WorldService {
   /** Moves a `Character` for one tick by its `RigidBody`'s velocity and by gravity, sliding along what it meets. */
   move(entity: number): void {
     this.mover.move(entity);
+  }
+
+  /** Gives its id, which is above 0 and fits a `uint32`. It goes when it breaks, or with either body. */
+  addJoint(options: JointOptions): number {
+    return this.joints.add(options);
+  }
+
+  /** Changes the settings that are given. */
+  setJoint(id: number, settings: JointSettings): void {
+    this.joints.set(id, settings);
+  }
+
+  /** False if it had gone already. */
+  removeJoint(id: number): boolean {
+    return this.joints.remove(id);
+  }
+
+  getJoint(id: number): Joint | undefined {
+    return this.stepper.joints.describe(id);
+  }
+
+  /** A new list of every joint's id, ascending. */
+  jointIds(): number[] {
+    return this.joints.listIds();
   }
 
   /** The nearest hit. A ray misses a convex shape that it starts inside. */

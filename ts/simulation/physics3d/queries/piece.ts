@@ -46,8 +46,7 @@ export class Piece extends Pose {
     body: Pose,
   ) {
     super();
-    body.toWorld(this.position.copy(solid.pose.position));
-    this.rotation.copy(body.rotation).multiply(solid.pose.rotation);
+    body.compose(solid.pose, this);
   }
 
   /** `direction` has a length of 1. It misses from inside. */

@@ -5,7 +5,7 @@ import { isFinitePoint, Pose } from '../columns.js';
 import { FARTHEST } from '../limits.js';
 import { checkShape, isConvex, refuseShape } from '../shapes/check.js';
 import { Solid } from '../shapes/solid.js';
-import { contactBetween } from '../step/contacts.js';
+import { contactBetween, touchingGap } from '../step/contacts.js';
 import type { PhysicsWorld } from '../step/physics-world.js';
 import type { Hit, Point, QueryFilter, Shape } from '../types.js';
 import { type Meeting, Piece } from './piece.js';
@@ -88,7 +88,7 @@ export class Queries {
         const contact = overlaps
           ? { point: new Vector3(), normal: new Vector3(), depth: 0 }
           : contactBetween(world, other, own);
-        if (contact && accepts(piece.solid))
+        if (contact && contact.depth >= -touchingGap(world) && accepts(piece.solid))
           hits.push(hitOf({ piece, ...contact }, 0, Math.max(0, contact.depth)));
       }
     }

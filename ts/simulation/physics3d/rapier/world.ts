@@ -98,9 +98,16 @@ export class RapierWorld {
     if (scenery.length === 0) return;
     for (const { collider, shape } of scenery) this.colliders.coSetShape(collider, shape);
     const empty = new RapierWorld();
-    const sets = empty.sets.map((set) => (set === empty.colliders ? this.colliders : set));
-    empty.pipeline.step(vector(0, ZERO), ...(sets as unknown as Sets), empty.sweeper);
+    empty.pipeline.step(vector(0, ZERO), ...empty.setsWith(empty.colliders, this.colliders), empty.sweeper);
     empty.free();
+  }
+
+  /** The bytes of a world with nothing in it but these joints. */
+  saveJoints(): Uint8Array {
+    const empty = new RapierWorld();
+    const bytes = this.serialize(empty.setsWith(empty.joints, this.joints));
+    empty.free();
+    return bytes;
   }
 
   step(gravity: Vector3Like, listener: StepListener): void {
@@ -134,6 +141,10 @@ export class RapierWorld {
         // A panic inside Rapier leaves what it was using borrowed for good.
       }
     }
+  }
+
+  private setsWith<Set extends Sets[number]>(own: Set, other: Set): Sets {
+    return this.sets.map((set) => (set === own ? other : set)) as unknown as Sets;
   }
 
   private serialize(sets: Sets): Uint8Array {

@@ -4,9 +4,6 @@ import { Pose } from '../columns.js';
 import { rapier, type RawShape } from '../rapier/library.js';
 import { type FullShape, isConvex, refuseShape } from './check.js';
 
-/** Rapier's `FIX_INTERNAL_EDGES_TWO_SIDED` and `DELETE_DEGENERATE_TRIANGLES`. */
-const MESH_FLAGS = 656 | 32;
-
 /** One shape, ready for Rapier. */
 export class Solid {
   readonly raw: RawShape;
@@ -47,11 +44,7 @@ function build(shape: FullShape): RawShape | undefined {
     case 'heightField':
       return buildHeightField(shape);
     case 'mesh':
-      return new rapier.TriMesh(
-        Float32Array.from(shape.positions),
-        Uint32Array.from(shape.indices),
-        MESH_FLAGS,
-      ).intoRaw();
+      return buildMesh(Float32Array.from(shape.positions), shape.indices);
   }
 }
 
@@ -81,6 +74,26 @@ function buildHull(positions: Float32Array, radius: number): RawShape | undefine
   return radius > 0
     ? new rapier.RoundConvexPolyhedron(positions, null, radius).intoRaw()
     : new rapier.ConvexPolyhedron(positions, null).intoRaw();
+}
+
+/** A triangle with no area has no normal either, so it is left out. */
+function buildMesh(positions: Float32Array, indices: ArrayLike<number>): RawShape | undefined {
+  const kept: number[] = [];
+  const [a, b, c] = [new Vector3(), new Vector3(), new Vector3()];
+  const corner = (out: Vector3, i: number): Vector3 =>
+    out.set(positions[3 * indices[i]], positions[3 * indices[i] + 1], positions[3 * indices[i] + 2]);
+  for (let i = 0; i < indices.length; i += 3) {
+    corner(a, i);
+    if (
+      corner(b, i + 1)
+        .sub(a)
+        .cross(corner(c, i + 2).sub(a))
+        .lengthSquared() > 1e-20
+    )
+      kept.push(indices[i], indices[i + 1], indices[i + 2]);
+  }
+  const flags = rapier.TriMeshFlags.FIX_INTERNAL_EDGES_TWO_SIDED;
+  return kept.length > 0 ? new rapier.TriMesh(positions, Uint32Array.from(kept), flags).intoRaw() : undefined;
 }
 
 function buildHeightField({ heights, columns, spacing }: FullShape): RawShape {

@@ -164,10 +164,7 @@ export class BodySync {
     Object.assign(body, { row, version, type, shapes, dataDigest: model.dataDigest, handle, asleep });
     body.colliders = model.solids.map((solid) => {
       if (!isScenery(type, solid)) return createCollider(world, solid, solid.pose, handle, meter);
-      const placed = new Pose();
-      pose.toWorld(placed.position.copy(solid.pose.position));
-      placed.rotation.copy(pose.rotation).multiply(solid.pose.rotation);
-      return createCollider(world, solid, placed, undefined, meter);
+      return createCollider(world, solid, pose.compose(solid.pose), undefined, meter);
     });
     if (type === BodyType.Dynamic && model.weigh(meter).assumed) {
       const { mass, inertia } = model.weigh(meter);

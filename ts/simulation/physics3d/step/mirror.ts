@@ -23,7 +23,8 @@ export class Placed {
 
 export interface PlacedJoint {
   readonly id: number;
-  revision: number;
+  readonly revision: number;
+  readonly features: number;
   /** The joint, and a second for its motor if it has one. */
   readonly handles: readonly number[];
 }
@@ -69,13 +70,13 @@ export class Mirror {
       body.colliders = list(next);
       return body;
     });
-    this.joints = list(() => ({ id: next(), revision: next(), handles: list(next) }));
+    this.joints = list(() => ({ id: next(), revision: next(), features: next(), handles: list(next) }));
     return 8 * at;
   }
 
   /** Valid until the next call. */
   write(): Uint8Array {
-    let most = 4 + 5 * this.joints.length;
+    let most = 4 + 6 * this.joints.length;
     for (const { colliders } of this.bodies) most += 10 + At.End + colliders.length;
     if (most > this.out.length) this.out = new Float64Array(2 * most);
     const { out } = this;
@@ -98,8 +99,8 @@ export class Mirror {
       for (const collider of body.colliders) out[at++] = collider;
     }
     out[at++] = this.joints.length;
-    for (const { id, revision, handles } of this.joints)
-      for (const value of [id, revision, handles.length, ...handles]) out[at++] = value;
+    for (const { id, revision, features, handles } of this.joints)
+      for (const value of [id, revision, features, handles.length, ...handles]) out[at++] = value;
     return new Uint8Array(out.buffer, 0, 8 * at);
   }
 

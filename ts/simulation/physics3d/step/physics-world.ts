@@ -1,5 +1,6 @@
 import { OutsideState } from '../../world/outside-state.js';
 import { BodyType } from '../columns.js';
+import { JointLoads } from '../joints/loads.js';
 import { RapierWorld, type Scenery } from '../rapier/world.js';
 import { createBody } from '../shapes/colliders.js';
 import type { Models } from '../shapes/models.js';
@@ -25,6 +26,7 @@ export class PhysicsWorld extends OutsideState {
   /** Each is made on demand. */
   private owners: Map<number, Owner> | undefined;
   private scenery: Scenery[] | undefined;
+  private loads: JointLoads | undefined;
 
   constructor(private readonly models: Models) {
     super();
@@ -33,6 +35,7 @@ export class PhysicsWorld extends OutsideState {
   /** For a step. */
   open(meter: number): RapierWorld {
     this.changed = true;
+    this.loads = undefined;
     if (this.rapier && this.mirror.meter === meter) return this.rapier;
     this.clear();
     const world = (this.rapier = new RapierWorld());
@@ -59,6 +62,10 @@ export class PhysicsWorld extends OutsideState {
       for (const body of [...removed, ...this.mirror.bodies]) this.noteAdded(body);
     }
     return this.owners.get(collider);
+  }
+
+  jointLoads(): JointLoads | undefined {
+    return (this.loads ??= this.rapier && new JointLoads(this.rapier));
   }
 
   save(): Uint8Array[] | undefined {
@@ -90,7 +97,7 @@ export class PhysicsWorld extends OutsideState {
 
   private clear(): void {
     this.rapier?.free();
-    this.rapier = this.owners = this.scenery = undefined;
+    this.rapier = this.owners = this.scenery = this.loads = undefined;
     this.mirror.bodies = [];
     this.mirror.joints = [];
   }

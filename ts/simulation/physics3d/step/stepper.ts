@@ -1,25 +1,30 @@
 import type { World } from '../../world/world.js';
 import type { BodyColumns } from '../columns.js';
+import type { JointTable } from '../joints/table.js';
 import type { Settings } from '../settings.js';
 import type { Models } from '../shapes/models.js';
 import { BodySync } from './bodies.js';
 import { EventTable } from './events.js';
+import { JointSync } from './joints.js';
 import type { PhysicsWorld } from './physics-world.js';
 import { Touches } from './touches.js';
 
 export class Stepper {
   readonly bodies: BodySync;
+  readonly joints: JointSync;
   readonly events: EventTable;
   private readonly touches: Touches;
 
   constructor(
     world: World,
+    table: JointTable,
     private readonly columns: BodyColumns,
     private readonly models: Models,
     private readonly settings: Settings,
     private readonly state: PhysicsWorld,
   ) {
     this.bodies = new BodySync(columns, models, settings, state);
+    this.joints = new JointSync(table, state);
     this.events = new EventTable(world);
     this.touches = new Touches(columns, models, state, this.bodies.removed);
   }
@@ -32,10 +37,11 @@ export class Stepper {
     world.parameters.dt = seconds;
     world.parameters.numSolverIterations = subSteps;
     this.bodies.push(world);
+    this.joints.push(world);
     world.step(gravity, this.touches);
     const events = this.touches.takeEvents(world, meter);
     this.bodies.pull(world);
-    this.events.write(events);
+    this.events.write([...events, ...this.joints.breakOverloaded()]);
     this.models.tidy();
   }
 }

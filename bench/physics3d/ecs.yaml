@@ -1,0 +1,3 @@
+simulationType: physics3d
+inputs:
+  Poke:
