@@ -304,11 +304,11 @@ export interface NavigationExports {
   readonly rt_nav_fields_computed: (grid: Pointer<'rt_nav_grid'>) => number;
 }
 
-export const CORE_STAMP: Stamp<CoreExports> = 'abi_e77e0630';
+export const CORE_STAMP: Stamp<CoreExports> = 'abi_25587c01';
 export const MATH_STAMP: Stamp<MathExports> = 'abi_394df140';
-export const SCENE_STAMP: Stamp<SceneExports> = 'abi_e77e0630';
-export const PHYSICS2D_STAMP: Stamp<Physics2dExports> = 'abi_e77e0630';
-export const NAVIGATION_STAMP: Stamp<NavigationExports> = 'abi_e77e0630';
+export const SCENE_STAMP: Stamp<SceneExports> = 'abi_25587c01';
+export const PHYSICS2D_STAMP: Stamp<Physics2dExports> = 'abi_25587c01';
+export const NAVIGATION_STAMP: Stamp<NavigationExports> = 'abi_25587c01';
 
 export const RT_MAX_COMPONENTS = 1024;
 export const RT_MAX_FIELDS_PER_RECORD = 256;
@@ -617,8 +617,8 @@ export const enum rt_field_desc {
   bounded_u32 = 16,
   type_u32 = 20,
   length_u32 = 24,
-  defaults_ptr = 28,
-  counted_u32 = 32,
+  counted_u32 = 28,
+  defaults_ptr = 32,
   sizeof = 40,
 }
 

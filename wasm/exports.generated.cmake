@@ -1,10 +1,10 @@
 # Generated from the C headers by `npm run build:wasm`. Do not edit.
 set(extensions scene physics2d navigation)
-set(core_stamp abi_e77e0630)
+set(core_stamp abi_25587c01)
 set(math_stamp abi_394df140)
-set(scene_stamp abi_e77e0630)
-set(physics2d_stamp abi_e77e0630)
-set(navigation_stamp abi_e77e0630)
+set(scene_stamp abi_25587c01)
+set(physics2d_stamp abi_25587c01)
+set(navigation_stamp abi_25587c01)
 
 set(core_exports
   rt_error_name

@@ -129,6 +129,7 @@ static void damage_to_the_input_log_is_found(void) {
     CHECK_FOUND(rt_input_log_at(world->input_log, 0)->tick = DOUBTED_TICK, "precedes");
     CHECK_FOUND(rt_input_log_at(world->input_log, 1)->slot = 2, "max_players");
     CHECK_FOUND(rt_input_log_at(world->input_log, 1)->type = 2, "input_count");
+    CHECK_FOUND(rt_input_log_at(world->input_log, 1)->payload_at++, "payload_at");
 }
 
 static void tick(rt_world *world) {

@@ -6,6 +6,7 @@ import {
   computeStateHash,
   CSystem,
   ECSConfig,
+  LocalInputProvider,
   RetickError,
   SERVER_SLOT,
   type SystemClass,
@@ -24,13 +25,23 @@ import { linkGame } from '../../ts/tools/cli/toolchain/game.js';
 import { generateCompiled } from '../../ts/project/compiled-systems.js';
 import { outputOf, runProcess } from '../support/process.js';
 import { tempDir } from '../support/temp-dir.js';
-import { createRunner, Fire, Launched, Pilot, Sabotage, schema, Score, Steer } from './game/gen/core.js';
+import {
+  Claim,
+  createRunner,
+  Fire,
+  Launched,
+  Pilot,
+  Sabotage,
+  schema,
+  Score,
+  Steer,
+} from './game/gen/core.js';
 import * as twin from './game/twin.js';
 import { play, rulesOf, send, start, TICKS, type Systems } from './script.js';
 
 const module = await buildGame('tests/compiled/game');
 const inC = (await import(join(import.meta.dirname, 'game/gen/systems.ts'))) as Systems &
-  Record<'Saboteur' | 'Liar' | 'Surveyor', SystemClass>;
+  Record<'Saboteur' | 'Liar' | 'Surveyor' | 'Auditor', SystemClass>;
 const reference = await play(twin, 0);
 
 test('C systems give the hashes and signals of their TypeScript twins, with and without rollbacks', async () => {
@@ -68,6 +79,15 @@ test("a C system reads a bot's inputs", async () => {
   const runner = await createRunner(rulesOf(inC, [Gunner]));
   runner.step(4);
   assert.deepEqual([...runner.get(Pilot).shots], [0, 3]);
+});
+
+test('a C system reads a trimmed input as a whole one, in nested loops too', async () => {
+  const inputProvider = new LocalInputProvider();
+  const runner = await createRunner({ systems: [inC.Auditor], config: { maxEntities: 8 }, inputProvider });
+  inputProvider.emitServerEvent(Claim, { hits: [1, 2, 3], times: 2 });
+  inputProvider.emitServerEvent(Claim, { hits: [10], times: 5 });
+  runner.step();
+  assert.equal(runner.get(Score).hits, 16 * 7 + 4000);
 });
 
 test("a C system reads the typed arrays of the data, and of a room's, and cannot keep a write to one", async () => {

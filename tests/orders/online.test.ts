@@ -1,15 +1,16 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { ECSRunner, InputCodec, Replay, ReplayRecorder, verifyReplay } from 'retick';
+import { AbstractInputProvider, ECSRunner, InputCodec, Replay, ReplayRecorder, verifyReplay } from 'retick';
 import { simulateMatch, syncTest } from 'retick/testing';
 import { parseSchema } from '../../schema/index.js';
+import { HeldInputs } from '../../ts/network/client/inputs/held-inputs.js';
 import { encodeClientMessage, encodeRelayMessage } from '../../ts/network/protocol/index.js';
 import { LogSpanCodec } from '../../ts/network/replay/log-span.js';
 import { InputTranslator } from '../../ts/network/replication/input-translator.js';
 import { Stage } from '../relay/support/stage.js';
 import { ALL_UNITS, game } from './game.js';
-import { Army, Keys, Order, Plan, schema } from './gen/core.js';
+import { Army, Keys, Order, Plan, schema, Unit } from './gen/core.js';
 
 const codec = await InputCodec.create(schema);
 const [ORDER, PLAN] = [Order, Plan].map((Kind) => codec.typeOf(Kind));
@@ -70,6 +71,7 @@ test('the relay refuses a payload that its lengths do not describe, and shows a 
 for (const datagrams of [true, false]) {
   test(`1,000 units are one order for players, a replica and the referee, ${datagrams ? 'with' : 'without'} datagrams`, async () => {
     const largest: number[] = [];
+    const obeyed = new Set<number>();
     const report = await simulateMatch({
       game,
       players: 3,
@@ -80,16 +82,26 @@ for (const datagrams of [true, false]) {
       loss: 0.05,
       datagrams,
       inputs(tick, addRPC, { index, runner }) {
-        if (tick % 50 === 0) addRPC(Order, { units: ALL_UNITS, x: tick, y: index });
+        if (tick % 60 === 20 * index) addRPC(Order, { units: ALL_UNITS, x: tick, y: index + 1 });
         if (tick % 7 === 0) addRPC(Order, { units: [tick], x: index });
         if (tick % 9 === 0) addRPC(Keys, { down: [1, 1, 0, 0].slice(tick % 5) });
         largest[index] = runner.get(Army).largestOrder;
+        obeyed.add(runner.get(Unit).unsafe.y[999]);
       },
     });
     assert.deepEqual(largest, [1000, 1000, 1000]);
-    assert.deepEqual(report.problems, []);
+    assert.deepEqual([[...obeyed].sort(), report.problems], [[0, 1, 2, 3], []]);
   });
 }
+
+test('a held value that only grows is sent again', () => {
+  const [held, sent] = [new HeldInputs(), [] as number[]];
+  for (const payload of [Uint8Array.of(0, 0), Uint8Array.of(0, 0, 2, 0)]) {
+    held.set(0, payload);
+    held.takeDue(1, (_type, { length }) => sent.push(length));
+  }
+  assert.deepEqual(sent, [2, 4]);
+});
 
 test('random lists pass the sync test', async () => {
   assert.equal((await syncTest({ game, ticks: 150 })).ticks, 150);
@@ -116,6 +128,16 @@ test('a replay stores orders at their size, and refuses a damaged one', async ()
   body[body.length - 10] = 2;
   assert.throws(() => spans.decode(body), /does not have the size that its lengths give/);
   assert.throws(() => spans.decode(body.subarray(0, 18)), /ends inside an input/);
+});
+
+test('a log that holds whole payloads, as the first release wrote them, still gives what lies past a length', async () => {
+  const runner = await ECSRunner.create(game);
+  const payload = codec.encodeWhole(PLAN, { ranks: [5, 6, 7], ranksLength: 1 }).slice();
+  const body = Uint8Array.of(0, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, PLAN, 0, 1, 0, 0, 0, ...payload);
+  runner.Simulation.addInput(new LogSpanCodec({ schema, config: runner.config }).decode(body).entries[0]);
+  runner.step();
+  const [{ data }] = runner.get(AbstractInputProvider).collectTickRPCs(1, Plan);
+  assert.deepEqual([[...data.ranks], data.ranksLength], [[5, 6, 7], 1]);
 });
 
 test('a stored input keeps its values under a grown schema, those past a length too', async () => {

@@ -36,12 +36,12 @@ typedef enum rt_type {
 typedef struct rt_field_desc {
     double min, max; /* What an input is clamped to, if `bounded`. */
     uint32_t bounded;
-    uint32_t type;          /* An `rt_type`. */
-    uint32_t length;        /* Elements: 1 for a single value. */
-    const double *defaults; /* One for each element, or NULL for zeros. */
+    uint32_t type;   /* An `rt_type`. */
+    uint32_t length; /* Elements: 1 for a single value. */
     /* Set in an input if the next field without it, a `uint16` or a `bool`, says how much of this one is
      * used. */
     uint32_t counted;
+    const double *defaults; /* One for each element, or NULL for zeros. */
 } rt_field_desc;
 
 enum {

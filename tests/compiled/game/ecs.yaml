@@ -21,6 +21,7 @@ inputs:
   Steer: { $held: true, x: { type: float32, min: -1, max: 1 }, y: { type: float32, min: -1, max: 1 } }
   Fire: { wide: bool, angle: float64, spread: 'int16[2]' }
   Sabotage: { $from: server, kind: uint8 }
+  Claim: { $from: server, hits: { type: list<uint16>, maxLength: 600 }, times: uint8 }
 
 signals:
   Hit: { $identity: [victim], strong: bool, x: float32, victim: entity }

@@ -41,3 +41,13 @@ RT_SYSTEM(Surveyor, .writes = "Score.hits") {
     if (weights[0] < 0) weights[0] = 0;
     *game->Score.hits += (uint32_t)weights[0];
 }
+
+/* Adds up every pair of claims, through their whole arrays. */
+RT_SYSTEM(Auditor, .writes = "Score.hits") {
+    RT_EACH_INPUT(game, Claim, outer) {
+        RT_EACH_INPUT(game, Claim, inner) {
+            for (uint32_t i = 0; i < 600; i++) *game->Score.hits += inner.data->hits[i] * outer.data->times;
+        }
+        *game->Score.hits += 1000U * outer.data->hitsLength;
+    }
+}

@@ -1,7 +1,7 @@
 import { checkOptionKeys } from '../../../bindings/check-options.js';
 import { RetickError } from '../../../bindings/errors.js';
 import { formatHash } from '../../../bindings/rollback/state.js';
-import { Control, type LogEntry, SERVER_SLOT } from '../inputs/log-entry.js';
+import { type LogEntry, SERVER_SLOT } from '../inputs/log-entry.js';
 import type { ECSConfig } from '../config.js';
 import { Emitter, type Stream, type Subscription } from '../emitter.js';
 import type { InputCodec } from '../inputs/input-codec.js';
