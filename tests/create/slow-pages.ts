@@ -11,7 +11,7 @@ export const screenshot = (page: Page, name: string): Promise<Buffer> =>
 /** Drawing is done in software, and sixty frames a second would starve the server. With `isHidden` it gets none. */
 export async function newPage(width: number, height: number, { hasTouch = false } = {}): Promise<Page> {
   const page = await browser.newPage({ viewport: { width, height }, hasTouch });
-  page.setDefaultTimeout(45_000);
+  page.setDefaultTimeout(120_000);
   await page.addInitScript(`
     window.requestAnimationFrame = (run) => setTimeout(() => window.isHidden || run(performance.now()), 50);
     window.cancelAnimationFrame = clearTimeout;`);

@@ -112,7 +112,7 @@ async function playUntilKilled(t: TestContext, first: Release, saves: string): P
   ada.connection.setProperties(Settings, { map: MapName.Marsh });
   await untilAll(players, 'all see the map', ({ connection }) => connection.getProperties(Settings)?.map);
   for (const { connection } of players) connection.setReady();
-  await untilAll(players, 'the armies stand', ({ armyOf }) => armyOf(CY).length === 101);
+  await untilAll(players, 'the armies stand', ({ armyOf }) => armyOf(CY).length === 1000);
 
   ada.order(ada.armyOf(ADA), 40, 0);
   ada.order(ada.armyOf(ADA), 5, 5);
@@ -123,7 +123,7 @@ async function playUntilKilled(t: TestContext, first: Release, saves: string): P
   cy.leave();
   await untilAll([ada, ben], 'the armies have marched', standsAs(DOINGS));
   assert.deepEqual([...ben.commander.ordersGiven], [2, 1, 1]);
-  assert.deepEqual([...ben.commander.largestOrder], [101, 101, 101]);
+  assert.deepEqual([...ben.commander.largestOrder], [1000, 1000, 1000]);
   assert.ok(ben.runner.get(BotInputs).drives(CY));
 
   const { tick } = ada.runner.Simulation;
@@ -144,6 +144,10 @@ test('an RTS outlives its relay and its schema, and each player comes back to it
   );
   assert.notEqual(grown.game.schema.hash, first.game.schema.hash);
   const cutReplay = await playUntilKilled(t, first, saves);
+
+  const orderType = first.game.schema.inputs.findIndex(({ name }) => name === 'Order');
+  const orders = [...Replay.parse(cutReplay).inputsAfter(0)].filter(({ type }) => type === orderType);
+  assert.deepEqual(orders.map(({ slot }) => slot).sort(), [ADA, ADA, BEN], 'Each order is one input');
 
   const relay = await serve(t, grown, saves);
   const ben = await enter(t, grown, relay.url, 'id of Bén');
@@ -166,7 +170,7 @@ test('an RTS outlives its relay and its schema, and each player comes back to it
       ['Ada', 'Bén', 'Cy'],
     );
     assert.deepEqual([runner.get(Battle).map, runner.get(Terrain).mud.get(8, 63)], [MapName.Marsh, true]);
-    assert.deepEqual([runner.get(Units).length, runner.get(Unit).unsafe['morale'][302]], [303, 5]);
+    assert.deepEqual([runner.get(Units).length, runner.get(Unit).unsafe['morale'][2999]], [3000, 5]);
   }
 
   const { tick } = ada.runner.Simulation;

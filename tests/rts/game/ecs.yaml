@@ -30,7 +30,7 @@ inputs:
     $properties: room
     map: MapName
   Order:
-    units: { type: entity, maxLength: 101 }
+    units: { type: list<entity>, maxLength: 1000 }
     to: { type: vec2, min: 0, max: 63 }
 
 filters:

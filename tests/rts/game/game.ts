@@ -7,7 +7,7 @@ export const config = { maxPlayers: 3, maxEntities: 3000, fps: 20 };
 
 export const data = {
   maps: [{ mud: [] }, { mud: [{ x: 8, y: 0, width: 48, height: 64 }] }],
-  stats: { armySize: 101, speed: 2, speedInMud: 1 / 1024 },
+  stats: { armySize: 1000, speed: 2, speedInMud: 1 / 1024 },
   camp: { x: 2, y: 60 },
 };
 
@@ -53,8 +53,7 @@ class OrderSystem {
     const { ordersGiven, largestOrder } = this.commander;
     for (const { meta, data } of this.inputs.collectTickRPCs(tick, Order)) {
       let obeyed = 0;
-      for (let i = 0; i < data.unitsLength; i++) {
-        const entity = data.units[i];
+      for (const entity of data.units) {
         if (entity < 0 || this.unit.unsafe.owner[entity] !== meta.playerSlot) continue;
         this.unit.getCursor(entity).orders.push(data.to);
         obeyed++;
@@ -105,7 +104,7 @@ class RetreatSystem {
       if (this.bots.seatOf(slot) !== 'empty' || army.size === 0) continue;
       const { at, orders } = this.unit.getCursor(army.get(0));
       if (orders.size === 0 && at.y !== camp.y)
-        this.bots.addRPC(slot, Order, { units: army.toArray(), to: camp });
+        this.bots.addRPC(slot, Order, { units: army, to: camp });
     }
   }
 }

@@ -209,6 +209,8 @@ export class LogPlayer {
   private readInputs(tick: number): void {
     const { client, delay } = this.parts;
     if (client.welcome?.slot === NO_SLOT || client.finalTick < Infinity) return;
+    // In the lobby of a saved match, the ticks that run are the save's.
+    if (!this.roomClock.running) return;
     const delayTicks = delay.delayTicks + Math.ceil(this.shortfallTicks);
     const wantedTick = Math.max(tick + delayTicks, this.firstReachableTick());
     client.inputs.read(this.simulation, tick, { wantedTick, sealedTick: this.source.log.sealedTick });
