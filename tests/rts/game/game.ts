@@ -7,7 +7,7 @@ export const config = { maxPlayers: 3, maxEntities: 3000, fps: 20 };
 
 export const data = {
   maps: [{ mud: [] }, { mud: [{ x: 8, y: 0, width: 48, height: 64 }] }],
-  stats: { armySize: 1000, speed: 2, speedInMud: 1 / 1024 },
+  stats: { armySize: 1000, stride: 8, strideInMud: 1 / 1024, ticksPerStride: 10 },
   camp: { x: 2, y: 60 },
 };
 
@@ -73,13 +73,14 @@ class MarchSystem {
     private readonly terrain: Terrain,
   ) {}
 
-  update(): void {
-    const { speed, speedInMud } = this.items.get('stats');
+  update(tick: number): void {
+    const { stride, strideInMud, ticksPerStride } = this.items.get('stats');
     for (const entity of this.units) {
+      if ((entity + tick) % ticksPerStride !== 0) continue;
       const { at, orders } = this.unit.getCursor(entity);
       if (orders.size === 0) continue;
       const to = orders.get(0);
-      const step = this.terrain.mud.get(Math.floor(at.x), Math.floor(at.y)) ? speedInMud : speed;
+      const step = this.terrain.mud.get(Math.floor(at.x), Math.floor(at.y)) ? strideInMud : stride;
       at.x += Math.max(-step, Math.min(step, to.x - at.x));
       at.y += Math.max(-step, Math.min(step, to.y - at.y));
       if (at.x === to.x && at.y === to.y) orders.shift();
