@@ -5,7 +5,8 @@ import { endTickOf, QUICK_PLAY_MODE } from './game/rules.js';
 
 export const relayOptions: RelayOptions = {
   schema,
-  room: { maxPlayers: config.maxPlayers, fps: config.fps, readyBarrier: true },
+  // The results last long enough to watch the replay.
+  room: { maxPlayers: config.maxPlayers, fps: config.fps, readyBarrier: true, rematchMs: 10 * 60_000 },
   // One player is enough, since bots make up the numbers.
   queues: { [QUICK_PLAY_MODE]: { minPlayers: 1, waitMs: 8000, lateJoin: true } },
   hooks: {

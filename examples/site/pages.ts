@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import type { RequestListener } from 'node:http';
+import type { RequestListener, ServerResponse } from 'node:http';
 import { extname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
@@ -8,6 +8,8 @@ import { bundle } from './bundle.js';
 import type { Demo } from './demos.js';
 
 const POLICY = "script-src 'self' 'wasm-unsafe-eval'";
+/** `RelayConnection` throws at a longer one, in words that are meant for a programmer. */
+const MAX_ROOM_CODE_BYTES = 128;
 const TYPES: Readonly<Record<string, string>> = {
   '.html': 'text/html; charset=utf-8',
   '.ts': 'text/javascript; charset=utf-8',
@@ -57,6 +59,13 @@ function cardOf({ folder, title, pitch }: Demo): string {
   return `<a href="${folder}/">${picture}<h3>${title}</h3><p>${pitch}</p></a>`;
 }
 
+function sendDeadEnd(response: ServerResponse, text: string, links: string): void {
+  response.writeHead(404, { 'content-type': TYPES['.html'] }).end(`<!doctype html>
+    <meta name="viewport" content="width=device-width, initial-scale=1" />
+    <title>Retick</title><link rel="icon" href="data:," /><link rel="stylesheet" href="/style.css" />
+    <h1>${text}</h1><p class="actions">${links}<a href="/">All demos</a></p>`);
+}
+
 /** Serves the front page, and each demo's files under its folder's name. */
 export function pageListener(demos: readonly Demo[]): RequestListener {
   const cards = demos.map(cardOf).join('');
@@ -70,16 +79,17 @@ export function pageListener(demos: readonly Demo[]): RequestListener {
 
   return ({ url = '', headers }, response) => {
     const [path] = url.split('?');
+    const query = url.slice(path.length);
     const asset = assets.get(path);
-    if (!asset) {
-      if (assets.has(`${path}/`))
-        response.writeHead(302, { location: `${path}/${url.slice(path.length)}` }).end();
-      else
-        response
-          .writeHead(404, { 'content-type': TYPES['.html'] })
-          .end('No such page. <a href="/">All demos</a>');
-      return;
-    }
+    if (assets.has(`${path}/`)) return void response.writeHead(302, { location: `${path}/${query}` }).end();
+    if (!asset) return sendDeadEnd(response, 'There is no such page.', '');
+    if (Buffer.byteLength(new URLSearchParams(query).get('room') ?? '') > MAX_ROOM_CODE_BYTES)
+      return sendDeadEnd(
+        response,
+        'No room has that code. Check the link.',
+        '<a class="primary" href="./">New room</a>',
+      );
+
     const isPacked = /\bgzip\b(?!;\s*q=0(?![.\d]*[1-9]))/.test(String(headers['accept-encoding']));
     asset.bytes(isPacked).then(
       (body) => {

@@ -197,13 +197,6 @@ test('quick play puts two strangers in one room', async (t) => {
   assert.equal(await second.evaluate(() => window.shown.has('Reconnected')), false);
 });
 
-test('a bad invite link is explained, with a way out', async (t) => {
-  const page = await openArena(t, browser, `${url}?room=${'x'.repeat(2000)}`);
-  await hasShown(page, /^No room has that code/);
-  await page.getByRole('link', { name: 'New room' }).click();
-  await inSight(page.getByRole('heading', { name: 'Lobby' }));
-});
-
 test('a code is found in lower case, and a mistyped one is no room, with a way on', async (t) => {
   const host = await openArena(t, browser, url);
   await inSight(host.locator('#lobby-title'));

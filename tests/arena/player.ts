@@ -20,7 +20,7 @@ const PATIENCE_MS = 120_000;
 const SMALL_WINDOW = { viewport: { width: 480, height: 320 }, deviceScaleFactor: 0.25 };
 
 /** Runs in the page. Few tests look at the canvas, and filling it is most of a page's cost. */
-const SKIP_DRAWING = 'WebGL2RenderingContext.prototype.drawElements = () => {};';
+const SKIP_DRAWING = 'Object.assign(WebGL2RenderingContext.prototype, { clear() {}, drawElements() {} });';
 
 /** With generous times, so that a loaded machine does not cost a page its seat. */
 export const serveArena = (room = {}): ReturnType<typeof serveDemo> =>

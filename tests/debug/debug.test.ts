@@ -57,7 +57,7 @@ async function openGame(path: string): ReturnType<typeof open> {
 async function save(page: Page, label: string): Promise<Uint8Array> {
   const [download] = await Promise.all([
     page.waitForEvent('download'),
-    page.getByRole('button', { name: label }).click(),
+    page.getByRole('button', { name: label, exact: true }).click(),
   ]);
   return readFileSync(await download.path());
 }
@@ -96,6 +96,28 @@ test('the panel opens on F3, inspects entities, and saves a replay that verifies
   assert.equal(await page.evaluate(() => window.debugged.presses), 0);
   await page.keyboard.press('F3');
   assert.equal(await panel.isVisible(), false);
+  assert.deepEqual(errors, []);
+  await page.close();
+});
+
+test('a game with no view for replays still has a viewer, which lists its entities', async () => {
+  const { page, errors } = await openGame('?offline');
+  await page.waitForFunction(() => window.debugged.runner.Simulation.tick > 70);
+  await page.keyboard.press('F3');
+  await page.getByRole('button', { name: 'Replay', exact: true }).click();
+  const viewer = page.locator('[data-retick=replay]');
+  await inSight(viewer.getByText('Walker of player 0'), viewer.getByRole('button', { name: 'Play' }));
+  const lastState = await viewer.locator('.fields').textContent();
+  const replay = Replay.parse(await save(page, 'Save'));
+  await inSight(viewer.getByText(`tick ${replay.lastTick}`));
+  await page.keyboard.press('Space');
+  await page.keyboard.press('Space');
+  await viewer.getByRole('slider').fill('3');
+  await inSight(viewer.getByText(/tick\s3$/));
+  await viewer.locator('.fields').filter({ hasNotText: lastState! }).waitFor();
+  await page.keyboard.press('Escape');
+  assert.equal(await viewer.count(), 0);
+  assert.equal(await page.evaluate(() => window.debugged.presses), 0);
   assert.deepEqual(errors, []);
   await page.close();
 });

@@ -39,8 +39,8 @@ test('two pages share the full swarm, and show its bodies and domains, also afte
   const demo = await serveDemo('swarm');
   const browser = await launchChromium();
   t.after(() => Promise.all([browser.close(), demo.close()]));
-  for (const [earlier, query] of ['?instanced', ''].entries()) {
-    const page = await browser.newPage({ viewport: { width: 800, height: 400 } });
+  for (const [earlier, query] of ['?room=both&instanced', '?room=both'].entries()) {
+    const page = await browser.newPage({ viewport: { width: 900, height: 400 } });
     const errors = collectErrors(page);
     await page.addInitScript(MANUAL_FRAMES);
     await page.goto(demo.url + query);

@@ -6,11 +6,11 @@ export const SERVER_URL = location.pathname;
 
 /** Each tab keeps its own name, so that two windows side by side are two people. */
 const NAME_KEY = 'arena.name';
-/** No relay makes a longer code, so such a link has been mangled. */
-const LONGEST_CODE = 32;
 
 const query = new URLSearchParams(location.search);
-export const isSpectator = query.has('room') && query.has('watch');
+/** What a link of the front page wants shown, with no stop in the lobby. */
+export const experiment = query.get('try') ?? '';
+export const isSpectator = experiment === 'spectate' || (query.has('room') && query.has('watch'));
 
 export const playLink = (room: string): string => `?${new URLSearchParams({ room })}`;
 export const watchLink = (room: string): string => `${playLink(room)}&watch`;
@@ -31,9 +31,7 @@ export function rememberedName(): string {
   }
 }
 
-export function connect(): RelayConnection {
-  const room = query.get('room') || undefined;
-  if (new Blob([room ?? '']).size > LONGEST_CODE) throw new Error('No room has that code. Check the link.');
+export function connect(room = query.get('room') || undefined): RelayConnection {
   if (isSpectator) return new RelayConnection({ serverUrl: SERVER_URL, room, spectator: true });
   const isQuick = query.has('quick');
   const connection = new RelayConnection({
@@ -42,7 +40,7 @@ export function connect(): RelayConnection {
     properties: { name: rememberedName() },
     autoReady: false,
   });
-  connection.setReady(isQuick);
+  connection.setReady(isQuick || experiment !== '');
   return connection;
 }
 

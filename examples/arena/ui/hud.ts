@@ -27,8 +27,13 @@ export class Hud {
     this.scoreChanges = runner.get(Score).tracks();
     this.driverChanges = runner.get(Cockpit).tracks();
     this.healthChanges = runner.get(Health).tracks();
+    this.redraw();
+  }
+
+  /** For when the page has been showing another runner. */
+  redraw(): void {
     this.drawScores();
-    this.drawHealth(runner.get(Seats).shipOf(this.seat));
+    this.drawHealth(this.runner.get(Seats).shipOf(this.seat));
   }
 
   private get seat(): number {

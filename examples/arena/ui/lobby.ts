@@ -65,6 +65,7 @@ export class Lobby {
     setText(go, screen.action);
     go.disabled = this.wantsRematch;
     go.hidden = byId('profile').hidden = isSpectator;
+    byId('lobby-replay').hidden = !isOver;
     this.name.placeholder = PILOTS[connection.playerSlot]?.name ?? '';
     this.drawSettings();
     if (nowMs - this.listedAtMs < LIST_INTERVAL_MS) return;

@@ -40,7 +40,7 @@ export class Menu {
 
   constructor(
     private readonly connection: RelayConnection,
-    actions: Readonly<Record<string, () => void>>,
+    actions: Readonly<Record<string, () => unknown>>,
   ) {
     const { latency, loss } = this;
     latency.oninput = () => connection.setConditions({ latencyMs: latency.valueAsNumber });
@@ -50,6 +50,7 @@ export class Menu {
     for (const button of [byId('invite'), byId('lobby-invite')])
       button.onclick = () => void invite(button, connection.room);
 
+    byId('lobby-replay').onclick = actions.replay;
     const drop = (): void => connection.simulateDisconnect(DROP_MS);
     for (const [id, act] of Object.entries({ drop, ...actions })) {
       byId(id).onclick = () => {

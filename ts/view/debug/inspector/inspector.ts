@@ -4,7 +4,7 @@ import {
   type Inspection,
   type InspectionQuery,
 } from '../../../simulation/inspection/inspection.js';
-import { button, element } from '../ui/dom.js';
+import { button, element, picker } from '../ui/dom.js';
 import { Table, type Row } from '../ui/table.js';
 
 /** A world in this page, or one at the other end of a request. */
@@ -33,7 +33,10 @@ function detailRows({ selected, singletons, players }: Inspection, entity: numbe
 /** Browses a world's entities and tables. With none selected, it shows the singletons and the players' resources. */
 export class Inspector {
   readonly node: HTMLElement;
-  private readonly picker = element('select', { className: 'grow', ariaLabel: 'Component or table' });
+  private readonly picker = picker({ className: 'grow', ariaLabel: 'Component or table' }, (name) => {
+    this.selectedRow = undefined;
+    this.change({ component: name || undefined, offset: 0 });
+  });
   private readonly range = element('span', { className: 'dim' });
   private readonly back = button('‹', () => this.turnPage(-1));
   private readonly forward = button('›', () => this.turnPage(1));
@@ -46,10 +49,6 @@ export class Inspector {
   constructor(private readonly source: InspectionSource) {
     this.back.ariaLabel = 'Previous page';
     this.forward.ariaLabel = 'Next page';
-    this.picker.onchange = () => {
-      this.selectedRow = undefined;
-      this.change({ component: this.picker.value || undefined, offset: 0 });
-    };
     this.node = element(
       'div',
       {},

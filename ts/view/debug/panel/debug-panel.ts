@@ -5,8 +5,10 @@ import { DivergenceSignal, ReplayRecorder, type ECSRunner, type Subscription } f
 import { PhysicsInspector } from '../../../simulation/inspection/physics-inspector.js';
 import { WorldInspector } from '../../../simulation/inspection/world-inspector.js';
 import { Inspector } from '../inspector/inspector.js';
-import { button, element, isolatedRoot, section } from '../ui/dom.js';
+import { button, containPresses, element, isolatedRoot, section } from '../ui/dom.js';
 import { THEME } from '../ui/theme.js';
+import { ReplayViewer, type ReplayViewerOptions } from '../viewer/replay-viewer.js';
+import { DesyncNote } from './desync-note.js';
 import { downloadButtons } from './downloads.js';
 import { HashTable } from './hash-table.js';
 import { NetworkSection } from './network.js';
@@ -20,6 +22,8 @@ export interface DebugPanelOptions {
   readonly key?: string;
   /** With false, no replay is recorded for its button to save. */
   readonly recordReplay?: boolean;
+  /** Draws a replay that is watched from the panel. Without it, the viewer lists the replay's entities. */
+  readonly replayView?: ReplayViewerOptions['view'];
   /** Default: the document's body. */
   readonly parent?: Element;
   /** Where the game draws its world, so that physics can be drawn over it. Without it, physics gets a map. */
@@ -30,13 +34,11 @@ const OPTION_KEYS: KeysOf<DebugPanelOptions> = {
   open: true,
   key: true,
   recordReplay: true,
+  replayView: true,
   parent: true,
   camera: true,
 };
 const REFRESH_MS = 200;
-
-/** Presses in the panel are not the game's. Releases still reach it, so that nothing stays held. */
-const CONTAINED_EVENTS = ['pointerdown', 'mousedown', 'touchstart', 'wheel', 'click'];
 
 const STYLE = `
 aside {
@@ -57,6 +59,9 @@ export class DebugPanel {
   private readonly network: NetworkSection | undefined;
   private readonly physics: PhysicsSection | undefined;
   private readonly hashes = new HashTable();
+  private readonly desync: DesyncNote | undefined;
+  private readonly viewerOptions: ReplayViewerOptions;
+  private viewer: ReplayViewer | undefined;
   private readonly timings: Timings;
   private readonly inspector: Inspector;
   private readonly listeners = new AbortController();
@@ -77,6 +82,8 @@ export class DebugPanel {
     const online = this.provider ?? replica;
     // A replica has no log to record.
     this.recorder = recordReplay && !replica ? new ReplayRecorder(runner) : undefined;
+    this.viewerOptions = { game: runner.game, view: options.replayView, parent };
+    this.desync = this.provider && new DesyncNote(this.provider);
     this.network = online && new NetworkSection(online);
     this.physics =
       runner.schema.simulationType && new PhysicsSection(runner.get(PhysicsInspector), options.camera);
@@ -90,8 +97,7 @@ export class DebugPanel {
     this.root = isolatedRoot(parent, 'panel', [THEME, STYLE]);
     this.layOut();
 
-    for (const type of CONTAINED_EVENTS)
-      this.panel.addEventListener(type, (event) => event.stopPropagation(), { passive: true });
+    containPresses(this.panel);
     const onKey = (event: KeyboardEvent): void => {
       if (event.code !== key) return;
       event.preventDefault();
@@ -118,10 +124,22 @@ export class DebugPanel {
     this.onFrame(performance.now());
   }
 
+  /** Closes the panel, and plays the match so far in a `ReplayViewer`, which can open files too. */
+  watchReplay(): void {
+    if (this.listeners.signal.aborted) return;
+    this.open = false;
+    this.viewer?.dispose();
+    this.viewer = new ReplayViewer(this.viewerOptions);
+    const { playerSlot } = this.runner.InputProviderInstance;
+    if (this.recorder) void this.viewer.load(this.recorder.bytes(), { playerSlot });
+  }
+
   dispose(): void {
     this.open = false;
     this.listeners.abort();
     this.divergences.unsubscribe();
+    this.desync?.subscription.unsubscribe();
+    this.viewer?.dispose();
     this.recorder?.stop();
     this.root.host.remove();
   }
@@ -130,11 +148,14 @@ export class DebugPanel {
     const close = button('×', () => (this.open = false));
     close.ariaLabel = 'Close';
     const title = element('div', { className: 'row' }, element('h1', {}, 'Retick'), this.ticks, close);
+    const isReplica = this.runner.InputProviderInstance instanceof ReplicaInputProvider;
+    const files = downloadButtons(this.runner, this.recorder, this.provider);
+    if (!isReplica) files.prepend(button('Replay', () => this.watchReplay()));
     this.panel.append(
-      element('header', {}, title, this.failure, downloadButtons(this.runner, this.recorder, this.provider)),
+      element('header', {}, title, this.failure, files),
       ...(this.network ? [this.network.node] : []),
-      ...(this.provider ? [section('Hashes', this.hashes.node)] : []),
-      ...(this.runner.InputProviderInstance instanceof ReplicaInputProvider ? [] : this.timings.nodes),
+      ...(this.desync ? [section('Hashes', this.hashes.node, this.desync.node)] : []),
+      ...(isReplica ? [] : this.timings.nodes),
       ...(this.physics ? [this.physics.node] : []),
       section('Entities', this.inspector.node),
     );
@@ -154,6 +175,7 @@ export class DebugPanel {
       : '';
     this.network?.show(nowMs);
     this.hashes.show(this.provider?.hashes.rows ?? []);
+    void this.desync?.show();
     this.timings.show();
     void this.inspector.refresh();
   };

@@ -1,5 +1,6 @@
 import type {
   ConnectionStats,
+  NetworkConditions,
   RelayConnection,
   RelayInputProvider,
   ReplicaInputProvider,
@@ -31,38 +32,35 @@ function transferRow({ transfer }: RelayConnection): string[] {
   return ['transfer', `${done} kB ${transfer.direction}`, 'of', `${total} kB`];
 }
 
-function conditionControls(connection: RelayConnection): HTMLElement[] {
-  return [
-    ...conditionSliders(connection.conditions, (changes) => connection.setConditions(changes)),
-    element(
-      'div',
-      { className: 'row' },
-      button(`Disconnect for ${OUTAGE_MS / 1000} s`, () => connection.simulateDisconnect(OUTAGE_MS)),
-    ),
-  ];
-}
-
 /** The link's figures, and the controls that make it worse. */
 export class NetworkSection {
   readonly node: HTMLElement;
   private readonly figures = new Table('figures');
-  private readonly controls = element('div');
+  private readonly sliders = element('div');
+  private shownConditions: NetworkConditions | undefined;
   private rates = ['–', '–'];
   private last: { readonly atMs: number; readonly stats: ConnectionStats } | undefined;
 
   constructor(private readonly provider: OnlineProvider) {
-    this.node = section('Network', this.figures.node, this.controls);
+    const drop = button(`Disconnect for ${OUTAGE_MS / 1000} s`, () =>
+      provider.connection.simulateDisconnect(OUTAGE_MS),
+    );
+    this.node = section(
+      'Network',
+      this.figures.node,
+      this.sliders,
+      element('div', { className: 'row' }, drop),
+    );
   }
 
-  /** The game may have changed the conditions itself while the panel was closed. */
   reset(): void {
-    this.controls.replaceChildren(...conditionControls(this.provider.connection));
     this.last = undefined;
   }
 
   show(nowMs: number): void {
     const { connection } = this.provider;
     const { stats } = connection;
+    this.showConditions(connection);
     this.measureRates(nowMs, stats);
     const [path, loss] = describePath(stats);
     this.figures.show(
@@ -76,6 +74,18 @@ export class NetworkSection {
         ...(connection.refereeStatus ? [['referee', connection.refereeStatus]] : []),
       ].map((cells) => ({ cells })),
     );
+  }
+
+  /** The game may change the conditions too. A change made here leaves the slider under the pointer alone. */
+  private showConditions(connection: RelayConnection): void {
+    if (connection.conditions === this.shownConditions) return;
+    this.shownConditions = connection.conditions;
+    const sliders = conditionSliders(connection.conditions, (changes) => {
+      const isCurrent = connection.conditions === this.shownConditions;
+      connection.setConditions(changes);
+      if (isCurrent) this.shownConditions = connection.conditions;
+    });
+    this.sliders.replaceChildren(...sliders);
   }
 
   private measureRates(nowMs: number, stats: ConnectionStats): void {

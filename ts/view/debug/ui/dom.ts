@@ -22,6 +22,41 @@ export function button(label: string, action: () => void): HTMLButtonElement {
   return created;
 }
 
+/** A `select` that gives the keyboard back to the game, unless it was reached by the keyboard. */
+export function picker(
+  properties: Partial<HTMLSelectElement>,
+  onChange: (value: string) => void,
+): HTMLSelectElement {
+  const created = element('select', properties);
+  let isPointedAt = false;
+  created.onpointerdown = () => (isPointedAt = true);
+  created.onblur = () => (isPointedAt = false);
+  created.onchange = () => {
+    if (isPointedAt) created.blur();
+    onChange(created.value);
+  };
+  // No event tells of a list that was closed with no new choice, so the next key is passed on.
+  created.onkeydown = (event) => {
+    if (!isPointedAt || event.key === 'Tab') return;
+    event.preventDefault();
+    event.stopPropagation();
+    created.blur();
+    document.body.dispatchEvent(new KeyboardEvent('keydown', event));
+  };
+  return created;
+}
+
+/** Leaves an unchanged text alone, so that it can be selected and is not announced again. */
+export function setText(target: Element, text: string): void {
+  if (target.textContent !== text) target.textContent = text;
+}
+
+/** Presses in `target` are not the game's. Releases still reach it, so that nothing stays held. */
+export function containPresses(target: Element): void {
+  for (const type of ['pointerdown', 'mousedown', 'touchstart', 'wheel', 'click'])
+    target.addEventListener(type, (event) => event.stopPropagation(), { passive: true });
+}
+
 export interface SliderOptions {
   readonly label: string;
   /** Follows the value, with a space if it needs one. */
