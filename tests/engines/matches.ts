@@ -11,6 +11,7 @@ import * as tumble from './tumble/game.js';
 
 const arena = await import('../../examples/arena/game/index.js');
 const playground = await import('../../examples/playground/game/index.js');
+const island = await import('../../templates/three/src/game/index.js');
 
 export interface Match {
   name: string;
@@ -83,5 +84,10 @@ export async function recordMatches(): Promise<Match[]> {
       replay: await record(playground, undefined, 20_000),
     },
     { name: 'arena', gamePath: join(rootDir, 'examples/arena/game/index.ts'), replay: await record(arena) },
+    {
+      name: 'the three.js starter',
+      gamePath: join(rootDir, 'templates/three/src/game/index.ts'),
+      replay: await record(island, undefined, 15_000),
+    },
   ];
 }

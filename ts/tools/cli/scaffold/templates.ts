@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { RAPIER_PACKAGE } from '../../../../schema/physics/rapier.js';
 import { packageRoot, readManifest } from '../own-package.js';
 
 /** What each template needs beyond the shared packages. Its files are templates/shared, then templates/NAME. */
@@ -10,13 +11,14 @@ export const TEMPLATES = {
     dependencies: ['react', 'react-dom'],
     devDependencies: ['@types/react', '@types/react-dom', '@vitejs/plugin-react'],
   },
+  three: { renderer: 'three', dependencies: [RAPIER_PACKAGE], devDependencies: ['@types/three'] },
 } as const;
 
 export type TemplateName = keyof typeof TEMPLATES;
 
 export const SCHEMA_PATH = 'src/game/ecs.yaml';
 
-const DEPENDENCIES = ['node-datachannel', 'pixi.js', 'sirv'];
+const DEPENDENCIES = ['node-datachannel', 'sirv'];
 const DEV_DEPENDENCIES = ['@types/node', 'eslint', 'typescript', 'typescript-eslint', 'vite'];
 
 const SCRIPTS = {
@@ -66,14 +68,15 @@ function* filesIn(folder: string, prefix = ''): Generator<[path: string, bytes: 
 function manifestOf(template: TemplateName, name: string, engine: string): string {
   const versions: Record<string, string> = { ...readManifest(packageRoot).devDependencies, retick: engine };
   const listOf = (names: string[]): object => Object.fromEntries(names.sort().map((n) => [n, versions[n]]));
+  const { renderer, dependencies, devDependencies } = { renderer: 'pixi.js', ...TEMPLATES[template] };
   const manifest = {
     name,
     private: true,
     type: 'module',
     engines: { node: '>=20.19' },
     scripts: SCRIPTS,
-    dependencies: listOf(['retick', ...DEPENDENCIES, ...TEMPLATES[template].dependencies]),
-    devDependencies: listOf([...DEV_DEPENDENCIES, ...TEMPLATES[template].devDependencies]),
+    dependencies: listOf(['retick', renderer, ...DEPENDENCIES, ...dependencies]),
+    devDependencies: listOf([...DEV_DEPENDENCIES, ...devDependencies]),
   };
   return `${JSON.stringify(manifest, null, 2)}\n`;
 }
