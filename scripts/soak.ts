@@ -10,9 +10,10 @@ import { Tally } from './soak/tally.js';
 const USAGE = `Usage: npm run soak -- [options]
   --matches N   how many to play (100)
   --seed N      the first match's seed; each later one adds 1 (1)
-  --seconds N   virtual time of each (30)
+  --seconds N   virtual time of each (30, or 8 with --prediction)
   --workers N   processes (one for each core)
   --game FILE   the game's module (the demo's, mixed with the tests' own)
+  --prediction  every player is a replica, of a game with predicted systems
   --json        print only { matches, desyncs, falseAlarms, lostInputs, signalFaults }`;
 const PROGRESS_INTERVAL_MS = 60_000;
 
@@ -23,6 +24,7 @@ function refuse(problem: string): never {
 
 function readOptions(): Record<'matches' | 'seed' | 'seconds' | 'workers', number> & {
   game?: string;
+  prediction: boolean;
   json: boolean;
 } {
   const text = { type: 'string' } as const;
@@ -35,6 +37,7 @@ function readOptions(): Record<'matches' | 'seed' | 'seconds' | 'workers', numbe
         seconds: text,
         workers: text,
         game: text,
+        prediction: flag,
         json: flag,
         help: flag,
       },
@@ -52,9 +55,10 @@ function readOptions(): Record<'matches' | 'seed' | 'seconds' | 'workers', numbe
     return {
       matches: count('matches', 100),
       seed: count('seed', 1),
-      seconds: count('seconds', 30),
+      seconds: count('seconds', values.prediction ? 8 : 30),
       workers: count('workers', availableParallelism()),
       game: values.game,
+      prediction: values.prediction,
       json: values.json,
     };
   } catch (error) {
@@ -79,7 +83,7 @@ function record(report: MatchReport): void {
 function runWorker(): Promise<boolean> {
   const worker = fork(
     join(rootDir, 'scripts/soak/worker.ts'),
-    [String(options.seconds), options.game ?? ''],
+    [String(options.seconds), options.game ?? '', options.prediction ? 'prediction' : ''],
     {
       execArgv: ['--import', 'tsx', '--max-semi-space-size=64'],
     },

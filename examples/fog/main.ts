@@ -2,7 +2,9 @@ import type { ECSRunner } from 'retick';
 import { RelayConnection, ReplicaInputProvider } from 'retick/client';
 import { DebugPanel } from 'retick/debug';
 import * as components from './game/gen/core.js';
+import { predictedSystems as systems } from './game/predicted.js';
 import { config } from './game/rules.js';
+import { ChartStore } from './view/chart-store.js';
 import { createControls } from './view/controls.js';
 import { byId, Hud, showNotice } from './view/hud.js';
 import { Scene } from './view/scene.js';
@@ -14,17 +16,18 @@ declare global {
   }
 }
 
-const drainInputs = createControls(byId('surface'), byId('dim'));
+const drainInputs = createControls(byId('surface'), byId('dim'), byId('spark'));
 
 /** Plays one match, and gives the connection to its rematch. */
 async function play(connection: RelayConnection): Promise<RelayConnection> {
   const inputProvider = new ReplicaInputProvider(connection);
-  const runner = await components.createRunner({ config, systems: [], inputProvider, drainInputs });
+  const runner = await components.createRunner({ config, systems, inputProvider, drainInputs });
   window.fog = { runner, connection, components };
   // The address is now the invite link, and a refresh comes back to the same seat.
   history.replaceState(null, '', `?${new URLSearchParams({ room: connection.room })}`);
 
   const scene = new Scene(runner, byId('world'), byId('map'));
+  const store = new ChartStore(scene.chart, `${connection.room} ${connection.playerId}`);
   const hud = new Hud(runner, connection);
   const panel = new DebugPanel(runner);
   let lastFrameMs = performance.now();
@@ -43,6 +46,7 @@ async function play(connection: RelayConnection): Promise<RelayConnection> {
     return await connection.rematch();
   } finally {
     cancelAnimationFrame(frame);
+    store.discard();
     panel.dispose();
     runner.dispose();
   }

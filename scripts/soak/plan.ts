@@ -6,6 +6,8 @@ export interface SoakGames {
   readonly usual: readonly GameModule[];
   /** Made for replicas, with at least four slots. */
   readonly replicated: readonly GameModule[];
+  /** The same, with predicted systems. If there are any, every match is of one, and has only replicas. */
+  readonly predicted?: readonly GameModule[];
   /** Large enough for a checkpoint to take seconds on a thin link. */
   readonly large: readonly GameModule[];
 }
@@ -40,6 +42,23 @@ export function planMatch(games: SoakGames, seed: number, seconds: number): Matc
   };
   const kind = random.float();
   const players = random.integer(2, 4);
+  if (games.predicted) {
+    // These matches are short, so their faults come faster.
+    const count = random.integer(2, 3);
+    const replicas = {
+      players: count,
+      replicas: count,
+      spectators: 0,
+      divergences: 0,
+      secondsBetweenFaults: 2,
+    };
+    return {
+      ...usual,
+      ...replicas,
+      game: random.pick(games.predicted),
+      room: { ...usual.room, replicasOnly: true },
+    };
+  }
   if (kind < LARGE_SHARE && games.large.length > 0)
     return {
       ...usual,

@@ -82,3 +82,15 @@ test('the rules are deterministic, so a referee that starts again reaches the sa
   const { problems } = await simulateMatch({ game, seed: 2, players: 3, seconds: 6 });
   assert.deepEqual(problems, []);
 });
+
+test('the predicted systems read nothing that is hidden', async () => {
+  const { activity } = await simulateMatch({
+    game,
+    seed: 2,
+    players: 2,
+    replicas: 2,
+    seconds: 6,
+    faults: [],
+  });
+  assert.ok(activity.predictedSignals > 0, 'No spark was thrown');
+});

@@ -7,6 +7,9 @@ components:
     light: { type: float32, replicate: true }
     # Rivals cannot tell who is loaded with gems.
     carried: { type: uint8, replicate: { condition: ownerOnly } }
+    # A page predicts its own throws, so it needs to know when the next is allowed.
+    readyTick: { type: uint32, replicate: { condition: ownerOnly } }
+  Spark: { $replicate: true, dx: float32, dy: float32, lastTick: uint32 }
   Shade:
     hunting: { type: bool, replicate: true }
     # Where it is going stays on the server.
@@ -29,10 +32,14 @@ inputs:
     x: { type: float32, min: -1, max: 1 }
     y: { type: float32, min: -1, max: 1 }
     dim: bool
+  Throw:
+    angle: { type: float32, min: -4, max: 4 }
 signals:
-  # These two name an entity, so only those who see it hear them.
+  # These name an entity, so only those who see it hear them.
   Picked: { gem: entity, x: int16, y: int16 }
   Caught: { shade: entity, x: int16, y: int16 }
+  Banished: { shade: entity, x: int16, y: int16 }
+  Fizzled: { $identity: [spark], spark: entity, x: int16, y: int16 }
   # These two are news for everyone.
   Banked: { $replicate: true, slot: uint8, gems: uint8 }
   Won: { $replicate: true, slot: uint8 }
@@ -41,4 +48,5 @@ filters:
   Things: { include: [Position], exclude: [Wall] }
   Explorers: { include: [Position, Explorer] }
   Shades: { include: [Position, Shade] }
+  Sparks: { include: [Position, Spark] }
   Gems: { include: [Position, Gem] }

@@ -1,4 +1,5 @@
-// The module that the referee loads. The page imports none of it but the schema, the rules and the maze.
+// The module that the referee loads. The page imports none of it but the schema, the rules and the predicted systems.
+import { predictedSystems } from './predicted.js';
 import { ExplorerSystem } from './systems/explorers.js';
 import { GemSystem } from './systems/gems.js';
 import { HearthSystem } from './systems/hearth.js';
@@ -8,4 +9,4 @@ export { schema } from './gen/core.js';
 export { referee } from './referee.js';
 export { config } from './rules.js';
 export { setup } from './setup.js';
-export const systems = [ExplorerSystem, GemSystem, ShadeSystem, HearthSystem];
+export const systems = [ExplorerSystem, ...predictedSystems, GemSystem, ShadeSystem, HearthSystem];

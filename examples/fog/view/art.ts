@@ -1,6 +1,6 @@
 import { BODY_RADIUS, HEARTH, HEARTH_RADIUS } from '../game/rules.js';
 import { blankPen, disc, glow, type Pen, type Point, ring } from './paint.js';
-import { DANGER, FIRE, GEM } from './palette.js';
+import { DANGER, FIRE, GEM, SHADE } from './palette.js';
 
 const STONE_WIDTH = 32.5;
 const STONES = 8;
@@ -46,8 +46,15 @@ export function drawGem(pen: Pen, at: Point, nowMs: number): void {
   }
 }
 
+export function drawSpark(pen: Pen, at: Point, dx: number, dy: number): void {
+  glow(pen, at, 34, FIRE);
+  for (let ember = 4; ember > 0; ember--)
+    disc(pen, at.x - 0.6 * ember * dx, at.y - 0.6 * ember * dy, 5 - ember, `${FIRE}a0`);
+  disc(pen, at.x, at.y, 5, '#fff1c2');
+}
+
 export function drawShade(pen: Pen, at: Point, hunting: boolean, nowMs: number): void {
-  glow(pen, at, 42, hunting ? DANGER : '#8a5cff');
+  glow(pen, at, 42, hunting ? DANGER : SHADE);
   for (let wisp = 0; wisp < 7; wisp++) {
     const angle = wisp * 0.9 + nowMs / (hunting ? 200 : 700);
     disc(

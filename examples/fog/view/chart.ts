@@ -7,8 +7,9 @@ const GROUND_PIXELS = WORLD_WIDTH / 2;
 
 /** What the player has seen so far. A replica forgets what leaves its sight, so the page remembers. */
 export class Chart {
-  readonly walls = new Map<number, Box>();
-  private readonly ground = blankPen(GROUND_PIXELS);
+  /** By their shapes, since a wall may be another entity when it is next sent. */
+  readonly walls = new Map<string, Box>();
+  readonly ground = blankPen(GROUND_PIXELS);
 
   constructor() {
     this.ground.scale(GROUND_PIXELS / WORLD_WIDTH, GROUND_PIXELS / WORLD_WIDTH);
@@ -17,7 +18,13 @@ export class Chart {
   add({ centre, radius, outline, walls }: Light): void {
     this.ground.fillStyle = radial(this.ground, centre, radius, '#141929', '#141929', '#141929', '#14192900');
     this.ground.fill(outline);
-    for (const [entity, box] of walls) this.walls.set(entity, box);
+    this.addWalls(walls.values());
+  }
+
+  /** Adds what an earlier page had seen. */
+  merge(walls: Iterable<Box>, ground: CanvasImageSource): void {
+    this.ground.drawImage(ground, 0, 0, WORLD_WIDTH, WORLD_WIDTH);
+    this.addWalls(walls);
   }
 
   drawGround(pen: Pen): void {
@@ -31,6 +38,10 @@ export class Chart {
     fillBoxes(pen, this.walls.values(), '#7d89ad');
     disc(pen, HEARTH, HEARTH, 60, `${FIRE}70`);
     disc(pen, player.x, player.y, 34, colour);
+  }
+
+  private addWalls(boxes: Iterable<Box>): void {
+    for (const box of boxes) this.walls.set(`${box.x} ${box.y} ${box.width}`, box);
   }
 }
 

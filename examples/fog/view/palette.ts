@@ -1,6 +1,7 @@
 export const NIGHT = '#06070d';
 export const GEM = '#6ff3e4';
 export const DANGER = '#ff5470';
+export const SHADE = '#8a5cff';
 export const FIRE = '#ffab4a';
 
 /** By slot. */

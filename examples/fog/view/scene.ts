@@ -1,22 +1,25 @@
 import type { ECSRunner } from 'retick';
 import { type DisplayObject, EntityViews } from 'retick/pixi';
 import {
+  Banished,
   Banked,
   Caught,
   Explorer,
+  Fizzled,
   Ownership,
   Picked,
   Player,
   Position,
   Shade,
+  Spark,
   Things,
 } from '../game/gen/core.js';
 import { BRIGHT_LIGHT, HEARTH } from '../game/rules.js';
-import { drawExplorer, drawGem, drawHearth, drawShade, flagstones } from './art.js';
+import { drawExplorer, drawGem, drawHearth, drawShade, drawSpark, flagstones } from './art.js';
 import { Chart, fillBoxes } from './chart.js';
 import { castLight, type Light } from './lantern.js';
 import { type Pen, penOf, type Point, radial, ring } from './paint.js';
-import { DANGER, FIRE, GEM, NIGHT, PLAYERS } from './palette.js';
+import { DANGER, FIRE, GEM, NIGHT, PLAYERS, SHADE } from './palette.js';
 
 const FADE_IN_MS = 150;
 const RIPPLE_MS = 500;
@@ -39,9 +42,9 @@ interface Ripple extends Point {
 
 /** Draws all that the replica holds. It hides nothing itself: what is in the dark was never sent. */
 export class Scene {
+  readonly chart = new Chart();
   private readonly pen: Pen;
   private readonly floor: CanvasPattern;
-  private readonly chart = new Chart();
   private readonly markers: EntityViews<Marker>;
   private ripples: Ripple[] = [];
 
@@ -57,12 +60,14 @@ export class Scene {
       parent: { addChild: () => undefined },
       create: () => new Marker(),
       update: (marker, _entity, elapsedMs) => (marker.ageMs += elapsedMs),
-      pose: { ...runner.get(Position).unsafe, teleportDistancePx: 20 },
+      pose: { ...runner.get(Position).unsafe, teleportDistancePx: 60 },
     });
     const ripple = ({ x, y }: Point, colour: string, radius: number): unknown =>
       this.ripples.push({ x, y, colour, radius, ageMs: 0 });
     runner.get(Picked).Verified.subscribe(({ data, late }) => late ?? ripple(data, GEM, 40));
     runner.get(Caught).Verified.subscribe(({ data, late }) => late ?? ripple(data, DANGER, 120));
+    runner.get(Banished).Verified.subscribe(({ data, late }) => late ?? ripple(data, SHADE, 70));
+    runner.get(Fizzled).Predicted.subscribe(({ data, late }) => late ?? ripple(data, FIRE, 20));
     runner.get(Banked).Verified.subscribe(({ late }) => late ?? ripple({ x: HEARTH, y: HEARTH }, FIRE, 160));
   }
 
@@ -120,14 +125,16 @@ export class Scene {
 
   private drawThing(entity: number, nowMs: number): void {
     const { runner, pen } = this;
-    const [explorer, shade] = [runner.get(Explorer), runner.get(Shade)];
+    const [explorer, shade, spark] = [runner.get(Explorer), runner.get(Shade), runner.get(Spark)];
     const marker = this.markers.get(entity) as Marker;
-    pen.globalAlpha = Math.min(marker.ageMs / FADE_IN_MS, 1);
+    pen.globalAlpha = spark.has(entity) ? 1 : Math.min(marker.ageMs / FADE_IN_MS, 1);
     if (explorer.has(entity)) {
       const { colour } = PLAYERS[runner.get(Ownership).unsafe.slot[entity]];
       drawExplorer(pen, marker, colour, explorer.unsafe.carried[entity], nowMs);
     } else if (shade.has(entity)) {
       drawShade(pen, marker, shade.unsafe.hunting[entity] === 1, nowMs);
+    } else if (spark.has(entity)) {
+      drawSpark(pen, marker, spark.unsafe.dx[entity], spark.unsafe.dy[entity]);
     } else {
       drawGem(pen, marker, nowMs);
     }

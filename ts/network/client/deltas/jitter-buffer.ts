@@ -34,7 +34,7 @@ export class JitterBuffer {
   }
 
   private measure(): void {
-    const sorted = Float64Array.from(this.offsets).sort();
+    const sorted = new Float64Array(this.offsets).sort();
     const spreadTicks = sorted[Math.floor(sorted.length * COVERED_SHARE)] - sorted[0];
     this.quickest = sorted[0];
     this.delayTicks =

@@ -62,10 +62,11 @@ export class SignalAudit {
       onBreach(`tick ${tick} verified [${events}], but the offline replay gives [${expected}]`);
   }
 
-  /** Call between frames, when nothing is waiting to be delivered. */
+  /** Call between frames, when nothing is waiting to be delivered, and on a replica once it has stopped predicting. */
   checkOpen(): void {
+    const { prediction, verifiedTick } = this.runner.Simulation;
     for (const { tick, identity, latestTick } of this.open.values()) {
-      if (latestTick <= this.runner.Simulation.verifiedTick)
+      if (prediction || latestTick <= verifiedTick)
         this.breaches.push(`${identity} of tick ${tick} was never settled`);
     }
   }

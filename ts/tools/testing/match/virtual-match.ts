@@ -27,7 +27,8 @@ export class VirtualMatch {
   /** @internal */
   readonly timeline: string[] = [];
 
-  private readonly clock = new VirtualClock();
+  /** @internal */
+  readonly clock = new VirtualClock();
   private work: Promise<unknown>[] = [];
 
   /** @internal */

@@ -8,6 +8,7 @@ import {
 } from '../../../network/client/index.js';
 import {
   type AddRPC,
+  computeStateHash,
   type DeterminismError,
   DivergenceSignal,
   ECSRunner,
@@ -72,6 +73,8 @@ export class VirtualPage {
   readonly slips: Slip[] = [];
   readonly failures: SystemFailure[] = [];
   readonly warnings: DeterminismError[] = [];
+  /** Whether a replica that had given up its predictions was not left with just what the referee had sent. */
+  keptPrediction = false;
   /** Each divergence that the page was told of. */
   readonly alarms: { readonly tick: number; readonly slot: number }[] = [];
   readonly refusals: string[] = [];
@@ -157,6 +160,7 @@ export class VirtualPage {
     this.parts.link.closePage();
     this.parts.clock.closed = true;
     this.connection.close();
+    if (this.runner?.Simulation.prediction) this.endPrediction(this.runner);
     this.signals?.checkOpen();
     this.runner?.dispose();
     this.runner = undefined;
@@ -207,6 +211,13 @@ export class VirtualPage {
     this.parts.options.onRunner?.(runner);
     this.lastFrameMs = this.parts.clock.now();
     runner.start();
+  }
+
+  /** A frame with no connection takes back all that is predicted. */
+  private endPrediction(runner: ECSRunner): void {
+    const { Simulation: simulation } = runner;
+    runner.step(0);
+    this.keptPrediction = computeStateHash(simulation.mem.buffer) !== simulation.hashAt(simulation.tick);
   }
 
   private spendTick(): void {

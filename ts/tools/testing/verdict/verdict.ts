@@ -130,6 +130,7 @@ function reportMishaps(page: VirtualPage, findings: Findings): void {
   const { name } = page.parts;
   for (const { system, tick, error } of page.failures)
     findings.add('stuckClients', `${name}: ${system} threw on tick ${tick}: ${String(error)}`);
+  if (page.keptPrediction) findings.add('desyncs', `${name} ended with more than the referee had shown it`);
   for (const { message } of page.warnings) findings.add('predictionFaults', `${name}: ${message}`);
   for (const reason of page.refusals) {
     if (reason !== 'Hook' && reason !== 'NotPlaying')

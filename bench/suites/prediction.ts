@@ -1,0 +1,34 @@
+import { measured, type Row, type Suite } from '../harness/suite.js';
+
+const walking = new URL('../prediction/walking.ts', import.meta.url);
+const frames = new URL('../prediction/frames.ts', import.meta.url);
+
+function frameCost(players: number): Pick<Row, 'ours' | 'against'> {
+  return {
+    ours: measured('replica', frames, 'frameCost', { replica: true, players }),
+    against: measured('simulating client', frames, 'frameCost', { replica: false, players }),
+  };
+}
+
+export default {
+  description: 'A replica that predicts, with a 150 ms round trip and 2% packet loss',
+  rounds: 3,
+  rows: [
+    {
+      name: 'response',
+      ours: measured('replica', walking, 'response', { replica: true }),
+      against: measured('simulating client', walking, 'response', { replica: false }),
+      unit: 'ticks',
+      target: 1,
+    },
+    {
+      name: 'corrections',
+      ours: measured('with a correction', walking, 'correctedTicks'),
+      against: measured('all', walking, 'allTicks'),
+      unit: 'ticks',
+      target: 0.01,
+    },
+    { name: 'replica-cpu', target: 0.25, ...frameCost(8) },
+    { name: 'replica-cpu-alone', ...frameCost(1) },
+  ],
+} satisfies Suite;
