@@ -58,7 +58,7 @@ export class SyncChecker implements TickObserver {
 
   static async attach(
     simulation: Simulation,
-    { schedule, reader, world, caches }: Parts,
+    { schedule, reader, world, caches, outside }: Parts,
     settings: SyncTestSettings,
   ): Promise<void> {
     const { config, schema } = world;
@@ -72,6 +72,7 @@ export class SyncChecker implements TickObserver {
       );
     }
     const checker = new SyncChecker(simulation, schema, reader, await StateView.open(schema, config), depth);
+    outside.savesEveryTick = true;
     // History forgets what is before the verified tick.
     simulation.verifyLagTicks = depth - 1;
     simulation.onStateLoaded.subscribe((tick) => checker.restartFrom(tick));

@@ -12,6 +12,7 @@ import { namePlane } from '../state/places.js';
 import { StateView, type PlacedValue } from '../state/state-view.js';
 import type { Parts } from './parts.js';
 import type { Prediction } from './prediction.js';
+import { SaveGap } from './save-gap.js';
 
 /** A system threw on a tick whose inputs were final, so it would on every client. */
 export interface SystemFailure {
@@ -68,6 +69,7 @@ export class Simulation {
   private reachedTick = 0;
   /** The predicted tick that threw, until its inputs change or become final. */
   private stalledTick: number | undefined;
+  private readonly gap = new SaveGap();
   private readonly own: {
     -readonly [Name in 'tick' | 'verifiedTick' | 'sealedTick' | 'failure']: Simulation[Name];
   } = this;
@@ -127,8 +129,10 @@ export class Simulation {
   /** Rolls back and re-simulates if an input has changed the past, and verifies what is sealed. */
   reconcile(): void {
     if (this.failure) return;
-    const target = this.parts.timeline.rollbackTarget();
-    if (target < this.tick) this.rollBackTo(target);
+    let target = this.parts.timeline.rollbackTarget();
+    if (this.parts.outside.maySkipSaves)
+      target = this.gap.plan(Math.min(target, this.tick), this.tick, this.sealedTick, this.reachedTick);
+    if (target < this.tick) this.restore(target);
     if (this.failure as SystemFailure | undefined) return;
     this.verifySealed();
     while (this.tick < this.reachedTick && this.stalledTick === undefined && this.simulate(true, false))
@@ -147,11 +151,10 @@ export class Simulation {
 
   /** Goes back to a tick from the verified one on. The next `reconcile` re-simulates from there. */
   rollBackTo(tick: number): void {
-    const from = this.tick;
-    this.parts.timeline.rollBack(tick);
-    this.moveTo(tick);
-    this.loadOutside();
-    this.countRollback(from);
+    const saved = this.gap.wholeUntil(tick);
+    this.restore(saved);
+    this.gap.close();
+    while (this.tick < tick && !this.failure && this.simulate(true, false));
   }
 
   /** @internal A replica's prediction, which had reached `from`, is about to run again. */
@@ -234,27 +237,27 @@ export class Simulation {
 
   /** @internal The same without a copy: valid until the next export, load or hash. */
   exportView(tick: number): Uint8Array {
-    return this.parts.state.export(tick);
+    return this.historyWith(tick).export(tick);
   }
 
   /** @internal The same with no allocation. Gives the length, and writes nothing if `out` is shorter. */
   exportInto(tick: number, out: Uint8Array): number {
-    return this.parts.state.exportInto(tick, out);
+    return this.historyWith(tick).exportInto(tick, out);
   }
 
   /** 16 hex digits, for a tick from the verified one on. */
   hashAt(tick: number): string {
-    return formatHash(this.parts.state.hash(tick));
+    return formatHash(this.historyWith(tick).hash(tick));
   }
 
   /** @internal The same as its low and then its high word. */
   copyHash(tick: number, out: Uint32Array, at: number): void {
-    this.parts.state.copyHash(tick, out, at);
+    this.historyWith(tick).copyHash(tick, out, at);
   }
 
   /** The digests that a tick's hash is made of: one for each column. */
   digestsAt(tick: number): { readonly name: string; readonly digest: string }[] {
-    const { state, world } = this.parts;
+    const [state, { world }] = [this.historyWith(tick), this.parts];
     return Array.from({ length: state.planeCount }, (_, plane) => {
       const { record, field } = namePlane(world.schema, state.plane(plane));
       return { name: `${record}.${field}`, digest: formatHash(state.digest(tick, plane)) };
@@ -290,6 +293,23 @@ export class Simulation {
     return this.view().findUnsavedWrite();
   }
 
+  private restore(tick: number): void {
+    const from = this.tick;
+    this.parts.timeline.rollBack(tick);
+    this.moveTo(tick);
+    this.loadOutside();
+    this.countRollback(from);
+  }
+
+  /** The state's history, once that has the whole of a tick. */
+  private historyWith(tick: number): Parts['state'] {
+    if (!this.gap.lacks(tick) || tick > this.tick) return this.parts.state;
+    if (this.parts.world.inTick)
+      throw new RetickError('InsideTick', `Tick ${tick} is not final. Ask for it between frames.`);
+    this.rollBackTo(this.tick);
+    return this.parts.state;
+  }
+
   private countRollback(from: number): void {
     const { tick } = this;
     const stats: { -readonly [Name in keyof RollbackStats]: number } = this.stats;
@@ -303,10 +323,12 @@ export class Simulation {
   private changeInputs(tick: number): void {
     if (!(tick > this.sealedTick))
       throw new RetickError('InputTooOld', `The inputs of tick ${tick} are sealed.`);
+    if (tick <= this.tick) this.gap.noteLateInput(tick);
     if (this.stalledTick !== undefined && tick <= this.stalledTick) this.stalledTick = undefined;
   }
 
   private followCore(): void {
+    this.gap.close();
     this.parts.caches.forgetAfter(-1);
     this.moveTo(this.parts.timeline.tick);
     this.own.verifiedTick = this.own.sealedTick = this.reachedTick = this.tick;
@@ -347,10 +369,9 @@ export class Simulation {
     try {
       schedule.runTick(tick, resimulating);
       stage = outside;
-      outside.save();
+      if (!this.gap.lacks(tick)) outside.save();
     } catch (error) {
-      this.undoTick(error, stage.running);
-      return false;
+      return this.undoTick(error, stage.running);
     }
     world.inTick = false;
     timeline.endTick();
@@ -359,7 +380,8 @@ export class Simulation {
     return true;
   }
 
-  private undoTick(error: unknown, system: string): void {
+  /** Gives whether the tick is to be tried again. */
+  private undoTick(error: unknown, system: string): boolean {
     const { world, timeline, schedule } = this.parts;
     const { tick } = this;
     const { phase } = schedule;
@@ -367,19 +389,23 @@ export class Simulation {
     schedule.leavePhase();
     timeline.abortTick();
     this.moveTo(tick - 1);
+    if (this.gap.lacks(tick - 1) || this.gap.lacks(tick)) {
+      // The tick before may have no bytes to go back to. The error will come again, with those saved.
+      this.rollBackTo(tick - 1);
+      return this.tick === tick - 1 && !this.failure;
+    }
     this.loadOutside();
     if (tick > this.sealedTick) {
       this.stalledTick = tick;
       // Re-simulation skips harvest, so this error would never come up again.
       if (phase === 'harvest') this.parts.signals.defer(error);
-      return;
-    }
-    this.fail({ tick, system, error });
+    } else this.fail({ tick, system, error });
+    return false;
   }
 
   private verifySealed(): void {
     const { timeline, signals } = this.parts;
-    while (this.verifiedTick < Math.min(this.sealedTick, this.tick - this.verifyLagTicks)) {
+    while (this.verifiedTick < this.gap.wholeUntil(Math.min(this.sealedTick, this.tick - this.verifyLagTicks))) {
       timeline.verify(this.verifiedTick + 1);
       this.own.verifiedTick++;
       (this.onVerified as Emitter<number>).emit(this.verifiedTick);

@@ -34,9 +34,15 @@ interface Member {
 export class OutsideStates {
   /** The method that is running, or that ran last. */
   running = '';
+  /** The sync test needs the bytes of every tick. */
+  savesEveryTick = false;
   private readonly members: Member[] = [];
 
   constructor(private readonly world: World) {}
+
+  get maySkipSaves(): boolean {
+    return this.members.length > 0 && !this.savesEveryTick;
+  }
 
   add(state: OutsideState): void {
     const { core } = this.world;
