@@ -3,7 +3,7 @@ import { median } from '../harness/timing.js';
 import { LAYERS } from './scene.js';
 
 const BUDGET_MS = 8;
-const WARMING_RUNS = 10;
+const WARMING_RUNS = 20;
 
 /** The largest pile whose rollback of 8 ticks takes at most 8 ms, as a number of boxes. */
 export async function mostAwake(engine: 'retick' | 'rapier'): Promise<Measurement> {

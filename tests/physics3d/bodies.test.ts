@@ -141,8 +141,10 @@ test('settings scale, pause and keep awake', async () => {
   near(body.velocityY, -50);
   Object.assign(settings, { gravityY: 0, sleep: false, timeScale: 1 });
   body.velocityY = 0;
+  for (let tick = 0; tick < 200; tick++) assert.equal((step(), physics.isAsleep(id)), false);
+  settings.sleep = true;
   step(200);
-  assert.equal(physics.isAsleep(id), false);
+  assert.equal(physics.isAsleep(id), true);
 });
 
 test('lists of shapes read back, and those that no body has are dropped', async () => {

@@ -6,7 +6,7 @@ import { Shape } from 'retick/physics3d';
 import { readLevel } from '../../ts/project/maps/gltf/read-level.js';
 import { compileMap } from '../../ts/project/maps/node-module.js';
 import { tempDir } from '../support/temp-dir.js';
-import { writeYard } from './yard.js';
+import { writeYard } from './yard/write.js';
 import { near, nearPoint, stage, v } from './stage.js';
 
 test('a level has its triangles in the world, and its nodes', async () => {

@@ -50,13 +50,26 @@ export function answerAt(at: number, out: Vector3): Vector3 {
 const vectors: RawVector[] = [];
 const rotations: { raw: RawRotation; x: number; y: number; z: number; w: number }[] = [];
 
-/** An argument for one call. Those of the same call take different slots. */
+/** A panic inside Rapier, as damaged bytes can cause, leaves what it was using borrowed for good. */
+export function release(raw: { free(): void }): void {
+  try {
+    raw.free();
+  } catch {
+    // It can be neither used nor freed.
+  }
+}
+
+/** An argument for one call. Those of the same call take different slots. One that a panic has kept is replaced. */
 export function vector(slot: number, { x, y, z }: Vector3Like): RawVector {
   const raw = (vectors[slot] ??= rapier.VectorOps.intoRaw(ZERO));
-  raw.x = x;
-  raw.y = y;
-  raw.z = z;
-  return raw;
+  try {
+    raw.x = x;
+    raw.y = y;
+    raw.z = z;
+    return raw;
+  } catch {
+    return (vectors[slot] = rapier.VectorOps.intoRaw({ x, y, z }));
+  }
 }
 
 /** The same for a rotation, which Rapier cannot change once it is made. */
@@ -64,7 +77,7 @@ export function rotation(slot: number, { x, y, z, w }: QuaternionLike): RawRotat
   const last = rotations[slot] as (typeof rotations)[number] | undefined;
   if (last && Object.is(last.x, x) && Object.is(last.y, y) && Object.is(last.z, z) && Object.is(last.w, w))
     return last.raw;
-  last?.raw.free();
+  if (last) release(last.raw);
   const raw = rapier.RotationOps.intoRaw({ x, y, z, w });
   rotations[slot] = { raw, x, y, z, w };
   return raw;

@@ -1,7 +1,7 @@
 import type * as Rapier from '@dimforge/rapier3d-deterministic-compat';
 import { RetickError } from '../../../../bindings/errors.js';
 import type { Vector3Like } from '../../math/vector3.js';
-import { rapier, type RawShape, vector, ZERO } from './library.js';
+import { rapier, type RawShape, release, vector, ZERO } from './library.js';
 
 type Raw<Name extends keyof Rapier.World> = Rapier.World[Name] extends { raw: infer Inner } ? Inner : never;
 
@@ -30,7 +30,6 @@ export interface StepListener {
   touch(colliderA: number, colliderB: number, began: boolean): void;
 }
 
-let serializer: Raw<'serializationPipeline'> | undefined;
 let placeholder: RawShape | undefined;
 
 function emptySets(): Sets {
@@ -63,7 +62,9 @@ export class RapierWorld {
 
   /** Call `restoreScenery` next. */
   static load(bytes: Uint8Array): RapierWorld {
-    const read = (serializer ??= new rapier.SerializationPipeline().raw).deserializeAll(bytes);
+    const serializer = new rapier.SerializationPipeline().raw;
+    const read = serializer.deserializeAll(bytes);
+    serializer.free();
     if (!read) throw new RetickError('StateDamaged', 'Rapier cannot read the stored bytes of PhysicsWorld.');
     const sets = [
       read.takeIntegrationParameters(),
@@ -134,13 +135,7 @@ export class RapierWorld {
   }
 
   free(): void {
-    for (const part of [...this.sets, this.pipeline, this.sweeper, this.queue]) {
-      try {
-        part.free();
-      } catch {
-        // A panic inside Rapier leaves what it was using borrowed for good.
-      }
-    }
+    for (const part of [...this.sets, this.pipeline, this.sweeper, this.queue]) release(part);
   }
 
   private setsWith<Set extends Sets[number]>(own: Set, other: Set): Sets {
@@ -148,7 +143,9 @@ export class RapierWorld {
   }
 
   private serialize(sets: Sets): Uint8Array {
-    serializer ??= new rapier.SerializationPipeline().raw;
-    return serializer.serializeAll(vector(0, ZERO), ...sets) as Uint8Array;
+    const serializer = new rapier.SerializationPipeline().raw;
+    const bytes = serializer.serializeAll(vector(0, ZERO), ...sets) as Uint8Array;
+    serializer.free();
+    return bytes;
   }
 }

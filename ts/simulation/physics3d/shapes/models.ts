@@ -4,6 +4,7 @@ import { DataStore } from '../../data/data-store.js';
 import type { World } from '../../world/world.js';
 import { type BodyColumns, openRecord, openRows } from '../columns.js';
 import { MAX_BODY_SHAPES } from '../limits.js';
+import { release } from '../rapier/library.js';
 import type { Shape } from '../types.js';
 import { checkShape, refuseShape } from './check.js';
 import { DataArrays, digestOf } from './data-arrays.js';
@@ -133,7 +134,7 @@ export class Models {
   }
 
   private forget(id: number): void {
-    for (const { raw } of this.built.get(id)?.model.solids ?? []) raw.free();
+    for (const { raw } of this.built.get(id)?.model.solids ?? []) release(raw);
     this.built.delete(id);
   }
 }

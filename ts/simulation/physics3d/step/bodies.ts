@@ -16,6 +16,9 @@ const MOTION = (1 << At.Damping) - 1 - POSE;
 const ALL = (1 << At.End) - 1;
 const TUNING = ALL - MOTION - POSE;
 
+/** Rapier settles whether a body can sleep when it is made, so one that may not is woken before it would. */
+const WAKING_SECONDS = 0.25;
+
 /** Brings Rapier's bodies into line with the columns before a step, and the columns with them after it. */
 export class BodySync {
   /** Those that the step under way has taken out. */
@@ -36,6 +39,8 @@ export class BodySync {
     const [before, after] = [mirror.bodies, this.spare];
     const rows = this.columns.listBodies();
     this.removed.length = 0;
+    mirror.sinceWoken += this.settings.seconds;
+    if (mirror.sinceWoken >= WAKING_SECONDS) mirror.sinceWoken = 0;
     let next = 0;
     for (let i = 0; i < rows.length; i++) {
       const row = rows[i];
@@ -221,7 +226,9 @@ export class BodySync {
       bodies.rbResetTorques(handle, false);
       body.loaded = 0;
     }
-    if (body.type !== BodyType.Static && (woken[row] || !canSleep[row] || !this.settings.sleep)) {
+    const isDue = body.asleep || this.state.mirror.sinceWoken === 0;
+    const mustWake = woken[row] || (isDue && !(canSleep[row] && this.settings.sleep));
+    if (mustWake && body.type !== BodyType.Static) {
       bodies.rbWakeUp(handle);
       body.asleep = 0;
     }

@@ -34,6 +34,8 @@ export class Mirror {
   meter = 0;
   /** A static body for joints to the world. */
   ground = 0;
+  /** Seconds since the bodies that may not sleep were woken. */
+  sinceWoken = 0;
   /** By row. */
   bodies: Placed[] = [];
   /** By id. */
@@ -55,6 +57,7 @@ export class Mirror {
     };
     this.meter = next();
     this.ground = next();
+    this.sinceWoken = next();
     this.bodies = list(() => {
       const body = new Placed();
       body.row = next();
@@ -76,13 +79,14 @@ export class Mirror {
 
   /** Valid until the next call. */
   write(): Uint8Array {
-    let most = 4 + 6 * this.joints.length;
+    let most = 5 + 6 * this.joints.length;
     for (const { colliders } of this.bodies) most += 10 + At.End + colliders.length;
     if (most > this.out.length) this.out = new Float64Array(2 * most);
     const { out } = this;
     let at = 0;
     out[at++] = this.meter;
     out[at++] = this.ground;
+    out[at++] = this.sinceWoken;
     out[at++] = this.bodies.length;
     for (const body of this.bodies) {
       out[at++] = body.row;

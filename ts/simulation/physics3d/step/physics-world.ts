@@ -98,19 +98,16 @@ export class PhysicsWorld extends OutsideState {
   private clear(): void {
     this.rapier?.free();
     this.rapier = this.owners = this.scenery = this.loads = undefined;
+    this.mirror.sinceWoken = 0;
     this.mirror.bodies = [];
     this.mirror.joints = [];
   }
 
   private listScenery(): Scenery[] {
-    return (this.scenery ??= this.mirror.bodies.flatMap(({ type, shapes, colliders }) =>
-      type !== BodyType.Static
-        ? []
-        : this.models
-            .of(shapes)
-            .solids.flatMap((solid, i) =>
-              isScenery(type, solid) ? [{ collider: colliders[i], shape: solid.raw }] : [],
-            ),
-    ));
+    const sceneryOf = ({ type, shapes, colliders }: Placed): Scenery[] => {
+      const solids = this.models.of(shapes).solids.slice(0, colliders.length);
+      return solids.flatMap((solid, i) => (isScenery(type, solid) ? { collider: colliders[i], shape: solid.raw } : []));
+    };
+    return (this.scenery ??= this.mirror.bodies.filter(({ type }) => type === BodyType.Static).flatMap(sceneryOf));
   }
 }
