@@ -24,8 +24,18 @@ test('a page that Vite builds plays a glTF level as Node does, and goes on from 
   const inNode = await (await loadModule(join(root, 'game.ts'))).play();
   assert.equal(inNode.height, '0.5');
 
-  await build({ root, configFile: false, logLevel: 'silent', plugins: [retick()], resolve: { alias: [...sourceAliases] }, build: { minify: false } });
-  assert.ok(readdirSync(join(root, 'dist/assets')).some((name) => name.endsWith('.glb')), 'the view gets the file');
+  await build({
+    root,
+    configFile: false,
+    logLevel: 'silent',
+    plugins: [retick()],
+    resolve: { alias: [...sourceAliases] },
+    build: { minify: false },
+  });
+  assert.ok(
+    readdirSync(join(root, 'dist/assets')).some((name) => name.endsWith('.glb')),
+    'the view gets the file',
+  );
   const [site, browser] = [await serveFolder(join(root, 'dist')), await launchChromium()];
   t.after(() => Promise.all([site.close(), browser.close()]));
   const page = await browser.newPage();
@@ -41,7 +51,10 @@ test('a missing Rapier, or another version, says what to install', async () => {
     'missing.js': `throw new Error('Cannot find package');`,
     'other.js': `export const init = async () => {}, version = () => '0.19.3';`,
   });
-  for (const [name, problem] of [['missing', 'could not load Rapier'], ['other', '0.19.3 is installed']]) {
+  for (const [name, problem] of [
+    ['missing', 'could not load Rapier'],
+    ['other', '0.19.3 is installed'],
+  ]) {
     const alias = { [RAPIER_PACKAGE]: join(folder, `${name}.js`) };
     const code = await bundle(join(import.meta.dirname, 'gen/core.ts'), { alias });
     const { createRunner } = await import(join(tempDir({ 'game.mjs': code }), 'game.mjs'));

@@ -180,3 +180,34 @@ test('characters block each other, pass through nothing, and set off sensors', a
   other.walk(5, 390);
   near(other.at().x, 8.59);
 });
+
+test('a random walk over rough ground, among walls and rocks, never enters them or sticks', async () => {
+  const level = terrain(24, (x, z) =>
+    Math.max(Math.abs(x), Math.abs(z)) > 7 ? 9 : ((3 * x * x + 5 * z * z + x * z) % 7) / 12,
+  );
+  for (const foot of FEET) {
+    const { fixed, character, physics } = await stage();
+    const tilted = new Quaternion().setFromYawPitchRoll(0.4, 0.3, 0.2);
+    fixed(
+      v(),
+      Shape.mesh(level),
+      Shape.sphere(1.2, { x: 3, z: 3 }),
+      Shape.box(1, 1, 2, { x: -3, rotation: tilted }),
+    );
+    const hero = character(v(0, 2), foot, { stepHeight: 0.3 });
+    let travelled = 0;
+    for (let leg = 0; leg < 30; leg++) {
+      const [from, angle] = [hero.at(), leg * leg * 1.7];
+      if (leg % 4 === 3 && hero.state.onGround) hero.body.velocityY = 5;
+      for (const at of hero.walk(25, 8 * Math.cos(angle), 8 * Math.sin(angle))) {
+        const hits = physics.overlap(foot, at, { ignore: hero.id });
+        assert.ok(
+          at.y > 0.8 && at.y < 5 && hits.every(({ depth }) => depth < 0.01),
+          JSON.stringify([foot.form, at, hits]),
+        );
+      }
+      travelled += Math.hypot(hero.at().x - from.x, hero.at().z - from.z);
+    }
+    assert.ok(travelled > 60, `a ${foot.form} went ${travelled} of 100 m`);
+  }
+});

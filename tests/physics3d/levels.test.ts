@@ -10,7 +10,7 @@ import { writeYard } from './yard/write.js';
 import { near, nearPoint, stage, v } from './stage.js';
 
 test('a level has its triangles in the world, and its nodes', async () => {
-  const folder = await tempDir({});
+  const folder = tempDir({});
   const [level, fromText] = [
     await readLevel(await writeYard(folder, 'glb')),
     await readLevel(await writeYard(folder, 'gltf')),
@@ -44,7 +44,7 @@ test('a level has its triangles in the world, and its nodes', async () => {
 });
 
 test('a bad file is refused with its name and the cause', async () => {
-  const folder = await tempDir({});
+  const folder = tempDir({});
   const path = await writeYard(folder, 'gltf');
   const text = readFileSync(path, 'utf8');
   const refused = (message: RegExp) =>
@@ -77,7 +77,7 @@ test('a bad file is refused with its name and the cause', async () => {
 });
 
 test('what only a renderer needs may be missing, and each source is reported', async () => {
-  const folder = await tempDir({});
+  const folder = tempDir({});
   const path = await writeYard(folder, 'gltf');
   const json = {
     ...JSON.parse(readFileSync(path, 'utf8')),

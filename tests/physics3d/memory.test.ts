@@ -51,7 +51,7 @@ test('damaged bytes stop their own runner by name, and no other', async () => {
   let failures = 0;
   for (let round = 0; round < 150; round++) {
     const damaged = bytes.slice();
-    for (let i = 0; i < 3; i++) damaged[(round * 7919 + i * 104_729) % bytes.length] ^= 1 << round % 8;
+    for (let i = 0; i < 3; i++) damaged[(round * 7919 + i * 104_729) % bytes.length] ^= 1 << (round % 8);
     simulation.loadState(whole);
     try {
       state.load(damaged);

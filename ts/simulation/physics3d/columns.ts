@@ -4,7 +4,6 @@ import { CoreFilter } from '../../../bindings/world/filter.js';
 import { CoreTable } from '../../../bindings/world/table.js';
 import { Quaternion } from '../math/quaternion.js';
 import { Vector3, type Vector3Like } from '../math/vector3.js';
-import type { EntityColumn } from '../world/entity-column.js';
 import { flatFieldsOf } from '../world/fields.js';
 import type { World } from '../world/world.js';
 

@@ -405,7 +405,9 @@ export class Simulation {
 
   private verifySealed(): void {
     const { timeline, signals } = this.parts;
-    while (this.verifiedTick < this.gap.wholeUntil(Math.min(this.sealedTick, this.tick - this.verifyLagTicks))) {
+    while (
+      this.verifiedTick < this.gap.wholeUntil(Math.min(this.sealedTick, this.tick - this.verifyLagTicks))
+    ) {
       timeline.verify(this.verifiedTick + 1);
       this.own.verifiedTick++;
       (this.onVerified as Emitter<number>).emit(this.verifiedTick);

@@ -55,7 +55,7 @@ function expectWithin(shape: FullShape, name: keyof Shape, least: number, most: 
 
 function expectArray(shape: FullShape, name: ArrayName, least: number, most: number, group: number): void {
   const array = shape[name];
-  const isList = Array.isArray(array) || ArrayBuffer.isView(array);
+  const isList: boolean = Array.isArray(shape[name]) || ArrayBuffer.isView(shape[name]);
   if (!isList || !(array.length >= least && array.length <= most) || array.length % group !== 0) {
     const range = `${formatCount(least)} to ${formatCount(most)} numbers, in groups of ${group}`;
     refuseShape(`A ${shape.form}'s ${name} must be ${range}${isList ? `, not ${array.length}` : ''}.`);

@@ -106,8 +106,12 @@ export class PhysicsWorld extends OutsideState {
   private listScenery(): Scenery[] {
     const sceneryOf = ({ type, shapes, colliders }: Placed): Scenery[] => {
       const solids = this.models.of(shapes).solids.slice(0, colliders.length);
-      return solids.flatMap((solid, i) => (isScenery(type, solid) ? { collider: colliders[i], shape: solid.raw } : []));
+      return solids.flatMap((solid, i) =>
+        isScenery(type, solid) ? { collider: colliders[i], shape: solid.raw } : [],
+      );
     };
-    return (this.scenery ??= this.mirror.bodies.filter(({ type }) => type === BodyType.Static).flatMap(sceneryOf));
+    return (this.scenery ??= this.mirror.bodies
+      .filter(({ type }) => type === BodyType.Static)
+      .flatMap(sceneryOf));
   }
 }
