@@ -100,6 +100,7 @@ for (const [name, shape] of Object.entries(FEET)) {
       const wedge = await on(chain(-2, 6, 0, 0, 2, 6), {}, 0.2, 4);
       wedge.walk(120);
       assert.ok(isStill(wedge.walk(30)));
+      assert.equal(wedge.state.onGround, true);
       const roof = await on(chain(-9, 0, 9, 0, -9, 3), {}, -5);
       roof.walk(180, 4);
       assert.ok(isStill(roof.walk(30, 4)));
@@ -161,6 +162,16 @@ for (const [name, shape] of Object.entries(FEET)) {
       near(pose.positionX, 3.7);
       assert.equal(body.velocityX, 0);
     });
+
+    if (name === 'capsule') {
+      test('steps onto the corner of a crate', async () => {
+        const { walk, add, pose } = await on(chain(-9, 0, 1, 0, 1, -0.8, 9, -0.8), { stepHeight: 0.25 });
+        add(1.51, -0.3);
+        walk(90, 1);
+        near(pose.positionX, 1.5, 0.1);
+        near(pose.positionY, 0.7);
+      });
+    }
 
     test('is still when it pushes a crate against a wall', async () => {
       const { walk, add, state } = await on(chain(-9, 0, 3, 0, 3, 5));

@@ -83,8 +83,8 @@ static bool descend(walker *walking, float distance) {
 
 static bool blocked_by_step(const surfaces *planes, vec2 level) {
     for (const surface *plane = planes->list; plane < planes->list + planes->count; plane++) {
-        if (plane->footing != RT_SLOPE && plane->of->type != RT_DYNAMIC_BODY && dot(level, plane->normal) < 0)
-            return true;
+        const bool is_pushed = plane->footing == RT_NO_FOOTING && plane->of->type == RT_DYNAMIC_BODY;
+        if (plane->footing != RT_SLOPE && !is_pushed && dot(level, plane->normal) < 0) return true;
     }
     return false;
 }
@@ -206,6 +206,16 @@ static float push(rt_physics *physics, uint32_t row, const surface *wall, vec2 v
     return larger(0, yielding + impulse / weighed.mass);
 }
 
+/* Surfaces that are each too steep may hold it up together, and it must be able to jump out. */
+static const surface *wedge_of(const walker *walking, const surfaces *touched) {
+    const surface *flattest = NULL;
+    for (const surface *each = touched->list; each < touched->list + touched->count; each++) {
+        if (dot(each->normal, walking->up) > (flattest == NULL ? 0 : dot(flattest->normal, walking->up)))
+            flattest = each;
+    }
+    return is_zero(clipped(walking, touched, negated(walking->up))) ? flattest : NULL;
+}
+
 /* Says what it touches now, and takes from its velocity what those stop. */
 static vec2 land(const walker *walking, uint32_t row, const surfaces *touched, vec2 velocity) {
     rt_physics *physics = walking->physics;
@@ -224,6 +234,7 @@ static vec2 land(const walker *walking, uint32_t row, const surfaces *touched, v
             (wall == NULL || dot(velocity, each->normal) < dot(velocity, wall->normal)))
             wall = each;
     }
+    if (ground == NULL && dot(velocity, walking->up) <= 0) ground = wedge_of(walking, touched);
     if (ground != NULL) velocity = level_part(walking, velocity);
     surfaces stopping = {0};
     for (const surface *each = touched->list; each < touched->list + touched->count; each++) {
