@@ -2,6 +2,7 @@ import { measured, type Side, type Suite, timed } from '../harness/suite.js';
 import type { PathSetting } from '../levels/paths.js';
 
 const paths = new URL('../levels/paths.ts', import.meta.url);
+const movers = (engine: string): URL => new URL(`../levels/movers/${engine}.ts`, import.meta.url);
 
 const finder = (label: string, setting: PathSetting): Side => measured(label, paths, 'paths', setting);
 /** All 1,000 searches would take each of these peers minutes. */
@@ -30,6 +31,14 @@ export default {
       ours: timed('Retick', paths, 'retickFields'),
       against: timed('Dijkstra with buckets', paths, 'dijkstraFields'),
       target: 0.5,
+    },
+    {
+      name: 'mover',
+      ours: timed('Retick, a whole tick', movers('retick'), 'walk'),
+      against: (['polylines', 'segments'] as const).map((ground) =>
+        timed(`Rapier's controller on ${ground}`, movers('rapier'), 'walk', ground),
+      ),
+      target: 0.33,
     },
   ],
 } satisfies Suite;

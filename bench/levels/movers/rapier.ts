@@ -1,6 +1,6 @@
 import RAPIER from '@dimforge/rapier2d-deterministic-compat';
 import { layerShapes } from 'retick/physics2d';
-import type { Workload } from '../harness/suite.js';
+import type { Workload } from '../../harness/suite.js';
 import * as course from './course.js';
 
 const { CHARACTERS, GRAVITY, HALF_HEIGHT, HALF_WIDTH, SECONDS, jumpOf, runOf } = course;

@@ -18,8 +18,22 @@ const JUMP_SPEED = 12;
 
 /** Of each column: the first row of full squares, and a slope on it that rises (1), falls (-1) or is not there. */
 const PROFILE = [
-  [0, 0], [0, 0], [0, 0], [0, 1], [1, 1], [2, 0], [2, 0], [3, 0],
-  [3, 0], [2, -1], [2, 0], [2, 0], [0, 0], [0, 0], [0, 1], [0, -1],
+  [0, 0],
+  [0, 0],
+  [0, 0],
+  [0, 1],
+  [1, 1],
+  [2, 0],
+  [2, 0],
+  [3, 0],
+  [3, 0],
+  [2, -1],
+  [2, 0],
+  [2, 0],
+  [0, 0],
+  [0, 0],
+  [0, 1],
+  [0, -1],
 ];
 
 function columnAt(column: number): { top: number; slope: number } {

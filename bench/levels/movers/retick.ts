@@ -1,6 +1,6 @@
 import { type ECSRunner, EntitiesManager, Prefab } from 'retick';
 import { MapBodies, Physics, Shape } from 'retick/physics2d';
-import type { Workload } from '../harness/suite.js';
+import type { Workload } from '../../harness/suite.js';
 import * as course from './course.js';
 import { BodyType, Character, createRunner, RigidBody, Transform2d } from './gen/core.js';
 
