@@ -72,5 +72,5 @@ export function planMatch(games: SoakGames, seed: number, seconds: number): Matc
     if (random.chance(0.5)) return { ...replicated, replicas: random.integer(1, players - 1) };
     return { ...replicated, replicas: players, spectators: 0, room: { ...usual.room, replicasOnly: true } };
   }
-  return usual;
+  return { ...usual, players: Math.min(usual.players ?? 2, usual.game.config?.maxPlayers ?? Infinity) };
 }

@@ -10,6 +10,7 @@ import { Fire, Gauge, Steer } from './sparks/gen/core.js';
 import * as tumble from './tumble/game.js';
 
 const arena = await import('../../examples/arena/game/index.js');
+const platformer = await import('../../templates/platformer/src/game/index.js');
 const playground = await import('../../examples/playground/game/index.js');
 const island = await import('../../templates/three/src/game/index.js');
 
@@ -26,7 +27,12 @@ const PLAYERS = 4;
 const MATCH_MS = 60_000;
 
 /** Plays a match over a simulated network, and gives what its first client recorded, rollbacks and all. */
-async function record(game: GameModule, inputs?: PlayerScript, lengthMs = MATCH_MS): Promise<Uint8Array> {
+async function record(
+  game: GameModule,
+  inputs?: PlayerScript,
+  lengthMs = MATCH_MS,
+  players = PLAYERS,
+): Promise<Uint8Array> {
   let recorder: ReplayRecorder | undefined;
   const { activity } = await simulateMatch({
     game,
@@ -35,7 +41,7 @@ async function record(game: GameModule, inputs?: PlayerScript, lengthMs = MATCH_
       await match.join({
         onRunner: (runner) => (recorder = new ReplayRecorder(runner, { hashIntervalTicks: 1 })),
       });
-      for (let joined = 1; joined < PLAYERS; joined++) await match.join();
+      for (let joined = 1; joined < players; joined++) await match.join();
       await match.run(lengthMs);
     },
   });
@@ -82,6 +88,11 @@ export async function recordMatches(): Promise<Match[]> {
       name: 'playground',
       gamePath: join(rootDir, 'examples/playground/game/index.ts'),
       replay: await record(playground, undefined, 20_000),
+    },
+    {
+      name: 'platformer',
+      gamePath: join(rootDir, 'templates/platformer/src/game/index.ts'),
+      replay: await record(platformer, undefined, 20_000, 2),
     },
     { name: 'arena', gamePath: join(rootDir, 'examples/arena/game/index.ts'), replay: await record(arena) },
     {

@@ -7,6 +7,7 @@ import { packageRoot, readManifest } from '../own-package.js';
 /** What each template needs beyond the shared packages. Its files are templates/shared, then templates/NAME. */
 export const TEMPLATES = {
   pixi: { dependencies: [], devDependencies: [] },
+  platformer: { dependencies: [], devDependencies: [] },
   react: {
     dependencies: ['react', 'react-dom'],
     devDependencies: ['@types/react', '@types/react-dom', '@vitejs/plugin-react'],

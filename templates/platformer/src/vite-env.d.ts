@@ -1,0 +1,2 @@
+/// <reference types="vite/client" />
+/// <reference types="retick/map-files" />
