@@ -53,6 +53,10 @@ export interface CoreExports {
   readonly rt_component_remove_all: (world: Pointer<'rt_world'>, rows: Pointer<'rt_rows'>, component: Uint32) => ErrorCode;
   readonly rt_component_copy: (world: Pointer<'rt_world'>, source: number, rows: Pointer<'rt_rows'>, component: Uint32) => ErrorCode;
   readonly rt_component_presence: (world: Pointer<'rt_world'>, component: Uint32) => Pointer;
+  readonly rt_layer_of: (world: Pointer<'rt_world'>, record: Uint32, field: Uint32) => Pointer<'rt_layer'>;
+  readonly rt_layer_edit: (layer: Pointer<'rt_layer'>, firstCell: Uint32, count: Uint32) => Pointer;
+  readonly rt_layer_digest: (layer: Pointer<'rt_layer'>) => Uint64;
+  readonly rt_layer_page_digests: (layer: Pointer<'rt_layer'>) => Pointer;
   readonly rt_diff_rows: (column: Pointer, shadow: Pointer, type: Uint32, length: Uint32, firstRow: Uint32, rowCount: Uint32, changed: Pointer) => void;
   readonly rt_filter_create: (world: Pointer<'rt_world'>, terms: Pointer, includeCount: Uint32, excludeCount: Uint32) => Pointer<'rt_filter'>;
   readonly rt_filter_rows: (world: Pointer<'rt_world'>, filter: Pointer<'rt_filter'>) => Pointer<'rt_rows'>;
@@ -60,10 +64,6 @@ export interface CoreExports {
   readonly rt_filter_revision: (world: Pointer<'rt_world'>, filter: Pointer<'rt_filter'>) => Uint32;
   readonly rt_filter_matches: (world: Pointer<'rt_world'>, filter: Pointer<'rt_filter'>, entity: number) => Flag;
   readonly rt_loop_cursor: (world: Pointer<'rt_world'>) => Pointer;
-  readonly rt_layer_of: (world: Pointer<'rt_world'>, record: Uint32, field: Uint32) => Pointer<'rt_layer'>;
-  readonly rt_layer_edit: (layer: Pointer<'rt_layer'>, firstCell: Uint32, count: Uint32) => Pointer;
-  readonly rt_layer_digest: (layer: Pointer<'rt_layer'>) => Uint64;
-  readonly rt_layer_page_digests: (layer: Pointer<'rt_layer'>) => Pointer;
   readonly rt_input_sanitise: (input: Pointer<'rt_record_desc'>, payload: Pointer, payloadBytes: Uint32) => Flag;
   readonly rt_input_add: (world: Pointer<'rt_world'>, tick: Uint32, slot: Uint32, type: Uint32, seq: Uint32, payload: Pointer, payloadBytes: Uint32) => ErrorCode;
   readonly rt_input_remove: (world: Pointer<'rt_world'>, tick: Uint32, slot: Uint32, type: Uint32, seq: Uint32) => ErrorCode;
@@ -302,13 +302,18 @@ export interface NavigationExports {
   readonly rt_nav_flow: (grid: Pointer<'rt_nav_grid'>, goals: Pointer<'rt_nav_point'>, goalCount: Uint32, budget: Uint32) => number;
   readonly rt_nav_sample_at: (grid: Pointer<'rt_nav_grid'>, ticket: number, x: number, y: number) => Pointer<'rt_nav_sample'>;
   readonly rt_nav_fields_computed: (grid: Pointer<'rt_nav_grid'>) => number;
+  readonly rt_crowd_bytes: (maxRows: Uint32) => Uint32;
+  readonly rt_crowd_init: (memory: Pointer, maxRows: Uint32, ticksPerSecond: Uint32) => Pointer<'rt_crowd'>;
+  readonly rt_crowd_add_grid: (crowd: Pointer<'rt_crowd'>, grid: Pointer<'rt_nav_grid'>) => void;
+  readonly rt_crowd_bind: (crowd: Pointer<'rt_crowd'>, field: number, data: Pointer, type: number, constant: number) => void;
+  readonly rt_crowd_step: (crowd: Pointer<'rt_crowd'>, rows: Pointer, count: Uint32) => number;
 }
 
-export const CORE_STAMP: Stamp<CoreExports> = 'abi_25587c01';
+export const CORE_STAMP: Stamp<CoreExports> = 'abi_c2a8509b';
 export const MATH_STAMP: Stamp<MathExports> = 'abi_394df140';
-export const SCENE_STAMP: Stamp<SceneExports> = 'abi_25587c01';
-export const PHYSICS2D_STAMP: Stamp<Physics2dExports> = 'abi_25587c01';
-export const NAVIGATION_STAMP: Stamp<NavigationExports> = 'abi_25587c01';
+export const SCENE_STAMP: Stamp<SceneExports> = 'abi_c2a8509b';
+export const PHYSICS2D_STAMP: Stamp<Physics2dExports> = 'abi_c2a8509b';
+export const NAVIGATION_STAMP: Stamp<NavigationExports> = 'abi_c2a8509b';
 
 export const RT_MAX_COMPONENTS = 1024;
 export const RT_MAX_FIELDS_PER_RECORD = 256;
@@ -326,6 +331,13 @@ export const RT_NO_ENTITY = -1;
 export const RT_HANDLE_INDEX_BITS = 22;
 export const RT_COLLISION_MAX_ROWS = 2097152;
 export const RT_COLLISION_MAX_PAIRS = 4194304;
+export const RT_PAGE_CELLS = 256;
+export const RT_NAV_MAX_SIDE = 8192;
+export const RT_NAV_MAX_SPAN = 16;
+export const RT_NAV_MAX_FIELDS = 256;
+export const RT_NAV_MAX_GOALS = 1000;
+export const RT_CROWD_MAX_GRIDS = 16;
+export const RT_CROWD_MAX_ROWS = 2097152;
 export const RT_DEFAULT_MAX_ENTITIES = 10000;
 export const RT_DEFAULT_MAX_PLAYERS = 8;
 export const RT_DEFAULT_FPS = 60;
@@ -338,7 +350,6 @@ export const RT_DEFAULT_SCRATCH_BYTES = 8388608;
 export const RT_DEFAULT_SCRATCH_BYTES_PER_ROW = 4096;
 export const RT_DEFAULT_MAX_SCRATCH_BYTES = 402653184;
 export const RT_CURSOR_DISTURBED = 536870912;
-export const RT_PAGE_CELLS = 256;
 export const RT_SERVER_SLOT = 255;
 export const RT_INPUT_JOIN = 65533;
 export const RT_INPUT_RELEASE = 65534;
@@ -352,10 +363,6 @@ export const RT_GRID_MAX_CLASSES = 16;
 export const RT_GRID_NO_CELL = -1;
 export const RT_FAILURE_BYTES = 256;
 export const RT_MIRROR_EXACT_RUNS = 4;
-export const RT_NAV_MAX_SIDE = 8192;
-export const RT_NAV_MAX_SPAN = 16;
-export const RT_NAV_MAX_FIELDS = 256;
-export const RT_NAV_MAX_GOALS = 1000;
 export const RT_OWNER_SERVER = -1;
 export const RT_OWNER_SHARED = -2;
 export const RT_MAX_POLYGON_POINTS = 8;
@@ -468,6 +475,33 @@ export const rt_operation = {
   length: 11,
 } as const;
 
+export const rt_path_status = {
+  found: 0,
+  partial: 1,
+  unreachable: 2,
+} as const;
+
+export const rt_unit_status = {
+  idle: 0,
+  moving: 1,
+  arrived: 2,
+  unreachable: 3,
+} as const;
+
+export const rt_crowd_field = {
+  x: 0,
+  y: 1,
+  velocityX: 2,
+  velocityY: 3,
+  goalX: 4,
+  goalY: 5,
+  speed: 6,
+  kind: 7,
+  status: 8,
+  timer: 9,
+  fieldCount: 10,
+} as const;
+
 export const rt_stream = {
   undelivered: 0,
   predicted: 1,
@@ -494,12 +528,6 @@ export const rt_phase = {
   harvest: 2,
   boundary: 3,
   sync: 4,
-} as const;
-
-export const rt_path_status = {
-  found: 0,
-  partial: 1,
-  unreachable: 2,
 } as const;
 
 export const rt_encoding = {
@@ -745,6 +773,40 @@ export const enum rt_layer {
   sizeof = 16,
 }
 
+export const enum rt_nav_point {
+  x_f64 = 0,
+  y_f64 = 8,
+  sizeof = 16,
+}
+
+export const enum rt_nav_desc {
+  costs_ptr = 0,
+  field_count_u32 = 4,
+  diagonals_u32 = 8,
+  x_f64 = 16,
+  y_f64 = 24,
+  cell_size_f64 = 32,
+  radius_f64 = 40,
+  sizeof = 48,
+}
+
+export const enum rt_nav_path {
+  cost_f64 = 0,
+  status_u32 = 8,
+  work_u32 = 12,
+  point_count_u32 = 16,
+  points_ptr = 20,
+  sizeof = 24,
+}
+
+export const enum rt_nav_sample {
+  cost_f64 = 0,
+  x_f64 = 8,
+  y_f64 = 16,
+  complete_u32 = 24,
+  sizeof = 32,
+}
+
 export const enum rt_input {
   tick_u32 = 0,
   slot_u32 = 4,
@@ -958,40 +1020,6 @@ export const enum rt_upload_plan {
   range_count_u32 = 4,
   ranges = 8,
   sizeof = 8,
-}
-
-export const enum rt_nav_point {
-  x_f64 = 0,
-  y_f64 = 8,
-  sizeof = 16,
-}
-
-export const enum rt_nav_desc {
-  costs_ptr = 0,
-  field_count_u32 = 4,
-  diagonals_u32 = 8,
-  x_f64 = 16,
-  y_f64 = 24,
-  cell_size_f64 = 32,
-  radius_f64 = 40,
-  sizeof = 48,
-}
-
-export const enum rt_nav_path {
-  cost_f64 = 0,
-  status_u32 = 8,
-  work_u32 = 12,
-  point_count_u32 = 16,
-  points_ptr = 20,
-  sizeof = 24,
-}
-
-export const enum rt_nav_sample {
-  cost_f64 = 0,
-  x_f64 = 8,
-  y_f64 = 16,
-  complete_u32 = 24,
-  sizeof = 32,
 }
 
 export const enum rt_plane_rule {

@@ -1,10 +1,10 @@
 # Generated from the C headers by `npm run build:wasm`. Do not edit.
 set(extensions scene physics2d navigation)
-set(core_stamp abi_25587c01)
+set(core_stamp abi_c2a8509b)
 set(math_stamp abi_394df140)
-set(scene_stamp abi_25587c01)
-set(physics2d_stamp abi_25587c01)
-set(navigation_stamp abi_25587c01)
+set(scene_stamp abi_c2a8509b)
+set(physics2d_stamp abi_c2a8509b)
+set(navigation_stamp abi_c2a8509b)
 
 set(core_exports
   rt_error_name
@@ -41,6 +41,10 @@ set(core_exports
   rt_component_remove_all
   rt_component_copy
   rt_component_presence
+  rt_layer_of
+  rt_layer_edit
+  rt_layer_digest
+  rt_layer_page_digests
   rt_diff_rows
   rt_filter_create
   rt_filter_rows
@@ -48,10 +52,6 @@ set(core_exports
   rt_filter_revision
   rt_filter_matches
   rt_loop_cursor
-  rt_layer_of
-  rt_layer_edit
-  rt_layer_digest
-  rt_layer_page_digests
   rt_input_sanitise
   rt_input_add
   rt_input_remove
@@ -290,4 +290,9 @@ set(navigation_exports
   rt_nav_flow
   rt_nav_sample_at
   rt_nav_fields_computed
+  rt_crowd_bytes
+  rt_crowd_init
+  rt_crowd_add_grid
+  rt_crowd_bind
+  rt_crowd_step
 )

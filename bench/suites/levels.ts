@@ -2,6 +2,7 @@ import { measured, type Side, type Suite, timed } from '../harness/suite.js';
 import type { PathSetting } from '../levels/paths.js';
 
 const paths = new URL('../levels/paths.ts', import.meta.url);
+const crowd = new URL('../levels/crowd.ts', import.meta.url);
 const movers = (engine: string): URL => new URL(`../levels/movers/${engine}.ts`, import.meta.url);
 
 const finder = (label: string, setting: PathSetting): Side => measured(label, paths, 'paths', setting);
@@ -31,6 +32,12 @@ export default {
       ours: timed('Retick', paths, 'retickFields'),
       against: timed('Dijkstra with buckets', paths, 'dijkstraFields'),
       target: 0.5,
+    },
+    {
+      name: 'crowd-rollback',
+      ours: measured('a rollback', crowd, 'crowdFrames', { rollsBack: true }),
+      against: measured('8 plain ticks', crowd, 'crowdFrames', { rollsBack: false }),
+      target: 1.25,
     },
     {
       name: 'mover',

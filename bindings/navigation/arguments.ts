@@ -13,6 +13,6 @@ export function checkPoint(name: string, point: Point): void {
 }
 
 export function budgetOf(budget = Infinity): number {
-  if (budget >= 1 && Math.floor(budget) === budget) return Math.min(budget, NO_BUDGET);
-  throw new RetickError('BadValue', `A budget is a whole number from 1, or Infinity, not ${budget}.`);
+  if (budget >= 0 && Math.floor(budget) === budget) return Math.min(budget, NO_BUDGET);
+  throw new RetickError('BadValue', `A budget is a whole number from 0, or Infinity, not ${budget}.`);
 }

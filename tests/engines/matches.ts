@@ -5,6 +5,8 @@ import { type PlayerScript, simulateMatch } from 'retick/testing';
 import 'retick/register';
 import { rootDir } from '../../scripts/lib/project.js';
 import { tapeOf, words } from './native.js';
+import * as herd from './herd/game.js';
+import { herders } from './herd/players.js';
 import * as sparks from './sparks/game.js';
 import { Fire, Gauge, Steer } from './sparks/gen/core.js';
 import * as tumble from './tumble/game.js';
@@ -93,6 +95,11 @@ export async function recordMatches(): Promise<Match[]> {
       name: 'platformer',
       gamePath: join(rootDir, 'templates/platformer/src/game/index.ts'),
       replay: await record(platformer, undefined, 20_000, 2),
+    },
+    {
+      name: 'herd',
+      gamePath: join(import.meta.dirname, 'herd/game.ts'),
+      replay: await record(herd, herders, 20_000),
     },
     { name: 'arena', gamePath: join(rootDir, 'examples/arena/game/index.ts'), replay: await record(arena) },
     {
