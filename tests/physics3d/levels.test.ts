@@ -57,6 +57,7 @@ test('a bad file is refused with its name and the cause', async () => {
     [(json) => (json.extensionsRequired = ['KHR_draco_mesh_compression']), /without compression/],
     [(json) => (json.nodes[1].children = [0]), /circle/],
     [(json) => (json.nodes[0].extras = { collider: 'None' }), /"none" or "separate"/],
+    [(json) => (json.nodes[0].scale = [null, 1, 1]), /scale of node 0 must be 3 numbers/],
     [(json) => (json.nodes[0].mesh = 9), /mesh 9/],
     [(json) => (json.nodes[0].scale = [1e9, 1, 1]), /within 1,000,000/],
     [(json) => (json.accessors[0].count = 1e9), /at most/],

@@ -72,6 +72,13 @@ function geometryOf(json: GLTF.IGLTF): GLTF.IGLTF {
   for (const node of nodes) {
     if (node.mesh !== undefined && !meshes[node.mesh])
       throw new Error(`A node has mesh ${node.mesh}, which is missing`);
+    const sizes = { translation: 3, rotation: 4, scale: 3, matrix: 16 } as const;
+    for (const name of Object.keys(sizes) as (keyof typeof sizes)[]) {
+      const numbers = node[name];
+      if (numbers !== undefined && !(numbers?.length === sizes[name] && numbers.every(Number.isFinite)))
+        throw new Error(`The ${name} of node ${nodes.indexOf(node)} must be ${sizes[name]} numbers`);
+    }
+    node.name ??= '';
     node.skin = node.camera = undefined;
   }
   for (const primitive of meshes.flatMap(({ primitives }) => primitives)) {
