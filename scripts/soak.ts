@@ -10,7 +10,7 @@ import { Tally } from './soak/tally.js';
 const USAGE = `Usage: npm run soak -- [options]
   --matches N   how many to play (100)
   --seed N      the first match's seed; each later one adds 1 (1)
-  --seconds N   virtual time of each (30, or 8 with --prediction)
+  --seconds N   virtual time of each (30, or 4 with --prediction)
   --workers N   processes (one for each core)
   --game FILE   the game's module (the demo's, mixed with the tests' own)
   --prediction  every player is a replica, of a game with predicted systems
@@ -55,7 +55,7 @@ function readOptions(): Record<'matches' | 'seed' | 'seconds' | 'workers', numbe
     return {
       matches: count('matches', 100),
       seed: count('seed', 1),
-      seconds: count('seconds', values.prediction ? 8 : 30),
+      seconds: count('seconds', values.prediction ? 4 : 30),
       workers: count('workers', availableParallelism()),
       game: values.game,
       prediction: values.prediction,

@@ -80,6 +80,10 @@ export class CoreOverlay {
     return events;
   }
 
+  ownerOf(row: number): number {
+    return this.replicator.ownerOf(row);
+  }
+
   rowsOwnedBy(slot: number): number[] {
     const rows: number[] = [];
     for (let row = -1; (row = this.exports.rt_next_owned(this.replicator.address, slot, row + 1)) >= 0;)

@@ -50,7 +50,7 @@ export function planMatch(games: SoakGames, seed: number, seconds: number): Matc
       replicas: count,
       spectators: 0,
       divergences: 0,
-      secondsBetweenFaults: 2,
+      secondsBetweenFaults: 1,
     };
     return {
       ...usual,

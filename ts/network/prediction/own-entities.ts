@@ -45,9 +45,10 @@ export class OwnEntities {
   /** An entity that the player has given away is still predicted, until the referee agrees. */
   read(slot: number): Reading {
     const { overlay, store } = this;
-    const rows = new Set(overlay.rowsOwnedBy(slot));
-    for (const row of this.shown.keys()) if (store.isAlive(row)) rows.add(row);
-    const entities = Array.from(rows, (row) => {
+    const rows = overlay.rowsOwnedBy(slot);
+    for (const row of this.shown.keys())
+      if (store.isAlive(row) && overlay.ownerOf(row) !== slot) rows.push(row);
+    const entities = rows.map((row) => {
       const { bytes, references } = overlay.readEntity(row);
       return { row, handle: store.handle(row), bytes, references };
     });
@@ -67,19 +68,12 @@ export class OwnEntities {
   /** Takes the referee's newest tick from the arena. An entity that is new in it may be one that was predicted. */
   takeTruth(slot: number, tick: number): OwnState {
     const reading = this.read(slot);
-    const previous = this.real;
-    const newcomers = reading.entities.filter(({ handle }) => !previous.has(handle));
-    const confirmed = this.match(newcomers, tick, [...this.awaited]);
-    this.real = new Map();
-    for (const found of reading.entities) {
-      const { handle, row } = found;
-      const entity = previous.get(handle) ?? confirmed.get(found) ?? new OwnEntity(handle, row);
-      this.real.set(handle, Object.assign(entity, { handle, row, birth: undefined }));
-    }
+    const newcomers = reading.entities.filter(({ handle }) => !this.real.has(handle));
+    if (newcomers.length > 0 || reading.entities.length < this.real.size)
+      this.renew(reading, newcomers, tick);
     for (const entity of this.awaited)
       if (!entity.birth || entity.birth.tick + RT_EVENT_REACH_TICKS <= tick) this.awaited.delete(entity);
-    this.known = new Map(this.real);
-    return this.stateOf(reading);
+    return stateOf(reading, (this.known = this.real));
   }
 
   /** Takes what a predicted tick left, once it has been lifted. A new entity may be one that a correction lost. */
@@ -92,7 +86,7 @@ export class OwnEntities {
       else newborn.push(found);
     }
     if (newborn.length > 0) this.noteBirths(newborn, tick);
-    return this.stateOf(reading);
+    return stateOf(reading, this.known);
   }
 
   /** The predicted ticks are about to run again. */
@@ -124,6 +118,17 @@ export class OwnEntities {
     }
     overlay.writePlayer(slot, withHandles(player));
     overlay.close();
+  }
+
+  private renew({ entities }: Reading, newcomers: readonly Found[], tick: number): void {
+    const previous = this.real;
+    const confirmed = this.match(newcomers, tick, [...this.awaited]);
+    this.real = new Map();
+    for (const found of entities) {
+      const { handle, row } = found;
+      const entity = previous.get(handle) ?? confirmed.get(found) ?? new OwnEntity(handle, row);
+      this.real.set(handle, Object.assign(entity, { handle, row, birth: undefined }));
+    }
   }
 
   private spawn(entity: OwnEntity, { version }: Birth): void {
@@ -166,17 +171,19 @@ export class OwnEntities {
     if (ticks > RT_EVENT_REACH_TICKS || !this.overlay.hasComponentsOf(bytes, birth.bytes)) return Infinity;
     return ticks + countDifferences(bytes, birth.bytes) / (bytes.length + 1);
   }
+}
 
-  private stateOf({ entities, player }: Reading): OwnState {
-    const named = ({ bytes, references }: Values): Values<Reference> => ({
-      bytes,
-      references: references.map(this.referenceTo),
-    });
-    return {
-      entities: new Map(entities.map((found) => [this.known.get(found.handle) as OwnEntity, named(found)])),
-      player: named(player),
-    };
-  }
+function withEntities(values: Values, known: ReadonlyMap<bigint, OwnEntity>): Values<Reference> {
+  const { bytes, references } = values;
+  if (references.length === 0) return values;
+  return { bytes, references: references.map((handle) => known.get(handle) ?? handle) };
+}
+
+function stateOf(reading: Reading, known: ReadonlyMap<bigint, OwnEntity>): OwnState {
+  const entities = new Map<OwnEntity, Values<Reference>>();
+  for (const found of reading.entities)
+    entities.set(known.get(found.handle) as OwnEntity, withEntities(found, known));
+  return { entities, player: withEntities(reading.player, known) };
 }
 
 function withHandles({ bytes, references }: Values<Reference>): Values {

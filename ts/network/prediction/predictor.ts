@@ -167,8 +167,9 @@ export class Predictor implements Prediction {
       simulation.runPredicted(tick, trial?.systemCount);
       this.timeline.retire();
       const reading = this.own.read(slot);
-      const isOwn = (handle: bigint): boolean => this.own.includes(handle, reading);
-      const events = this.overlay.events().filter((event) => this.signals.isPredictable(event, isOwn));
+      const events = this.overlay
+        .events()
+        .filter((event) => this.signals.isPredictable(event, (handle) => this.own.includes(handle, reading)));
       return { reading, events, drew: this.hiddenReads?.hasDrawn() ?? false };
     } catch (error) {
       return { error, system: simulation.runningSystem };

@@ -11,6 +11,8 @@ export class JitterBuffer {
   delayTicks = 0;
   /** For each recent delta, its time of arrival in ticks, less its own tick. */
   private offsets: number[] = [];
+  /** The same in ascending order. */
+  private sorted: number[] = [];
   private quickest = Infinity;
   private measured = true;
 
@@ -21,9 +23,17 @@ export class JitterBuffer {
 
   noteArrival(tick: number, nowMs: number, isSnapshot: boolean): void {
     // The room may have moved to another relay, which keeps another time.
-    if (isSnapshot) this.offsets = [];
-    this.offsets.push(nowMs / this.frameLengthMs - tick);
-    if (this.offsets.length > WINDOW_MS / this.frameLengthMs) this.offsets.shift();
+    if (isSnapshot) [this.offsets, this.sorted] = [[], []];
+    const { offsets, sorted } = this;
+    const offset = nowMs / this.frameLengthMs - tick;
+    let place = sorted.length;
+    if (offsets.push(offset) > WINDOW_MS / this.frameLengthMs)
+      place = sorted.indexOf(offsets.shift() as number);
+    // The newest takes the place of the oldest, and moves from there to its own.
+    for (; place > 0 && sorted[place - 1] > offset; place--) sorted[place] = sorted[place - 1];
+    for (; place + 1 < sorted.length && sorted[place + 1] < offset; place++)
+      sorted[place] = sorted[place + 1];
+    sorted[place] = offset;
     this.measured = false;
   }
 
@@ -34,7 +44,7 @@ export class JitterBuffer {
   }
 
   private measure(): void {
-    const sorted = new Float64Array(this.offsets).sort();
+    const { sorted } = this;
     const spreadTicks = sorted[Math.floor(sorted.length * COVERED_SHARE)] - sorted[0];
     this.quickest = sorted[0];
     this.delayTicks =
