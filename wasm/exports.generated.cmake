@@ -1,10 +1,10 @@
 # Generated from the C headers by `npm run build:wasm`. Do not edit.
 set(extensions scene physics2d navigation)
-set(core_stamp abi_c2a8509b)
+set(core_stamp abi_7cc47338)
 set(math_stamp abi_394df140)
-set(scene_stamp abi_c2a8509b)
-set(physics2d_stamp abi_c2a8509b)
-set(navigation_stamp abi_c2a8509b)
+set(scene_stamp abi_7cc47338)
+set(physics2d_stamp abi_7cc47338)
+set(navigation_stamp abi_7cc47338)
 
 set(core_exports
   rt_error_name
@@ -98,12 +98,14 @@ set(core_exports
   rt_client_may_write
   rt_event_route
   rt_baseline_create
+  rt_baseline_forget_names
   rt_baseline_reset
   rt_baseline_observe
   rt_delta_begin
   rt_delta_next_opaque
   rt_delta_put_opaque
   rt_delta_end
+  rt_delta_list_spawns
   rt_delta_check
   rt_delta_next_item
   rt_delta_apply

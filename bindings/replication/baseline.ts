@@ -21,9 +21,13 @@ export class CoreBaseline {
   private readonly address: Pointer<'rt_baseline'>;
   private mostBytes = 0;
 
-  constructor(private readonly replicator: CoreReplicator) {
+  constructor(
+    private readonly replicator: CoreReplicator,
+    privateHandles: boolean,
+  ) {
     const { core, exports, address, spareBaselines } = replicator;
     this.address = spareBaselines.pop() ?? core.allocated(exports.rt_baseline_create(address));
+    exports.rt_baseline_forget_names(this.address, Number(privateHandles));
   }
 
   /** A `heardTick` of -1 repeats no event. */
@@ -38,7 +42,9 @@ export class CoreBaseline {
     this.mostBytes = replicator.exports.rt_baseline_observe(this.address, rows, Number(reliableOnly));
   }
 
-  write(encodeOpaque: EncodeOpaque): DeltaCounts & { readonly bytes: Uint8Array } {
+  write(
+    encodeOpaque: EncodeOpaque,
+  ): DeltaCounts & { readonly bytes: Uint8Array; readonly handles: BigUint64Array } {
     const { replicator, address } = this;
     const { core, exports } = replicator;
     const out = replicator.reserve(this.mostBytes);
@@ -53,9 +59,12 @@ export class CoreBaseline {
       );
       core.bytes.set(encoded, exports.rt_delta_put_opaque(address, encoded.length));
     }
+    const bytes = core.bytes.slice(out, out + exports.rt_delta_end(address));
+    const spawns = core.words[counts + rt_delta_counts.spawns_u32 / 4];
     return {
-      bytes: core.bytes.slice(out, out + exports.rt_delta_end(address)),
-      spawns: core.words[counts + rt_delta_counts.spawns_u32 / 4],
+      bytes,
+      handles: this.listSpawns(spawns),
+      spawns,
       despawns: core.words[counts + rt_delta_counts.despawns_u32 / 4],
       additions: core.words[counts + rt_delta_counts.additions_u32 / 4],
       removals: core.words[counts + rt_delta_counts.removals_u32 / 4],
@@ -66,5 +75,12 @@ export class CoreBaseline {
 
   release(): void {
     this.replicator.spareBaselines.push(this.address);
+  }
+
+  private listSpawns(count: number): BigUint64Array {
+    const { core, exports } = this.replicator;
+    const out = this.replicator.reserve(2 * count * BigUint64Array.BYTES_PER_ELEMENT);
+    if (count > 0) exports.rt_delta_list_spawns(this.address, out);
+    return new BigUint64Array(core.buffer, out, 2 * count).slice();
   }
 }

@@ -10,6 +10,7 @@ import { type Directory, LEASE_MS, type Ownership, type RelayInfo, type StoreOut
 import type { MatchEndings } from './match-endings.js';
 import { buildOf, idOf, type RelayBuild } from './relay-build.js';
 import { toStoredRoom } from './stored-room.js';
+import { TailWriter } from './tail-writer.js';
 
 const RENEW_INTERVAL_MS = LEASE_MS / 5;
 const STORE_INTERVAL_MS = 2000;
@@ -31,6 +32,7 @@ interface Keeping {
   tokenHashes: Set<string>;
   /** The keys of `ctx.data` that could not move when it was last stored. */
   immovable: readonly string[];
+  readonly tail: TailWriter;
 }
 
 /** Keeps this relay's lease alive and its rooms stored, so that another relay can carry them on. */
@@ -94,7 +96,8 @@ export class ClusterNode {
   watch(room: Room): void {
     const pages = room.roster.players.filter(({ record }) => record.hostSlot === undefined);
     const tokenHashes = new Set(pages.map(({ record }) => record.tokenHash));
-    const keeping: Keeping = { dueAtMs: 0, storedAtMs: -Infinity, tokenHashes, immovable: [] };
+    const tail = new TailWriter(room, (tick, stretch) => this.append(room, tick, stretch), this.logFailure);
+    const keeping: Keeping = { dueAtMs: 0, storedAtMs: -Infinity, tokenHashes, immovable: [], tail };
     this.kept.set(room, keeping);
     const stayedToClose = new Set<Member>();
     room.hooks.observers.push({
@@ -120,6 +123,10 @@ export class ClusterNode {
     }
     keeping.dueAtMs = -1;
     clock.schedule(() => this.storeIfDue(room, keeping), 0);
+  }
+
+  onceStored(room: Room, tick: number, tell: () => void): void {
+    this.kept.get(room)?.tail.onceStored(tick, tell);
   }
 
   /** Stops storing a room, and takes it off the directory unless it lives on. */
@@ -221,6 +228,16 @@ export class ClusterNode {
     return outcome;
   }
 
+  private *append(room: Room, sealedTick: number, stretch: Uint8Array): Task<boolean | undefined> {
+    if (!this.reachable) return undefined;
+    const isOwner = yield* this.quietly(() =>
+      this.directory.append(this.ownershipOf(room), sealedTick, stretch),
+    );
+    // A store finds out what has become of the room.
+    if (isOwner === false) this.hurry(room);
+    return isOwner;
+  }
+
   /** What of `ctx.data` can be stored. A key that cannot move is logged as it appears. */
   private siftData(room: Room, keeping: Keeping): RoomFacts['data'] {
     const { portable, immovable } = sift(room.context.data);
@@ -259,8 +276,11 @@ export class ClusterNode {
   }
 
   private inBackground(task: Task<void>): void {
-    spawn(task, (error) => this.env.log('error', 'upkeep failed', { error: messageOf(error) }));
+    spawn(task, this.logFailure);
   }
+
+  private readonly logFailure = (error: unknown): void =>
+    this.env.log('error', 'upkeep failed', { error: messageOf(error) });
 
   private ownershipOf({ plan, epoch }: Room): Ownership {
     return { code: plan.code, relayId: this.relayId, epoch };

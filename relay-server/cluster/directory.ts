@@ -46,9 +46,15 @@ export interface StoredRoom {
   readonly label: RoomLabel;
   readonly facts: Uint8Array;
   readonly log: Uint8Array;
+  readonly sealedTick: number;
   /** Names the checkpoint, so that an unchanged one need not be sent again. Empty if there is none. */
   readonly checkpointKey: string;
   readonly checkpoint: Uint8Array;
+}
+
+export interface TakenRoom extends Omit<StoredRoom, 'sealedTick'> {
+  /** What has been appended since the room was stored, in order. */
+  readonly tail: readonly Uint8Array[];
 }
 
 /** A stored room with no live owner. `ageMs` is the time since it was stored. */
@@ -89,8 +95,10 @@ export interface Directory {
   /** Says what has the code, and with `create` gives a free one to the relay. A finished match has none. */
   claim(code: string, relayId: string, create: boolean): MaybePromise<Claim>;
   /** Takes an orphan, whose epoch is one below the ownership's. Undefined if it is no longer that orphan. */
-  take(ownership: Ownership): MaybePromise<StoredRoom | undefined>;
+  take(ownership: Ownership): MaybePromise<TakenRoom | undefined>;
   store(ownership: Ownership, room: StoredRoom): MaybePromise<StoreOutcome>;
+  /** Keeps a stretch of the log until a store covers its last tick. False unless the room is still the relay's. */
+  append(ownership: Ownership, sealedTick: number, stretch: Uint8Array): MaybePromise<boolean>;
   /** Records a match's end. True for one relay only, and not for one that the match was taken from. */
   finish(ownership: Ownership, matchId: string): MaybePromise<boolean>;
   remove(ownership: Ownership): MaybePromise<void>;

@@ -20,6 +20,15 @@ export interface LogTail {
   readonly chainHead: string;
 }
 
+/** The stretches that one epoch appended, as one. An append that seemed to fail is repeated by the next. */
+export function joined(stretches: readonly Stretch[], epoch: number): Stretch {
+  const own = stretches.filter(({ proof }) => proof?.epoch === epoch);
+  const entries = own.flatMap((stretch, index) =>
+    stretch.entries.filter(({ tick }) => tick > (own[index - 1]?.sealedTick ?? 0)),
+  );
+  return { sealedTick: 0, ...own.at(-1), entries };
+}
+
 /** Undefined unless the offer is exactly what the room's last relay sealed. */
 export function authenticTail(
   { facts }: RoomRecord,

@@ -12,12 +12,14 @@ import {
   type RelayInfo,
   type StoredRoom,
   type StoreOutcome,
+  type TakenRoom,
 } from './directory.js';
 
 interface Listing {
   readonly ownerId: string | undefined;
   readonly epoch: number;
   readonly stored?: { readonly room: StoredRoom; readonly atMs: number };
+  readonly tail?: { readonly sealedTick: number; readonly stretch: Uint8Array }[];
 }
 
 interface Waiting {
@@ -57,11 +59,13 @@ export class MemoryDirectory implements Directory {
     return { kind: 'created', epoch: epoch + 1 };
   }
 
-  take({ code, relayId, epoch }: Ownership): StoredRoom | undefined {
+  take({ code, relayId, epoch }: Ownership): TakenRoom | undefined {
     const { owner, epoch: lastEpoch, stored } = this.look(code, relayId);
     if (owner || !stored || epoch !== lastEpoch + 1) return undefined;
-    this.rooms.set(code, { ownerId: relayId, epoch, stored });
-    return stored.room;
+    const { tail = [] } = this.rooms.get(code) as Listing;
+    this.rooms.set(code, { ownerId: relayId, epoch, stored, tail });
+    const { label, facts, log, checkpointKey, checkpoint } = stored.room;
+    return { label, facts, log, checkpointKey, checkpoint, tail: tail.map(({ stretch }) => stretch) };
   }
 
   store(ownership: Ownership, room: StoredRoom): StoreOutcome {
@@ -70,8 +74,15 @@ export class MemoryDirectory implements Directory {
     if (!ended && (this.ended.get(matchId)?.relayId ?? relayId) !== relayId) return 'taken';
     if (!this.permits(ownership)) return this.lists(code, matchId) ? 'taken' : 'displaced';
     const stored = { room, atMs: this.clock.now() };
-    this.rooms.set(code, { ownerId: handedOver ? undefined : relayId, epoch, stored });
+    const tail = this.rooms.get(code)?.tail?.filter(({ sealedTick }) => sealedTick > room.sealedTick) ?? [];
+    this.rooms.set(code, { ownerId: handedOver ? undefined : relayId, epoch, stored, tail });
     return 'stored';
+  }
+
+  append(ownership: Ownership, sealedTick: number, stretch: Uint8Array): boolean {
+    if (!this.permits(ownership)) return false;
+    this.rooms.get(ownership.code)?.tail?.push({ sealedTick, stretch });
+    return true;
   }
 
   finish(ownership: Ownership, matchId: string): boolean {

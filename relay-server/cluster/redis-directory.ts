@@ -9,6 +9,7 @@ import type {
   RoomLabel,
   StoredRoom,
   StoreOutcome,
+  TakenRoom,
 } from './directory.js';
 import { RedisConnection } from './redis-connection.js';
 
@@ -51,27 +52,47 @@ export class RedisDirectory implements Directory {
     return kind === 'created' ? { kind, epoch } : { kind: 'none' };
   }
 
-  async take({ code, relayId, epoch }: Ownership): Promise<StoredRoom | undefined> {
+  async take({ code, relayId, epoch }: Ownership): Promise<TakenRoom | undefined> {
     const fields = await this.redis.call<Buffer[]>('take', code, relayId, epoch);
     if (fields.length === 0) return undefined;
-    const [label, facts, log, checkpointKey, checkpoint] = fields;
+    const [label, facts, log, checkpointKey, checkpoint, ...tail] = fields;
     return {
       label: parse(label) as RoomLabel,
       facts,
       log,
       checkpointKey: checkpointKey.toString(),
       checkpoint,
+      tail,
     };
   }
 
   async store({ code, relayId, epoch }: Ownership, room: StoredRoom): Promise<StoreOutcome> {
-    const { label, facts, log, checkpointKey, checkpoint } = room;
-    const args = [code, relayId, epoch, JSON.stringify(label), bufferOf(facts), bufferOf(log), checkpointKey];
+    const { label, facts, log, sealedTick, checkpointKey, checkpoint } = room;
+    const args = [
+      code,
+      relayId,
+      epoch,
+      JSON.stringify(label),
+      bufferOf(facts),
+      bufferOf(log),
+      sealedTick,
+      checkpointKey,
+    ];
     let outcome = String(await this.redis.call<Buffer>('store', ...args));
     if (outcome === 'needs checkpoint') {
       outcome = String(await this.redis.call<Buffer>('store', ...args, bufferOf(checkpoint)));
     }
     return outcome as StoreOutcome;
+  }
+
+  async append(
+    { code, relayId, epoch }: Ownership,
+    sealedTick: number,
+    stretch: Uint8Array,
+  ): Promise<boolean> {
+    return (
+      (await this.redis.call<number>('append', code, relayId, epoch, sealedTick, bufferOf(stretch))) === 1
+    );
   }
 
   async finish({ code, relayId, epoch }: Ownership, matchId: string): Promise<boolean> {

@@ -5,6 +5,7 @@
  *   ended:<match id>           the id of the relay that ended the match
  *   <generation>:relays        hash of relay id to JSON with `info` and `untilMs`, the end of its lease
  *   <generation>:room:<code>   hash of owner, epoch, storedMs, label, facts, log, checkpointKey and checkpoint
+ *   <generation>:tail:<code>   sorted set of the stretches of the log since that store, by their last ticks
  *   <generation>:queue:<name>  hash of entry id to JSON with `relayId`, `sinceMs`, `applicant` and `reservation`
  *   <generation>:public:<id>   JSON, a relay's public rooms
  *
@@ -75,7 +76,7 @@ local owner, epoch, label = look(key, relayId)
 if owner then return { 'elsewhere', epoch, owner } end
 if label then return { 'orphan', epoch, label, now - redis.call('HGET', key, 'storedMs') } end
 if create ~= '1' then return { 'none' } end
-redis.call('DEL', key)
+redis.call('DEL', key, prefix .. 'tail:' .. code)
 redis.call('HSET', key, 'owner', relayId, 'epoch', epoch + 1)
 redis.call('PEXPIRE', key, ${ROOM_TTL_MS})
 return { 'created', epoch + 1 }`,
@@ -86,9 +87,11 @@ local owner, lastEpoch, label = look(key, relayId)
 if owner or not label or tonumber(epoch) ~= lastEpoch + 1 then return {} end
 redis.call('HSET', key, 'owner', relayId, 'epoch', epoch)
 redis.call('PEXPIRE', key, ${ROOM_TTL_MS})
-return redis.call('HMGET', key, 'label', 'facts', 'log', 'checkpointKey', 'checkpoint')`,
+local fields = redis.call('HMGET', key, 'label', 'facts', 'log', 'checkpointKey', 'checkpoint')
+for _, stretch in ipairs(redis.call('ZRANGE', prefix .. 'tail:' .. code, 0, -1)) do table.insert(fields, stretch) end
+return fields`,
 
-  store: `(code, relayId, epoch, json, facts, log, checkpointKey, checkpoint)
+  store: `(code, relayId, epoch, json, facts, log, sealedTick, checkpointKey, checkpoint)
 local key, label = prefix .. 'room:' .. code, cjson.decode(json)
 if not label.ended and (enderOf(label.matchId) or relayId) ~= relayId then return 'taken' end
 if not permits(key, relayId, epoch) then return lists(key, label.matchId) and 'taken' or 'displaced' end
@@ -100,7 +103,14 @@ end
 local owner = label.handedOver and '' or relayId
 redis.call('HSET', key, 'owner', owner, 'epoch', epoch, 'storedMs', now, 'label', json, 'facts', facts, 'log', log)
 redis.call('PEXPIRE', key, ${ROOM_TTL_MS})
+redis.call('ZREMRANGEBYSCORE', prefix .. 'tail:' .. code, '-inf', sealedTick)
 return 'stored'`,
+
+  append: `(code, relayId, epoch, sealedTick, stretch)
+if not permits(prefix .. 'room:' .. code, relayId, epoch) then return 0 end
+redis.call('ZADD', prefix .. 'tail:' .. code, sealedTick, stretch)
+redis.call('PEXPIRE', prefix .. 'tail:' .. code, ${ROOM_TTL_MS})
+return 1`,
 
   finish: `(code, relayId, epoch, matchId)
 local key = prefix .. 'room:' .. code
@@ -111,7 +121,7 @@ return enderOf(matchId) == relayId and 1 or 0`,
 
   remove: `(code, relayId, epoch)
 local key = prefix .. 'room:' .. code
-return permits(key, relayId, epoch) and redis.call('DEL', key) or 0`,
+return permits(key, relayId, epoch) and redis.call('DEL', key, prefix .. 'tail:' .. code) or 0`,
 
   syncQueue: `(queue, relayId, applicants)
 local key, present = prefix .. 'queue:' .. queue, {}

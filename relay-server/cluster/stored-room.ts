@@ -2,7 +2,7 @@ import { deserialize, serialize } from 'node:v8';
 import { concatBytes } from '@noble/hashes/utils.js';
 import { decodeStretch, encodeStretch } from '../../ts/network/protocol/index.js';
 import type { MatchPlan, RoomFacts, RoomRecord } from '../room/room-record.js';
-import type { RoomLabel, StoredRoom } from './directory.js';
+import type { RoomLabel, StoredRoom, TakenRoom } from './directory.js';
 
 const NOTHING = new Uint8Array(0);
 
@@ -35,12 +35,13 @@ export function toStoredRoom(
     },
     facts: serialize(stored),
     log: encodeStretch({ sealedTick: facts.sealedTick, entries }),
+    sealedTick: facts.sealedTick,
     checkpointKey: checkpoint || data ? `${facts.plan.matchId} ${facts.epoch} ${checkpoint?.tick}` : '',
     checkpoint: data ? concatBytes(data, checkpoint?.packed ?? NOTHING) : (checkpoint?.packed ?? NOTHING),
   };
 }
 
-export function fromStoredRoom(stored: StoredRoom): RoomRecord {
+export function fromStoredRoom(stored: TakenRoom): RoomRecord {
   // Typed arrays come back as views of the bytes that were read, so those must be the room's own.
   const { checkpoint, dataBytes = 0, ...facts } = deserialize(new Uint8Array(stored.facts)) as StoredFacts;
   return {

@@ -9,11 +9,11 @@ import type { Link, RoomEnvironment } from '../room/environment.js';
 import type { RoomRecord } from '../room/room-record.js';
 import { sha256Hex } from '../support/sha256.js';
 import { unpackQuickly } from '../support/pack.js';
-import { authenticTail, type LogTail, withTail } from './log-tail.js';
+import { authenticTail, joined, type LogTail, withTail } from './log-tail.js';
 
 const COLLECTION_MS = 2000;
 
-/** Asks the clients of a dead relay's room for the ticks that it sealed after it last stored the room. */
+/** Gathers the ticks that a dead relay sealed after it last stored a room: from the directory, and from the clients. */
 export class TailCollection {
   readonly result: Promise<RoomRecord>;
   private resolve!: (record: RoomRecord) => void;
@@ -25,13 +25,16 @@ export class TailCollection {
   constructor(
     private readonly env: RoomEnvironment,
     private readonly record: RoomRecord,
+    appended: readonly Uint8Array[],
   ) {
+    this.longest = authenticTail(record, joined(appended.map(decodeStretch), record.facts.epoch));
     this.result = new Promise((resolve) => (this.resolve = resolve));
     this.timer = env.clock.schedule(() => this.finish(), COLLECTION_MS);
     const readers = record.facts.members.filter(
       ({ role, hostSlot }) => role !== 'replica' && hostSlot === undefined,
     );
     this.awaited = new Set(readers.map((member) => member.tokenHash));
+    if (this.awaited.size === 0) this.finish();
   }
 
   /** Only members are asked, so that a stranger cannot make the relay unpack anything. */

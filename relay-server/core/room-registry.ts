@@ -1,6 +1,6 @@
 import type { Build, Hello } from '../../ts/network/protocol/index.js';
 import type { ClusterNode } from '../cluster/cluster-node.js';
-import type { Directory, Orphan, RelayInfo, StoredRoom } from '../cluster/directory.js';
+import type { Directory, Orphan, RelayInfo, TakenRoom } from '../cluster/directory.js';
 import { buildOf, type Client, idOf, refusalBy, type RelayBuild } from '../cluster/relay-build.js';
 import { fromStoredRoom } from '../cluster/stored-room.js';
 import { TailCollection } from '../cluster/tail-collection.js';
@@ -119,6 +119,11 @@ export class RoomRegistry implements RoomHost {
 
   onChanged(room: Room, pace?: 'now' | 'soon'): void {
     this.node?.hurry(room, pace);
+  }
+
+  onceStored(room: Room, tick: number, tell: () => void): void {
+    if (this.node) this.node.onceStored(room, tick, tell);
+    else tell();
   }
 
   onClosed(room: Room, moved: boolean): void {
@@ -243,10 +248,10 @@ export class RoomRegistry implements RoomHost {
     return roomData;
   }
 
-  private *resume(stored: StoredRoom, epoch: number, errand: Errand): Task<Room> {
+  private *resume(stored: TakenRoom, epoch: number, errand: Errand): Task<Room> {
     let record = fromStoredRoom(stored);
     if (!stored.label.handedOver) {
-      const collection = (errand.collection = new TailCollection(this.env, record));
+      const collection = (errand.collection = new TailCollection(this.env, record, stored.tail));
       for (const { link, hello } of errand.visitors) collection.invite(link, hello);
       record = yield* wait(collection.result);
       this.env.counters.takeOvers++;
@@ -264,7 +269,7 @@ export class RoomRegistry implements RoomHost {
   }
 
   /** The hooks hear of the end. The room is never opened, so nothing runs its log under this relay's rules. */
-  private end(stored: StoredRoom, epoch: number): void {
+  private end(stored: TakenRoom, epoch: number): void {
     const room = new Room(this.env, this, inEpoch(fromStoredRoom(stored), epoch));
     this.node?.watch(room);
     room.hooks.notify('onRoomResumed');

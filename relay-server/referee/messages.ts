@@ -52,6 +52,8 @@ export interface StreamDelta {
   readonly tick: number;
   /** One that starts from nothing is large, and so is packed. */
   readonly content: Uint8Array | Transfer;
+  /** As a `Delta` has them. Absent unless a player's input can name an entity, and the delta has spawns. */
+  readonly handles?: BigUint64Array;
 }
 
 export interface TickReport {

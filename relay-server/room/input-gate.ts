@@ -7,10 +7,11 @@ import {
   SERVER_SLOT,
 } from '../../ts/network/protocol/index.js';
 import { refuseProperties } from '../../ts/simulation/inputs/properties.js';
-import { payloadFits } from '../../ts/simulation/payloads/payload-layout.js';
+import { payloadFits, replaceHandles } from '../../ts/simulation/payloads/payload-layout.js';
 import type { RoomEnvironment } from './environment.js';
 import type { HookRunner } from './hook-runner.js';
 import type { Member } from './member.js';
+import { worldHandleOf } from './replica-handles.js';
 
 const NO_PAYLOAD = new Uint8Array(0);
 /** Enough for an event or two about each of a full room's players. More spill to the next tick. */
@@ -111,6 +112,8 @@ export class InputGate {
     const { tick, room } = placeInput(last, wantedTick, this.log.firstOpenTick, limits.inputsPerTick);
     if (tick > this.log.sealedTick + limits.inputLeadTicks) return 'TooFarAhead';
     codec.sanitise(type, payload);
+    if (!member.readsLog)
+      replaceHandles(schema.inputs[type], payload, (handle) => worldHandleOf(member.handles, handle));
     if (this.hooks.has('onInput')) {
       const data = codec.decode(type, payload) as Record<string, unknown>;
       // The hook may also have kicked the player, whose leave must stay the slot's last entry.

@@ -10,6 +10,7 @@ import {
 import type { Identity, Player } from '../hooks.js';
 import { sha256Hex } from '../support/sha256.js';
 import type { Link } from './environment.js';
+import type { ReplicaHandles } from './replica-handles.js';
 
 /** No ballot waits for a player whose game loop has been silent for this long. */
 export const ACTIVE_MS = 10_000;
@@ -73,6 +74,8 @@ export class Member {
   wantsReload = false;
   /** How far its connection has got in the log, or for a replica, in its deltas. */
   stream: OutgoingStream | undefined;
+  /** For a replica, the entities that its inputs can name. */
+  handles: ReplicaHandles = new Map();
   /** The `Sync` that has not wholly arrived. It outlasts a connection, so that its download can go on. */
   syncing: { readonly cause: SyncCause; readonly state: Transfer | undefined } | undefined;
   /** How long its last upload of a checkpoint took. */

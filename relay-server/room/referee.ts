@@ -18,6 +18,7 @@ import {
   type RefereeHost,
   type RefereeLine,
   type Report,
+  type StreamDelta,
   type TickReport,
 } from '../referee/messages.js';
 import type { RoomProperties } from './properties.js';
@@ -33,6 +34,7 @@ interface RefereedRoom extends RoomParts, RoomView {
   readonly properties: RoomProperties;
   readonly firstTick: number;
   startIfDue(): void;
+  onceStored(tick: number, tell: () => void): void;
 }
 
 /** A room's side of its referee: feeds it the log, acts on its reports, and starts it again after a crash. */
@@ -177,12 +179,12 @@ export class Referee implements RoomObserver {
       case 'tick':
         return this.onTick(report);
       case 'deltas':
-        return this.replicas.deliver(report.deltas);
+        return this.deliver(report.deltas);
       case 'answer':
         this.questions.get(report.id)?.(report.answer);
         return void this.questions.delete(report.id);
       case 'final':
-        this.replicas.flush();
+        this.room.onceStored(0, () => this.replicas.flush());
         this.enter('finished');
         return this.room.hooks.notify('onFinalState', report.state);
       case 'closed':
@@ -208,7 +210,7 @@ export class Referee implements RoomObserver {
 
   private onTick({ tick, hash, checkpoint, signals, deltas }: TickReport): void {
     this.tick = Math.max(this.tick, tick);
-    this.replicas.deliver(deltas);
+    this.deliver(deltas);
     if (hash !== undefined) this.hashes.set(tick, hash);
     if (this.hashes.size > REMEMBERED_HASHES) this.hashes.delete(this.hashes.keys().next().value as number);
     if (checkpoint) {
@@ -219,6 +221,13 @@ export class Referee implements RoomObserver {
       this.room.supplyCheckpoint(checkpoint.state, checkpoint.digest);
     }
     for (const signal of signals) this.room.hooks.notify('onVerifiedSignal', signal);
+  }
+
+  /** A replica takes a delta as final. Those of a referee that has crashed meanwhile give way to a snapshot. */
+  private deliver(deltas: readonly StreamDelta[]): void {
+    const { line } = this;
+    if (deltas.length > 0)
+      this.room.onceStored(this.tick, () => this.line === line && this.replicas.deliver(deltas));
   }
 
   private onCrash(reason: string, suspected: boolean): void {

@@ -15,6 +15,7 @@ import {
 } from '../../ts/network/protocol/replica-messages.js';
 import type { Member } from './member.js';
 import type { SeatOrder, StreamDelta } from '../referee/messages.js';
+import { learnHandles } from './replica-handles.js';
 
 const MIN_SNAPSHOT_GAP_MS = 1000;
 const SNAPSHOT_FOLLOWS = new Uint8Array(0);
@@ -89,11 +90,12 @@ export class ReplicaFeed {
   }
 
   deliver(deltas: readonly StreamDelta[]): void {
-    for (const { streamId, tick, content } of deltas) {
+    for (const { streamId, tick, content, handles } of deltas) {
       const seat = this.streams.get(streamId);
       if (!seat?.stream) continue;
       const { member, stream, released } = seat;
       const { lastSeq } = member.record;
+      if (handles) learnHandles(member.handles, handles);
       const delta = content instanceof Uint8Array ? content : SNAPSHOT_FOLLOWS;
       seat.released = false;
       stream.heardTick = tick;

@@ -1,5 +1,6 @@
 import type { Build, LogEntry, Transfer } from '../../ts/network/protocol/index.js';
 import type { MemberRecord } from './member.js';
+import type { ReplicaHandles } from './replica-handles.js';
 
 export type Phase = 'lobby' | 'running' | 'ended';
 
@@ -52,6 +53,8 @@ export interface RoomFacts {
   readonly serverSeq: number;
   /** Longest present first. */
   readonly members: readonly MemberRecord[];
+  /** By player id. */
+  readonly replicaHandles?: ReadonlyMap<string, ReplicaHandles>;
   /** For each slot that was left, the first tick on which it may be joined again. */
   readonly slotFreeTicks: Readonly<Record<number, number>>;
   /** Who last had each slot, of the players with an identity, and their properties. A snapshot's are kept for nobody. */

@@ -1,6 +1,7 @@
 import { MatchLog } from '../../ts/network/log/match-log.js';
 import {
   type CloseReason,
+  encodeStretch,
   fromHex,
   type LogEntry,
   type LogProof,
@@ -42,6 +43,8 @@ export interface RoomHost {
   relayUrls(): readonly string[];
   /** Something has changed that the log alone would not tell a relay that took over. */
   onChanged(room: Room, pace?: 'now' | 'soon'): void;
+  /** Calls `tell` once a relay that took over would have the tick too. */
+  onceStored(room: Room, tick: number, tell: () => void): void;
   onClosed(room: Room, moved: boolean): void;
   arrangeRematch(room: Room, players: readonly Member[]): Task<Reservation[]>;
 }
@@ -103,6 +106,8 @@ export class Room implements RoomParts, RoomView {
     const hooks = (this.hooks = new HookRunner(env, this.context));
     this.gate = new InputGate(env, log, hooks, facts.serverSeq);
     const roster = (this.roster = new Roster(env, this.gate, hooks, facts));
+    for (const member of roster.members)
+      member.handles = facts.replicaHandles?.get(member.record.playerId) ?? member.handles;
     const feed = (this.feed = new Feed(log, roster, () => this.prove()));
     const expel = (member: Member, reason: CloseReason, message: string): void =>
       this.admission.dismiss(member, LeaveReason.Desynced, reason, message);
@@ -152,6 +157,19 @@ export class Room implements RoomParts, RoomView {
 
   sealedAfter(tick: number): LogEntry[] {
     return this.log.after(tick, this.log.sealedTick);
+  }
+
+  /** The sealed ticks after one, with the proof that a relay which takes over asks for. */
+  tailAfter(tick: number): Uint8Array {
+    return encodeStretch({
+      sealedTick: this.log.sealedTick,
+      entries: this.sealedAfter(tick),
+      proof: this.prove(),
+    });
+  }
+
+  onceStored(tick: number, tell: () => void): void {
+    this.host.onceStored(this, tick, tell);
   }
 
   get relayUrls(): readonly string[] {
@@ -301,6 +319,7 @@ export class Room implements RoomParts, RoomView {
       chainHead: this.chain ? toHex(this.chain.head) : '',
       serverSeq: this.gate.serverSeq,
       members: roster.members.map((member) => member.record),
+      replicaHandles: new Map(roster.members.map(({ record, handles }) => [record.playerId, handles])),
       slotFreeTicks: roster.slotFreeTicks,
       seats: roster.seats,
       solePlayer: roster.solePlayer,

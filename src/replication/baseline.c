@@ -32,10 +32,17 @@ rt_baseline *rt_baseline_create(rt_replicator *replicator) {
     baseline->outbox.bytes = rt_replicator_alloc(world, outbox_bytes, &full);
     baseline->outbox.capacity = (uint32_t)outbox_bytes;
     baseline->seen = rt_replicator_alloc(world, rt_bitset_bytes(world), &full);
+    rt_names_create(&baseline->names, world, &full);
     baseline->replicator = replicator;
     baseline->planes = planes;
     baseline->tick = RT_NO_BASE;
     return full ? NULL : baseline;
+}
+
+void rt_baseline_forget_names(rt_baseline *baseline, bool private_names) {
+    memset(baseline->names.named, 0, baseline->words * sizeof(uint32_t));
+    memset(baseline->names.taken, 0, baseline->words * sizeof(uint32_t));
+    baseline->names.are_private = private_names;
 }
 
 void rt_baseline_reset(rt_baseline *baseline, int32_t slot, uint32_t heard_tick) {
@@ -95,6 +102,8 @@ double rt_baseline_observe(rt_baseline *baseline, const uint32_t *relevant, bool
     const uint32_t tick = rt_verified_tick(world);
     rt_view_open(replicator, rt_history_image(world, tick), baseline->slot, relevant, baseline->words);
     baseline->words = replicator->view.words;
+    replicator->view.names = &baseline->names;
+    rt_names_update(&baseline->names, replicator, tick);
     rt_outbox_collect(baseline, tick, reliable_only);
     memcpy(baseline->seen, replicator->view.visible, baseline->words * sizeof(uint32_t));
     return most_bytes(baseline);

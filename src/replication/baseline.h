@@ -15,7 +15,8 @@ typedef struct rt_known_list {
     uint32_t count;
 } rt_known_list;
 
-/* The client's copy of one plane: a bitset, versions, or a cell or an `rt_known_list` for each row. */
+/* The client's copy of one plane: a bitset, its row for each of ours, or a cell or an `rt_known_list` for
+ * each row. */
 typedef struct rt_known_plane {
     void *values;
     uint32_t *marked;             /* The rows new to a component, or the opaque values that have changed. */
@@ -31,6 +32,7 @@ struct rt_baseline {
     uint32_t tick;  /* `RT_NO_BASE` if the client has nothing. */
     uint32_t words; /* No bitset has a row beyond these. */
     rt_outbox outbox;
+    rt_names names;
 
     /* The rows in view on the last tick observed, which is later than `tick` while no deltas are written. */
     uint32_t *seen;

@@ -20,41 +20,50 @@ static uint32_t put_bits(rt_baseline *baseline, const uint32_t *bits, uint32_t w
     return replicator->list.count;
 }
 
+/* The marked rows of a plane, as the client numbers them. */
+__attribute__((noinline)) static const uint32_t *marked_there(const rt_baseline *baseline, uint32_t plane) {
+    const uint32_t *marked = baseline->planes[plane].marked;
+    if (!rt_plane_grouped(&baseline->replicator->world->planes[plane])) return marked;
+    return rt_names_translate(&baseline->names, marked, baseline->words, baseline->names.rows);
+}
+
+static uint32_t row_here(const rt_baseline *baseline, const rt_plane *plane, uint32_t row_there) {
+    return rt_plane_grouped(plane) ? baseline->names.bearers[row_there] : row_there;
+}
+
 /* The rows that left, and then the marked ones that came. False if there are none of either. */
 __attribute__((noinline)) static bool put_membership(rt_baseline *baseline, uint32_t plane,
                                                      const uint32_t *left, uint32_t *left_count,
                                                      uint32_t *came_count) {
-    const uint32_t *came = baseline->planes[plane].marked;
-    if (!any_bit(left, baseline->words) && !any_bit(came, baseline->words)) return false;
+    const uint32_t words = baseline->words;
+    if (!any_bit(left, words) && !any_bit(baseline->planes[plane].marked, words)) return false;
+    const uint32_t *known_rows = baseline->planes[RT_VERSIONS_PLANE].values;
     rt_put_varint(&baseline->writer, plane);
-    *left_count += put_bits(baseline, left, baseline->words);
-    *came_count += put_bits(baseline, came, baseline->words);
+    *left_count += put_bits(baseline, rt_names_translate(&baseline->names, left, words, known_rows), words);
+    *came_count += put_bits(baseline, marked_there(baseline, plane), words);
     return true;
 }
 
 static void write_entities(rt_baseline *baseline) {
     rt_replicator *replicator = baseline->replicator;
     const rt_view *view = &replicator->view;
-    const uint32_t *versions = (const uint32_t *)view->image[RT_VERSIONS_PLANE];
-    uint32_t *known_versions = baseline->planes[RT_VERSIONS_PLANE].values;
+    const rt_names *names = &baseline->names;
+    uint32_t *known_rows = baseline->planes[RT_VERSIONS_PLANE].values;
     uint32_t *known = baseline->planes[RT_ALIVE_PLANE].values;
     uint32_t *gone = replicator->other_bits;
     for (uint32_t word = 0; word < baseline->words; word++) {
-        uint32_t same = known[word] & view->visible[word];
-        for (uint32_t rest = same; rest != 0; rest &= rest - 1) {
-            const uint32_t row = word * 32 + rt_lowest_bit(rest);
-            if (versions[row] != known_versions[row]) same &= ~(1U << (row % 32));
-        }
+        const uint32_t same = known[word] & view->visible[word] & ~names->renamed[word];
         gone[word] = known[word] & ~same;
         baseline->planes[RT_ALIVE_PLANE].marked[word] = view->visible[word] & ~same;
         known[word] = view->visible[word];
+        names->renamed[word] = 0;
     }
     rt_delta_counts *counts = &baseline->counts;
     if (!put_membership(baseline, RT_ALIVE_PLANE, gone, &counts->despawns, &counts->spawns)) return;
     for (uint32_t i = 0; i < replicator->list.count; i++) {
-        const uint32_t row = replicator->list.rows[i];
-        known_versions[row] = versions[row];
-        rt_put_varint(&baseline->writer, versions[row]);
+        const uint32_t row = names->bearers[replicator->list.rows[i]];
+        known_rows[row] = names->rows[row];
+        rt_put_varint(&baseline->writer, names->versions[row]);
     }
 }
 
@@ -216,15 +225,20 @@ static void write_field(rt_baseline *baseline, uint32_t index) {
     const rt_plane *plane = &replicator->world->planes[index];
     const rt_plane_rule *rule = &replicator->rules[index];
     const uint32_t words = field_words(baseline, plane);
-    const uint32_t *changed = baseline->planes[index].marked;
     (plane->domain == RT_PAGED ? mark_layer : mark_field)(baseline, index);
-    if (rule->encoding == RT_OPAQUE || !any_bit(changed, words)) return;
+    if (!any_bit(baseline->planes[index].marked, words)) return;
+    const uint32_t *changed = marked_there(baseline, index);
+    if (rule->encoding == RT_OPAQUE) {
+        memmove(baseline->planes[index].marked, changed, words * sizeof *changed);
+        return;
+    }
 
     rt_put_varint(&baseline->writer, index);
     baseline->counts.changes += put_bits(baseline, changed, words);
     for (uint32_t i = 0; i < replicator->list.count; i++) {
-        const uint8_t *cell = rt_view_cell(replicator, index, replicator->list.rows[i]);
-        uint8_t *known = known_cell(baseline, index, replicator->list.rows[i]);
+        const uint32_t row = row_here(baseline, plane, replicator->list.rows[i]);
+        const uint8_t *cell = rt_view_cell(replicator, index, row);
+        uint8_t *known = known_cell(baseline, index, row);
         rt_cell_encode(&baseline->writer, plane, rule, cell, known);
         memcpy(known, cell, rt_cell_bytes(plane, rule));
     }
@@ -242,9 +256,9 @@ static void write_lists(rt_baseline *baseline, uint32_t index) {
 
     rt_put_varint(&baseline->writer, index);
     rt_put_varint(&baseline->writer, known->length);
-    baseline->counts.changes += put_bits(baseline, known->marked, words);
+    baseline->counts.changes += put_bits(baseline, marked_there(baseline, index), words);
     for (uint32_t i = 0; i < replicator->list.count; i++) {
-        const uint32_t row = replicator->list.rows[i];
+        const uint32_t row = row_here(baseline, plane, replicator->list.rows[i]);
         const uint32_t count = ((const rt_known_list *)known->values)[row].count;
         rt_put_varint(&baseline->writer, count);
         put_elements(baseline, plane->list, row, count);
@@ -284,9 +298,10 @@ const rt_delta_item *rt_delta_next_opaque(rt_baseline *baseline) {
         const rt_plane_rule *rule = &replicator->rules[index];
         if (rule->encoding != RT_OPAQUE) continue;
         const uint32_t end = field_words(baseline, plane) * 32;
-        const uint32_t row = rt_bits_find(baseline->planes[index].marked, baseline->opaque_row, end, true);
-        baseline->opaque_row = row < end ? row + 1 : 0;
-        if (row >= end) continue;
+        const uint32_t there = rt_bits_find(baseline->planes[index].marked, baseline->opaque_row, end, true);
+        baseline->opaque_row = there < end ? there + 1 : 0;
+        if (there >= end) continue;
+        const uint32_t row = row_here(baseline, plane, there);
         const uint8_t *cell = rt_view_cell(replicator, index, row);
         memcpy(known_cell(baseline, index, row), cell, rt_cell_bytes(plane, rule));
         baseline->counts.changes++;
@@ -307,4 +322,15 @@ uint8_t *rt_delta_put_opaque(rt_baseline *baseline, uint32_t bytes) {
 uint32_t rt_delta_end(rt_baseline *baseline) {
     rt_envelope_seal(&baseline->writer);
     return baseline->writer.size;
+}
+
+void rt_delta_list_spawns(const rt_baseline *baseline, rt_handle *out) {
+    rt_replicator *replicator = baseline->replicator;
+    const rt_names *names = &baseline->names;
+    rt_list_bits(baseline->planes[RT_ALIVE_PLANE].marked, baseline->words, &replicator->list);
+    for (uint32_t i = 0; i < replicator->list.count; i++) {
+        const uint32_t row = replicator->list.rows[i];
+        *out++ = rt_handle_at(replicator->world, names->rows[row], names->versions[row]);
+        *out++ = rt_handle_at(replicator->world, row, names->bearer_versions[row]);
+    }
 }

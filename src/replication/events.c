@@ -51,25 +51,27 @@ static void drop_oldest(rt_outbox *outbox) {
     outbox->sent -= rt_min(outbox->sent, dropped);
 }
 
-/* An entity that the client sees now, or that it saw until it died. One that walked out of sight is secret.
- */
-static bool is_known(const rt_baseline *baseline, rt_handle handle) {
+/* The client's name for an entity that it sees now, or saw until it died. One that walked out of sight is
+ * secret. */
+static rt_handle name_of(const rt_baseline *baseline, rt_handle handle) {
     const rt_world *world = baseline->replicator->world;
     const rt_view *view = &baseline->replicator->view;
+    const rt_names *names = &baseline->names;
     const uint32_t *versions = (const uint32_t *)view->image[RT_VERSIONS_PLANE];
-    if (rt_view_resolve(world, handle, view->visible, versions, view->words) != RT_NO_ENTITY) return true;
     const uint32_t alive_words = rt_words_for(rt_group_end_row(world, view->image, RT_ALIVE_GROUP));
     const uint32_t *alive = (const uint32_t *)view->image[RT_ALIVE_PLANE];
-    if (rt_view_resolve(world, handle, alive, versions, alive_words) != RT_NO_ENTITY) return false;
-    /* A row is not taken again in the tick that frees it, so the row alone says whether this one was seen. */
-    return rt_view_row(world, handle, baseline->seen, baseline->words) != RT_NO_ENTITY;
+    const bool lives = rt_view_resolve(world, handle, alive, versions, alive_words) != RT_NO_ENTITY;
+    /* A row is not taken again in the tick that frees it, so it still has its last name. */
+    const int32_t row = rt_view_resolve(world, handle, lives ? view->visible : baseline->seen,
+                                        names->bearer_versions, view->words);
+    return row == RT_NO_ENTITY ? RT_NO_HANDLE : rt_handle_at(world, names->rows[row], names->versions[row]);
 }
 
 typedef struct references {
     bool any_known, any_hidden;
 } references;
 
-/* Empties the references to entities that the client does not know. */
+/* Gives references the client's names, and empties those to entities that it does not know. */
 static references hide_references(const rt_baseline *baseline, const rt_record_desc *signal,
                                   uint8_t *payload) {
     references named = {false, false};
@@ -80,12 +82,10 @@ static references hide_references(const rt_baseline *baseline, const rt_record_d
             rt_handle handle;
             memcpy(&handle, payload, sizeof handle);
             if (handle == RT_NO_HANDLE) continue;
-            if (is_known(baseline, handle)) {
-                named.any_known = true;
-            } else {
-                named.any_hidden = true;
-                memset(payload, 0, sizeof handle);
-            }
+            handle = name_of(baseline, handle);
+            named.any_known |= handle != RT_NO_HANDLE;
+            named.any_hidden |= handle == RT_NO_HANDLE;
+            memcpy(payload, &handle, sizeof handle);
         }
     }
     return named;
@@ -94,7 +94,7 @@ static references hide_references(const rt_baseline *baseline, const rt_record_d
 static bool is_recipient(const rt_baseline *baseline, const routing *header) {
     const bool named = header->slot >= 0 && header->slot == baseline->slot;
     const bool addressed = header->route == RT_TO_OTHERS ? !named : header->route == RT_TO_CLIENT && named;
-    return addressed && is_known(baseline, header->entity);
+    return addressed && name_of(baseline, header->entity) != RT_NO_HANDLE;
 }
 
 static void collect(rt_baseline *baseline, const rt_event *event, bool reliable_only) {

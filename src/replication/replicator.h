@@ -1,6 +1,7 @@
 #ifndef RETICK_REPLICATION_REPLICATOR_H
 #define RETICK_REPLICATION_REPLICATOR_H
 
+#include "names.h"
 #include "wire.h"
 #include "world/lists.h"
 
@@ -14,6 +15,7 @@ typedef struct rt_view {
     int32_t slot;
     uint32_t words; /* How much of each bitset is in use. */
     uint32_t *visible, *owned, *shared;
+    const rt_names *names; /* NULL in a snapshot, which has the world's own handles. */
 } rt_view;
 
 /* The delta that was last checked. */

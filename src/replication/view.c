@@ -121,6 +121,7 @@ __attribute__((noinline)) void rt_view_open(rt_replicator *replicator, rt_image 
     rt_view *view = &replicator->view;
     view->image = image;
     view->slot = slot;
+    view->names = NULL;
     view->words = rt_max(min_words, rt_words_for(rt_group_end_row(world, image, RT_ALIVE_GROUP)));
     rt_image_members(world, image, RT_ALIVE_PLANE, view->words, view->visible);
     for (uint32_t word = 0; relevant != NULL && word < view->words; word++)
@@ -153,7 +154,8 @@ __attribute__((noinline)) int32_t rt_view_resolve(const rt_world *world, rt_hand
     return row != RT_NO_ENTITY && versions[row] == handle >> 32 ? row : RT_NO_ENTITY;
 }
 
-/* Gives NaNs one form, and empties references to entities that the client does not see. */
+/* Gives NaNs one form, and references the client's names. Those to entities that it does not see are emptied.
+ */
 static void make_fit_to_send(const rt_replicator *replicator, uint8_t *values, uint32_t type, size_t bytes) {
     const rt_view *view = &replicator->view;
     const uint32_t *versions = (const uint32_t *)view->image[RT_VERSIONS_PLANE];
@@ -161,8 +163,15 @@ static void make_fit_to_send(const rt_replicator *replicator, uint8_t *values, u
     for (size_t at = 0; rt_type_is_reference(type) && at < bytes; at += sizeof(rt_handle)) {
         rt_handle handle;
         memcpy(&handle, values + at, sizeof handle);
-        if (rt_view_resolve(replicator->world, handle, view->visible, versions, view->words) == RT_NO_ENTITY)
-            memset(values + at, 0, sizeof handle);
+        const rt_names *names = view->names;
+        const int32_t row = rt_view_resolve(replicator->world, handle, names ? names->named : view->visible,
+                                            versions, view->words);
+        if (row == RT_NO_ENTITY) {
+            handle = RT_NO_HANDLE;
+        } else if (names != NULL) {
+            handle = rt_handle_at(replicator->world, names->rows[row], names->versions[row]);
+        }
+        memcpy(values + at, &handle, sizeof handle);
     }
 }
 

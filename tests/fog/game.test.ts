@@ -45,7 +45,11 @@ test('a player who knows only what is sent can win, and is sent exactly what is 
     drainInputs: (_tick, addRPC) => addRPC(Walk, guide.next()),
   });
   const receiver = new DeltaReceiver(replica);
-  const tracker = new ChangeTracker(server, { slot: 0, relevance: game.referee.relevance?.(server) });
+  const tracker = new ChangeTracker(server, {
+    slot: 0,
+    relevance: game.referee.relevance?.(server),
+    sameHandles: true,
+  });
   tracker.onDelta.subscribe(({ bytes }) => receiver.apply(bytes));
   let winner: number | undefined;
   replica.get(Won).Verified.subscribe(({ data }) => (winner = data.slot));

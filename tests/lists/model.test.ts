@@ -196,7 +196,10 @@ test('replicas and snapshots follow the model too, each with what it may see', a
   const { runner, tick } = await scripted({ setup, development: false });
   const [restored, ...replicas] = await Promise.all([0, 1, 2].map(() => scripted({ development: false })));
   const trackers = replicas.map((replica, slot) => {
-    const [receiver, tracker] = [new DeltaReceiver(replica.runner), new ChangeTracker(runner, { slot })];
+    const [receiver, tracker] = [
+      new DeltaReceiver(replica.runner),
+      new ChangeTracker(runner, { slot, sameHandles: true }),
+    ];
     tracker.onDelta.subscribe(({ bytes }) => receiver.apply(bytes));
     return tracker;
   });

@@ -55,14 +55,27 @@ test('a room that is handed to another relay keeps its replicas, and loses no si
   );
 });
 
-test('when a relay dies, its replicas play on from the stored tick at another', async () => {
+test('when a relay dies, all that its replica was told stays true at the next, and no input is lost', async () => {
   const { lab, client, results } = await startMatch();
   const tapsBefore = client.runner.get(Player).taps[0];
+  const told = new Map([...lab.truth].filter(([tick]) => tick <= client.runner.Simulation.tick));
+  assert.ok(
+    told.size > (lab.core.rooms.get('den')?.storedTick ?? NaN) + 30,
+    'The last store should be a while ago',
+  );
+  const loadedTicks: number[] = [];
+  client.runner.Simulation.onStateLoaded.subscribe((tick) => loadedTicks.push(tick));
   lab.killRelay();
   await lab.run(30_000);
   assert.deepEqual(
     [client.runner.Simulation.tick, client.stats.refusedDeltas, results],
     [900, 0, [{ beats: 90 }]],
   );
+  assert.ok(
+    loadedTicks.length > 0 && Math.min(...loadedTicks) >= told.size,
+    `It went back to ${loadedTicks[0]}`,
+  );
+  for (const [tick, world] of told) assert.deepEqual(lab.truth.get(tick), world);
+  assert.deepEqual([client.beats, lab.truth.get(900)?.players[0].outOfOrder], [ALL_BEATS, 0]);
   assert.ok(client.runner.get(Player).taps[0] > tapsBefore + 300, 'Its inputs have stopped');
 });

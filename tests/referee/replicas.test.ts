@@ -17,6 +17,7 @@ import {
   Look,
   Match,
   Move,
+  Ownership,
   Player,
   Tap,
 } from './game/gen/core.js';
@@ -91,7 +92,11 @@ test('writes reach only what the replica owns', async () => {
   const [first, second] = [await lab.join(), await lab.join()];
   await lab.run(300);
   const replication = first.runner.get(Replication);
-  const [own, other] = [scoutOf(first), scoutOf(second)];
+  const scoutOn = ({ runner }: LabClient, slot: number): number =>
+    [...runner.get(Bodies)].find(
+      (row) => runner.get(Ownership).has(row) && runner.get(Ownership).unsafe.slot[row] === slot,
+    )!;
+  const [own, other] = [scoutOn(first, 0), scoutOn(first, 1)];
   const [paint, x] = [replication.fieldId(Look, 'paint'), replication.fieldId(Body, 'x')];
   const writes = [
     [own, paint],
@@ -109,7 +114,7 @@ test('writes reach only what the replica owns', async () => {
     second.runner.get(Look).unsafe.paint[row],
     second.runner.get(Body).unsafe.x[row],
   ];
-  assert.deepEqual([own, other].map(seenBySecond), [
+  assert.deepEqual([scoutOn(second, 0), scoutOn(second, 1)].map(seenBySecond), [
     [7, 40],
     [0, 50],
   ]);
@@ -141,7 +146,8 @@ test('however often a replica asks, it gets one snapshot a second', async () => 
     client.connection.session.link.send(snapshotRequest.encode({ id, heardTick: -1 }));
     await lab.run(1);
   }
-  assert.equal(client.received.filter((bytes) => decodeRelayMessage(bytes).type === 'Chunk').length, 3);
+  const ticks = client.received.map(decodeRelayMessage).flatMap((sent) => (sent.type === 'Chunk' ? sent.tick : []));
+  assert.ok(ticks.length >= 3 && ticks.slice(1).every((tick, index) => tick - ticks[index] >= 59), ticks.join());
   client.connection.session.link.send({ type: 'Extension', channel: 'replica', data: Uint8Array.of(0x80) });
   await lab.run(100);
   assert.equal(client.connection.error?.reason, 'Malformed');

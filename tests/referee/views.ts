@@ -11,8 +11,8 @@ export function hexOf(tag: ArrayLike<number>): string {
 
 type Tags = Record<'publicTag' | 'ownerTag' | 'othersTag' | 'serverTag' | 'birthTag', string>;
 
-interface BodyDescription extends Tags, Record<'row' | 'x' | 'y' | 'rival', number> {
-  readonly handle: string;
+interface BodyDescription extends Tags, Record<'x' | 'y', number> {
+  readonly rival: string | undefined;
   readonly owner: number | undefined;
   readonly look: string | undefined;
   readonly glowing: boolean;
@@ -21,10 +21,12 @@ interface BodyDescription extends Tags, Record<'row' | 'x' | 'y' | 'rival', numb
 
 export interface WorldDescription extends Record<'count' | 'beats' | 'noise', number> {
   readonly bodies: readonly BodyDescription[];
-  readonly players: readonly Record<'scout' | 'taps' | 'lastTap' | 'outOfOrder', number>[];
+  readonly players: readonly (Record<'taps' | 'lastTap' | 'outOfOrder', number> & {
+    scout: string | undefined;
+  })[];
 }
 
-/** Everything in a world, hidden or not. */
+/** Everything in a world, hidden or not. A body goes by its `birthTag`, since each replica has rows of its own. */
 export function describeWorld(runner: ECSRunner): WorldDescription {
   const [entities, body, look] = [runner.get(EntitiesManager), runner.get(Body), runner.get(Look)];
   const [ownership, player, { beats, noise }] = [
@@ -34,14 +36,13 @@ export function describeWorld(runner: ECSRunner): WorldDescription {
   ];
   const describeLook = ({ paint, angle, trail, trailLength }: ReturnType<Look['getCursor']>): string =>
     JSON.stringify([paint, angle, trailLength, ...trail]);
+  const nameOf = (row: number) => (row < 0 ? undefined : hexOf(body.getCursor(row).birthTag));
   const bodies = Array.from(runner.get(Bodies), (row) => {
     const { x, y, rival, publicTag, ownerTag, othersTag, serverTag, birthTag } = body.getCursor(row);
     return {
-      row,
-      handle: String(entities.handle(row)),
       x,
       y,
-      rival,
+      rival: nameOf(rival),
       publicTag: hexOf(publicTag),
       ownerTag: hexOf(ownerTag),
       othersTag: hexOf(othersTag),
@@ -52,9 +53,9 @@ export function describeWorld(runner: ECSRunner): WorldDescription {
       glowing: runner.get(Glowing).has(row),
       critter: runner.get(Critter).has(row),
     };
-  });
+  }).sort((a, b) => a.birthTag.localeCompare(b.birthTag));
   const players = Array.from(player.taps, (taps, slot) => ({
-    scout: player.scout.get(slot),
+    scout: nameOf(player.scout.get(slot)),
     taps,
     lastTap: player.lastTap[slot],
     outOfOrder: player.outOfOrder[slot],
@@ -63,18 +64,18 @@ export function describeWorld(runner: ECSRunner): WorldDescription {
 }
 
 export function filteredFor(slot: number, world: WorldDescription): WorldDescription {
-  const eye = world.bodies.find(({ row }) => row === world.players[slot].scout);
+  const eye = world.bodies.find(({ birthTag }) => birthTag === world.players[slot].scout);
   const seen = world.bodies.filter(({ x, y }) => eye && (x - eye.x) ** 2 + (y - eye.y) ** 2 <= SIGHT ** 2);
   const bodies = seen.map((body) => ({
     ...body,
-    rival: seen.some(({ row }) => row === body.rival) ? body.rival : -1,
+    rival: seen.some(({ birthTag }) => birthTag === body.rival) ? body.rival : undefined,
     ownerTag: body.owner === slot ? body.ownerTag : NO_TAG,
     othersTag: body.owner === slot ? NO_TAG : body.othersTag,
     serverTag: NO_TAG,
     critter: false,
   }));
   const players = world.players.map((player, index) => ({
-    ...(index === slot ? player : { ...player, scout: -1, lastTap: 0 }),
+    ...(index === slot ? player : { ...player, scout: undefined, lastTap: 0 }),
     outOfOrder: 0,
   }));
   return { count: bodies.length, bodies, players, beats: world.beats, noise: 0 };

@@ -11,6 +11,7 @@ const room: StoredRoom = {
   label: { matchId: 'm', buildId: 'é', ended: false, handedOver: false, tokenHashes: [], intervalMs: 2000 },
   facts: Buffer.of(255, 15),
   log: Buffer.of(0, 255),
+  sealedTick: 10,
   checkpointKey: 'k1',
   checkpoint: Buffer.of(128, 0, 1),
 };
@@ -18,6 +19,10 @@ const room: StoredRoom = {
 const labelled = (label: Partial<StoredRoom['label']>): StoredRoom => ({
   ...room,
   label: { ...room.label, ...label },
+});
+const taken = ({ label, facts, log, checkpointKey, checkpoint }: StoredRoom, ...tail: Buffer[]) => ({
+  ...{ label, facts, log, checkpointKey, checkpoint },
+  tail,
 });
 const owner = (relayId: string, epoch: number): Ownership => ({ code: 'r', relayId, epoch });
 
@@ -56,20 +61,29 @@ async function checkRooms(directory: Directory): Promise<void> {
   assert.equal(await directory.take(owner('b', 2)), undefined);
   assert.equal(await directory.store(owner('b', 1), room), 'taken');
   assert.equal(await directory.store(owner('b', 1), labelled({ matchId: 'other' })), 'displaced');
+  for (const tick of [11, 12, 100])
+    assert.equal(await directory.append(owner('a', 1), tick, Buffer.of(tick, 255)), true);
+  await directory.store(owner('a', 1), { ...room, sealedTick: 11 });
 
   await directory.retire('a');
   assert.deepEqual((await renew(directory, 'b')).relays, [relay('b')]);
   const orphan = { kind: 'orphan', epoch: 1, label: room.label, ageMs: 0 };
   assert.deepEqual({ ...(await directory.claim('r', 'b', true)), ageMs: 0 }, orphan);
   assert.equal(await directory.take(owner('b', 3)), undefined);
-  assert.deepEqual(await directory.take(owner('b', 2)), room);
+  assert.deepEqual(await directory.take(owner('b', 2)), taken(room, Buffer.of(12, 255), Buffer.of(100, 255)));
+  assert.equal(await directory.append(owner('a', 1), 101, Buffer.of(1)), false);
   assert.equal(await directory.store(owner('a', 1), room), 'taken');
   assert.equal(await directory.finish(owner('a', 1), 'm'), false);
   await directory.remove(owner('a', 1));
 
-  const last = { ...labelled({ handedOver: true }), checkpointKey: 'k2', checkpoint: Buffer.of(9) };
+  const last = {
+    ...labelled({ handedOver: true }),
+    sealedTick: 100,
+    checkpointKey: 'k2',
+    checkpoint: Buffer.of(9),
+  };
   assert.equal(await directory.store(owner('b', 2), last), 'stored');
-  assert.deepEqual(await directory.take(owner('c', 3)), last);
+  assert.deepEqual(await directory.take(owner('c', 3)), taken(last));
   await directory.remove(owner('c', 3));
   assert.deepEqual(await directory.claim('r', 'b', false), { kind: 'none' });
 }
@@ -136,5 +150,5 @@ test('the directory in Redis keeps the same contract, and gives out no room just
   assert.equal(await works(directory, 'r'), false);
   assert.equal(await directory.store(owner('a', 7), room), 'stored');
   await until('the directory has settled', () => works(directory));
-  assert.deepEqual(await directory.take(owner('b', 8)), room);
+  assert.deepEqual(await directory.take(owner('b', 8)), taken(room));
 });

@@ -58,7 +58,7 @@ export async function createRig(options: Partial<RunnerOptions> = {}): Promise<R
     },
     async addClient(trackerOptions) {
       const runner = await createRunner({ config: options.config ?? config, systems: [] });
-      const tracker = new ChangeTracker(server, { codecs, ...trackerOptions });
+      const tracker = new ChangeTracker(server, { codecs, sameHandles: true, ...trackerOptions });
       const receiver = new DeltaReceiver(runner, { codecs });
       const client: Client = {
         runner,

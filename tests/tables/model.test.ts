@@ -189,7 +189,7 @@ test('a replica and a restored snapshot follow the model too', async () => {
   const replica = await createRunner({ config, systems: [], development: false });
   const restored = await createRunner({ config, systems: [], development: false });
   const receiver = new DeltaReceiver(replica);
-  const tracker = new ChangeTracker(runner, { slot: 0 });
+  const tracker = new ChangeTracker(runner, { slot: 0, sameHandles: true });
   tracker.onDelta.subscribe(({ bytes }) => receiver.apply(bytes));
   const rows: Row[] = [];
   for (const [index, list] of fc.sample(edits, { seed: 1, numRuns: 300 }).entries()) {

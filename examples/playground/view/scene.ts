@@ -30,9 +30,7 @@ export class Scene {
     const body = runner.get(RigidBody);
     this.views = new EntityViews(runner, {
       filter: runner.get(Bodies),
-      identity: (entity) => `${body.unsafe.shapes[entity]} ${paint[entity]} ${slot[entity]}`,
-      create: (entity) =>
-        new Figure(body.getCursor(entity).shapes, runner.get(Look).getCursor(entity).paint, slot[entity]),
+      create: (entity) => new Figure(body.getCursor(entity).shapes, paint[entity] as Paint, slot[entity]),
       add: (figure) => this.figures.add(figure),
       remove: (figure) => this.figures.delete(figure),
       pose: { x: positionX, y: positionY, rotation, teleportDistancePx: 6 },

@@ -12,6 +12,8 @@ import type { SeatOrder, StreamDelta } from '../messages.js';
 import type { Gauges } from './gauges.js';
 
 const KIB = 1024;
+/** What a baseline keeps for each row, besides its fields. */
+const NAMING_BYTES = 25;
 /** A full room that needs more must set `scratchBytes`, since the world has to fit in 2 GiB as well. */
 const MAX_BASELINES_BYTES = 512 * KIB * KIB;
 
@@ -30,7 +32,7 @@ export function scratchBytesWithSeats(schema: Schema, config: ECSConfig): number
     fields.some(({ replicate }) => replicate);
   const [tables, grids] = [(schema.tables ?? []).filter(isSent), (schema.grids ?? []).filter(isSent)];
   const fieldBytes =
-    (rowBytes(schema.components) + 8) * config.maxEntities +
+    (rowBytes(schema.components) + NAMING_BYTES) * config.maxEntities +
     rowBytes(schema.singletons) +
     rowBytes(schema.playerResources) * config.maxPlayers +
     tables.reduce((bytes, table) => bytes + rowBytes([table]) * table.reserve, 0) +
@@ -52,6 +54,7 @@ export class Seats {
   private readonly seats = new Map<number, Seat>();
   private readonly deltas: StreamDelta[] = [];
   private readonly relevance: Relevance | undefined;
+  private readonly inputsNameEntities: boolean;
 
   constructor(
     private readonly runner: ECSRunner,
@@ -59,6 +62,9 @@ export class Seats {
     private readonly reportedTick: number,
     private readonly gauges: Gauges | undefined,
   ) {
+    this.inputsNameEntities = runner.schema.inputs.some(({ fields }) =>
+      fields.some(({ type }) => type === 'entity'),
+    );
     const relevance = rules.relevance?.(runner);
     if (rules.relevance && typeof relevance !== 'function')
       throw new TypeError('`referee.relevance` must return a function of a slot and a RelevanceSet.');
@@ -114,10 +120,15 @@ export class Seats {
     return tracker;
   }
 
-  private send({ slot, stream }: SeatOrder, { tick, baseTick, bytes }: Delta): void {
+  private send({ slot, stream }: SeatOrder, { tick, baseTick, bytes, handles }: Delta): void {
     if (!stream) return;
     const content = baseTick === undefined ? packQuickly('state', tick, bytes) : bytes;
-    this.deltas.push({ streamId: stream.id, tick, content });
+    this.deltas.push({
+      streamId: stream.id,
+      tick,
+      content,
+      handles: this.inputsNameEntities && handles.length > 0 ? handles : undefined,
+    });
     this.gauges?.countDelta(slot, bytes.length);
   }
 

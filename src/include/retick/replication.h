@@ -103,6 +103,12 @@ typedef struct rt_delta_item {
 RT_EXPORT rt_baseline *rt_baseline_create(rt_replicator *replicator);
 
 /*
+ * For another client, before a reset. With `private_names` it gets handles of its own, which say nothing of
+ * the entities that it does not see. A new baseline gives the world's.
+ */
+RT_EXPORT void rt_baseline_forget_names(rt_baseline *baseline, bool private_names);
+
+/*
  * Makes the next delta start from nothing, and repeat the reliable events after `heard_tick`. For another
  * client, or after a state is loaded, that must be `RT_NO_BASE`.
  */
@@ -120,6 +126,8 @@ RT_EXPORT const rt_delta_item *rt_delta_next_opaque(rt_baseline *baseline);
 /* Room for the encoded bytes of the value last listed, at most its `max_bytes`. */
 RT_EXPORT uint8_t *rt_delta_put_opaque(rt_baseline *baseline, uint32_t bytes);
 RT_EXPORT uint32_t rt_delta_end(rt_baseline *baseline);
+/* Two handles for each spawn of the delta just written: the client's, and then the world's. */
+RT_EXPORT void rt_delta_list_spawns(const rt_baseline *baseline, rt_handle *out);
 
 /* Changes nothing. After `RT_OK`, and while the bytes last, its items can be listed and it can be applied. */
 RT_EXPORT rt_error rt_delta_check(rt_replicator *replicator, const uint8_t *bytes, uint32_t byte_count);

@@ -17,6 +17,8 @@ export interface Delta extends DeltaCounts {
   /** The tick of the delta before it. Absent if it starts from nothing, as a snapshot of what the client sees. */
   readonly baseTick?: number;
   readonly bytes: Uint8Array;
+  /** Two for each spawn: the client's handle, and then the world's. They are for the server alone. */
+  readonly handles: BigUint64Array;
 }
 
 /** Adds the entities that a client may see to an empty set. It must not change the state. */
@@ -30,6 +32,8 @@ export interface ChangeTrackerOptions {
   readonly codecs?: OpaqueCodecs;
   /** Signals of the schema that this client never gets, not even as events. */
   readonly serverSignals?: readonly Class[];
+  /** Gives the client the world's own rows and handles, whose gaps tell of the entities that are hidden from it. */
+  readonly sameHandles?: boolean;
 }
 
 const NO_TICK = -1;
@@ -56,8 +60,9 @@ export class ChangeTracker {
       relevance: true,
       codecs: true,
       serverSignals: true,
+      sameHandles: true,
     });
-    const { slot = -1, relevance, codecs, serverSignals = [] } = options;
+    const { slot = -1, relevance, codecs, serverSignals = [], sameHandles } = options;
     const { schema, Simulation: simulation } = runner;
     const { replicator } = runner.get(Replication);
     this.slot = checkViewer(runner, slot);
@@ -67,7 +72,12 @@ export class ChangeTracker {
     this.opaque = new OpaqueFields(replicator, codecs);
     const withheld = serverSignals.map((Kind) => placeInSchema(schema, 'signals', Kind));
     this.reach = reachOfSignals(schema, withheld);
-    this.baseline = new CoreBaseline(replicator);
+    const showsAll =
+      !relevance &&
+      schema.components.every(
+        (_, record) => replicator.reachesRecord(record, false) && replicator.reachesRecord(record, true),
+      );
+    this.baseline = new CoreBaseline(replicator, !sameHandles && !showsAll);
     this.baseline.reset(slot, NO_TICK);
     this.subscriptions = [
       simulation.onVerified.subscribe((tick) => this.track(tick)),

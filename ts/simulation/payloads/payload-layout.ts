@@ -122,3 +122,20 @@ export function payloadFits(input: RecordSchema, payload: Uint8Array): boolean {
   const layout = layoutOf(input);
   return payload.length === layout.wholeBytes || layout.measure(viewOf(payload), 0, payload.length);
 }
+
+/** Rewrites each entity of a payload that fits, in place. */
+export function replaceHandles(
+  input: RecordSchema,
+  payload: Uint8Array,
+  replace: (handle: bigint) => bigint,
+): void {
+  if (!input.fields.some(({ type }) => type === 'entity')) return;
+  const [layout, view] = [layoutOf(input), viewOf(payload)];
+  layout.measure(view, 0, payload.length);
+  input.fields.forEach(({ type }, field) => {
+    for (let element = 0; type === 'entity' && element < layout.lengths[field]; element++) {
+      const at = layout.starts[field] + element * TYPE_BYTES.entity;
+      view.setBigUint64(at, replace(view.getBigUint64(at, true)), true);
+    }
+  });
+}

@@ -1,5 +1,5 @@
 import type { Schema } from '../../../../schema/model.js';
-import { Control, type LogEntry, toHex, type Welcome } from '../../../network/protocol/index.js';
+import { Control, type LogEntry, type Welcome } from '../../../network/protocol/index.js';
 import type { Findings } from './findings.js';
 
 /** What one page asked of the engine while it held one seat, noted where the game calls `addRPC`. */
@@ -16,6 +16,8 @@ export class Stint {
   constructor(
     readonly clientName: string,
     readonly welcome: Pick<Welcome, 'slot' | 'playerId' | 'joinTick' | 'lastSeq'>,
+    /** What is compared of a payload. */
+    readonly describe: (type: number, payload: Uint8Array) => string,
   ) {}
 
   tap(type: number, payloadHex: string): void {
@@ -45,11 +47,11 @@ export interface InputEvidence {
 export function auditInputs(evidence: InputEvidence, findings: Findings): void {
   for (const stint of evidence.stints) {
     const entries = entriesOf(stint, evidence);
-    const logged = new Stint(stint.clientName, stint.welcome);
+    const logged = new Stint(stint.clientName, stint.welcome, stint.describe);
     const inputs = entries.filter(({ type }) => type < Control.Join).sort((a, b) => a.seq - b.seq);
     for (const { type, payload } of inputs) {
-      if (evidence.schema.inputs[type].held) logged.hold(type, toHex(payload));
-      else logged.tap(type, toHex(payload));
+      if (evidence.schema.inputs[type].held) logged.hold(type, stint.describe(type, payload));
+      else logged.tap(type, stint.describe(type, payload));
     }
 
     const excused = evidence.hookRefusals.get(stint.welcome.playerId) ?? 0;

@@ -96,7 +96,7 @@ export class VirtualPage {
     const { spectator, replica, inputDelay, catchUp, desyncEvidence } = options;
     const game = options.game ?? stage.game;
     this.game = replica ? replicaBuildOf(game) : game;
-    this.tap = new InputTap(parts.name, this.game.schema, stage);
+    this.tap = new InputTap(parts.name, this.game.schema, stage, replica);
     this.inputClasses = new Map(this.game.schema.inputs.map(({ name }) => [name, inputClassNamed(name)]));
     const roll = (owner: string): object | undefined => {
       const input = game.schema.inputs.find(({ properties }) => properties === owner);
