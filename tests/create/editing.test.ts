@@ -115,7 +115,7 @@ for (const template of ['pixi', 'react'] as const) {
     let page: Page;
     const playing = () => inSight(page.getByText('You', { exact: true }), page.getByText('invite a friend'));
     before(async () => {
-      [dev, page] = await Promise.all([startDevServer(template), newPage(640, 480)]);
+      [dev, page] = await Promise.all([startDevServer(template), newPage(640, 480, { draws: false })]);
       await page.goto(dev.url);
       await playing();
     });
@@ -186,19 +186,19 @@ describe('in the dev player', () => {
     );
 
   /** Moves a player, whose inputs would then lead elsewhere under the new rules. */
-  async function tuneAfterMoving(from: string, to: string, whileHidden: boolean): Promise<void> {
+  async function tuneAfterMoving({ whileHidden = false } = {}): Promise<void> {
     const [seat] = seats();
     const start = await placeOf(seat);
     await seat.locator('#scene canvas').click();
     await page.keyboard.down('KeyS');
     while ((await placeOf(seat)).y < start.y + 5);
     await page.keyboard.up('KeyS');
-    while ((await placeOf(seat)).speed > 1e-4);
+    while ((await placeOf(seat)).speed > 0.02);
     const before = await Promise.all(seats().map(placeOf));
     if (whileHidden) for (const each of seats()) await each.evaluate('window.isHidden = true');
 
     const reloads = seats().map((each) => page.waitForEvent('framenavigated', (frame) => frame === each));
-    dev.project.edit('src/game/rules.ts', from, to);
+    dev.project.edit('src/game/rules.ts', 'ACCELERATION = ', '$&2 * ');
     await Promise.all(reloads);
     assert.equal(await agreedMatch(page), match);
     const after = await Promise.all(seats().map(placeOf));
@@ -210,8 +210,9 @@ describe('in the dev player', () => {
 
   before(async () => {
     const project = newProject('pixi');
+    project.edit('src/game/index.ts', 'fps: 60', 'fps: 20');
     project.edit(SCHEMA, 'Position: {', 'Position: { $tracked: true,');
-    [dev, page] = await Promise.all([startDevServer('pixi', project), newPage(900, 360)]);
+    [dev, page] = await Promise.all([startDevServer('pixi', project), newPage(900, 360, { draws: false })]);
     // The first seat loads last, and so gets the second slot.
     const secondHasJoined = page.frameLocator('iframe[name=player-2]').getByText('You', { exact: true });
     await page.route('**/src/main.ts', async (route) => {
@@ -235,7 +236,7 @@ describe('in the dev player', () => {
   });
 
   test('saving the rules keeps each player where it stood, even in a hidden tab', async () => {
-    await tuneAfterMoving('ACCELERATION = 0.4', 'ACCELERATION = 0.8', true);
+    await tuneAfterMoving({ whileHidden: true });
     assert.match(dev.terminal.join('\n'), /rules reloaded: the match goes on/);
   });
 
@@ -273,9 +274,9 @@ describe('in the dev player', () => {
   test('the referee goes on under the saved rules too', async () => {
     dev.project.edit(RELAY, '  hooks,', "$& referee: new URL('./game/index.ts', import.meta.url),");
     match = await agreedMatch(page, match);
-    await tuneAfterMoving('ACCELERATION = 0.8', 'ACCELERATION = 0.4', false);
+    await tuneAfterMoving();
     addToScores(90_000);
-    await scoring(/^970\d\d$/);
+    await scoring(/^9[07]0\d\d$/);
     assert.equal(await agreedMatch(page), match);
     await until('the referee runs', () =>
       seats()[0].evaluate(

@@ -83,11 +83,11 @@ export function failureInNode(server: ViteDevServer, message: string, stack: str
 
 export function failureAt(text: string, places: readonly Place[]): Failure {
   const message = stripVTControlCharacters(text.slice(0, MAX_TEXT_LENGTH));
-  const [place, ...callers] = places;
+  const [place] = places;
   if (!place) return { message, stack: '' };
-  const lines = callers.map(({ file, line, column }) => `    from ${file}:${line}:${column}`);
+  const lines = places.map(({ file, line, column }) => `    from ${file}:${line}:${column}`);
   const { file, line, column } = place;
-  const stack = [...new Set(lines)].slice(0, MAX_LISTED).join('\n');
+  const stack = [...new Set(lines)].slice(1, MAX_LISTED).join('\n');
   return { message, id: file, loc: { file, line, column }, frame: frameOf(place), stack };
 }
 

@@ -18,7 +18,8 @@ export function Rink(): ReactNode {
       scene.current?.dispose();
       scene.current = undefined;
     };
-  }, [runner]);
+    // Saving a file of the scene swaps in another `createScene`, which must then be called.
+  }, [runner, createScene]);
   useFrame((elapsedMs) => {
     // Thrown from a frame, it stops the game and reaches `renderError`. Thrown from a render, it would blank the page.
     if (failure) throw failure;
