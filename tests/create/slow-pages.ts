@@ -9,7 +9,11 @@ export const screenshot = (page: Page, name: string): Promise<Buffer> =>
   page.screenshot({ path: join(rootDir, 'build/screenshots', `starter-${name}.png`) });
 
 /** Drawing is done in software, and sixty frames a second would starve the server. With `isHidden` it gets none. */
-export async function newPage(width: number, height: number, { hasTouch = false, draws = true } = {}): Promise<Page> {
+export async function newPage(
+  width: number,
+  height: number,
+  { hasTouch = false, draws = true } = {},
+): Promise<Page> {
   const page = await browser.newPage({ viewport: { width, height }, hasTouch });
   page.setDefaultTimeout(120_000);
   await page.addInitScript(`

@@ -104,8 +104,7 @@ class RetreatSystem {
       const army = this.commander.army.of(slot);
       if (this.bots.seatOf(slot) !== 'empty' || army.size === 0) continue;
       const { at, orders } = this.unit.getCursor(army.get(0));
-      if (orders.size === 0 && at.y !== camp.y)
-        this.bots.addRPC(slot, Order, { units: army, to: camp });
+      if (orders.size === 0 && at.y !== camp.y) this.bots.addRPC(slot, Order, { units: army, to: camp });
     }
   }
 }

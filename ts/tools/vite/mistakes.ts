@@ -1,6 +1,6 @@
 // Gives each mistake its place in the game's source, and shows it in the terminal and in Vite's overlay.
 import { existsSync, readFileSync } from 'node:fs';
-import { SourceMap, type SourceMapPayload } from 'node:module';
+import { SourceMap, type SourceMapPayload, type SourceMapping } from 'node:module';
 import { isAbsolute, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
@@ -101,10 +101,12 @@ function inRoot({ config }: ViteDevServer, places: readonly Place[]): readonly P
 }
 
 function original(map: unknown, line: number, column: number): Omit<Place, 'file'> {
-  const hasMappings = Boolean((map as Partial<SourceMapPayload> | undefined)?.mappings);
-  const entry = hasMappings ? new SourceMap(map as SourceMapPayload).findEntry(line - 1, column - 1) : {};
-  if (!('originalLine' in entry)) return { line, column };
-  return { line: entry.originalLine + 1, column: entry.originalColumn + 1 };
+  if (!(map as Partial<SourceMapPayload> | undefined)?.mappings) return { line, column };
+  const entry: Partial<SourceMapping> = new SourceMap(map as SourceMapPayload).findEntry(
+    line - 1,
+    column - 1,
+  );
+  return { line: (entry.originalLine ?? line - 1) + 1, column: (entry.originalColumn ?? column - 1) + 1 };
 }
 
 /** In the form that Vite's overlay knows. */
