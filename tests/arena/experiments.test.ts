@@ -83,7 +83,7 @@ test('a lone visitor tries each tool', async (t) => {
     const late = await openArena(t, browser, page.url());
     await inSight(late.getByText('This room is full'));
     await late.getByRole('link', { name: 'Watch it' }).click();
-    await inSight(late.locator('#status').getByText('Watching'), late.locator('#scores').getByText('Guest'));
+    await inSight(late.getByText('Spectating'), late.locator('#scores').getByText('Guest'));
     assert.equal(await late.locator('#scores .mine, #health:visible, #dash:visible').count(), 0);
     assert.equal(
       await page.locator('#spectate').evaluate((link: HTMLAnchorElement) => link.href),
@@ -173,5 +173,5 @@ test("the front page's links set their experiments going", async (t) => {
   await inSight(page.locator('#scores').getByText('Guest'));
   await page.waitForFunction(() => window.arena.runner.Simulation.stats.rollbacks > 0);
   await page.goto(`${server.url}?try=spectate`);
-  await inSight(page.locator('#status').getByText('Watching'), page.locator('#scores').getByText('Guest'));
+  await inSight(page.getByText('Spectating'), page.locator('#scores').getByText('Guest'));
 });

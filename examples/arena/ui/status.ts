@@ -7,7 +7,6 @@ import { chosenName, pilotName } from './pilot-name.js';
 
 const LABELS = {
   live: 'Live',
-  watching: 'Watching',
   reconnecting: 'Reconnecting',
   behind: 'Catching up',
   frozen: 'Frozen',
@@ -61,10 +60,7 @@ export class Status {
     this.absentMs = 0;
 
     const { rollbacks, lastRollbackDepth } = this.runner.Simulation.stats;
-    this.show(
-      connection.playerSlot < 0 ? 'watching' : 'live',
-      ` · ${Math.round(connection.stats.roundTripMs)} ms`,
-    );
+    this.show('live', ` · ${Math.round(connection.stats.roundTripMs)} ms`);
     setText(
       this.rollbacks,
       rollbacks > 0 ? `Rollbacks: ${rollbacks}, last ${lastRollbackDepth} deep` : 'No rollbacks',
