@@ -2,6 +2,15 @@ import { measured, type Row, type Suite } from '../harness/suite.js';
 
 const walking = new URL('../prediction/walking.ts', import.meta.url);
 const frames = new URL('../prediction/frames.ts', import.meta.url);
+const shots = new URL('../prediction/shots.ts', import.meta.url);
+
+function misses(rewinds: boolean): Pick<Row, 'ours' | 'against' | 'unit'> {
+  return {
+    ours: measured('missed on the referee', shots, 'missed', { rewinds }),
+    against: measured('hits on the screen', shots, 'fired', { rewinds }),
+    unit: 'shots',
+  };
+}
 
 function frameCost(players: number): Pick<Row, 'ours' | 'against'> {
   return {
@@ -28,6 +37,8 @@ export default {
       unit: 'ticks',
       target: 0.01,
     },
+    { name: 'missed-shots', target: 0.01, ...misses(true) },
+    { name: 'missed-shots-no-rewind', ...misses(false) },
     { name: 'replica-cpu', target: 0.25, ...frameCost(8) },
     { name: 'replica-cpu-alone', ...frameCost(1) },
   ],

@@ -146,8 +146,13 @@ test('however often a replica asks, it gets one snapshot a second', async () => 
     client.connection.session.link.send(snapshotRequest.encode({ id, heardTick: -1 }));
     await lab.run(1);
   }
-  const ticks = client.received.map(decodeRelayMessage).flatMap((sent) => (sent.type === 'Chunk' ? sent.tick : []));
-  assert.ok(ticks.length >= 3 && ticks.slice(1).every((tick, index) => tick - ticks[index] >= 59), ticks.join());
+  const ticks = client.received
+    .map(decodeRelayMessage)
+    .flatMap((sent) => (sent.type === 'Chunk' ? sent.tick : []));
+  assert.ok(
+    ticks.length >= 3 && ticks.slice(1).every((tick, index) => tick - ticks[index] >= 59),
+    ticks.join(),
+  );
   client.connection.session.link.send({ type: 'Extension', channel: 'replica', data: Uint8Array.of(0x80) });
   await lab.run(100);
   assert.equal(client.connection.error?.reason, 'Malformed');

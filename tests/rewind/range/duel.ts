@@ -1,5 +1,5 @@
 import type { ECSRunner } from 'retick';
-import { type PlayerScript, simulateMatch, type VirtualMatch } from 'retick/testing';
+import { type PlayerScript, simulateMatch } from 'retick/testing';
 import { EntityViews } from 'retick/view';
 import * as game from './game.js';
 import { Score, Shoot, Strafe, Target, Targets } from './gen/core.js';
@@ -9,7 +9,6 @@ export interface Duel {
   readonly seconds: number;
   /** What the shooter says in place of the truth. */
   readonly seenAt?: number;
-  readonly onMatch?: (match: VirtualMatch, shooter: ECSRunner) => void;
 }
 
 const SHOTS_PER_TICK = 0.2;
@@ -34,12 +33,7 @@ function screenOf(runner: ECSRunner): { x: number } {
 }
 
 /** A replica shoots anywhere within the target on its screen. Gives the referee's count. */
-export async function duel({
-  link,
-  seconds,
-  seenAt,
-  onMatch,
-}: Duel): Promise<{ shots: number; hits: number }> {
+export async function duel({ link, seconds, seenAt }: Duel): Promise<{ shots: number; hits: number }> {
   let drawn = { x: NaN };
   let isFiring = false;
   let score = { shots: 0, hits: 0 };
@@ -58,7 +52,6 @@ export async function duel({
       const { runner } = await match.join({ ...link, replica: true, inputs: shoot });
       drawn = screenOf(runner);
       await match.run(3000);
-      onMatch?.(match, runner);
       isFiring = true;
       await match.run(1000 * seconds);
       isFiring = false;
