@@ -13,7 +13,8 @@ function prop({ tile, width, height, x, y, properties }: MapObject): Prefab {
     .with(RigidBody, { type: seconds > 0 ? BodyType.Kinematic : BodyType.Dynamic });
 }
 
-const ball = (object: MapObject) => prop(object).with(RigidBody, { gravityScale: 0.5, angularDamping: 2 });
+const ball = (object: MapObject): Prefab =>
+  prop(object).with(RigidBody, { gravityScale: 0.5, angularDamping: 2 });
 
 export const prefabs = { crate: prop, lift: prop, ball };
 

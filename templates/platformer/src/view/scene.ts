@@ -15,6 +15,9 @@ const [WIDTH, HEIGHT] = [level.columns * level.tileWidth, level.rows * level.til
 const LEAST_WIDTH = 640;
 const mayShake = !matchMedia('(prefers-reduced-motion: reduce)').matches;
 
+/** The rest have become entities. */
+const showsObject = (object: { class: string }): boolean => !(object.class in prefabs);
+
 export interface Scene {
   /** Call on each frame, after the runner's update. */
   draw(elapsedMs: number): void;
@@ -26,7 +29,6 @@ export async function createScene(parent: HTMLElement, runner: ECSRunner): Promi
   const looks = { backgroundAlpha: 0, antialias: true, resolution: devicePixelRatio, autoDensity: true };
   await app.init({ ...looks, resizeTo: parent, autoStart: false });
   parent.append(app.canvas);
-  const showsObject = (object: { class: string }): boolean => !(object.class in prefabs);
   const map = await TileMapView.create({
     pixi,
     map: level,
