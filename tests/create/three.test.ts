@@ -19,8 +19,32 @@ import { Project } from './project.js';
 declare const window: Window & { runner?: ECSRunner };
 
 const QUICK = ['--prefer-offline', '--no-audit', '--no-fund'];
-/** WebGL in software is slow, so a page draws few frames, and runs many ticks in each. */
-const FRAME_GAP_MS = 150;
+
+/** WebGL in software would keep a page from the relay's pace, so frames are few, and painted only when asked for. */
+const FEW_FRAMES = `
+  const request = requestAnimationFrame;
+  window.requestAnimationFrame = (draw) => setTimeout(() => request(draw), window.isPainting ? 1000 : 100);
+  const gl = WebGL2RenderingContext.prototype;
+  for (const name of ['clear', 'drawArrays', 'drawElements', 'drawArraysInstanced', 'drawElementsInstanced']) {
+    const paint = gl[name];
+    gl[name] = function (...args) { if (window.isPainting) paint.apply(this, args); };
+  }`;
+
+/** Runs in the page. What share of the next painted frame is green. */
+const GRASS_SHARE = `new Promise((resolve) => {
+  window.isPainting = true;
+  const { clear } = WebGL2RenderingContext.prototype;
+  WebGL2RenderingContext.prototype.clear = function (mask) {
+    clear.call(this, mask);
+    queueMicrotask(() => {
+      const copy = new OffscreenCanvas(20, 20).getContext('2d');
+      copy.drawImage(this.canvas, 0, 0, 20, 20);
+      const { data } = copy.getImageData(0, 0, 20, 20);
+      resolve(data.filter((green, i) => i % 4 === 1 && green > data[i - 1] + 30 && green > data[i + 1] + 30).length / 400);
+    });
+    WebGL2RenderingContext.prototype.clear = clear;
+  };
+})`;
 
 const parent = new Project(tempDir());
 const project = new Project(join(parent.folder, 'island'));
@@ -43,9 +67,8 @@ async function open(t: TestContext, url: string, errors: string[][], isPhone = f
   await page.addInitScript(`
     const frame = new EventTarget();
     frame.addEventListener('${RUNNER_EVENT}', ({ detail }) => (window.runner = detail));
-    Object.defineProperty(window, 'frameElement', { value: frame });
-    const request = requestAnimationFrame;
-    window.requestAnimationFrame = (draw) => setTimeout(() => request(draw), ${FRAME_GAP_MS});`);
+    Object.defineProperty(window, 'frameElement', { value: frame });`);
+  await page.addInitScript(FEW_FRAMES);
   await page.goto(url);
   await inSight(page.getByText('You', { exact: true }));
   return page;
@@ -74,6 +97,8 @@ test('it has nothing of Pixi, and passes its own checks', async () => {
 });
 
 test('two pages play, a third joins late, and all agree', async (t) => {
+  // Three pages must keep up with the relay's real clock, on a machine that is running other tests too.
+  project.edit('src/game/rules.ts', 'FPS = 60', 'FPS = 15');
   await outputOf(project.npm('run', 'build'));
   const assets = join(project.folder, 'dist/assets');
   for (const file of readdirSync(assets))
@@ -101,7 +126,12 @@ test('two pages play, a third joins late, and all agree', async (t) => {
   await first.locator('canvas').click();
   await first.waitForFunction(() => document.pointerLockElement, null, { polling: 100 });
   await Promise.all([first, second, third].map((page) => assertAgreement(page, 3)));
-  for (const [name, page] of Object.entries({ three: first, 'three-phone': third }))
+  await second.close();
+  for (const [name, page] of Object.entries({ three: first, 'three-phone': third })) {
+    const share = await page.evaluate<number>(GRASS_SHARE);
     await page.screenshot({ path: join(rootDir, `build/screenshots/create-${name}.png`) });
+    await page.close();
+    assert.ok(share > 0.05 && share < 0.9, `Grass covers ${share} of the picture`);
+  }
   assert.deepEqual(errors.flat(), []);
 });

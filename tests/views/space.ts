@@ -54,7 +54,7 @@ export async function createSpace() {
     pose: runner.get(Placement).unsafe,
     show: <Views extends (typeof drawn)[number]>(views: Views): Views => (drawn.push(views), views),
     /** Reconciles, runs to `tick`, and draws a frame. */
-    draw(tick: number, factor = 1, elapsedMs = 0): void {
+    draw: (tick: number, factor = 1, elapsedMs = 0): void => {
       runner.update(0);
       runner.step(tick - runner.Simulation.tick);
       runner.Simulation.interpolationFactor = factor;

@@ -59,7 +59,7 @@ export function createOwning<View extends Object3D>(create: () => View): View {
     const { geometry, material = [] } = part as Partial<Mesh>;
     if (geometry) claim(geometry, lastGeometry);
     for (const each of [material].flat()) {
-      claim(each as Material & Resource, lastMaterial);
+      claim(each, lastMaterial);
       for (const texture of texturesOf(each)) claim(texture, lastTexture);
     }
   });

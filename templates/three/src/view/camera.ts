@@ -6,9 +6,9 @@ const WALL_GAP = 0.4;
 
 /** Circles the player from behind, and comes closer when the level is in the way. */
 export class FollowCamera extends PerspectiveCamera {
-  private readonly pivot = new Vector3(0, 2, 6);
+  private readonly subject = new Vector3(0, 2, 6);
   private readonly back = new Vector3();
-  private readonly ray = new Raycaster(this.pivot, this.back, 0, DISTANCE + WALL_GAP);
+  private readonly ray = new Raycaster(this.subject, this.back, 0, DISTANCE + WALL_GAP);
   private distance = DISTANCE;
 
   constructor(private readonly walls: Object3D[]) {
@@ -16,14 +16,14 @@ export class FollowCamera extends PerspectiveCamera {
   }
 
   follow(target: Vector3 | undefined, { yaw, pitch }: { yaw: number; pitch: number }, seconds: number): void {
-    const { pivot, back } = this;
+    const { subject, back } = this;
     // Height follows late, which hides the steps of a stair.
-    if (target) pivot.set(target.x, MathUtils.damp(pivot.y, target.y + EYE_HEIGHT, 8, seconds), target.z);
+    if (target) subject.set(target.x, MathUtils.damp(subject.y, target.y + EYE_HEIGHT, 8, seconds), target.z);
     back.setFromSphericalCoords(1, Math.PI / 2 - pitch, yaw);
     const free = (this.ray.intersectObjects(this.walls).at(0)?.distance ?? this.ray.far) - WALL_GAP;
     this.distance = Math.max(Math.min(free, MathUtils.damp(this.distance, free, 3, seconds)), this.near);
-    this.position.copy(pivot).addScaledVector(back, this.distance);
-    this.lookAt(pivot);
+    this.position.copy(subject).addScaledVector(back, this.distance);
+    this.lookAt(subject);
   }
 
   /** A tall screen gets a wider view. */
