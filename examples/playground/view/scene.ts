@@ -1,7 +1,7 @@
 import type { ECSRunner } from 'retick';
 import { Physics, type Point } from 'retick/physics2d';
 import { EntityViews, playOnSignal } from 'retick/view';
-import { Blasted, Bodies, Look, Player, RigidBody, Transform2d } from '../game/gen/core.js';
+import { Blasted, Bodies, Look, type Paint, Player, RigidBody, Transform2d } from '../game/gen/core.js';
 import { BLAST_RADIUS } from '../game/rules.js';
 import type { Camera } from './camera.js';
 import { Figure, INK, PLAYER_COLORS } from './figures.js';
