@@ -173,7 +173,7 @@ describe('in the dev player', () => {
   const placeOf = (seat: Frame) =>
     seat.evaluate(() => {
       const runner = window.framedRunner!;
-      const { player, position, puck } = runner.get(runner.game.systems[1]) as any;
+      const { player, position, puck } = Object(runner.get(runner.game.systems[1]));
       const slot = runner.InputProviderInstance.playerSlot;
       const own = player.puck.get(slot);
       return { slot, y: Math.round(position.unsafe.y[own]), speed: Math.abs(puck.unsafe.velocityY[own]) };
@@ -279,9 +279,7 @@ describe('in the dev player', () => {
     await scoring(/^9[07]0\d\d$/);
     assert.equal(await agreedMatch(page), match);
     await until('the referee runs', () =>
-      seats()[0].evaluate(
-        () => (window.framedRunner!.InputProviderInstance as any).connection.refereeStatus === 'running',
-      ),
+      seats()[0].evaluate(`framedRunner.InputProviderInstance.connection.refereeStatus === 'running'`),
     );
     await agreeing();
   });
