@@ -19,8 +19,7 @@ static rt_error read_body(rt_physics *physics, int32_t entity, body *out) {
 
 static rt_error add_draft(rt_physics *physics) {
     const uint32_t *draft = physics->models.draft;
-    rt_models_sweep(physics);
-    rt_error error = rt_placement_reread_shapes(physics);
+    rt_error error = rt_models_sweep(physics) ? rt_placement_reread_shapes(physics) : RT_OK;
     const uint32_t first = *physics->shapes.record.length;
     if (error == RT_OK) error = rt_physics_resize(physics, &physics->shapes.record, first + draft[1]);
     if (error != RT_OK) return error;
@@ -54,7 +53,8 @@ rt_error rt_physics_mass(rt_physics *physics, int32_t entity, rt_mass2d *out) {
     const rt_error error = read_body(physics, entity, &read);
     if (error != RT_OK) return error;
     const float mass = rt_mass_of(physics, read.model);
-    *out = (rt_mass2d){mass, mass * read.model->gyration, add(read.origin, read.arm)};
+    *out = (rt_mass2d){mass, mass * read.model->gyration,
+                       add(read.origin, turned(read.model->centre, read.turn))};
     return RT_OK;
 }
 

@@ -3,6 +3,7 @@
 #include "world/contacts.h"
 #include "world/events.h"
 #include "world/joints.h"
+#include "world/masses.h"
 #include "world/pairs.h"
 #include "world/placement.h"
 #include "world/sleep.h"
@@ -90,11 +91,18 @@ static rt_error let_rest(rt_physics *physics) {
     return rt_sleep_rest(physics, joined);
 }
 
+/* Or else all the forces of a pause would act on the step that ends it. */
+static rt_error stand_still(rt_physics *physics) {
+    for (loose_walk walk = {0}; rt_next_loose(physics, &walk);) rt_forget_force(physics, walk.row);
+    return RT_OK;
+}
+
 rt_error rt_physics_step(rt_physics *physics) {
     rt_physics_resize(physics, &physics->events.record, 0);
     complete_bodies(physics->world);
     rt_error error = rt_placement_survey(physics);
-    if (error != RT_OK || physics->tuning.seconds == 0) return error;
+    if (error != RT_OK) return error;
+    if (physics->tuning.seconds == 0) return stand_still(physics);
     physics->placement.fresh = false;
     error = wake_and_pair(physics);
     if (error == RT_OK) error = move_bodies(physics);

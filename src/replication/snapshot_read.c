@@ -479,6 +479,7 @@ rt_error rt_snapshot_restore(rt_replicator *replicator, const uint8_t *bytes, ui
     if (error != RT_OK) return error;
 
     at.apply = true;
+    world->restores++;
     rt_placement_begin(replicator);
     read_body(&at);
     rt_placement_end(replicator);

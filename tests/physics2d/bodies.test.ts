@@ -27,6 +27,7 @@ test('mass, its centre and inertia follow from the shapes', async () => {
     near(mass, rightMass, 1e-3);
     near(inertia, rightInertia, 1e-3);
   }
+  near(massOf(Shape.box(50_000, 1)).mass, 200_000);
   assert.deepEqual(cases[4][0].center, { x: 2, y: 3 });
   assert.deepEqual(cases[5][0].center, { x: 4, y: 2 });
 });
@@ -39,6 +40,27 @@ test('a body turns about its centre of mass', async () => {
   near(physics.massOf(id).center.x, 2, 1e-4);
   step(30);
   near(pose.rotation, -Math.PI / 2, 1e-4);
+});
+
+test('a kinematic body turns about its position, and what it swings is still met', async () => {
+  const { add, physics, step } = await stage({ gravityY: 0 });
+  const { id, pose } = add(0, 0, [Shape.box(1, 0.1, { x: 9 })], { type: Kinematic, angularVelocity: 6 });
+  const shot = add(9, 0.8, [Shape.circle(0.05)], { bullet: true });
+  step(3);
+  assert.deepEqual([pose.positionX, pose.positionY], [0, 0]);
+  near(physics.massOf(id).center.y, 9 * Math.sin(0.3));
+  assert.ok(shot.body.velocityY > 40, 'the arm passed through the bullet');
+});
+
+test('the forces of a pause do not add up', async () => {
+  const { add, physics, step, settings } = await stage({ gravityY: 0, timeScale: 0 });
+  const { id, body } = add(0, 0);
+  for (let tick = 0; tick <= 20; tick++) {
+    settings.timeScale = Number(tick === 20);
+    physics.applyForce(id, { x: 60, y: 0 });
+    step();
+  }
+  near(body.velocityX, 1);
 });
 
 test('forces last one step, impulses act at once, and damping and gravityScale apply', async () => {
@@ -342,7 +364,12 @@ test('a snapshot restores a world that goes on the same', async () => {
   physics.addJoint({ type: 'revolute', a: crates[0].id, b: crates[5].id, lower: -1, upper: 1 });
   step(70);
   const snapshot = Snapshot.capture(runner);
-  const setup = (other: ECSRunner) => snapshot.restore(other);
+  const setup = (other: ECSRunner) => {
+    // So that physics has read the shapes that the snapshot replaces.
+    other.get(Physics).overlapPoint({ x: 0, y: 0 });
+    snapshot.restore(other);
+    assert.equal(other.get(Physics).massOf(1).mass, 1);
+  };
   const copy = await stage({}, { setup });
   const poses = (of: ECSRunner) => (of.step(100), [...of.get(Transform2d).unsafe.rotation.subarray(0, 21)]);
   assert.deepEqual(poses(copy.runner), poses(runner));

@@ -174,6 +174,10 @@ test('a joint that cannot be used is named', async () => {
     [{ type: 'prismatic', b, axis: ORIGIN }, /axis/],
     [{ type: 'prismatic', b, lower: 1, upper: 0 }, /lower at most upper/],
     [{ type: 'revolute', b, upper: 1 }, /both limits or neither/],
+    [{ type: 'drag', b, lower: -1, upper: 1 }, /no limits/],
+    [{ type: 'weld', b, motorSpeed: 1 }, /no motorSpeed/],
+    [{ type: 'weld', b, maxForce: 1 }, /takes a breakForce/],
+    [{ type: 'distance', b, rest: -1 }, /0 or more/],
     [{ type: 'drag', b, hertz: -1 }, /hertz/],
     [{ type: 'drag', b, herz: 1 }, /Did you mean "hertz"/],
   ] as const;
@@ -182,4 +186,32 @@ test('a joint that cannot be used is named', async () => {
   assert.deepEqual(physics.jointIds(), []);
   for (let i = 0; i < 2048; i++) physics.addJoint({ type: 'drag', b });
   assert.throws(() => physics.addJoint({ type: 'drag', b }), /PhysicsJoints would need 2049 rows/);
+});
+
+test('a blow breaks a joint by its mean force over the tick, whatever the sub-steps', async () => {
+  for (const subSteps of [1, 4, 16]) {
+    const { add, physics, step } = await stage({ gravityY: 0, subSteps });
+    const [held, broken, twisted] = [1, 2, 0].map((impulse, i) => {
+      const { id } = add(3 * i, 0);
+      physics.applyImpulse(id, { x: 0, y: -impulse });
+      if (impulse === 0) physics.applyAngularImpulse(id, 2);
+      return physics.addJoint({ type: 'weld', b: id, breakForce: 100, breakTorque: 100 });
+    });
+    assert.deepEqual(
+      step().map(({ joint }) => joint),
+      [broken, twisted],
+    );
+    near(physics.getJoint(held)!.force.y, 60);
+  }
+});
+
+test("setJoint never takes another joint's settings", async () => {
+  const { add, physics } = await stage();
+  const { id, pose } = add(0, 0);
+  const joint = physics.addJoint({ type: 'prismatic', b: id });
+  physics.addJoint({ type: 'prismatic', b: add(5, 0).id, hertz: 9 });
+  pose.positionX = NaN;
+  assert.throws(() => physics.setJoint(joint, { rest: 1 }), /positionX is not finite/);
+  pose.positionX = 0;
+  assert.equal(physics.getJoint(joint)!.hertz, 0);
 });

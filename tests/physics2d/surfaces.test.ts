@@ -101,6 +101,34 @@ test('a one-way shape lets a body up and through its side, and holds it from abo
   }
 });
 
+/** Values from `low` to `high` that differ for each `i` and `salt`. */
+const spread = (i: number, salt: number, low: number, high: number) =>
+  low + (high - low) * ((i * Math.sqrt(salt)) % 1);
+
+/** Bodies with these meet the ground, and not each other. */
+const ALONE = { layer: 2, mask: 1 };
+
+test('a one-way shape holds what lands on it tumbling, or just before a seam', async () => {
+  const line = Array.from({ length: 401 }, (_, i) => ({ x: i / 2 - 100, y: 0 }));
+  for (const platform of [
+    [Shape.box(100, 0.1, { y: -0.1, oneWay: true })],
+    [Shape.chain(line, { oneWay: true })],
+    line.map(({ x }) => Shape.box(0.25, 0.1, { x, y: -0.1, oneWay: true })),
+  ]) {
+    const { add, step } = await stage();
+    add(0, 0, platform, { type: Static });
+    const forms = [FORMS.box, FORMS.circle, FORMS.capsule];
+    const thrown = Array.from({ length: 150 }, (_, i) =>
+      add(spread(i, 2, -30, 30), spread(i, 3, 1, 6), [{ ...forms[i % 3], ...ALONE }], {
+        velocityX: spread(i, 5, -12, 12),
+        angularVelocity: spread(i, 7, -15, 15),
+      }),
+    );
+    step(100);
+    for (const { id, pose } of thrown) assert.ok(pose.positionY > 0, `entity ${id}`);
+  }
+});
+
 test('a one-way direction turns with its body', async () => {
   const { add, step } = await stage({ gravityY: 0 });
   add(0, 0, [Shape.box(9, 0.1, { oneWay: { x: 0, y: 1 } })], { type: Static, rotation: -Math.PI / 2 });
@@ -133,6 +161,24 @@ test('no fast body passes a wall, static or moving, even when it spins', async (
     step(90);
     for (const { id, pose } of thrown) assert.ok(pose.positionX < line.positionX, `entity ${id}`);
   }
+});
+
+test('a falling loop, or a dumbbell that spins, stays above a thin floor', async () => {
+  const { add, step } = await stage();
+  add(0, 0, [Shape.box(900, 0.05, { y: -0.05 })], { type: Static });
+  const forms = [
+    [Shape.loop(points(-0.5, -0.5, 0.5, -0.5, 0.5, 0.5, -0.5, 0.5), ALONE)],
+    [-1, 1].map((x) => Shape.circle(0.1, { x, ...ALONE })),
+  ];
+  const thrown = Array.from({ length: 200 }, (_, i) =>
+    add(spread(i, 2, -99, 99), spread(i, 3, 2, 4), forms[i % 2], {
+      velocityY: spread(i, 5, -200, 0),
+      angularVelocity: spread(i, 7, -200, 200),
+    }),
+  );
+  step(60);
+  for (const { id, pose } of thrown)
+    assert.ok(pose.positionY > (id % 2 ? 0.3 : Math.abs(Math.sin(pose.rotation)) - 0.1), `entity ${id}`);
 });
 
 test('a light body is not squeezed through a thin floor', async () => {

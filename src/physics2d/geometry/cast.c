@@ -1,6 +1,9 @@
 #include "cast.h"
 
-enum { MAX_AXES = 24, MAX_GUESSES = 16 };
+enum { MAX_AXES = 32, MAX_GUESSES = 16, MAX_STRIDES = 8 };
+
+/* Radians. In a longer turn, a corner could dip through a wall and come back unseen. */
+static const float STRIDE_ANGLE = 0.5F;
 
 static impact ray_on_side(const hull *shape, uint32_t side, vec2 from, vec2 path) {
     const vec2 normal = normal_of(shape, side);
@@ -72,6 +75,8 @@ static float height_at(const hull *b, placing at, vec2 axis) {
 impact rt_cast_hull(const hull *a, const motion *of_a, const hull *b, const motion *of_b, float target,
                     float tolerance) {
     const placing end = rt_relative_placing(of_a, of_b, 1);
+    const float turning = fabsf(of_a->angle) + fabsf(of_b->angle);
+    const float stride = turning > STRIDE_ANGLE ? larger(STRIDE_ANGLE / turning, 1.0F / MAX_STRIDES) : 1;
     impact now = {0};
     for (uint32_t axes = 0; axes < MAX_AXES; axes++) {
         const placing at = rt_relative_placing(of_a, of_b, now.fraction);
@@ -84,8 +89,14 @@ impact rt_cast_hull(const hull *a, const motion *of_a, const hull *b, const moti
         const float floor = height_at(b, at, axis) - (now.gap.distance - target);
         /* In these, x is a fraction and y the height above the floor. */
         vec2 before = {now.fraction, now.gap.distance - target};
-        vec2 after = {1, height_at(b, end, axis) - floor};
-        if (after.y > 0) return RT_MISS;
+        const float last = smaller(now.fraction + stride, 1);
+        vec2 after = {last,
+                      height_at(b, last < 1 ? rt_relative_placing(of_a, of_b, last) : end, axis) - floor};
+        if (after.y > 0) {
+            if (last == 1) return RT_MISS;
+            now.fraction = last;
+            continue;
+        }
         for (uint32_t guesses = 0; guesses < MAX_GUESSES && before.y > tolerance; guesses++) {
             /* A straight line is right at once if nothing turns, and halving is safe if something does. */
             const float share = guesses % 2 == 0 ? (before.y - tolerance / 2) / (before.y - after.y) : 0.5F;

@@ -50,7 +50,10 @@ static const char *make_polygon(hull *out, const vec2 *given, uint32_t given_cou
     }
     vec2 points[RT_MAX_POLYGON_POINTS];
     for (uint32_t i = 0; i < given_count; i++) points[i] = given[double_area < 0 ? given_count - 1 - i : i];
-    const uint32_t count = keep_corners(points, given_count, FLATNESS * size);
+    /* The corners at the end of a long, thin floor are near each other too, and must stay. */
+    const float width = fabsf(double_area) / larger(size, 1e-30F);
+    const uint32_t count =
+        keep_corners(points, given_count, clamped(width / 8, FLATNESS * size / 100, FLATNESS * size));
     if (count < 3) return "the polygon has no area, since its points lie on one line";
 
     for (uint32_t lane = 0; lane < RT_MAX_POLYGON_POINTS; lane++) {

@@ -24,8 +24,9 @@ static motion motion_of(const rt_physics *physics, const proxy *of) {
 }
 
 static float swing_of(const rt_physics *physics, uint32_t slot) {
-    return smaller(fabsf(physics->solver->states[slot].move[2]), 2) *
-           physics->placement.bodies[slot].model->reach;
+    const body *of = &physics->placement.bodies[slot];
+    const float off_centre = of->type == RT_DYNAMIC_BODY ? 0 : length_of(of->model->centre);
+    return smaller(fabsf(physics->solver->states[slot].move[2]), 2) * (of->model->reach + off_centre);
 }
 
 static float travel_of(const rt_physics *physics, uint32_t slot) {
@@ -73,12 +74,17 @@ static uint32_t find_obstacles(const sweep *run, const proxy *own, obstacles wan
     return kept;
 }
 
+/* A link can be no deeper in an obstacle than that is thick. */
+static float thickness_against(const proxy *own, const proxy *other) {
+    return own->chain ? smaller(own->part->thickness, other->part->thickness) : own->part->thickness;
+}
+
 /* For a shape that starts deep in the obstacle: its centre, at least, must stay on its own side. */
 static float stop_centre(const proxy *own, const motion *of_own, const proxy *other, const motion *of_other) {
     hull centre;
     rt_hull_make_capsule(&centre, own->hull.centre, own->hull.centre, 0);
     const float distance = rt_gap(&other->hull, &centre, sub(own->origin, other->origin)).distance;
-    const float thickness = own->part->thickness;
+    const float thickness = thickness_against(own, other);
     if (distance <= 0) return RT_MISS.fraction;
     const float target =
         distance < thickness / 8 ? distance * (1 - 1.0F / 1024) : smaller(thickness / 4, 0.9F * distance);
@@ -91,7 +97,7 @@ static float stop_centre(const proxy *own, const motion *of_own, const proxy *ot
 static float stopping_fraction(const rt_physics *physics, const proxy *own, const proxy *other) {
     const motion of_own = motion_of(physics, own);
     const motion of_other = motion_of(physics, other);
-    const float thickness = own->part->thickness;
+    const float thickness = thickness_against(own, other);
     const float tolerance = physics->tuning.slop / 4;
     const impact deep = rt_cast_hull(&other->hull, &of_other, &own->hull, &of_own, -thickness / 4,
                                      thickness > 0 ? thickness / 16 : tolerance);
@@ -125,8 +131,7 @@ static void stop_at(const sweep *run, obstacles wanted) {
     const proxy *earliest = NULL;
     float least = 1;
     for (const proxy *own = mover->proxies; own < mover->proxies + mover->model->proxy_count; own++) {
-        for (uint32_t left = own->chain || own->sensor ? 0 : find_obstacles(run, own, wanted); left > 0;
-             left--) {
+        for (uint32_t left = own->sensor ? 0 : find_obstacles(run, own, wanted); left > 0; left--) {
             const proxy *other = physics->found[left - 1];
             const float fraction = stopping_fraction(physics, own, other);
             if (!(fraction < least ||
@@ -148,7 +153,7 @@ static rt_error sense_crossings(const sweep *run) {
     const float depth = physics->tuning.slop / 16;
     for (const proxy *own = mover->proxies; own < mover->proxies + mover->model->proxy_count; own++) {
         const motion of_own = motion_of(physics, own);
-        for (uint32_t left = own->chain ? 0 : find_obstacles(run, own, SENSED); left > 0; left--) {
+        for (uint32_t left = find_obstacles(run, own, SENSED); left > 0; left--) {
             const proxy *other = physics->found[left - 1];
             const motion of_other = motion_of(physics, other);
             const impact met = rt_cast_hull(&other->hull, &of_other, &own->hull, &of_own, -depth, depth / 2);

@@ -125,17 +125,12 @@ static void commit_body(rt_physics *physics, const body *moved, const motion_sta
 
 void rt_solver_commit(rt_physics *physics) {
     const placement *placed = &physics->placement;
-    const refs_columns *refs = &physics->refs;
     bool any = false;
     for (uint32_t slot = 1; slot < placed->slot_end; slot++) {
         const body *each = &placed->bodies[slot];
         const uint32_t row = each->row;
         if (!each->awake) continue;
-        if (refs->force_x[row] != 0 || refs->force_y[row] != 0 || refs->torque[row] != 0) {
-            EDIT(physics->refs, force_x)[row] = 0;
-            EDIT(physics->refs, force_y)[row] = 0;
-            EDIT(physics->refs, torque)[row] = 0;
-        }
+        rt_forget_force(physics, row);
         if (each->type == RT_STATIC_BODY || rt_is_character(physics, row)) continue;
         commit_body(physics, each, &physics->solver->states[slot]);
         any = true;

@@ -306,6 +306,13 @@ static inline void solve_locks(const solver *work, joint_work *joint, joint_pass
     apply(pass, change);
 }
 
+/* A blow is over within one sub-step, so a joint's load is the mean of them all. */
+static inline void count_load(joint_work *joint) {
+    const joint_impulse *applied = &joint->applied;
+    joint->impulses.total = add(joint->impulses.total, applied->linear);
+    joint->impulses.torque += applied->on_b - cross(joint->turned_arm_b, applied->linear);
+}
+
 /* The pass with no push runs backwards, so that a load travels both ways along a chain in one sub-step. */
 void rt_joints_solve(solver *work, bool push) {
     const softness stiff =
@@ -318,13 +325,14 @@ void rt_joints_solve(solver *work, bool push) {
         solve_free(work, joint, &pass, stiff);
         solve_locks(work, joint, &pass, joint->locks_are_springs ? joint->spring : stiff);
         end_pass(work, joint, &pass);
+        if (!push) count_load(joint);
     }
 }
 
-static joint_forces forces_of(const joint_work *joint, float per_second) {
+static joint_forces forces_of(const joint_work *joint, float per_second, float sub_steps) {
     joint_forces forces = joint->impulses;
-    forces.total = joint->applied.linear;
-    forces.torque = joint->applied.on_b - cross(joint->turned_arm_b, joint->applied.linear);
+    forces.total = times(forces.total, 1 / sub_steps);
+    forces.torque /= sub_steps;
     float values[sizeof forces / sizeof(float)];
     memcpy(values, &forces, sizeof forces);
     for (uint32_t i = 0; i < sizeof values / sizeof *values; i++)
@@ -338,7 +346,7 @@ rt_error rt_joints_finish(rt_physics *physics) {
     const joints_columns *table = &physics->joints;
     bool any_broke = false;
     for (const joint_work *joint = work->joints; joint < work->joints + work->joint_count; joint++) {
-        const joint_forces forces = forces_of(joint, work->per_second);
+        const joint_forces forces = forces_of(joint, work->per_second, (float)physics->tuning.sub_steps);
         EDIT(physics->joints, forces)[joint->index] = forces;
         if (!(length_of(forces.total) > joint->settings.break_force ||
               fabsf(forces.torque) > joint->settings.break_torque))

@@ -2,6 +2,7 @@
 
 #include "pairs.h"
 #include "physics2d/geometry/gap.h"
+#include "placement.h"
 #include "scene/sort.h"
 
 /* The cosine of the steepest angle at which a one-way shape holds a body. */
@@ -27,21 +28,56 @@ bool rt_one_way_holds(const rt_physics *physics, const proxy *of, vec2 normal) {
            dot(direction_of(turned(shape->up, of->turn), physics->tuning.up), normal) >= ONE_WAY_SLOPE;
 }
 
-static vec2 velocity_of(const rt_physics *physics, uint32_t row) {
-    return (vec2){physics->body.velocity_x[row], physics->body.velocity_y[row]};
+static vec2 velocity_at(const rt_physics *physics, uint32_t row, vec2 arm) {
+    const body_columns *columns = &physics->body;
+    return add_times((vec2){columns->velocity_x[row], columns->velocity_y[row]}, left_of(arm),
+                     columns->angular_velocity[row]);
 }
 
-/* A body is held once it is on top, or if it has only just sunk in from there. `before` is NULL for a new
- * contact. */
-static bool passes(const rt_physics *physics, proxy_pair pair, const manifold *touch, const uint8_t *before) {
+/* How much deeper the last step can have taken a contact. */
+static float last_fall(const rt_physics *physics, const contact *of) {
+    float closing = 0;
+    for (uint32_t i = 0; i < 2; i++) {
+        const vec2 relative = sub(velocity_at(physics, of->key.a, of->arms[i]),
+                                  velocity_at(physics, of->key.b, sub(of->arms[i], of->a_to_b)));
+        closing = larger(closing, dot(relative, of->normal));
+    }
+    return closing * physics->tuning.seconds;
+}
+
+static void note_sunk_bodies(rt_physics *physics) {
+    const contacts_columns *table = &physics->awake_contacts;
+    placement *placed = &physics->placement;
+    for (uint32_t row = 0; row < *table->record.length; row++) {
+        if (!(table->flags[row] & RT_SUNK) || rt_key_outlived(physics, rt_key_at(table, row))) continue;
+        for (uint32_t end = 0; end < 2; end++) {
+            const uint32_t of = end == 0 ? table->a[row] : table->b[row];
+            if (rt_is_body(physics, (int32_t)of)) placed->bodies[rt_slot_of(placed, of)].sunk = true;
+        }
+    }
+}
+
+/* A body that has landed hard may reach the next link or tile before it has been pushed out of the first. */
+static float sunk_depth(const rt_physics *physics, const proxy *of) {
+    return of->awake && of->type == RT_DYNAMIC_BODY && physics->placement.bodies[of->slot].sunk
+               ? of->part->thickness
+               : 0;
+}
+
+/* `RT_PASSING`, `RT_SUNK` or 0. A body is held once it is on top, or if it has only just sunk in from there.
+ * `before` is NULL for a new contact. */
+static uint8_t one_way_flags(const rt_physics *physics, proxy_pair pair, const contact *touch,
+                             const uint8_t *before) {
     if (!rt_one_way_holds(physics, pair.a, touch->normal) ||
         !rt_one_way_holds(physics, pair.b, negated(touch->normal)))
-        return true;
-    if (before != NULL && !(*before & RT_PASSING)) return false;
-    const float closing =
-        dot(sub(velocity_of(physics, pair.a->row), velocity_of(physics, pair.b->row)), touch->normal);
-    const float fall = before == NULL ? larger(closing, 0) * physics->tuning.seconds : 0;
-    return least_gap(touch) < -(RT_CONTACT_SLOPS * physics->tuning.slop + fall);
+        return RT_PASSING;
+    const float depth = -smaller(touch->gaps[0], touch->gaps[1]);
+    const float shallow = RT_CONTACT_SLOPS * physics->tuning.slop;
+    if (depth <= shallow) return 0;
+    if (before != NULL && !(*before & RT_PASSING)) return RT_SUNK;
+    const float fall = before == NULL ? last_fall(physics, touch) : 0;
+    const float sunk = larger(sunk_depth(physics, pair.a), sunk_depth(physics, pair.b));
+    return depth <= shallow + larger(fall, sunk) ? RT_SUNK : RT_PASSING;
 }
 
 float rt_belt_speed(const proxy *of, vec2 normal) {
@@ -107,6 +143,7 @@ rt_error rt_contacts_find(rt_physics *physics) {
     const uint32_t length = *table->record.length;
     const float slop = physics->tuning.slop;
     uint32_t count = 0;
+    if (physics->models.one_way_count > 0) note_sunk_bodies(physics);
     for (uint32_t index = 0, row = 0; index < physics->pair_count; index++) {
         const proxy_pair pair = rt_pair_at(physics, index);
         if (physics->uncolliding_count > 0 && rt_joined(physics, pair.a, pair.b)) continue;
@@ -126,10 +163,10 @@ rt_error rt_contacts_find(rt_physics *physics) {
                            !rt_key_outlived(physics, added->key) && !(table->flags[row] & RT_SENSING);
         if (senses) {
             added->flags |= RT_TOUCHING;
-        } else if ((pair.a->part->shape.one_way | pair.b->part->shape.one_way) &&
-                   passes(physics, pair, &touch, known ? &table->flags[row] : NULL)) {
-            added->flags |= RT_PASSING;
-        } else {
+        } else if (pair.a->part->shape.one_way | pair.b->part->shape.one_way) {
+            added->flags |= one_way_flags(physics, pair, added, known ? &table->flags[row] : NULL);
+        }
+        if (!(added->flags & (RT_SENSING | RT_PASSING))) {
             if (known) carry_forces(added, table->forces[row], table->flags[row] & RT_TWO_POINTS);
             if (least_gap(&touch) <= slop || (known && table->flags[row] & RT_TOUCHING))
                 added->flags |= RT_TOUCHING;

@@ -44,6 +44,12 @@ const char *rt_joint_settings_problem(const rt_joint_settings *settings, uint32_
     const bool limited = settings->lower > -FLT_MAX || settings->upper < FLT_MAX;
     if (type == RT_JOINT_REVOLUTE && limited && !(settings->upper - settings->lower < 6.2F))
         return "a revolute joint takes both limits or neither, and they must be less than a full turn apart";
+    if (type >= RT_JOINT_WELD && (limited || settings->motor_speed != 0))
+        return "a weld or drag joint takes no limits and no motorSpeed";
+    if (type == RT_JOINT_WELD && settings->max_force != 0)
+        return "a weld takes a breakForce, and no maxForce";
+    if (type == RT_JOINT_DISTANCE && (settings->rest < 0 || settings->upper < 0))
+        return "a distance joint's rest and upper must be 0 or more";
     return NULL;
 }
 
@@ -261,9 +267,13 @@ bool rt_physics_joint(rt_physics *physics, int32_t id, rt_joint_report *out) {
 rt_error rt_physics_set_joint(rt_physics *physics, int32_t id, const rt_joint_settings *settings) {
     uint32_t index;
     int32_t rows[2];
-    const char *problem = find(physics, id, &index, rows)
-                              ? rt_joint_settings_problem(settings, physics->joints.type[index])
-                              : "there is no such joint";
+    if (!find(physics, id, &index, rows))
+        return rt_physics_fail(physics, RT_ERROR_BAD_JOINT, RT_NO_ENTITY, "there is no such joint");
+    /* A caller changes the settings that `rt_physics_joint` gave, so this must fail where that does. */
+    body ends[2];
+    const rt_error error = read_ends(physics, rows, ends);
+    if (error != RT_OK) return error;
+    const char *problem = rt_joint_settings_problem(settings, physics->joints.type[index]);
     if (problem != NULL) return rt_physics_fail(physics, RT_ERROR_BAD_JOINT, RT_NO_ENTITY, problem);
     const rt_joint_settings stored = with_extremes(*settings, FLT_MAX);
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a system may set the same values on every tick.

@@ -16,4 +16,12 @@ static inline rt_f32x4 rt_inverse_mass(const rt_physics *physics, const body *of
     return (rt_f32x4){linear, linear, turns ? linear / of->model->gyration : 0, 0};
 }
 
+static inline void rt_forget_force(rt_physics *physics, uint32_t row) {
+    const refs_columns *refs = &physics->refs;
+    if (refs->force_x[row] == 0 && refs->force_y[row] == 0 && refs->torque[row] == 0) return;
+    EDIT(physics->refs, force_x)[row] = 0;
+    EDIT(physics->refs, force_y)[row] = 0;
+    EDIT(physics->refs, torque)[row] = 0;
+}
+
 #endif

@@ -54,6 +54,9 @@ static const char *make_path(part *out, vec2 *path) {
     while (shape->form == RT_FORM_LOOP && length > 1 && coincide(path[0], path[length - 1])) length--;
     out->path = path;
     out->path_length = length;
+    out->thickness = RT_FARTHEST;
+    for (uint32_t i = 1; i < length; i++)
+        out->thickness = smaller(out->thickness, length_of(sub(path[i], path[i - 1])) / 2);
     if (shape->form == RT_FORM_LOOP) return length < 3 ? "a loop needs 3 points that differ" : NULL;
     return length < 2 ? "a chain needs 2 points that differ" : NULL;
 }
@@ -89,9 +92,9 @@ static void measure(model *out) {
     for (const part *each = out->parts; each < end; each++) {
         out->proxy_count += rt_part_proxy_count(each);
         out->has_sensor |= each->shape.sensor != 0;
-        if (each->shape.form != RT_FORM_CONVEX) continue;
+        out->has_one_way |= each->shape.one_way != 0;
         out->thickness = smaller(out->thickness, each->thickness);
-        if (each->shape.sensor) continue;
+        if (each->shape.form != RT_FORM_CONVEX || each->shape.sensor) continue;
         const moments own = rt_hull_moments(&each->hull);
         const double density = each->shape.density;
         sum = (moments){sum.area + density * own.area, sum.x + density * own.x, sum.y + density * own.y,
@@ -138,6 +141,7 @@ bool rt_models_forget(rt_physics *physics) {
         cache->word_count = last->first_word;
         cache->part_count -= last->part_count;
         cache->sensor_count -= last->has_sensor;
+        cache->one_way_count -= last->has_one_way;
         cache->model_count--;
     }
     return true;
@@ -174,6 +178,7 @@ static bool read_model(model_cache *cache, const uint32_t *table, uint32_t lengt
     *place_of_id(cache, read.id) = cache->model_count;
     cache->part_count += read.part_count;
     cache->sensor_count += read.has_sensor;
+    cache->one_way_count += read.has_one_way;
     cache->word_count += word_count;
     return true;
 }
@@ -226,12 +231,12 @@ bool rt_models_name_draft(model_cache *cache) {
     }
 }
 
-void rt_models_sweep(rt_physics *physics) {
+bool rt_models_sweep(rt_physics *physics) {
     model_cache *cache = &physics->models;
     const uint64_t wanted = cache->word_count + cache->draft[1];
     const uint64_t kept_before = *physics->ledger.shape_words_kept;
     if (wanted <= physics->shapes.record.reserve && wanted <= kept_before + kept_before / 2 + UNSWEPT_WORDS)
-        return;
+        return false;
 
     const uint32_t end_row =
         rt_group_end_row(physics->world, physics->world->live, RT_COMPONENT_GROUPS + RT_BODY_COMPONENT);
@@ -250,4 +255,5 @@ void rt_models_sweep(rt_physics *physics) {
     }
     rt_physics_resize(physics, &physics->shapes.record, kept);
     *EDIT(physics->ledger, shape_words_kept) = kept + cache->draft[1];
+    return true;
 }

@@ -40,7 +40,7 @@ rt_error rt_models_draft(rt_physics *physics, const rt_shape2d *shapes, uint32_t
 bool rt_models_name_draft(model_cache *cache);
 
 /* Removes the lists that no body has from the table, if it has grown by half, or has no room for the draft.
- */
-void rt_models_sweep(rt_physics *physics);
+ * Gives whether it looked for any. */
+bool rt_models_sweep(rt_physics *physics);
 
 #endif

@@ -27,7 +27,7 @@ typedef struct tuning {
 /* A shape in its body's frame. */
 typedef struct part {
     rt_shape2d shape;
-    float thickness;
+    float thickness;  /* Half of a chain's shortest link. */
     const vec2 *path; /* A chain's points, with none repeated. */
     uint32_t path_length;
     hull hull;
@@ -43,7 +43,7 @@ typedef struct model {
     float mass;     /* With a unit taken as a metre. Zero if no shape has any. */
     float gyration; /* The inertia over the mass. */
     float reach, thickness;
-    bool has_sensor, in_use;
+    bool has_sensor, has_one_way, in_use;
 } model;
 
 typedef struct model_cache {
@@ -51,7 +51,7 @@ typedef struct model_cache {
     uint32_t word_count;
     model *models;
     uint32_t model_count;
-    uint32_t sensor_count; /* Of the models that have one. */
+    uint32_t sensor_count, one_way_count; /* Of the models that have one. */
     part *parts;
     uint32_t part_count;
     vec2 *points;
@@ -88,9 +88,10 @@ typedef struct body {
     bool jointed;  /* To a body that it must not collide with. */
     bool squeezed; /* So deep in a wall that a small move could take it through. */
     bool carried;  /* By a kinematic body that moves. */
+    bool sunk;     /* As one of its contacts was in the last step. */
     const model *model;
     const proxy *proxies;
-    vec2 origin, arm; /* The centre of mass is at their sum. */
+    vec2 origin, arm; /* It turns about their sum: the centre of mass if it is dynamic, or else the origin. */
     turn turn;
     float angle;
 } body;

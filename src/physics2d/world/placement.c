@@ -125,12 +125,11 @@ rt_error rt_placement_catch_up(rt_physics *physics) {
     if (error != RT_OK) return error;
     if (placed->meter != physics->tuning.meter) loosen_all(placed);
     placed->meter = physics->tuning.meter;
-    /* Setup can restore a snapshot, which counts as no restore. */
-    if (placed->restores == world->restores && world->stage != RT_IN_SETUP) return RT_OK;
+    if (placed->restores == world->restores) return RT_OK;
     error = rt_placement_reread_shapes(physics);
     if (error != RT_OK) return error;
     loosen_restored(physics);
-    placed->restores = world->stage == RT_IN_SETUP ? world->restores - 1 : world->restores;
+    placed->restores = world->restores;
     placed->fresh = false;
     return RT_OK;
 }
@@ -169,7 +168,7 @@ rt_error rt_body_read(rt_physics *physics, uint32_t row, body *out) {
         .awake = rt_status_of(physics, row) != RT_RESTING,
         .model = shapes,
         .origin = rt_within_world((vec2){pose->x[row], pose->y[row]}),
-        .arm = turned(shapes->centre, by),
+        .arm = physics->body.type[row] == RT_DYNAMIC_BODY ? turned(shapes->centre, by) : (vec2){0, 0},
         .turn = by,
         .angle = angle,
     };

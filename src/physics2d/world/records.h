@@ -122,6 +122,7 @@ enum {
     RT_SENSOR_ON_B = 4,
     RT_PASSING = 8, /* Through a one-way shape. */
     RT_TWO_POINTS = 16,
+    RT_SUNK = 32, /* Held by a one-way shape, but still being pushed out of it. */
     RT_SENSING = RT_SENSOR_ON_A | RT_SENSOR_ON_B,
 };
 

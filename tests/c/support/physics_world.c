@@ -93,9 +93,10 @@ static void join(rt_game *game, int32_t entity, int32_t other) {
     joint.b = entity;
     joint.collide = pick(2);
     if (pick(2)) joint.settings.hertz = sized(1, 9, 100);
-    if (pick(2)) joint.settings.lower = -(joint.settings.upper = between(0, 2));
-    if (pick(3) == 0) joint.settings.max_force = sized(0, 50, 1e30);
-    if (pick(8) == 0) joint.settings.motor_speed = sized(-3, 3, 1e5);
+    const bool has_freedom = joint.type < RT_JOINT_WELD;
+    if (pick(2) && has_freedom) joint.settings.lower = -(joint.settings.upper = between(0, 2));
+    if (pick(3) == 0 && joint.type != RT_JOINT_WELD) joint.settings.max_force = sized(0, 50, 1e30);
+    if (pick(8) == 0 && has_freedom) joint.settings.motor_speed = sized(-3, 3, 1e5);
     if (pick(2)) joint.settings.break_force = between(0, 50);
     REQUIRE(rt_physics_add_joint(RT_PHYSICS(game), &joint) > 0);
 }
