@@ -28,13 +28,22 @@ interface Column {
 }
 
 const HANDLE_BYTES = 8;
+/**
+ * On a seam the mover stands on the body in the lower row, and a replica's rows are in another order than the
+ * referee's. Where the choice matters, it shows in the next tick's position.
+ */
+const INCIDENTAL_FIELDS = ['Character.ground', 'Character.groundPose'];
 
 /** `retick/overlay.h`, and the copying of all that an owner is sent of an entity, or of its player's row. */
 export class CoreOverlay {
+  /** The part of an entity's values that may differ from the referee's with no harm. */
+  readonly incidental: { readonly start: number; readonly end: number; readonly referenceCount: number };
   private readonly core: Core;
   private readonly exports: CoreExports;
   /** An entity's bytes start with one for each of these, which says whether it has the component. */
   private readonly components: readonly { readonly id: number; readonly columns: readonly Column[] }[];
+  /** These follow, whether or not it has their component. */
+  private readonly incidentalColumns: readonly (Column & { readonly record: number })[];
   private readonly playerColumns: readonly Column[];
   private readonly reach: Uint8Array;
   // The values that are being read, or how far those that are being written have got.
@@ -49,9 +58,23 @@ export class CoreOverlay {
   ) {
     const { components, singletons, playerResources } = (this.core = replicator.core).schema;
     this.exports = replicator.exports;
-    this.components = components
+    const incidentalPlanes = replicator.fields
+      .filter(({ name }) => this.core.schema.simulationType && INCIDENTAL_FIELDS.includes(name))
+      .map(({ plane }) => plane);
+    const isIncidental = ({ plane }: Column): boolean => incidentalPlanes.includes(plane);
+    const sent = components
       .map((_, id) => ({ id, columns: this.sentColumnsOf(id) }))
       .filter(({ id }) => replicator.reachesRecord(id, true));
+    this.components = sent.map(({ id, columns }) => ({
+      id,
+      columns: columns.filter((column) => !isIncidental(column)),
+    }));
+    this.incidentalColumns = sent.flatMap(({ id, columns }) =>
+      columns.filter(isIncidental).map((column) => ({ ...column, record: id })),
+    );
+    this.startReading(sent.length);
+    for (const column of this.incidentalColumns) this.readCells(column, 0, 1);
+    this.incidental = { start: sent.length, end: this.byteCount, referenceCount: this.references.length };
     const firstPlayerRecord = components.length + singletons.length;
     this.playerColumns = playerResources.flatMap((_, place) => this.sentColumnsOf(firstPlayerRecord + place));
     this.reach = reachOfSignals(this.core.schema, []);
@@ -94,6 +117,7 @@ export class CoreOverlay {
   readEntity(row: number): Values {
     const { components } = this;
     this.startReading(components.length);
+    for (const column of this.incidentalColumns) this.readCells(column, row, 1);
     components.forEach(({ id, columns }, place) => {
       this.bytes[place] = Number(this.store.hasComponent(row, id));
       if (this.bytes[place]) for (const column of columns) this.readCells(column, row, 1);
@@ -131,13 +155,17 @@ export class CoreOverlay {
   }
 
   writeEntity(row: number, values: Values): void {
-    this.byteCount = this.components.length;
-    this.referenceCount = 0;
+    this.byteCount = this.incidental.end;
+    this.referenceCount = this.incidental.referenceCount;
     this.components.forEach(({ id, columns }, place) => {
       if (!values.bytes[place]) return void this.store.removeComponent(row, id);
       this.store.addComponent(row, id);
       for (const column of columns) this.writeCells(column, row, 1, values);
     });
+    this.byteCount = this.incidental.start;
+    this.referenceCount = 0;
+    for (const column of this.incidentalColumns)
+      this.writeCells(column, this.store.hasComponent(row, column.record) ? row : -1, 1, values);
   }
 
   writePlayer(slot: number, values: Values): void {

@@ -1,4 +1,4 @@
-import type { Values } from '../../../bindings/replication/overlay.js';
+import type { CoreOverlay, Values } from '../../../bindings/replication/overlay.js';
 
 /** An entity that the player owns. It stays the same object while its row and its handle change. */
 export class OwnEntity {
@@ -39,16 +39,29 @@ export function countDifferences(a: Uint8Array, b: Uint8Array): number {
   return count;
 }
 
-export function sameValues(a: Values<Reference>, b: Values<Reference> | undefined): boolean {
+export function sameValues(a: Values<Reference>, b: Values<Reference>): boolean {
   return (
-    a.references.length === b?.references.length &&
+    a.references.length === b.references.length &&
     countDifferences(a.bytes, b.bytes) === 0 &&
     a.references.every((reference, place) => handleOf(reference) === handleOf(b.references[place]))
   );
 }
 
-export function sameState(a: OwnState, b: OwnState): boolean {
+type Incidental = CoreOverlay['incidental'];
+
+function essenceOf(values: Values<Reference>, { start, end, referenceCount }: Incidental): Values<Reference> {
+  if (start === end && referenceCount === 0) return values;
+  return {
+    bytes: values.bytes.slice().fill(0, start, end),
+    references: values.references.slice(referenceCount),
+  };
+}
+
+export function sameState(a: OwnState, b: OwnState, incidental: Incidental): boolean {
   if (a.entities.size !== b.entities.size || !sameValues(a.player, b.player)) return false;
-  for (const [entity, values] of a.entities) if (!sameValues(values, b.entities.get(entity))) return false;
+  for (const [entity, values] of a.entities) {
+    const other = b.entities.get(entity);
+    if (!other || !sameValues(essenceOf(values, incidental), essenceOf(other, incidental))) return false;
+  }
   return true;
 }

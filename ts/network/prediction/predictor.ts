@@ -79,7 +79,7 @@ export class Predictor implements Prediction {
     const truth = this.own.takeTruth((this.slot = slot), tick);
     const predicted = isSnapshot ? undefined : this.states.at(tick - firstTick);
     if (predicted) {
-      this.isWrong ||= !sameState(truth, predicted);
+      this.isWrong ||= !sameState(truth, predicted, this.overlay.incidental);
       this.states.splice(0, tick - firstTick + 1, truth);
     } else {
       this.forgetPredictions();
