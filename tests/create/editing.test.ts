@@ -211,6 +211,8 @@ describe('in the dev player', () => {
   before(async () => {
     const project = newProject('pixi');
     project.edit('src/game/index.ts', 'fps: 60', 'fps: 20');
+    // A checkpoint that happened to be fresh would hide an edit that takes no state of its own.
+    project.edit(RELAY, 'room: {', '$& checkpointIntervalTicks: 100_000,');
     project.edit(SCHEMA, 'Position: {', 'Position: { $tracked: true,');
     [dev, page] = await Promise.all([startDevServer('pixi', project), newPage(900, 360, { draws: false })]);
     // The first seat loads last, and so gets the second slot.
