@@ -60,7 +60,10 @@ test('one player lifts the ball, another sees it, and F3 draws the physics over 
   const hasGroundLine = (canvas: HTMLCanvasElement): boolean => {
     const alphaAt = (height: number): boolean => {
       const { x, y } = window.playground.camera.toScreen({ x: -19.5, y: height });
-      return canvas.getContext('2d')!.getImageData(x, y - 1, 1, 3).data.some(Boolean);
+      return canvas
+        .getContext('2d')!
+        .getImageData(x, y - 1, 1, 3)
+        .data.some(Boolean);
     };
     return alphaAt(0) && !alphaAt(-1);
   };

@@ -330,7 +330,8 @@ static vec2 walk(walker *walking, uint32_t row, vec2 velocity) {
     if (stays_down && walking->step_height > 0 && blocked_by_step(&touched, level))
         climb_step(walking, start, level);
     rt_walker_feel(walking, &touched);
-    if (stays_down && !stands(&touched) && descend(walking, larger(slope_travel(walking, move), walking->step_height)))
+    if (stays_down && !stands(&touched) &&
+        descend(walking, larger(slope_travel(walking, move), walking->step_height)))
         rt_walker_feel(walking, &touched);
     return land(walking, row, &touched, velocity);
 }
@@ -371,7 +372,8 @@ rt_error rt_physics_move(rt_physics *physics, int32_t entity) {
     ride(&walking, row);
     /* Or else a lift would sink under it again. */
     if (walking.drops)
-        velocity = add_times(velocity, walking.up, -sinking_speed(&walking, row, sub(walking.position, before)));
+        velocity =
+            add_times(velocity, walking.up, -sinking_speed(&walking, row, sub(walking.position, before)));
     velocity = walk(&walking, row, velocity);
     rt_component_add(physics->world, entity, RT_TRANSFORM_COMPONENT);
     store_position(&walking, row);
