@@ -14,7 +14,7 @@ import { RetickError } from '../errors.js';
 import { nameIn } from '../memory.js';
 import { checkKeys, layerBits } from '../physics/checks.js';
 import type { PhysicsLink } from './link.js';
-import type { Shape } from './types.js';
+import type { Point, Shape } from './types.js';
 
 const SHAPE_KEYS: KeysOf<Shape> = {
   form: true,
@@ -92,7 +92,7 @@ export class CoreShapes {
     if (!Object.hasOwn(rt_shape_form, form))
       refuse(`A shape's form is convex, chain or loop, not ${String(form)}.`);
     const first = this.points + pointsUsed * rt_vec2.sizeof;
-    for (let i = 0; i < points.length; i++) link.writePoint(first + i * rt_vec2.sizeof, points[i]);
+    for (let i = 0; i < points.length; i++) link.writePoint(first + i * rt_vec2.sizeof, points[i] as Point);
 
     link.native.rt_shape2d_init(at, first, points.length, shape.radius ?? 0);
     link.writeFloat(at + POSITION + rt_vec2.x_f32, shape.x);

@@ -293,8 +293,9 @@ void rt_contacts_relax(solver *work) {
 static void bounce(const contact_batch *batch, const rt_i32x4 bounces[2], rt_f32x4 *sink) {
     /* A lane with no bounce is left unwritten, since even adding zero could turn a -0 into a 0. */
     contact_batch own = *batch;
+    const uint32_t bouncing = rt_lane_bits(bounces[0] | bounces[1]);
     for (uint32_t lane = 0; lane < 4; lane++) {
-        if (!(bounces[0][lane] | bounces[1][lane])) own.out_a[lane] = own.out_b[lane] = sink;
+        if (!(bouncing >> lane & 1)) own.out_a[lane] = own.out_b[lane] = sink;
     }
     four a = gather(own.in_a, 0);
     four b = gather(own.in_b, 0);
@@ -340,7 +341,7 @@ void rt_contacts_finish(rt_physics *physics) {
         for (uint32_t lane = 0; lane < 4; lane++) {
             contact *each = batch->contacts[lane];
             memcpy(each->forces, &results[lane], sizeof each->forces);
-            each->closing_speed = results[lane][3];
+            each->closing_speed = closing_speed[lane];
             each->flags |= (touching >> lane & 1) * RT_TOUCHING;
         }
     }

@@ -153,7 +153,7 @@ static bool read_model(model_cache *cache, const uint32_t *table, uint32_t lengt
     const uint32_t word_count = table[first + 1];
     if (word_count < RT_LIST_HEADER_WORDS + RT_SMALLEST_SHAPE_WORDS || word_count > length - first)
         return false;
-    if (rt_model_of(cache, table[first]) != NULL) return false;
+    if (table[first] == 0 || *place_of_id(cache, table[first]) != 0) return false;
     memcpy(cache->words + first, table + first, word_count * sizeof *table);
 
     part *parts = cache->parts + cache->part_count;
