@@ -4,6 +4,7 @@
 #include "rollback/layers.h"
 #include "rollback/timeline.h"
 #include "tables/tables.h"
+#include "world/values.h"
 
 #include <retick/components.h>
 #include <string.h>
@@ -76,14 +77,21 @@ static void read_field(rt_replicator *replicator, rt_reader *from, uint32_t inde
     uint8_t *cell = replicator->cell;
     const uint32_t end = rt_field_end_row(world, world->live, plane);
     rt_take_rows(from, &replicator->list, plane->info.row_count);
-    for (uint32_t i = 0; i < replicator->list.count && !from->failed; i++) {
+    /* Most values travel as they are stored, and checking those is only counting their bytes. */
+    const bool as_stored = rule->extent == RT_WHOLE && rule->encoding != RT_DELTA_COMPRESSED;
+    const uint8_t *stored =
+        as_stored ? rt_take(from, (uint64_t)replicator->list.count * plane->row_bytes) : NULL;
+    for (uint32_t i = 0; i < replicator->list.count && !from->failed && (apply || !as_stored); i++) {
         const uint32_t row = replicator->list.rows[i];
-        memcpy(cell, rt_cell(world, index, row), plane->row_bytes);
-        rt_cell_decode(from, plane, rule, cell);
+        if (!as_stored) {
+            memcpy(cell, rt_cell(world, index, row), plane->row_bytes);
+            rt_cell_decode(from, plane, rule, cell);
+        }
         if (!apply || row >= end ||
             (plane->domain == RT_ROWS && !rt_bit(world->groups[plane->group].members, row)))
             continue;
-        memcpy(rt_plane_edit(world, index, (rt_run){row, 1}), cell, plane->row_bytes);
+        rt_bytes_copy(rt_plane_edit(world, index, (rt_run){row, 1}),
+                      as_stored ? stored + (size_t)i * plane->row_bytes : cell, plane->row_bytes);
         if (rule->extent == RT_WHOLE) continue;
         memcpy(rt_cell(world, index + 1, row), cell + plane->row_bytes, plane[1].row_bytes);
         plane[1].written = true;

@@ -102,6 +102,11 @@ export class ByteReader {
     this.offset += count;
     return copy;
   }
+
+  view(count: number): Uint8Array {
+    if (this.remaining < count) throw new ProtocolError('The message is cut short');
+    return this.source.subarray(this.offset, (this.offset += count));
+  }
 }
 
 export function toHex(bytes: Uint8Array): string {

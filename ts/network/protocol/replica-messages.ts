@@ -70,7 +70,8 @@ const update = struct<ReplicaUpdate>({
   includedSeq: uint,
   released: bool,
   tick: uint,
-  delta: blob(MAX_UINT32),
+  // A datagram repeats many, and the channel's data is a copy already.
+  delta: { ...blob(MAX_UINT32), read: (reader) => reader.view(reader.varint()) },
 });
 export const replicaUpdates = onChannel(
   'replica',
