@@ -142,10 +142,11 @@ test('the panel worsens the link, shows a desync in red, and saves its report', 
       .InputProviderInstance as import('retick/client').RelayInputProvider;
     window.debugged.faults = 1;
     await new Promise((resolve) => provider.onDesyncReport.subscribe(resolve));
-    window.debugged.faults = 0;
   });
+  // Between two players the report can come of a tie, before anyone is blamed.
   const mismatch = page.getByRole('row', { name: 'player 1 differs' }).first();
   await inSight(mismatch);
+  await page.evaluate(() => (window.debugged.faults = 0));
   // The table reuses its rows, so a row's text and colour must be read at one moment.
   const colours = await page
     .getByRole('table')

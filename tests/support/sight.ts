@@ -13,7 +13,8 @@ export function obstaclesTo(elements: Element[]): string[] {
     // Hit testing passes over whatever ignores the pointer, which can be seen and can cover all the same.
     const solid = new CSSStyleSheet();
     solid.replaceSync('* { pointer-events: auto !important }');
-    const { x, y, width, height } = element.getBoundingClientRect();
+    // The middle of a text of several lines may be past the end of one.
+    const { x, y, width, height } = element.getClientRects()[0] ?? element.getBoundingClientRect();
     document.adoptedStyleSheets.push(solid);
     const layers = (element.getRootNode() as Document).elementsFromPoint(x + width / 2, y + height / 2);
     document.adoptedStyleSheets.pop();

@@ -76,21 +76,21 @@ export class Status {
     this.shown = text;
     const buttons = ways.map((way) => {
       const button = Object.assign(document.createElement('button'), { textContent: way });
-      button.onclick = () => void this.take(way, ways);
+      button.onclick = () => void this.take(way);
       return button;
     });
     this.box.replaceChildren(Object.assign(document.createElement('p'), { textContent: text }), ...buttons);
     this.box.classList.toggle('stopped', ways.includes('New game'));
   }
 
-  private async take(way: Way, offered: readonly Way[]): Promise<void> {
+  private async take(way: Way): Promise<void> {
     if (way === 'Play alone') return this.playAlone();
     const address = new URL(location.href);
     if (way === 'Watch') address.searchParams.set('watch', '');
     else if (way !== 'Try again') for (const name of ['room', 'watch']) address.searchParams.delete(name);
     // Leaving for a server that is down would put the browser's error in place of these buttons.
     const response = await fetch(address, { method: 'HEAD', cache: 'no-store' }).catch(() => undefined);
-    if (!response?.ok) this.show({ text: `${NO_SERVER} Try later.`, ways: offered });
+    if (!response?.ok) this.box.querySelector('p')!.textContent = `${NO_SERVER} Try later.`;
     else if (address.href === location.href) location.reload();
     else location.assign(address);
   }
