@@ -10,6 +10,19 @@ target_compile_options(retick_flags INTERFACE
 )
 set(CMAKE_C_EXTENSIONS OFF)
 
+# GCC 12's vectoriser fuses what looks like a complex multiplication, whatever -ffp-contract says.
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  include(CheckCSourceCompiles)
+  check_c_source_compiles("
+    #if !defined(__FMA__) && !defined(__FMA4__) && !defined(__AVX512F__) && !defined(__ARM_FEATURE_COMPLEX)
+    #error
+    #endif
+    int main(void) { return 0; }" RETICK_VECTORISER_CAN_FUSE)
+  if(RETICK_VECTORISER_CAN_FUSE)
+    target_compile_options(retick_flags INTERFACE -fno-tree-vectorize)
+  endif()
+endif()
+
 if(EMSCRIPTEN)
   # -flto is not passed to the link, which would then build a second copy of Emscripten's libraries.
   target_compile_options(retick_flags INTERFACE -O3 -msimd128 -mbulk-memory -flto)

@@ -152,7 +152,10 @@ test('there is no id unless the tool has seen where every rule comes from', asyn
   assert.equal(rulesIdOf({ systems, setup: () => 1 }), undefined);
   assert.equal(rulesIdOf({ systems: [] }), undefined);
   const withReserve = (reserve: number): unknown =>
-    rulesIdOf({ systems, schema: { components: [], singletons: [], playerResources: [], tables: [{ reserve }] } as never });
+    rulesIdOf({
+      systems,
+      schema: { components: [], singletons: [], playerResources: [], tables: [{ reserve }] } as never,
+    });
   assert.notEqual(withReserve(3), withReserve(6));
   const twoMakers = `const all = [class {}]; const pick = (n: number) => all[n * 0];
     export const other = { systems: [pick(1)] }, game = { systems: [pick(2)] };`;

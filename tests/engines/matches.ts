@@ -72,8 +72,10 @@ async function recordTumble(): Promise<Match> {
   const ticks = 600;
   const runner = await ECSRunner.create(tumble);
   const recorder = new ReplayRecorder(runner, { hashIntervalTicks: 1 });
+  // The player joins on the first tick, and the C program takes no inputs.
+  runner.step(1);
   const native = { target: 'tumble', input: Buffer.concat([words(ticks), runner.Simulation.exportState()]) };
-  runner.step(ticks);
+  runner.step(ticks - 1);
   return {
     name: 'tumble',
     gamePath: join(import.meta.dirname, 'tumble/game.ts'),

@@ -134,7 +134,9 @@ test('the schema refuses what a list cannot be, and hashes all but its reserve',
     '{ type: list<uint8>, replicate: { owner: client } }': /Clients cannot write/,
   };
   for (const [field, message] of Object.entries(mistakes)) assert.throws(() => parse(field), { message });
-  for (const section of ['inputs', 'signals', 'tables', 'structs'])
+  for (const section of ['inputs', 'signals'])
+    assert.throws(() => parse('list<uint8>', section), { message: /needs a maximum length/ });
+  for (const section of ['tables', 'structs'])
     assert.throws(() => parse('list<uint8>', section), { message: /are for a field of a component/ });
   const hashes = [
     'list<uint8>',

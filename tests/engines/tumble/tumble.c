@@ -1,5 +1,5 @@
-// Reads a number of ticks and the first state of game.ts from standard input, and prints the state hash of
-// every tick.
+// Reads a number of ticks and the state of game.ts on tick 1 from standard input, and prints the state hash
+// of every tick.
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,7 +25,7 @@ int main(void) {
     const size_t bytes = fread(rt_state_buffer(world), 1, rt_state_buffer_bytes(world), stdin);
     REQUIRE(rt_state_load(world, rt_state_buffer(world), (uint32_t)bytes, false) == RT_OK);
     for (uint32_t tick = 1; tick <= last_tick; tick++) {
-        REQUIRE(rt_runner_tick(&runner) == RT_OK && rt_verify(world, tick) == RT_OK);
+        REQUIRE(tick == 1 || (rt_runner_tick(&runner) == RT_OK && rt_verify(world, tick) == RT_OK));
         printf("%016" PRIx64 "\n", rt_state_hash(world, tick));
     }
     free(memory);
