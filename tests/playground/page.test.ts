@@ -58,14 +58,14 @@ test('one player lifts the ball, another sees it, and F3 draws the physics over 
   await page.keyboard.press('F3');
   const overlay = page.locator('canvas[aria-label=Physics]');
   const hasGroundLine = (canvas: HTMLCanvasElement): boolean => {
-    const alphaAt = (height: number): boolean => {
+    const [onGround, below] = [0, -1].map((height) => {
       const { x, y } = window.playground.camera.toScreen({ x: -19.5, y: height });
       return canvas
         .getContext('2d')!
         .getImageData(x, y - 1, 1, 3)
         .data.some(Boolean);
-    };
-    return alphaAt(0) && !alphaAt(-1);
+    });
+    return onGround && !below;
   };
   await page.waitForFunction(hasGroundLine, await overlay.elementHandle(), PATIENCE);
   await screenshot(page, 'playground.png');
