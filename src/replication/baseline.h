@@ -46,7 +46,7 @@ struct rt_baseline {
 /* Queues the events of the open view's tick that this client may hear. */
 void rt_outbox_collect(rt_baseline *baseline, uint32_t tick, bool reliable_only);
 
-/* Keeps only the reliable events after a tick, as unsent. */
+/* Makes the reliable events after a tick unsent. Earlier ones stay, since a client may yet drop its queue. */
 void rt_outbox_rewind(rt_outbox *outbox, uint32_t heard_tick);
 
 /* Writes the unsent events, which take no more bytes in a delta than in the outbox. Returns how many. */

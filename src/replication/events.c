@@ -133,15 +133,16 @@ void rt_outbox_collect(rt_baseline *baseline, uint32_t tick, bool reliable_only)
 
 void rt_outbox_rewind(rt_outbox *outbox, uint32_t heard_tick) {
     uint32_t kept = 0;
-    for (uint32_t at = 0; at < outbox->end;) {
+    outbox->sent = 0;
+    for (uint32_t at = 0; heard_tick != RT_NO_BASE && at < outbox->end;) {
         const queued event = queued_at(outbox, at);
-        if (event.reliable && event.tick > heard_tick) {
+        if (event.reliable) {
             memmove(outbox->bytes + kept, outbox->bytes + at, queued_bytes(event));
             kept += queued_bytes(event);
+            if (event.tick <= heard_tick) outbox->sent = kept;
         }
         at += queued_bytes(event);
     }
-    outbox->sent = 0;
     outbox->end = kept;
 }
 

@@ -139,6 +139,19 @@ test('a damaged delta is refused, and a snapshot heals the gap with its signals'
   assert.ok(client.beats.length > 10 && isUnbroken(client.beats) && late.length > 2, client.beats.join());
 });
 
+test('a replica that reconnects while hidden, and then stays hidden, loses no signal', async () => {
+  const lab = new RefereeLab();
+  const client = await lab.join();
+  await lab.run(1200);
+  client.hidden = true;
+  await lab.run(600);
+  client.link.drop(500, false);
+  await lab.run(8000);
+  client.hidden = false;
+  await lab.run(1500);
+  assert.ok(client.beats.length > 60 && isUnbroken(client.beats), client.beats.join());
+});
+
 test('however often a replica asks, it gets one snapshot a second', async () => {
   const lab = new RefereeLab();
   const client = await lab.join();

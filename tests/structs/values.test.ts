@@ -43,7 +43,6 @@ test('a struct may be given its own members in another order', () => {
 test('a value that is refused changes no member', () => {
   const plank = { length: 2, team: Team.Blue };
   runner.addRPC(Aim, { plank: { length: 2, team: Team.Blue } });
-  // @ts-expect-error A struct with a length is no array.
   assert.throws(() => runner.addRPC(Aim, { plank: [1] }), /is a struct/);
   Object.assign(yard, { plank, planks: [plank, plank] });
   assert.throws(() => Object.assign(yard, { plank: { length: 9, team: 7 } }), /not 7/);
