@@ -117,6 +117,7 @@ components:
     maxSlope: { type: float32, default: 0.875 }
     stepHeight: float32
     pushForce: { type: float32, default: 1e9 }
+    dropThrough: bool
     onGround: bool
     onWall: bool
     onCeiling: bool

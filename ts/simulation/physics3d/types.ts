@@ -16,8 +16,10 @@ export interface ShapeOptions extends Surface {
   readonly rotation?: QuaternionLike;
   /** Kilograms for each cubic metre. Default 1. */
   readonly density?: number;
-  /** It reports what overlaps it, and has no mass and no touch. */
-  readonly sensor?: boolean;
+  /** Makes a conveyor, which carries things towards its body's +x. */
+  readonly surfaceSpeed?: number;
+  /** It is solid only from the side away from gravity, or from this direction of its body. */
+  readonly oneWay?: boolean | Point;
 }
 
 export interface TriangleMesh {

@@ -7,7 +7,7 @@ import type { Forces } from '../forces.js';
 import { TOP_SPEED } from '../limits.js';
 import type { Pieces } from '../queries/pieces.js';
 import type { Settings } from '../settings.js';
-import { clipped, slide, walk } from './walk.js';
+import { clipped, convey, drop, slide, walk } from './walk.js';
 import { type Surface, Walker } from './walker.js';
 
 /** Metres. */
@@ -19,10 +19,10 @@ type Axes = [Floats, Floats, Floats];
 
 function openCharacters(world: World): {
   readonly [
-    Name in 'maxSlope' | 'stepHeight' | 'pushForce' | 'onGround' | 'onWall' | 'onCeiling' | 'groundPose'
+    Name in 'maxSlope' | 'stepHeight' | 'pushForce' | 'dropThrough' | 'onGround' | 'onWall' | 'onCeiling' | 'groundPose'
   ]: Floats | Uint8Array;
 } & { readonly groundNormal: Axes; readonly wallNormal: Axes; readonly ground: EntityColumn } {
-  const [maxSlope, stepHeight, pushForce, onGround, onWall, onCeiling, ...rest] = openRecord<Floats[]>(
+  const [maxSlope, stepHeight, pushForce, dropThrough, onGround, onWall, onCeiling, ...rest] = openRecord<Floats[]>(
     world,
     'Character',
   );
@@ -32,6 +32,7 @@ function openCharacters(world: World): {
     maxSlope,
     stepHeight,
     pushForce,
+    dropThrough,
     onGround,
     onWall,
     onCeiling,
@@ -57,7 +58,7 @@ export class Mover {
   }
 
   move(row: number): void {
-    const { columns } = this;
+    const { columns, own } = this;
     this.check(row);
     const { seconds, gravity, meter } = this.settings.read();
     if (seconds === 0) return;
@@ -69,8 +70,11 @@ export class Mover {
       .addScaled(gravity, columns.numbers[At.GravityScale][row] * seconds)
       .clampLength(TOP_SPEED * meter);
     this.ride(walker, row);
-    const staysDown = this.own.onGround[row] !== 0 && velocity.dot(up) <= 0 && up.lengthSquared() > 0;
-    const touched = walk(walker, velocity.clone().scale(seconds), staysDown);
+    if (own.dropThrough[row] && drop(walker, velocity)) own.onGround[row] = 0;
+    own.dropThrough[row] = 0;
+    const staysDown = own.onGround[row] !== 0 && velocity.dot(up) <= 0 && up.lengthSquared() > 0;
+    const walked = walk(walker, velocity.clone().scale(seconds), staysDown);
+    const touched = velocity.dot(up) > 0 ? walked : convey(walker, walked);
     columns.store.addComponent(row, Part.Transform);
     columns.write(At.Position, row, walker.position);
     columns.write(At.Velocity, row, this.land(walker, row, touched, velocity));
@@ -114,6 +118,7 @@ export class Mover {
       // A little more than was asked, so that a slope of exactly that angle is one.
       leastCosine: MathOps.cos(Math.min(own.maxSlope[row], 1.5) + 0.005),
       stepHeight: own.stepHeight[row],
+      seconds: settings.seconds,
     };
     return new Walker(row, solid, columns.read(At.Position, row, new Vector3()), build, pieces, columns);
   }

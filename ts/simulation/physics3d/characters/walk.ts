@@ -148,3 +148,28 @@ export function walk(walker: Walker, move: Vector3, staysDown: boolean): Surface
   }
   return ground ? [ground, ...touched] : touched;
 }
+
+/** Sinks it too far into the one-way shapes under it to be held, at their own speed. False if there are none. */
+export function drop(walker: Walker, velocity: Vector3): boolean {
+  const { up, skin } = walker.build;
+  walker.look(0);
+  const floors = walker.feel().filter(({ piece }) => piece.solid.shape.oneWay);
+  walker.isDropping = true;
+  for (const { piece } of floors)
+    velocity.addScaled(up, Math.min(0, walker.velocityOf(piece.entity).dot(up) - velocity.dot(up)));
+  const depth = Math.max(0, ...floors.map(({ piece }) => 2 * (walker.holdingDepth(piece) + 2 * skin)));
+  walker.look(depth);
+  walker.advance(up.clone().scale(-1), depth);
+  return floors.length > 0;
+}
+
+/** Carries it along the conveyor that it stands on, if any, and gives what it touches then. */
+export function convey(walker: Walker, touched: Surface[]): Surface[] {
+  const { up, seconds } = walker.build;
+  const belt = touched.find(({ footing }) => footing);
+  if (!belt?.piece.solid.conveys) return touched;
+  const { piece, normal } = belt;
+  const move = piece.directionOf({ x: piece.solid.shape.surfaceSpeed * seconds, y: 0, z: 0 });
+  const walls = touched.filter(({ footing }) => !footing);
+  return [...walk(walker, move.projectOnPlane(normal).projectOnPlane(up), true), ...walls];
+}

@@ -1,5 +1,5 @@
 import { Vector3, type Vector3Like } from '../../math/vector3.js';
-import { type BodyColumns, BodyType } from '../columns.js';
+import { At, type BodyColumns, BodyType } from '../columns.js';
 import { ZERO } from '../rapier/library.js';
 import type { Meeting, Piece } from '../queries/piece.js';
 import type { Pieces } from '../queries/pieces.js';
@@ -22,11 +22,15 @@ export interface Build {
   /** Of the steepest slope that it walks. */
   readonly leastCosine: number;
   readonly stepHeight: number;
+  /** Of a tick. */
+  readonly seconds: number;
 }
 
 /** A character's shapes among those around it, for the length of one move. */
 export class Walker {
   readonly position: Vector3;
+  /** While it is, no one-way shape is solid. */
+  isDropping = false;
   private around: Piece[] = [];
   private readonly reach: number;
 
@@ -71,7 +75,7 @@ export class Walker {
     const margin = 1.5 * this.build.skin;
     this.eachPair(margin, (own, other) => {
       const meeting = other.contact(own, margin);
-      if (meeting) surfaces.push(this.classify(meeting, 0, ZERO));
+      if (meeting && this.isSolid(meeting, own)) surfaces.push(this.classify(meeting, 0, ZERO));
     });
     return surfaces;
   }
@@ -83,7 +87,7 @@ export class Walker {
     const further = length + 2 * skin;
     this.eachPair(further, (own, other) => {
       const meeting = other.cast(own, direction, further);
-      if (meeting && meeting.distance < (first?.distance ?? Infinity)) first = meeting;
+      if (meeting && meeting.distance < (first?.distance ?? Infinity) && this.isSolid(meeting, own)) first = meeting;
     });
     const free = first ? first.distance + skin / first.normal.dot(direction) : length;
     return first && free < length
@@ -102,6 +106,23 @@ export class Walker {
   heightOf(point: Vector3Like): number {
     const { up } = this.build;
     return up.dot(point) - Math.min(...this.own.map((piece) => piece.lowestAlong(up)));
+  }
+
+  /** How deep it may be in a one-way shape that still holds it. A rising one comes up between two moves. */
+  holdingDepth({ entity }: Piece): number {
+    const { skin, seconds, up } = this.build;
+    return skin + Math.max(0, this.velocityOf(entity).dot(up)) * seconds;
+  }
+
+  velocityOf(entity: number): Vector3 {
+    const { columns } = this;
+    return columns.type[entity] === BodyType.Static ? new Vector3() : columns.read(At.Velocity, entity, new Vector3());
+  }
+
+  private isSolid({ piece, normal }: Meeting, own: Piece): boolean {
+    if (!piece.solid.shape.oneWay) return true;
+    if (this.isDropping || !piece.isSolidTowards(normal, this.build.up)) return false;
+    return (piece.contact(own, 0)?.distance ?? 0) > -this.holdingDepth(piece);
   }
 
   private eachPair(within: number, visit: (own: Piece, other: Piece) => void): void {

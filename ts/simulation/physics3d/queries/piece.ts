@@ -27,6 +27,8 @@ const TOUCHING = 0.002;
 /** Rounding alone would stop what slides along a face. */
 const GRAZING = 0.001;
 const MAX_ROUNDS = 16;
+/** The cosine of the steepest face of a one-way shape that is solid. */
+const LEAST_FACING = 0.5;
 
 const offset = /* @__PURE__ */ new Vector3();
 
@@ -47,6 +49,17 @@ export class Piece extends Pose {
   ) {
     super();
     body.compose(solid.pose, this);
+  }
+
+  /** A direction of its body, in the world. */
+  directionOf(local: Vector3Like): Vector3 {
+    return new Vector3().copy(local).rotate(this.solid.pose.rotation.clone().invert()).rotate(this.rotation);
+  }
+
+  /** Whether a one-way shape is solid where a normal leaves it. Any other always is. */
+  isSolidTowards(normal: Vector3, up: Vector3Like): boolean {
+    const { oneWay } = this.solid.shape;
+    return !oneWay || normal.dot(oneWay === true ? up : this.directionOf(oneWay).normalize()) > LEAST_FACING;
   }
 
   /** `direction` has a length of 1. It misses from inside. */

@@ -27,6 +27,8 @@ export interface Scenery {
 export interface StepListener {
   /** Is asked about pairs with a collider that has hooks. */
   meets(colliderA: number, colliderB: number): boolean;
+  /** The same, where neither is a sensor. */
+  blocks(colliderA: number, colliderB: number): boolean;
   touch(colliderA: number, colliderB: number, began: boolean): void;
 }
 
@@ -118,7 +120,7 @@ export class RapierWorld {
       this.sweeper,
       this.queue,
       listener,
-      (a: number, b: number) => (listener.meets(a, b) ? rapier.SolverFlags.COMPUTE_IMPULSE : null),
+      (a: number, b: number) => (listener.blocks(a, b) ? rapier.SolverFlags.COMPUTE_IMPULSE : null),
       (a: number, b: number) => listener.meets(a, b),
     );
     this.queue.drainCollisionEvents((a: number, b: number, began: boolean) => listener.touch(a, b, began));

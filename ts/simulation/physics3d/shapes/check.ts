@@ -3,6 +3,7 @@ import { checkKeys, layerBits } from '../../../../bindings/physics/checks.js';
 import type { KeysOf } from '../../../../schema/known-keys.js';
 import { formatCount } from '../../../../schema/limits.js';
 import { Quaternion } from '../../math/quaternion.js';
+import { Vector3 } from '../../math/vector3.js';
 import { FARTHEST, MAX_HULL_POINTS, MAX_TRIANGLES } from '../limits.js';
 import { UNTURNED } from '../rapier/library.js';
 import type { Shape, ShapeOptions } from '../types.js';
@@ -34,6 +35,8 @@ const DEFAULTS: Required<ShapeOptions> = {
   layer: 1,
   mask: 0xffff_ffff,
   sensor: false,
+  surfaceSpeed: 0,
+  oneWay: false,
 };
 
 /** With every option, and the sizes and arrays of its form. */
@@ -91,6 +94,16 @@ function checkGeometry(shape: FullShape): void {
   expectArray(shape, 'heights', 2 * shape.columns, 2049 * 2049, shape.columns);
 }
 
+function checkOneWay(shape: FullShape): void {
+  const { form, oneWay } = shape;
+  if (oneWay === false) return;
+  if (!isConvex(shape)) refuseShape(`A ${form} cannot be oneWay. Give the platform a box or a hull.`);
+  if (oneWay === true) return;
+  const squared = new Vector3().copy(oneWay ?? {}).lengthSquared();
+  if (!(squared > 1e-12 && squared < 1e12))
+    refuseShape(`A ${form}'s oneWay must be true, false, or a direction with x, y and z.`);
+}
+
 /** Fills in the defaults. */
 export function checkShape(given: Shape): FullShape {
   if (!Object.hasOwn(FORMS, given?.form))
@@ -109,6 +122,8 @@ export function checkShape(given: Shape): FullShape {
   expectWithin(full, 'density', 0, FARTHEST);
   expectWithin(full, 'friction', 0, FARTHEST);
   expectWithin(full, 'restitution', 0, 1);
+  expectWithin(full, 'surfaceSpeed', -FARTHEST, FARTHEST);
+  checkOneWay(full);
   layerBits('layer', full.layer);
   layerBits('mask', full.mask);
   const turn = new Quaternion().copy(full.rotation ?? {});

@@ -44,7 +44,7 @@ export function createCollider(
   const density = shape.sensor ? 0 : shape.density / (meter * meter * meter);
   const fits = fitsRapier(shape);
   const groups = fits ? (shape.layer << 16) | (shape.mask & LOW) : -1;
-  const hooks = fits
+  const hooks = fits && !shape.oneWay
     ? ActiveHooks.NONE
     : ActiveHooks.FILTER_CONTACT_PAIRS | ActiveHooks.FILTER_INTERSECTION_PAIRS;
   const pairs = Pairs.DEFAULT | (shape.sensor ? Pairs.KINEMATIC_KINEMATIC | Pairs.KINEMATIC_FIXED : 0);

@@ -1,4 +1,4 @@
-// A list of shapes as words. Each is its form, layer, mask and sensor flag, its floats, and its arrays.
+// A list of shapes as words. Each is its form, layer, mask and flags, its floats, and its arrays.
 import { formatCount } from '../../../../schema/limits.js';
 import type { Shape } from '../types.js';
 import { checkShape, FORMS, type FullShape, refuseShape } from './check.js';
@@ -10,7 +10,9 @@ const MAX_STORED_NUMBERS = 4096;
 const IN_DATA = 0;
 
 const FORM_NAMES = Object.keys(FORMS) as Shape['form'][];
-const FLOATS = ['x', 'y', 'z', 'density', 'friction', 'restitution'] as const;
+const FLOATS = ['x', 'y', 'z', 'density', 'friction', 'restitution', 'surfaceSpeed'] as const;
+/** The last is followed by its direction. */
+const Flag = { Sensor: 1, OneWayUp: 2, OneWayOwn: 4 } as const;
 
 const float = /* @__PURE__ */ new Float32Array(1);
 const bits = /* @__PURE__ */ new Uint32Array(float.buffer);
@@ -20,8 +22,10 @@ const toFloat = (word: number): number => ((bits[0] = word), float[0]);
 export function encodeShapes(shapes: readonly FullShape[], data: DataArrays): Uint32Array {
   const words: number[] = [];
   for (const shape of shapes) {
-    const { form, layer, mask, sensor, rotation } = shape;
-    words.push(FORM_NAMES.indexOf(form), layer, mask, sensor ? 1 : 0);
+    const { form, layer, mask, sensor, oneWay, rotation } = shape;
+    const side = oneWay === true ? Flag.OneWayUp : oneWay ? Flag.OneWayOwn : 0;
+    words.push(FORM_NAMES.indexOf(form), layer, mask, (sensor ? Flag.Sensor : 0) | side);
+    if (typeof oneWay === 'object') words.push(...[oneWay.x, oneWay.y, oneWay.z].map(toWord));
     words.push(...[rotation.x, rotation.y, rotation.z, rotation.w].map(toWord));
     for (const name of [...FLOATS, ...FORMS[form].sizes]) words.push(toWord(shape[name]));
     for (const name of FORMS[form].arrays) {
@@ -55,7 +59,11 @@ export function decodeShapes(words: Uint32Array, data: DataArrays): DecodedShape
   const next = (): number => toFloat(word());
   while (at < words.length) {
     const form = FORM_NAMES.at(word()) ?? refuseShape('A stored shape has no form.');
-    const shape: Record<string, unknown> = { form, layer: word(), mask: word(), sensor: word() !== 0 };
+    const shape: Record<string, unknown> = { form, layer: word(), mask: word() };
+    const flags = word();
+    shape.sensor = (flags & Flag.Sensor) !== 0;
+    shape.oneWay =
+      flags & Flag.OneWayOwn ? Object.freeze({ x: next(), y: next(), z: next() }) : (flags & Flag.OneWayUp) !== 0;
     shape.rotation = { x: next(), y: next(), z: next(), w: next() };
     for (const name of [...FLOATS, ...FORMS[form].sizes]) shape[name] = next();
     const keys: number[] = [];

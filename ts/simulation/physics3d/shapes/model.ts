@@ -19,6 +19,8 @@ export class Model {
   /** The farthest that it goes from its body's position. */
   readonly reach: number;
   readonly convex: boolean;
+  readonly hasOneWay: boolean;
+  readonly hasConveyor: boolean;
   private weight: Weight | undefined;
   private weighedAt = 0;
 
@@ -29,6 +31,8 @@ export class Model {
   ) {
     this.reach = Math.max(0, ...solids.map(({ pose, reach }) => pose.position.length() + reach));
     this.convex = solids.every(({ convex, shape }) => convex || shape.sensor);
+    this.hasOneWay = solids.some(({ shape }) => shape.oneWay && !shape.sensor);
+    this.hasConveyor = solids.some(({ conveys }) => conveys);
   }
 
   /** As Rapier finds it, for a dynamic body. */

@@ -12,8 +12,8 @@ import { decodeShapes, encodeShapes } from './encoding.js';
 import { Model } from './model.js';
 import { Solid } from './solid.js';
 
-/** An entry is its id, a second digest and the number of its words, and then those. */
-const HEAD = 3;
+/** An entry is its id, its whole size, a second digest, and then its shapes. Replication reads the first two. */
+const [SIZE, CHECK, HEAD] = [1, 2, 3];
 const SPARE_WORDS = 2048;
 const SPARE_MODELS = 256;
 
@@ -62,7 +62,7 @@ export class Models {
   /** An id that the table lacks, as a replica's does, has no shapes. */
   of(id: number): Model {
     const at = this.find(id);
-    return at < 0 ? this.none : this.modelOf(id, this.words[at + 1], at).model;
+    return at < 0 ? this.none : this.modelOf(id, this.words[at + CHECK], at).model;
   }
 
   /** Drops the lists that no body has, once they may be half of all. */
@@ -72,7 +72,7 @@ export class Models {
       const used = new Set(Array.from(this.columns.listBodies(), (row) => this.columns.shapes[row]));
       let kept = 0;
       for (let at = 0, end; at < rows.length; at = end) {
-        end = Math.min(at + HEAD + words[at + 2], rows.length);
+        end = this.endOf(at);
         if (!used.has(words[at])) continue;
         words.copyWithin(kept, at, end);
         kept += end - at;
@@ -93,12 +93,12 @@ export class Models {
     const check = digestOf(list, 2);
     let id = digestOf(list, 1) || 1;
     for (let at; (at = this.find(id)) >= 0; id = (id % 0xffff_ffff) + 1)
-      if (words[at + 1] === check) return id;
+      if (words[at + CHECK] === check) return id;
     const at = rows.length;
     // A shape that Rapier refuses must not be stored.
     this.modelOf(id, check, at, list);
     rows.resize(at + HEAD + list.length);
-    words.set([id, check, list.length], at);
+    words.set([id, HEAD + list.length, check], at);
     words.set(list, at + HEAD);
     return id;
   }
@@ -107,16 +107,20 @@ export class Models {
     const { words } = this;
     const { length } = this.rows;
     const known = this.built.get(id);
-    if (known && known.at < length && words[known.at] === id && words[known.at + 1] === known.check)
+    if (known && known.at < length && words[known.at] === id && words[known.at + CHECK] === known.check)
       return known.at;
-    for (let at = 0; id !== 0 && at < length; at += HEAD + words[at + 2]) if (words[at] === id) return at;
+    for (let at = 0; id !== 0 && at < length; at = this.endOf(at)) if (words[at] === id) return at;
     return -1;
+  }
+
+  private endOf(at: number): number {
+    return Math.min(at + Math.max(HEAD, this.words[at + SIZE]), this.rows.length);
   }
 
   private modelOf(id: number, check: number, at: number, list?: Uint32Array): Built {
     let known = this.built.get(id);
     if (known?.check !== check) {
-      const model = this.build(list ?? this.words.subarray(at + HEAD, at + HEAD + this.words[at + 2]));
+      const model = this.build(list ?? this.words.subarray(at + HEAD, this.endOf(at)));
       this.forget(id);
       this.built.set(id, (known = { model, check, at }));
     }

@@ -12,12 +12,14 @@ export class Solid {
   /** The farthest that it goes from its own position. */
   readonly reach: number;
   readonly convex: boolean;
+  readonly conveys: boolean;
 
   constructor(readonly shape: FullShape) {
     this.pose.position.copy(shape);
     this.pose.rotation.copy(shape.rotation).normalize();
     this.reach = reachOf(shape);
     this.convex = isConvex(shape);
+    this.conveys = shape.surfaceSpeed !== 0 && !shape.sensor;
     this.raw =
       build(shape) ??
       refuseShape(

@@ -7,6 +7,7 @@ import type { RapierWorld } from '../rapier/world.js';
 import type { Settings } from '../settings.js';
 import { createBody, createCollider } from '../shapes/colliders.js';
 import type { Models } from '../shapes/models.js';
+import { driveConveyors } from './conveyors.js';
 import { Flag, Placed } from './mirror.js';
 import { isScenery, type PhysicsWorld } from './physics-world.js';
 
@@ -80,7 +81,7 @@ export class BodySync {
 
   isAsleep(row: number): boolean {
     const body = this.state.mirror.bodyAt(row);
-    if (!body?.asleep || !this.isSame(body) || body.flags !== this.flagsOf(row)) return false;
+    if (!body?.asleep || !this.isSame(body) || body.flags !== this.flagsOf(body)) return false;
     return body.type === BodyType.Static || (this.changesOf(body) === 0 && !this.columns.woken[row]);
   }
 
@@ -96,10 +97,11 @@ export class BodySync {
     );
   }
 
-  private flagsOf(row: number): number {
+  private flagsOf({ row, flags }: Placed): number {
     const { fixedRotation, bullet, type, store } = this.columns;
     const walks = type[row] === BodyType.Kinematic && store.hasComponent(row, Part.Character);
     return (
+      (flags & (Flag.Conveyor | Flag.OneWay)) |
       (fixedRotation[row] ? Flag.FixedRotation : 0) |
       (bullet[row] ? Flag.Bullet : 0) |
       (walks ? Flag.Character : 0)
@@ -114,7 +116,6 @@ export class BodySync {
   }
 
   private follow(world: RapierWorld, row: number, known: Placed | undefined): Placed {
-    const flags = this.flagsOf(row);
     let body = known;
     let changes = body ? this.changesOf(body) : ALL;
     if (changes !== 0) this.check(row);
@@ -124,6 +125,7 @@ export class BodySync {
       body = this.add(world, row);
       changes = ALL - POSE;
     }
+    const flags = this.flagsOf(body);
     if (flags !== body.flags) {
       world.bodies.rbLockRotations(body.handle, (flags & Flag.FixedRotation) !== 0, true);
       world.bodies.rbEnableCcd(body.handle, (flags & Flag.Bullet) !== 0);
@@ -132,6 +134,7 @@ export class BodySync {
     }
     if (changes !== 0) this.write(world, body, changes);
     this.applyLoad(world, body);
+    if (body.flags & Flag.Conveyor) driveConveyors(world, this.columns, body, this.models.of(body.shapes));
     return body;
   }
 
@@ -161,15 +164,19 @@ export class BodySync {
     if (type > BodyType.Dynamic) throw badBody(row, 'RigidBody.type is no BodyType');
     if (type === BodyType.Dynamic && !model.convex)
       throw badBody(row, 'a dynamic body cannot have a mesh or a height field. Give it hulls');
+    if (type === BodyType.Dynamic && model.hasConveyor)
+      throw badBody(row, 'a dynamic body cannot have a shape with a surfaceSpeed');
     const pose = columns.poseOf(row, this.pose);
     const body = new Placed();
     const handle = createBody(world, type, pose);
     const version = columns.store.versions[row];
     const asleep = Number(type === BodyType.Static);
     Object.assign(body, { row, version, type, shapes, dataDigest: model.dataDigest, handle, asleep });
+    body.flags = (model.hasConveyor ? Flag.Conveyor : 0) | (model.hasOneWay ? Flag.OneWay : 0);
     body.colliders = model.solids.map((solid) => {
-      if (!isScenery(type, solid)) return createCollider(world, solid, solid.pose, handle, meter);
-      return createCollider(world, solid, pose.compose(solid.pose), undefined, meter);
+      if (isScenery(type, solid)) return createCollider(world, solid, pose.compose(solid.pose), undefined, meter);
+      const parent = solid.conveys ? createBody(world, BodyType.Kinematic, pose) : handle;
+      return createCollider(world, solid, solid.pose, parent, meter);
     });
     if (type === BodyType.Dynamic && model.weigh(meter).assumed) {
       const { mass, inertia } = model.weigh(meter);
@@ -188,8 +195,12 @@ export class BodySync {
 
   private remove(world: RapierWorld, body: Placed): void {
     world.removeBody(body.handle);
-    for (const collider of body.colliders)
-      if (world.colliders.contains(collider)) world.removeCollider(collider);
+    for (const collider of body.colliders) {
+      if (!world.colliders.contains(collider)) continue;
+      const belt = world.colliders.coParent(collider);
+      if (belt === undefined) world.removeCollider(collider);
+      else world.removeBody(belt);
+    }
     this.removed.push(body);
   }
 

@@ -6,6 +6,7 @@ import type { Models } from '../shapes/models.js';
 import { BodySync } from './bodies.js';
 import { EventTable } from './events.js';
 import { JointSync } from './joints.js';
+import { OneWays } from './one-way.js';
 import type { PhysicsWorld } from './physics-world.js';
 import { Touches } from './touches.js';
 
@@ -13,6 +14,7 @@ export class Stepper {
   readonly bodies: BodySync;
   readonly joints: JointSync;
   readonly events: EventTable;
+  private readonly oneWays: OneWays;
   private readonly touches: Touches;
 
   constructor(
@@ -26,7 +28,8 @@ export class Stepper {
     this.bodies = new BodySync(columns, models, settings, state);
     this.joints = new JointSync(table, state);
     this.events = new EventTable(world);
-    this.touches = new Touches(columns, models, state, this.bodies.removed);
+    this.oneWays = new OneWays(columns, models, settings, state);
+    this.touches = new Touches(columns, models, state, this.bodies.removed, this.oneWays);
   }
 
   step(): void {
@@ -38,6 +41,7 @@ export class Stepper {
     world.parameters.numSolverIterations = subSteps;
     this.bodies.push(world);
     this.joints.push(world);
+    this.oneWays.prepare(world);
     world.step(gravity, this.touches);
     const events = this.touches.takeEvents(world, meter);
     this.bodies.pull(world);

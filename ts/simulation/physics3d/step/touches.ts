@@ -8,6 +8,7 @@ import type { Models } from '../shapes/models.js';
 import type { PhysicsEvent } from '../types.js';
 import { contactBetween } from './contacts.js';
 import { Flag, type Placed } from './mirror.js';
+import type { OneWays } from './one-way.js';
 import type { Owner, PhysicsWorld } from './physics-world.js';
 
 /** Metres a second. */
@@ -35,6 +36,7 @@ export class Touches implements StepListener {
     private readonly models: Models,
     private readonly state: PhysicsWorld,
     private readonly removed: readonly Placed[],
+    private readonly oneWays: OneWays,
   ) {}
 
   meets(colliderA: number, colliderB: number): boolean {
@@ -42,9 +44,16 @@ export class Touches implements StepListener {
     return !!a && !!b && layersMeet(this.shapeOf(a), this.shapeOf(b));
   }
 
+  blocks(colliderA: number, colliderB: number): boolean {
+    const [a, b] = [this.state.ownerOf(colliderA, this.removed), this.state.ownerOf(colliderB, this.removed)];
+    return !!a && !!b && this.meets(colliderA, colliderB) && this.oneWays.stops(a, b) && this.oneWays.stops(b, a);
+  }
+
   touch(colliderA: number, colliderB: number, began: boolean): void {
     const [a, b] = [this.state.ownerOf(colliderA, this.removed), this.state.ownerOf(colliderB, this.removed)];
     if (!a || !b) return;
+    // To Rapier a conveyor is another body, and a moving one.
+    if (a.body === b.body || (a.body.type === BodyType.Static && b.body.type === BodyType.Static)) return;
     const [aSenses, bSenses] = [this.shapeOf(a).sensor, this.shapeOf(b).sensor];
     if (aSenses && bSenses) return;
     const inOrder = aSenses || (!bSenses && a.body.row < b.body.row);
