@@ -311,11 +311,11 @@ export interface NavigationExports {
   readonly rt_crowd_step: (crowd: Pointer<'rt_crowd'>, rows: Pointer, count: Uint32) => number;
 }
 
-export const CORE_STAMP: Stamp<CoreExports> = 'abi_7cc47338';
+export const CORE_STAMP: Stamp<CoreExports> = 'abi_1d8c4260';
 export const MATH_STAMP: Stamp<MathExports> = 'abi_394df140';
-export const SCENE_STAMP: Stamp<SceneExports> = 'abi_7cc47338';
-export const PHYSICS2D_STAMP: Stamp<Physics2dExports> = 'abi_7cc47338';
-export const NAVIGATION_STAMP: Stamp<NavigationExports> = 'abi_7cc47338';
+export const SCENE_STAMP: Stamp<SceneExports> = 'abi_1d8c4260';
+export const PHYSICS2D_STAMP: Stamp<Physics2dExports> = 'abi_1d8c4260';
+export const NAVIGATION_STAMP: Stamp<NavigationExports> = 'abi_1d8c4260';
 
 export const RT_MAX_COMPONENTS = 1024;
 export const RT_MAX_FIELDS_PER_RECORD = 256;
@@ -1040,7 +1040,9 @@ export const enum rt_replication_desc {
   reach_ptr = 8,
   signal_count_u32 = 12,
   owner_plane_u32 = 16,
-  sizeof = 20,
+  shape_id_plane_u32 = 20,
+  shape_words_plane_u32 = 24,
+  sizeof = 28,
 }
 
 export const enum rt_delta_counts {

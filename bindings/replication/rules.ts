@@ -17,6 +17,7 @@ import type { Plane } from '../rollback/state.js';
 
 /** The component and field that say who owns an entity. */
 export const OWNER_FIELD = 'Ownership.slot';
+const [SHAPE_IDS, SHAPE_WORDS] = ['RigidBody.shapes', 'PhysicsShapes.word'];
 
 const AUTHORITIES = {
   server: rt_authority.serverWrites,
@@ -113,6 +114,8 @@ export function writeRules(core: Core, planes: readonly Plane[]): { desc: number
   const ownerPlane = names.findIndex(
     (name, index) => name === OWNER_FIELD && planes[index].record < schema.components.length,
   );
+  const shapeWords = schema.simulationType ? names.indexOf(SHAPE_WORDS) : -1;
+  const sendsShapes = shapeWords >= 0 && ruleOf(core, planes[shapeWords]).replicate;
   const desc = core.allocScratch(rt_replication_desc.sizeof);
   setWords(core.buffer, desc, {
     [rt_replication_desc.rules_ptr]: rules,
@@ -120,6 +123,8 @@ export function writeRules(core: Core, planes: readonly Plane[]): { desc: number
     [rt_replication_desc.reach_ptr]: reach,
     [rt_replication_desc.signal_count_u32]: schema.signals.length,
     [rt_replication_desc.owner_plane_u32]: Math.max(0, ownerPlane),
+    [rt_replication_desc.shape_id_plane_u32]: sendsShapes ? names.indexOf(SHAPE_IDS) : 0,
+    [rt_replication_desc.shape_words_plane_u32]: sendsShapes ? shapeWords : 0,
   });
   return { desc, reach };
 }

@@ -41,7 +41,7 @@ const withEntries = (entry: Entry, entries: readonly Entry[]): Entry => ({
 export function withSentShapes(table: TableSchema, components: readonly ComponentSchema[]): TableSchema {
   const body = components.find(({ name }) => name === 'RigidBody');
   const isSent = body?.fields.some(({ name, replicate }) => name === 'shapes' && replicate);
-  if (!isSent || !table.internal || !table.name.endsWith('Shapes')) return table;
+  if (!isSent || !table.internal || table.name !== 'PhysicsShapes') return table;
   const replicate = { encoding: 'pod', condition: 'always' } as const;
   return { ...table, fields: table.fields.map((field) => ({ ...field, replicate })) };
 }

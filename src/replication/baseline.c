@@ -101,6 +101,9 @@ double rt_baseline_observe(rt_baseline *baseline, const uint32_t *relevant, bool
     const rt_world *world = replicator->world;
     const uint32_t tick = rt_verified_tick(world);
     rt_view_open(replicator, rt_history_image(world, tick), baseline->slot, relevant, baseline->words);
+    const uint32_t shapes = replicator->desc->shape_words_plane;
+    rt_view_choose_shapes(replicator, baseline->planes[shapes].values,
+                          baseline->planes[world->planes[shapes].length_plane].length);
     baseline->words = replicator->view.words;
     replicator->view.names = &baseline->names;
     rt_names_update(&baseline->names, replicator, tick);

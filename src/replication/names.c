@@ -56,33 +56,13 @@ static void find_digests(rt_replicator *replicator, const rt_row_list *newcomers
     }
 }
 
-static uint64_t rank_of(const uint32_t *digests, uint32_t row) {
-    return (uint64_t)digests[row] << 32 | row;
-}
-
-/* A heapsort, which needs no memory. */
-static void sort_by_digest(const rt_row_list *list, const uint32_t *digests) {
-    uint32_t *rows = list->rows;
-    for (uint32_t start = list->count / 2, end = list->count; end > 1;) {
-        const uint32_t sinking = start > 0 ? rows[--start] : rows[--end];
-        if (end < list->count) rows[end] = rows[0];
-        uint32_t at = start;
-        for (uint32_t child; (child = 2 * at + 1) < end; at = child) {
-            child += child + 1 < end && rank_of(digests, rows[child + 1]) > rank_of(digests, rows[child]);
-            if (rank_of(digests, rows[child]) < rank_of(digests, sinking)) break;
-            rows[at] = rows[child];
-        }
-        rows[at] = sinking;
-    }
-}
-
 /* The order of the rows here depends on hidden entities, so it decides only between those that look the same.
  */
 static void name_privately(rt_names *names, rt_replicator *replicator, uint32_t tick) {
     const rt_world *world = replicator->world;
     const rt_row_list *newcomers = &replicator->list;
     find_digests(replicator, newcomers, names->versions);
-    sort_by_digest(newcomers, names->versions);
+    rt_sort_rows(newcomers, names->versions);
     uint32_t lowest_free[RT_MAX_SHARDS];
     memcpy(lowest_free, world->shard_first_row, world->shard_count * sizeof *lowest_free);
     for (uint32_t i = 0; i < newcomers->count; i++) {

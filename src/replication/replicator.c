@@ -35,6 +35,11 @@ rt_replicator *rt_replicator_create(rt_world *world, const rt_replication_desc *
     replicator->list.rows = rt_replicator_alloc(world, (uint64_t)rows * sizeof(uint32_t), &full);
     replicator->previous_list.rows = rt_replicator_alloc(world, (uint64_t)rows * sizeof(uint32_t), &full);
     replicator->cell = rt_replicator_alloc(world, cell_bytes, &full);
+    if (desc->shape_words_plane != 0) {
+        const uint64_t words = world->planes[desc->shape_words_plane].info.row_count;
+        replicator->image = rt_replicator_alloc(world, world->plane_count * sizeof(uint8_t *), &full);
+        replicator->shapes = rt_replicator_alloc(world, (1 + words) * sizeof(uint32_t), &full);
+    }
     return full ? NULL : replicator;
 }
 
@@ -52,4 +57,24 @@ __attribute__((noinline)) void rt_list_bits(const uint32_t *bits, uint32_t words
             list->rows[count++] = word * 32 + rt_lowest_bit(rest);
     }
     list->count = count;
+}
+
+static uint64_t rank_of(const uint32_t *keys, uint32_t row) {
+    return (uint64_t)keys[row] << 32 | row;
+}
+
+/* A heapsort, which needs no memory. */
+void rt_sort_rows(const rt_row_list *list, const uint32_t *keys) {
+    uint32_t *rows = list->rows;
+    for (uint32_t start = list->count / 2, end = list->count; end > 1;) {
+        const uint32_t sinking = start > 0 ? rows[--start] : rows[--end];
+        if (end < list->count) rows[end] = rows[0];
+        uint32_t at = start;
+        for (uint32_t child; (child = 2 * at + 1) < end; at = child) {
+            child += child + 1 < end && rank_of(keys, rows[child + 1]) > rank_of(keys, rows[child]);
+            if (rank_of(keys, rows[child]) < rank_of(keys, sinking)) break;
+            rows[at] = rows[child];
+        }
+        rows[at] = sinking;
+    }
 }

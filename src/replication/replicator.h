@@ -36,6 +36,8 @@ struct rt_replicator {
     rt_row_list list, previous_list;
     uint32_t *starts; /* Of the lists of one field. */
     uint8_t *cell;
+    uint8_t **image;  /* The view's, if it has shapes of its own. */
+    uint32_t *shapes; /* Their length, and then their words. */
     rt_delta_item item;
     rt_incoming incoming;
 };
@@ -75,9 +77,15 @@ void rt_image_members(const rt_world *world, rt_image image, uint32_t plane, uin
 
 void rt_list_bits(const uint32_t *bits, uint32_t words, rt_row_list *list);
 
+/* By the key of each row, and then by row. */
+void rt_sort_rows(const rt_row_list *list, const uint32_t *keys);
+
 /* Works out which entities a client sees. The view spans at least `min_words`. */
 void rt_view_open(rt_replicator *replicator, rt_image image, int32_t slot, const uint32_t *relevant,
                   uint32_t min_words);
+
+/* Cuts the open view's table of shapes down to those of the bodies in view. `known` is the client's copy. */
+void rt_view_choose_shapes(rt_replicator *replicator, const uint32_t *known, uint32_t known_length);
 
 /* The entities on which the client sees the component of a presence plane. */
 void rt_view_members(const rt_replicator *replicator, uint32_t plane, uint32_t *out);

@@ -178,6 +178,8 @@ uint32_t rt_snapshot_capture(rt_replicator *replicator, uint32_t tick, const uin
     at.words = rt_words_for(rt_group_end_row(world, at.image, RT_USED_GROUP));
     if (at.viewed) {
         rt_view_open(replicator, at.image, viewer, relevant, at.words);
+        rt_view_choose_shapes(replicator, NULL, 0);
+        at.image = replicator->view.image;
         at.chosen = replicator->view.visible;
     }
     rt_envelope_begin(&at.writer, RT_SNAPSHOT_MAGIC, world, *(const uint32_t *)at.image[RT_TICK_PLANE],

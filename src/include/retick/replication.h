@@ -58,6 +58,8 @@ typedef struct rt_replication_desc {
     const uint8_t *reach; /* An `rt_reach` for each signal. */
     uint32_t signal_count;
     uint32_t owner_plane; /* The component field that holds each entity's owner, or 0 for none. */
+    /* A component's field that names lists of shapes, and the table's that holds them. 0 if they are not sent. */
+    uint32_t shape_id_plane, shape_words_plane;
 } rt_replication_desc;
 
 typedef struct rt_replicator rt_replicator;
