@@ -30,9 +30,10 @@ interface Client {
   readonly created: Promise<ECSRunner>;
 }
 
+const pick = (random: () => number): number => Math.floor(3 * random()) - 1;
+
 function wander(addRPC: AddRPC, random: () => number): void {
-  const pick = (): number => Math.floor(3 * random()) - 1;
-  if (random() < CHANGES_PER_TICK) addRPC(Walk, { x: pick(), y: pick() });
+  if (random() < CHANGES_PER_TICK) addRPC(Walk, { x: pick(random), y: pick(random) });
 }
 
 /** Resolves once it has dialled. */

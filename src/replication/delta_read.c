@@ -70,6 +70,20 @@ static void read_lists(rt_replicator *replicator, rt_reader *from, uint32_t inde
     }
 }
 
+/* The commonest section by far: a component's values, as they are stored. */
+static void place_values(rt_replicator *replicator, uint32_t index, const uint8_t *values, uint32_t end) {
+    rt_world *world = replicator->world;
+    rt_plane *plane = &world->planes[index];
+    const uint32_t *members = world->groups[plane->group].members;
+    const size_t bytes = plane->row_bytes;
+    uint8_t *column = world->live[index];
+    plane->written = true;
+    for (const uint32_t *row = replicator->list.rows, *last = row + replicator->list.count; row < last;
+         row++, values += bytes) {
+        if (*row < end && rt_bit(members, *row)) rt_bytes_copy(column + *row * bytes, values, bytes);
+    }
+}
+
 static void read_field(rt_replicator *replicator, rt_reader *from, uint32_t index, bool apply) {
     rt_world *world = replicator->world;
     rt_plane *plane = &world->planes[index];
@@ -81,6 +95,10 @@ static void read_field(rt_replicator *replicator, rt_reader *from, uint32_t inde
     const bool as_stored = rule->extent == RT_WHOLE && rule->encoding != RT_DELTA_COMPRESSED;
     const uint8_t *stored =
         as_stored ? rt_take(from, (uint64_t)replicator->list.count * plane->row_bytes) : NULL;
+    if (apply && as_stored && plane->domain == RT_ROWS) {
+        place_values(replicator, index, stored, end);
+        return;
+    }
     for (uint32_t i = 0; i < replicator->list.count && !from->failed && (apply || !as_stored); i++) {
         const uint32_t row = replicator->list.rows[i];
         if (!as_stored) {

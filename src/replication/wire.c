@@ -96,20 +96,30 @@ SHARED void rt_put_rows(rt_writer *to, const rt_row_list *list, rt_row_list *pre
     rt_put(to, &pending, (pending_bits + 7) / 8);
 }
 
-typedef struct bit_reader {
-    rt_reader *from;
-    uint32_t bits; /* What is left of a byte, under a marker bit. */
-} bit_reader;
-
-/* Ones after a failure, so that every loop over them ends. */
-static uint32_t take_bit(bit_reader *reader) {
-    if (reader->bits <= 1) {
-        const uint8_t *at = rt_take(reader->from, 1);
-        reader->bits = 0x100 | (at == NULL ? 0xff : *at);
+/* False if the bytes run out, or a row is not below `end_row`. */
+static bool take_gaps(rt_reader *from, const rt_row_list *list, uint32_t low_bits, uint32_t end_row) {
+    const uint8_t *next = from->next;
+    const uint8_t *end = next + from->left;
+    uint32_t pending = 0;
+    uint32_t pending_bits = 0;
+    uint64_t row = 0;
+    for (uint32_t *out = list->rows, *last = out + list->count; out < last; *out++ = (uint32_t)row++) {
+        for (; pending == 0; pending = *next++, pending_bits = 8) {
+            if (next == end) return false;
+            row += pending_bits << low_bits;
+        }
+        const uint32_t high = rt_lowest_bit(pending);
+        pending >>= high + 1;
+        for (pending_bits -= high + 1; pending_bits < low_bits; pending_bits += 8) {
+            if (next == end) return false;
+            pending |= (uint32_t)*next++ << pending_bits;
+        }
+        row += high << low_bits | (pending & ((1U << low_bits) - 1));
+        pending >>= low_bits;
+        pending_bits -= low_bits;
+        if (row >= end_row) return false;
     }
-    const uint32_t bit = reader->bits & 1;
-    reader->bits >>= 1;
-    return bit;
+    return rt_take(from, (uint64_t)(next - from->next)) != NULL;
 }
 
 SHARED void rt_take_rows(rt_reader *from, rt_row_list *list, uint32_t end_row) {
@@ -117,16 +127,10 @@ SHARED void rt_take_rows(rt_reader *from, rt_row_list *list, uint32_t end_row) {
     if (code == NO_ROWS) list->count = 0;
     if (code > SAME_ROWS) {
         const uint32_t low_bits = rt_take_up_to(from, MAX_LOW_BITS);
-        bit_reader reader = {from, 0};
-        uint64_t row = 0;
-        for (list->count = 0; list->count < code - 1 && !from->failed; row++) {
-            while (!take_bit(&reader)) row += 1U << low_bits;
-            for (uint32_t bit = 0; bit < low_bits; bit++) row += take_bit(&reader) << bit;
-            rt_expect(from, row < end_row);
-            list->rows[list->count++] = (uint32_t)row;
-        }
+        list->count = code - 1;
+        rt_expect(from, !from->failed && take_gaps(from, list, low_bits, end_row));
     }
-    rt_expect(from, list->count == 0 || list->rows[list->count - 1] < end_row);
+    rt_expect(from, from->failed || list->count == 0 || list->rows[list->count - 1] < end_row);
     if (from->failed) list->count = 0;
 }
 

@@ -23,6 +23,7 @@ import {
 } from './constants.js';
 import {
   blob,
+  blobView,
   bool,
   type Field,
   finite,
@@ -116,7 +117,7 @@ const bothWays: Pick<Table<ClientMessage>, 'Chunk' | 'ChunkReceipt' | 'LaneSigna
   }),
   ChunkReceipt: struct({ declined: bool }),
   LaneSignal: struct({ lane: uint, text: text(MAX_SIGNAL_BYTES) }),
-  Extension: struct({ channel: oneOf(CHANNELS), data: blob(MAX_EXTENSION_BYTES) }),
+  Extension: struct({ channel: oneOf(CHANNELS), data: blobView(MAX_EXTENSION_BYTES) }),
 };
 
 const clientTable: Table<ClientMessage> = {

@@ -50,7 +50,7 @@ export class DatagramChannel {
     return bytes;
   }
 
-  /** Undefined for one to ignore. Throws a `ProtocolError` if it is whole but makes no sense. */
+  /** Its messages are views of `bytes`. Undefined for one to ignore. Throws a `ProtocolError` if it is whole but makes no sense. */
   open(bytes: Uint8Array): Datagram | undefined {
     const length = bytes.length - CHECKSUM_BYTES;
     if (length <= 0 || bytes.length > MAX_DATAGRAM_BYTES) return undefined;
@@ -63,7 +63,7 @@ export class DatagramChannel {
     if (number <= this.receivedNumber) return undefined;
     const acknowledged = reader.varint();
     const messages: Uint8Array[] = [];
-    while (reader.remaining > 0) messages.push(reader.bytes(reader.varint()));
+    while (reader.remaining > 0) messages.push(reader.view(reader.varint()));
     // Those sent while the lane was opening were never on the network.
     if (this.receivedNumber > 0) this.countLost(Math.min(number - this.receivedNumber - 1, LOSS_MEMORY));
     this.receivedNumber = number;

@@ -64,7 +64,7 @@ export function fixedBytes(count: number): Field<Uint8Array> {
   };
 }
 
-export function blob(maxBytes: number): Field<Uint8Array> {
+export function blob(maxBytes: number, take: 'bytes' | 'view' = 'bytes'): Field<Uint8Array> {
   const tooLong = (count: number): string => `A field of ${count} bytes is over its limit of ${maxBytes}`;
   return {
     write(writer, value) {
@@ -75,10 +75,13 @@ export function blob(maxBytes: number): Field<Uint8Array> {
     read(reader) {
       const count = reader.varint();
       if (count > maxBytes) throw new ProtocolError(tooLong(count));
-      return reader.bytes(count);
+      return reader[take](count);
     },
   };
 }
+
+/** Not copied when it is read, so only for what is soon let go. */
+export const blobView = (maxBytes: number): Field<Uint8Array> => blob(maxBytes, 'view');
 
 /** Raw bytes on the wire, hex digits in the program, where they compare with `===`. */
 export function hex(byteCount: number): Field<string> {

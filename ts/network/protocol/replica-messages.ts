@@ -2,7 +2,7 @@
 import { ByteReader, ByteWriter, MAX_UINT32, ProtocolError } from './bytes.js';
 import type { Extension } from './client-messages.js';
 import type { Channel } from './constants.js';
-import { blob, bool, type Field, int, list, oneOf, struct, uint } from './fields.js';
+import { blobView, bool, type Field, int, list, oneOf, struct, uint } from './fields.js';
 
 export const REFEREE_STATUSES = ['starting', 'running', 'lagging', 'failed', 'finished'] as const;
 export type RefereeStatus = (typeof REFEREE_STATUSES)[number];
@@ -70,8 +70,7 @@ const update = struct<ReplicaUpdate>({
   includedSeq: uint,
   released: bool,
   tick: uint,
-  // A datagram repeats many, and the channel's data is a copy already.
-  delta: { ...blob(MAX_UINT32), read: (reader) => reader.view(reader.varint()) },
+  delta: blobView(MAX_UINT32),
 });
 export const replicaUpdates = onChannel(
   'replica',
