@@ -35,6 +35,39 @@ test('a conveyor that is removed leaves nothing behind', async () => {
   assert.ok(box.at().y < -3, 'it did not fall');
 });
 
+test('no body falls through a static conveyor, however thin', async () => {
+  for (const belt of [Shape.box(20, 0.05, 20, { y: -0.05 }), Shape.mesh(terrain(20))]) {
+    const { add, fixed, step } = await stage();
+    fixed(v(), { ...belt, surfaceSpeed: 2 });
+    const balls = [10, 20, 40, 200].map((speed, i) =>
+      add(v(i, 5.1), [Shape.sphere(0.1)], { velocityY: -speed }),
+    );
+    step(40);
+    for (const { at } of balls) near(at().y, 0.1);
+  }
+});
+
+test('a conveyor on a turning body carries its load round their centre of mass', async () => {
+  const { add, step } = await stage();
+  const arms = [Shape.box(2, 0.1, 2, { x: 4, surfaceSpeed: 1e-6 }), Shape.box(2, 0.1, 2, { x: -4 })];
+  const table = add(v(), arms, { type: Kinematic, angularVelocityY: 0.5 });
+  const load = add(v(4, 0.6), UNIT, { velocityZ: -2, angularVelocityY: 0.5 });
+  step(60);
+  nearPoint(table.at(), v());
+  nearPoint(load.at(), v(4 * Math.cos(0.5), 0.6, -4 * Math.sin(0.5)), 0.1);
+});
+
+test('a body on a one-way shape can be removed, or given other shapes', async () => {
+  const { add, fixed, step, entities } = await stage();
+  const [removed, changed] = [add(v(0, 0.5)), add(v(3, 0.5))];
+  fixed(v(), PLATFORM);
+  step(10);
+  entities.removeEntity(removed.id);
+  changed.body.shapes = [Shape.sphere(0.5)];
+  step(20);
+  near(changed.at().y, 0.5);
+});
+
 test('a one-way shape lets a body up and through its side, and holds it from above at any speed', async () => {
   const { add, fixed, step } = await stage();
   fixed(v(), PLATFORM);
@@ -125,11 +158,13 @@ test('both come back from a stored state as they were', async () => {
   const { runner, add, fixed, step } = await stage();
   fixed(v(), { ...PLATFORM, oneWay: v(0, 2), surfaceSpeed: 3 });
   for (let i = 0; i < 6; i++) add(v(2 * i, i - 2), UNIT, { velocityY: 8 - 4 * i });
-  const { Simulation: simulation } = runner;
-  const states = Array.from({ length: 9 }, () => (step(7), simulation.exportState()));
+  add(v(-3, 12), [Shape.sphere(0.1)], { velocityY: -40 });
+  const states = Array.from({ length: 9 }, () => (step(7), runner.Simulation.exportState()));
+  const joiner = await stage();
+  const { Simulation: simulation } = joiner.runner;
   for (const [i, state] of states.entries()) {
     simulation.loadState(state);
-    step(7 * (8 - i));
+    joiner.step(7 * (8 - i));
     assert.ok(Buffer.from(simulation.exportState()).equals(states[8]), `from state ${i}`);
   }
 });
@@ -137,7 +172,10 @@ test('both come back from a stored state as they were', async () => {
 test('what cannot be one-way or a conveyor is refused by name', async () => {
   const { add, fixed, step } = await stage();
   assert.throws(() => fixed(v(), Shape.mesh(terrain(2), { oneWay: true })), /A mesh cannot be oneWay/);
-  assert.throws(() => fixed(v(), Shape.sphere(1, { oneWay: v() })), /oneWay must be true, false, or a direction/);
+  assert.throws(
+    () => fixed(v(), Shape.sphere(1, { oneWay: v() })),
+    /oneWay must be true, false, or a direction/,
+  );
   add(v(), [Shape.sphere(1, { surfaceSpeed: 1 })]);
   assert.throws(() => step(), /a dynamic body cannot have a shape with a surfaceSpeed/);
 });

@@ -4,7 +4,7 @@ import type { DrawLine, Stroke, WorldPoint } from '../phases/engines.js';
 import type { World } from '../world/world.js';
 import { BodyType } from './columns.js';
 import { Physics } from './physics.js';
-import type { Piece } from './queries/piece.js';
+import type { Piece } from './shapes/piece.js';
 import { Settings } from './settings.js';
 import { outlineOf } from './shapes/outline.js';
 

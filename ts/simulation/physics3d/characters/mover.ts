@@ -19,13 +19,20 @@ type Axes = [Floats, Floats, Floats];
 
 function openCharacters(world: World): {
   readonly [
-    Name in 'maxSlope' | 'stepHeight' | 'pushForce' | 'dropThrough' | 'onGround' | 'onWall' | 'onCeiling' | 'groundPose'
+    Name in
+      | 'maxSlope'
+      | 'stepHeight'
+      | 'pushForce'
+      | 'dropThrough'
+      | 'onGround'
+      | 'onWall'
+      | 'onCeiling'
+      | 'groundPose'
   ]: Floats | Uint8Array;
 } & { readonly groundNormal: Axes; readonly wallNormal: Axes; readonly ground: EntityColumn } {
-  const [maxSlope, stepHeight, pushForce, dropThrough, onGround, onWall, onCeiling, ...rest] = openRecord<Floats[]>(
-    world,
-    'Character',
-  );
+  const [maxSlope, stepHeight, pushForce, dropThrough, onGround, onWall, onCeiling, ...rest] = openRecord<
+    Floats[]
+  >(world, 'Character');
   const [groundNormal, wallNormal] = [rest.splice(0, 3) as Axes, rest.splice(0, 3) as Axes];
   const [ground, groundPose] = rest as unknown as [EntityColumn, Floats];
   return {

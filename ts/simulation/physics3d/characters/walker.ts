@@ -1,7 +1,7 @@
 import { Vector3, type Vector3Like } from '../../math/vector3.js';
 import { At, type BodyColumns, BodyType } from '../columns.js';
 import { ZERO } from '../rapier/library.js';
-import type { Meeting, Piece } from '../queries/piece.js';
+import type { Meeting, Piece } from '../shapes/piece.js';
 import type { Pieces } from '../queries/pieces.js';
 import { layersMeet } from '../shapes/colliders.js';
 
@@ -87,7 +87,8 @@ export class Walker {
     const further = length + 2 * skin;
     this.eachPair(further, (own, other) => {
       const meeting = other.cast(own, direction, further);
-      if (meeting && meeting.distance < (first?.distance ?? Infinity) && this.isSolid(meeting, own)) first = meeting;
+      if (meeting && meeting.distance < (first?.distance ?? Infinity) && this.isSolid(meeting, own))
+        first = meeting;
     });
     const free = first ? first.distance + skin / first.normal.dot(direction) : length;
     return first && free < length
@@ -116,7 +117,9 @@ export class Walker {
 
   velocityOf(entity: number): Vector3 {
     const { columns } = this;
-    return columns.type[entity] === BodyType.Static ? new Vector3() : columns.read(At.Velocity, entity, new Vector3());
+    return columns.type[entity] === BodyType.Static
+      ? new Vector3()
+      : columns.read(At.Velocity, entity, new Vector3());
   }
 
   private isSolid({ piece, normal }: Meeting, own: Piece): boolean {

@@ -3,7 +3,7 @@ import { Vector3, type Vector3Like } from '../../math/vector3.js';
 import { At, type BodyColumns, Pose } from '../columns.js';
 import type { Models } from '../shapes/models.js';
 import type { Solid } from '../shapes/solid.js';
-import { Piece } from './piece.js';
+import { Piece } from '../shapes/piece.js';
 
 const offset = /* @__PURE__ */ new Vector3();
 

@@ -8,7 +8,7 @@ import { Solid } from '../shapes/solid.js';
 import { contactBetween, touchingGap } from '../step/contacts.js';
 import type { PhysicsWorld } from '../step/physics-world.js';
 import type { Hit, Point, QueryFilter, Shape } from '../types.js';
-import { type Meeting, Piece } from './piece.js';
+import { type Meeting, Piece } from '../shapes/piece.js';
 import type { Path, Pieces } from './pieces.js';
 
 function hitOf({ piece, point, normal }: Omit<Meeting, 'distance'>, fraction: number, depth: number): Hit {

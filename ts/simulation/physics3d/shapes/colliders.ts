@@ -35,7 +35,7 @@ export function createBody(world: RapierWorld, type: number, pose = new Pose()):
 /** `pose` is on its parent, or in the world if it has none. */
 export function createCollider(
   world: RapierWorld,
-  { raw, shape }: Solid,
+  { raw, shape }: Pick<Solid, 'raw' | 'shape'>,
   pose: Pose,
   parent: number | undefined,
   meter: number,
@@ -44,9 +44,10 @@ export function createCollider(
   const density = shape.sensor ? 0 : shape.density / (meter * meter * meter);
   const fits = fitsRapier(shape);
   const groups = fits ? (shape.layer << 16) | (shape.mask & LOW) : -1;
-  const hooks = fits && !shape.oneWay
-    ? ActiveHooks.NONE
-    : ActiveHooks.FILTER_CONTACT_PAIRS | ActiveHooks.FILTER_INTERSECTION_PAIRS;
+  const hooks =
+    fits && !shape.oneWay
+      ? ActiveHooks.NONE
+      : ActiveHooks.FILTER_CONTACT_PAIRS | ActiveHooks.FILTER_INTERSECTION_PAIRS;
   const pairs = Pairs.DEFAULT | (shape.sensor ? Pairs.KINEMATIC_KINEMATIC | Pairs.KINEMATIC_FIXED : 0);
   const none = vector(1, ZERO);
   // The product of two roots is the geometric mean.

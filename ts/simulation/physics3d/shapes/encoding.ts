@@ -63,7 +63,9 @@ export function decodeShapes(words: Uint32Array, data: DataArrays): DecodedShape
     const flags = word();
     shape.sensor = (flags & Flag.Sensor) !== 0;
     shape.oneWay =
-      flags & Flag.OneWayOwn ? Object.freeze({ x: next(), y: next(), z: next() }) : (flags & Flag.OneWayUp) !== 0;
+      flags & Flag.OneWayOwn
+        ? Object.freeze({ x: next(), y: next(), z: next() })
+        : (flags & Flag.OneWayUp) !== 0;
     shape.rotation = { x: next(), y: next(), z: next(), w: next() };
     for (const name of [...FLOATS, ...FORMS[form].sizes]) shape[name] = next();
     const keys: number[] = [];

@@ -18,6 +18,8 @@ export interface Weight {
 export class Model {
   /** The farthest that it goes from its body's position. */
   readonly reach: number;
+  /** Of its thinnest solid shape. */
+  readonly thickness: number;
   readonly convex: boolean;
   readonly hasOneWay: boolean;
   readonly hasConveyor: boolean;
@@ -30,6 +32,7 @@ export class Model {
     readonly dataDigest: number,
   ) {
     this.reach = Math.max(0, ...solids.map(({ pose, reach }) => pose.position.length() + reach));
+    this.thickness = Math.min(...solids.map(({ shape, thickness }) => (shape.sensor ? Infinity : thickness)));
     this.convex = solids.every(({ convex, shape }) => convex || shape.sensor);
     this.hasOneWay = solids.some(({ shape }) => shape.oneWay && !shape.sensor);
     this.hasConveyor = solids.some(({ conveys }) => conveys);

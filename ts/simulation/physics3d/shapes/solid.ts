@@ -11,6 +11,8 @@ export class Solid {
   readonly pose = new Pose();
   /** The farthest that it goes from its own position. */
   readonly reach: number;
+  /** Half of its least width along its own axes. */
+  readonly thickness: number;
   readonly convex: boolean;
   readonly conveys: boolean;
 
@@ -18,6 +20,7 @@ export class Solid {
     this.pose.position.copy(shape);
     this.pose.rotation.copy(shape.rotation).normalize();
     this.reach = reachOf(shape);
+    this.thickness = thicknessOf(shape);
     this.convex = isConvex(shape);
     this.conveys = shape.surfaceSpeed !== 0 && !shape.sensor;
     this.raw =
@@ -28,6 +31,20 @@ export class Solid {
           : 'A mesh has no triangle with any area.',
       );
   }
+}
+
+function thicknessOf({ form, halfWidth, halfHeight, halfDepth, radius, positions }: FullShape): number {
+  if (form === 'box') return Math.min(halfWidth, halfHeight, halfDepth);
+  if (form === 'cylinder') return Math.min(halfHeight, radius);
+  if (form === 'sphere' || form === 'capsule') return radius;
+  if (form !== 'hull') return 0;
+  const widths = [0, 1, 2].map((axis) => {
+    let [low, high] = [Infinity, -Infinity];
+    for (let at = axis; at < positions.length; at += 3)
+      [low, high] = [Math.min(low, positions[at]), Math.max(high, positions[at])];
+    return high - low;
+  });
+  return Math.min(...widths) / 2;
 }
 
 function build(shape: FullShape): RawShape | undefined {

@@ -7,7 +7,7 @@ import type { RapierWorld } from '../rapier/world.js';
 import type { Settings } from '../settings.js';
 import { createBody, createCollider } from '../shapes/colliders.js';
 import type { Models } from '../shapes/models.js';
-import { driveConveyors } from './conveyors.js';
+import { createBelt, driveConveyors, sweepNearConveyors } from './conveyors.js';
 import { Flag, Placed } from './mirror.js';
 import { isScenery, type PhysicsWorld } from './physics-world.js';
 
@@ -52,6 +52,7 @@ export class BodySync {
     while (next < before.length) this.remove(world, before[next++]);
     after.length = rows.length;
     [mirror.bodies, this.spare] = [after, before];
+    sweepNearConveyors(world, this.columns, after, this.models, this.settings);
   }
 
   pull({ bodies }: RapierWorld): void {
@@ -101,7 +102,7 @@ export class BodySync {
     const { fixedRotation, bullet, type, store } = this.columns;
     const walks = type[row] === BodyType.Kinematic && store.hasComponent(row, Part.Character);
     return (
-      (flags & (Flag.Conveyor | Flag.OneWay)) |
+      (flags & (Flag.Conveyor | Flag.OneWay | Flag.Swept)) |
       (fixedRotation[row] ? Flag.FixedRotation : 0) |
       (bullet[row] ? Flag.Bullet : 0) |
       (walks ? Flag.Character : 0)
@@ -128,7 +129,7 @@ export class BodySync {
     const flags = this.flagsOf(body);
     if (flags !== body.flags) {
       world.bodies.rbLockRotations(body.handle, (flags & Flag.FixedRotation) !== 0, true);
-      world.bodies.rbEnableCcd(body.handle, (flags & Flag.Bullet) !== 0);
+      world.bodies.rbEnableCcd(body.handle, (flags & (Flag.Bullet | Flag.Swept)) !== 0);
       body.flags = flags;
       changes |= MOTION;
     }
@@ -174,8 +175,9 @@ export class BodySync {
     Object.assign(body, { row, version, type, shapes, dataDigest: model.dataDigest, handle, asleep });
     body.flags = (model.hasConveyor ? Flag.Conveyor : 0) | (model.hasOneWay ? Flag.OneWay : 0);
     body.colliders = model.solids.map((solid) => {
-      if (isScenery(type, solid)) return createCollider(world, solid, pose.compose(solid.pose), undefined, meter);
-      const parent = solid.conveys ? createBody(world, BodyType.Kinematic, pose) : handle;
+      if (isScenery(type, solid))
+        return createCollider(world, solid, pose.compose(solid.pose), undefined, meter);
+      const parent = solid.conveys ? createBelt(world, body, solid, pose, meter) : handle;
       return createCollider(world, solid, solid.pose, parent, meter);
     });
     if (type === BodyType.Dynamic && model.weigh(meter).assumed) {

@@ -1,7 +1,14 @@
 import { RetickError } from '../../../../bindings/errors.js';
 import { At } from '../columns.js';
 
-export const Flag = { FixedRotation: 1, Bullet: 2, Character: 4, Conveyor: 8, OneWay: 16 } as const;
+export const Flag = {
+  FixedRotation: 1,
+  Bullet: 2,
+  Character: 4,
+  Conveyor: 8,
+  OneWay: 16,
+  Swept: 32,
+} as const;
 
 /** A body as Rapier has it. A column that differs from this has been written since the last step. */
 export class Placed {

@@ -1,6 +1,6 @@
 import { Vector3 } from '../../math/vector3.js';
 import { At, type BodyColumns, BodyType } from '../columns.js';
-import { Piece } from '../queries/piece.js';
+import { Piece } from '../shapes/piece.js';
 import type { RapierWorld } from '../rapier/world.js';
 import type { Settings } from '../settings.js';
 import type { Models } from '../shapes/models.js';
@@ -30,7 +30,9 @@ export class OneWays {
       for (const collider of colliders) {
         const near: number[] = [];
         world.narrowPhase.contact_pairs_with(collider, (other: number) => near.push(other));
+        // The pairs of a collider that has just been removed last until the step.
         const touches = (other: number): boolean =>
+          world.colliders.contains(other) &&
           (contactBetween(world, collider, other)?.depth ?? -Infinity) > -this.gap;
         if (near.length > 0) this.held.set(collider, near.filter(touches));
       }

@@ -14,7 +14,8 @@ export interface Owner {
 }
 
 /** A static body's mesh or height field is not saved with the world, since the shapes' table and the data have it. */
-export const isScenery = (type: number, solid: Solid): boolean => type === BodyType.Static && !solid.convex && !solid.conveys;
+export const isScenery = (type: number, solid: Solid): boolean =>
+  type === BodyType.Static && !solid.convex && !solid.conveys;
 
 /** Rapier's world. Only the step changes it; all else that a game does goes to the columns and tables. */
 export class PhysicsWorld extends OutsideState {

@@ -46,7 +46,9 @@ export class Touches implements StepListener {
 
   blocks(colliderA: number, colliderB: number): boolean {
     const [a, b] = [this.state.ownerOf(colliderA, this.removed), this.state.ownerOf(colliderB, this.removed)];
-    return !!a && !!b && this.meets(colliderA, colliderB) && this.oneWays.stops(a, b) && this.oneWays.stops(b, a);
+    return (
+      !!a && !!b && this.meets(colliderA, colliderB) && this.oneWays.stops(a, b) && this.oneWays.stops(b, a)
+    );
   }
 
   touch(colliderA: number, colliderB: number, began: boolean): void {

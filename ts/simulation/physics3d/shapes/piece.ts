@@ -10,7 +10,7 @@ import {
   vector,
   ZERO,
 } from '../rapier/library.js';
-import { buildBox, type Solid } from '../shapes/solid.js';
+import { buildBox, type Solid } from './solid.js';
 
 /** Where a query meets a piece. */
 export interface Meeting {
