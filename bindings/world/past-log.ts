@@ -12,6 +12,7 @@ const FULL_TURNS: Partial<Record<ScalarType, number>> = {
 };
 /** Before the kept fields come the tick, the entity's row and its version. */
 const FIRST_KEPT = 3;
+const QUATERNION = 'Transform3d.rotation';
 
 interface KeptField {
   readonly name: string;
@@ -22,6 +23,7 @@ interface KeptField {
   readonly isContinuous: boolean;
   /** 0 unless it is an angle. */
   readonly fullTurn: number;
+  readonly isQuaternion: boolean;
 }
 
 interface Swap {
@@ -34,18 +36,21 @@ interface Swap {
 /** A rewind's table: a row for each of its entities after each recent tick, by tick and then by entity. */
 export class PastLog {
   isShowing = false;
+  /** It never is on a replica. */
+  private isKept = false;
   private readonly rows: CoreTable;
   private readonly ticks: NumberArray;
   private readonly entities: NumberArray;
   private readonly versions: NumberArray;
   private readonly fields: readonly KeptField[];
+  private readonly quaternion: readonly NumberArray[];
   private readonly teleports: NumberArray | undefined;
   private readonly maxTicks: number;
   private readonly swaps: Swap[] = [];
   private readonly absent = new Set<number>();
 
   constructor(
-    core: Core,
+    private readonly core: Core,
     private readonly store: EntityStore,
     record: number,
     { fields, angles, teleports, maxMs }: RewindSchema,
@@ -67,8 +72,10 @@ export class PastLog {
         past: core.column(record, FIRST_KEPT + index),
         isContinuous: fullTurn !== undefined && name !== teleports,
         fullTurn: angles.includes(name) ? (fullTurn ?? 0) : 0,
+        isQuaternion: name.startsWith(QUATERNION),
       };
     });
+    this.quaternion = this.fields.filter(({ isQuaternion }) => isQuaternion).map(({ past }) => past);
     this.teleports = this.fields.find(({ name }) => name === teleports)?.past;
     // Only new rows are written, and history is told of those.
     core.exports.rt_record_lend(core.world, record, 0);
@@ -77,6 +84,7 @@ export class PastLog {
   /** The first step of each tick, when the columns are as the one before left them. */
   update(tick: number): void {
     const { rows, ticks, entities, versions, fields, store } = this;
+    this.isKept = true;
     // A snapshot may have brought rows of another timeline.
     rows.resize(this.firstRowOf(tick - 1));
     rows.remove(0, this.firstRowOf(Math.floor(tick - 1 - this.maxTicks)));
@@ -97,9 +105,9 @@ export class PastLog {
   /** With no moment, or no past, as on a replica, the present stays. */
   show(moment: number): void {
     this.isShowing = true;
-    const { length } = this.rows;
-    if (!(moment > 0) || length === 0) return;
-    const newest = this.ticks[length - 1];
+    if (!(moment > 0) || (this.rows.length === 0 && !this.isKept)) return;
+    // Not the last row's tick, since the filter may have been empty since.
+    const newest = this.core.exports.rt_world_tick(this.core.world) - 1;
     const shown = Math.min(Math.max(moment, newest - this.maxTicks), newest);
     const [before, after] = [Math.floor(shown), Math.ceil(shown)].map((tick) => this.rowsByEntity(tick));
     for (const entity of this.members.entities) {
@@ -129,12 +137,15 @@ export class PastLog {
   /** As a view draws it: between two rows, the short way round, and after a teleport at once. */
   private swap(entity: number, from: number, to: number, fraction: number): void {
     const jumped = this.teleports?.[from] !== this.teleports?.[to];
+    // A quaternion and its negative are one rotation, and the nearer of them is the short way round.
+    const isNegated = this.quaternion.reduce((dot, past) => dot + past[from] * past[to], 0) < 0;
     for (const field of this.fields) {
-      const { live, past, isContinuous, fullTurn } = field;
+      const { live, past, isContinuous, fullTurn, isQuaternion } = field;
       const present = live[entity];
-      const change = past[to] - past[from];
+      const change = (isQuaternion && isNegated ? -past[to] : past[to]) - past[from];
       const step = fullTurn === 0 ? change : change - fullTurn * Math.round(change / fullTurn);
-      live[entity] = isContinuous && !jumped && step !== 0 ? past[from] + step * fraction : past[to];
+      const isBetween = isContinuous && !jumped && Number.isFinite(step) && (step !== 0 || isNegated);
+      live[entity] = isBetween ? past[from] + step * fraction : past[to];
       this.swaps.push({ field, entity, present, shown: live[entity] });
     }
   }

@@ -36,7 +36,7 @@ async function fleet(ticks: number, yaml?: string) {
   runner.step(ticks);
   const [past, ship] = [runner.get(Past), runner.get(Ship).unsafe];
   const at = (moment: number, field = 'x', entity = 0) => past.at(moment, () => ship[field][entity]);
-  return { runner, entities, spawn, past, ship, at };
+  return { runner, entities, spawn, past, ship, at, Ship };
 }
 
 test('it shows what a view draws between two ticks, and then the present again', async () => {
@@ -86,6 +86,46 @@ test("a newcomer in a dead entity's row does not get its past", async () => {
     [8, 11].map((moment) => past.at(moment, () => past.wasThere(old))),
     [false, true],
   );
+});
+
+test('the limit counts from now, even if the filter has been empty', async () => {
+  for (const ticksAway of [8, 30]) {
+    const { runner, ship, past, at, Ship } = await fleet(20);
+    runner.get(EntitiesManager).removeComponent(0, Ship);
+    runner.step(ticksAway);
+    runner.get(Ship).set(0, { x: 99 });
+    const { tick } = runner.Simulation;
+    assert.deepEqual([at(tick - 1), past.at(tick - 1, () => past.wasThere(0)), ship.x[0]], [99, false, 99]);
+  }
+});
+
+test('a value that is not finite has no way between', async () => {
+  const { runner, at, ship } = await fleet(9);
+  ship.heading[0] = Infinity;
+  runner.step(2);
+  ship.heading[0] = 1;
+  runner.step(2);
+  assert.deepEqual([at(9, 'heading'), at(9.5, 'heading'), at(10.5, 'heading')], [Infinity, Infinity, 1]);
+});
+
+test('a quaternion that changes its sign does not turn round', async () => {
+  const { createRunner, Past, Transform3d } = await importGenerated(`
+simulationType: physics3d
+filters:
+  Placed: { include: [Transform3d] }
+rewinds:
+  Past: { filter: Placed, fields: [Transform3d] }
+`);
+  const runner = await createRunner({ systems: [] });
+  const entity = runner.get(EntitiesManager).createEntity(Prefab.create().with(Transform3d));
+  const pose = runner.get(Transform3d).getCursor(entity);
+  runner.step();
+  for (const yaw of [3.1, -3.1, 0]) {
+    Object.assign(pose, { rotationY: Math.sin(yaw / 2), rotationW: Math.cos(yaw / 2) });
+    runner.step();
+  }
+  const yaw = runner.get(Past).at(1.5, () => 2 * Math.atan2(pose.rotationY, pose.rotationW));
+  assert.equal(Math.abs(yaw), Math.PI);
 });
 
 test('a change that would be lost is refused, and an error leaves the present as it was', async () => {
