@@ -110,7 +110,7 @@ export interface CoreExports {
   readonly rt_client_may_write: (replicator: Pointer<'rt_replicator'>, slot: number, plane: Uint32, row: number) => Flag;
   readonly rt_event_route: (world: Pointer<'rt_world'>, entity: number, signal: Uint32, route: Uint32, slot: number, reliable: Flag, payload: Pointer, payloadBytes: Uint32) => ErrorCode;
   readonly rt_baseline_create: (replicator: Pointer<'rt_replicator'>) => Pointer<'rt_baseline'>;
-  readonly rt_baseline_forget_names: (baseline: Pointer<'rt_baseline'>, privateNames: Flag) => void;
+  readonly rt_baseline_forget_names: (baseline: Pointer<'rt_baseline'>, privateNames: Flag, firstVersion: Uint32) => void;
   readonly rt_baseline_reset: (baseline: Pointer<'rt_baseline'>, slot: number, heardTick: Uint32) => void;
   readonly rt_baseline_observe: (baseline: Pointer<'rt_baseline'>, relevant: Pointer, reliableOnly: Flag) => number;
   readonly rt_delta_begin: (baseline: Pointer<'rt_baseline'>, out: Pointer, capacity: Uint32) => Pointer<'rt_delta_counts'>;
@@ -311,11 +311,11 @@ export interface NavigationExports {
   readonly rt_crowd_step: (crowd: Pointer<'rt_crowd'>, rows: Pointer, count: Uint32) => number;
 }
 
-export const CORE_STAMP: Stamp<CoreExports> = 'abi_1d8c4260';
+export const CORE_STAMP: Stamp<CoreExports> = 'abi_708c1c0c';
 export const MATH_STAMP: Stamp<MathExports> = 'abi_394df140';
-export const SCENE_STAMP: Stamp<SceneExports> = 'abi_1d8c4260';
-export const PHYSICS2D_STAMP: Stamp<Physics2dExports> = 'abi_1d8c4260';
-export const NAVIGATION_STAMP: Stamp<NavigationExports> = 'abi_1d8c4260';
+export const SCENE_STAMP: Stamp<SceneExports> = 'abi_708c1c0c';
+export const PHYSICS2D_STAMP: Stamp<Physics2dExports> = 'abi_708c1c0c';
+export const NAVIGATION_STAMP: Stamp<NavigationExports> = 'abi_708c1c0c';
 
 export const RT_MAX_COMPONENTS = 1024;
 export const RT_MAX_FIELDS_PER_RECORD = 256;

@@ -1,10 +1,10 @@
 # Generated from the C headers by `npm run build:wasm`. Do not edit.
 set(extensions scene physics2d navigation)
-set(core_stamp abi_1d8c4260)
+set(core_stamp abi_708c1c0c)
 set(math_stamp abi_394df140)
-set(scene_stamp abi_1d8c4260)
-set(physics2d_stamp abi_1d8c4260)
-set(navigation_stamp abi_1d8c4260)
+set(scene_stamp abi_708c1c0c)
+set(physics2d_stamp abi_708c1c0c)
+set(navigation_stamp abi_708c1c0c)
 
 set(core_exports
   rt_error_name

@@ -24,10 +24,11 @@ export class CoreBaseline {
   constructor(
     private readonly replicator: CoreReplicator,
     privateHandles: boolean,
+    firstVersion: number,
   ) {
     const { core, exports, address, spareBaselines } = replicator;
     this.address = spareBaselines.pop() ?? core.allocated(exports.rt_baseline_create(address));
-    exports.rt_baseline_forget_names(this.address, Number(privateHandles));
+    exports.rt_baseline_forget_names(this.address, Number(privateHandles), firstVersion);
   }
 
   /** A `heardTick` of -1 repeats no event. */

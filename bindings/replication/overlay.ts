@@ -4,6 +4,7 @@ import type { EntityStore } from '../world/entity-store.js';
 import { poolOf } from '../world/list.js';
 import type { CoreReplicator } from './replicator.js';
 import { reachOfSignals } from './rules.js';
+import { ShapeLists } from './shape-lists.js';
 
 /** Values apart from any world: plain bytes, and in order the handles that were among them. */
 export interface Values<Reference = bigint> {
@@ -44,6 +45,8 @@ export class CoreOverlay {
   private readonly components: readonly { readonly id: number; readonly columns: readonly Column[] }[];
   /** These follow, whether or not it has their component. */
   private readonly incidentalColumns: readonly (Column & { readonly record: number })[];
+  /** A body's shapes come last. */
+  private readonly shapes: ShapeLists | undefined;
   private readonly playerColumns: readonly Column[];
   private readonly reach: Uint8Array;
   // The values that are being read, or how far those that are being written have got.
@@ -77,6 +80,7 @@ export class CoreOverlay {
     this.incidental = { start: sent.length, end: this.byteCount, referenceCount: this.references.length };
     const firstPlayerRecord = components.length + singletons.length;
     this.playerColumns = playerResources.flatMap((_, place) => this.sentColumnsOf(firstPlayerRecord + place));
+    this.shapes = ShapeLists.of(replicator);
     this.reach = reachOfSignals(this.core.schema, []);
   }
 
@@ -122,6 +126,12 @@ export class CoreOverlay {
       this.bytes[place] = Number(this.store.hasComponent(row, id));
       if (this.bytes[place]) for (const column of columns) this.readCells(column, row, 1);
     });
+    const shapes = this.shapes?.entryOf(row);
+    if (shapes) {
+      this.makeRoom(shapes.length);
+      this.bytes.set(shapes, this.byteCount);
+      this.byteCount += shapes.length;
+    }
     return this.finishReading();
   }
 
@@ -162,6 +172,7 @@ export class CoreOverlay {
       this.store.addComponent(row, id);
       for (const column of columns) this.writeCells(column, row, 1, values);
     });
+    this.shapes?.supply(row, values.bytes.subarray(this.byteCount));
     this.byteCount = this.incidental.start;
     this.referenceCount = 0;
     for (const column of this.incidentalColumns)

@@ -17,7 +17,8 @@ import type { Plane } from '../rollback/state.js';
 
 /** The component and field that say who owns an entity. */
 export const OWNER_FIELD = 'Ownership.slot';
-const [SHAPE_IDS, SHAPE_WORDS] = ['RigidBody.shapes', 'PhysicsShapes.word'];
+export const SHAPE_IDS = 'RigidBody.shapes';
+export const SHAPE_WORDS = 'PhysicsShapes.word';
 
 const AUTHORITIES = {
   server: rt_authority.serverWrites,

@@ -39,10 +39,11 @@ rt_baseline *rt_baseline_create(rt_replicator *replicator) {
     return full ? NULL : baseline;
 }
 
-void rt_baseline_forget_names(rt_baseline *baseline, bool private_names) {
+void rt_baseline_forget_names(rt_baseline *baseline, bool private_names, uint32_t first_version) {
     memset(baseline->names.named, 0, baseline->words * sizeof(uint32_t));
     memset(baseline->names.taken, 0, baseline->words * sizeof(uint32_t));
     baseline->names.are_private = private_names;
+    baseline->names.first_version = first_version;
 }
 
 void rt_baseline_reset(rt_baseline *baseline, int32_t slot, uint32_t heard_tick) {

@@ -114,7 +114,6 @@ static void collect(rt_baseline *baseline, const rt_event *event, bool reliable_
     if (entry.payload_bytes != rt_record_bytes(signal)) return;
 
     rt_outbox *outbox = &baseline->outbox;
-    if (outbox->end + queued_bytes(entry) > outbox->capacity) drop_oldest(outbox);
     uint8_t *at = outbox->bytes + outbox->end;
     memcpy(at, &entry, sizeof entry);
     memcpy(at + sizeof entry, event->payload + (routed ? sizeof(routing) : 0), entry.payload_bytes);
@@ -122,6 +121,8 @@ static void collect(rt_baseline *baseline, const rt_event *event, bool reliable_
     /* A plain signal about a hidden entity may say where it is, so all of it is withheld. */
     if (routed || (!named.any_hidden && (named.any_known || reach == RT_UNLESS_ABOUT_HIDDEN)))
         outbox->end += queued_bytes(entry);
+    /* Room for the next is made now, so that one which is withheld drops nothing. */
+    if (outbox->end + sizeof entry + RT_MAX_PAYLOAD_BYTES > outbox->capacity) drop_oldest(outbox);
 }
 
 void rt_outbox_collect(rt_baseline *baseline, uint32_t tick, bool reliable_only) {

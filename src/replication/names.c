@@ -72,7 +72,7 @@ static void name_privately(rt_names *names, rt_replicator *replicator, uint32_t 
         rt_bit_set(names->taken, *name);
         names->bearers[*name] = row;
         names->rows[row] = *name;
-        names->versions[row] = tick;
+        names->versions[row] = names->first_version + tick;
     }
 }
 

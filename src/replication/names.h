@@ -3,8 +3,8 @@
 
 /*
  * The handles by which one client knows entities. Private ones follow only from what that client has seen: an
- * entity that comes into view takes the lowest row of its shard that is free there, and the tick as its
- * version.
+ * entity that comes into view takes the lowest row of its shard that is free there, and a version
+ * from the tick.
  */
 
 #include "world/arena.h"
@@ -13,6 +13,7 @@
 
 typedef struct rt_names {
     bool are_private;
+    uint32_t first_version;    /* That of tick 0. */
     uint32_t *named;           /* The rows that have a name now. The rest keep their last. */
     uint32_t *renamed;         /* Those that have been given one since the last delta. */
     uint32_t *bearer_versions; /* Of the entities that were given them. */

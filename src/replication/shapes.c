@@ -27,7 +27,8 @@ static void list_ids_in_view(rt_replicator *replicator) {
     /* Neighbours are mostly alike, and need not all be sorted. */
     uint32_t count = 0;
     for (uint32_t i = 0; i < list->count; i++) {
-        if (count == 0 || ids[list->rows[i]] != ids[list->rows[count - 1]]) list->rows[count++] = list->rows[i];
+        if (count == 0 || ids[list->rows[i]] != ids[list->rows[count - 1]])
+            list->rows[count++] = list->rows[i];
     }
     list->count = count;
     rt_sort_rows(list, ids);
@@ -73,7 +74,8 @@ void rt_view_choose_shapes(rt_replicator *replicator, const uint32_t *known, uin
         needed += size;
     }
 
-    /* What the client has stays in place while it is true and not too much, so that only new entries travel. */
+    /* What the client has stays in place while it is true and not too much, so that only new entries travel.
+     */
     uint32_t *had = replicator->bits;
     memset(had, 0, rt_words_for(ids->count) * sizeof *had);
     uint32_t total = known_length + needed;
@@ -98,7 +100,8 @@ void rt_view_choose_shapes(rt_replicator *replicator, const uint32_t *known, uin
         end += entry[SIZE];
     }
     replicator->shapes[0] = end;
-    memcpy((void *)replicator->image, (const void *)replicator->view.image, world->plane_count * sizeof(uint8_t *));
+    memcpy((void *)replicator->image, (const void *)replicator->view.image,
+           world->plane_count * sizeof(uint8_t *));
     replicator->image[length_plane] = (uint8_t *)replicator->shapes;
     replicator->image[plane] = (uint8_t *)shown;
     replicator->view.image = replicator->image;

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { AbstractInputProvider, EntitiesManager, Prefab } from 'retick';
+import * as physics2d from 'retick/physics2d';
 import * as physics3d from 'retick/physics3d';
 import { simulateMatch } from 'retick/testing';
 import { importGenerated } from '../support/generated.js';
@@ -97,3 +98,67 @@ filters:
     },
   });
 });
+
+for (const [engine, { Physics, Shape }, Transform] of [
+  ['physics2d', physics2d, 'Transform2d'],
+  ['physics3d', physics3d, 'Transform3d'],
+] as const) {
+  test(`in ${engine} a predicted character can take shapes that no body had, with no correction`, async () => {
+    const gen = await importGenerated(`
+simulationType: ${engine}
+components:
+  Ownership: { slot: { type: int16, default: -1, replicate: true } }
+  ${Transform}: { $replicate: true }
+  RigidBody: { $replicate: true, shapes: { type: uint32, replicate: true } }
+  Character: { $replicate: true }
+singletons:
+  PhysicsSettings: { $replicate: true }
+inputs:
+  Crouch: { $held: true, depth: uint8 }
+filters:
+  Heroes: { include: [Character] }
+`);
+    const box = (...halves) => [Shape.box(...halves.slice(0, engine === 'physics2d' ? 2 : 3))];
+    class CrouchSystem {
+      static readonly predicted = true;
+      static readonly inject = [AbstractInputProvider, Physics, gen.RigidBody, gen.Heroes];
+
+      constructor(inputs, physics, bodies, heroes) {
+        this.update = (tick) => {
+          const [hero] = heroes.entities;
+          for (const { data } of inputs.collectTickRPCs(tick, gen.Crouch)) {
+            if (tick % 4 === 0) bodies.set(hero, { shapes: box(0.5, 1 - data.depth / 4, 0.5) });
+            physics.move(hero);
+          }
+        };
+      }
+    }
+    const body = (type, positionY, shapes) =>
+      Prefab.create().with(gen[Transform], { positionY }).with(gen.RigidBody, { type, shapes });
+    const prefabs = [
+      body(gen.BodyType.Static, -0.5, box(9, 0.5, 9)),
+      body(gen.BodyType.Kinematic, 1.1, box(0.5, 1, 0.5))
+        .with(gen.Character)
+        .with(gen.Ownership, { slot: 0 }),
+    ];
+    const setup = (runner) => prefabs.forEach((prefab) => runner.get(EntitiesManager).createEntity(prefab));
+    await simulateMatch({
+      game: { schema: gen.schema, systems: [CrouchSystem], setup, config: { maxEntities: 8, maxPlayers: 1 } },
+      referee: true,
+      script: async (match) => {
+        let depth = 0;
+        const inputs = (_tick, addRPC) => addRPC(gen.Crouch, { depth });
+        const { runner } = await match.join({ replica: true, roundTripMs: 300, jitterMs: 0, inputs });
+        await match.run(1500);
+        const corrections = runner.Simulation.stats.rollbacks;
+        const hero = runner.get(gen[Transform]).getCursor(runner.get(gen.Heroes).entities[0]);
+        depth = 2;
+        await match.run(250);
+        assert.ok(hero.positionY < 0.95, 'it sinks before the referee has answered');
+        await match.run(800);
+        assert.equal(hero.positionY.toFixed(1), '0.5');
+        assert.equal(runner.Simulation.stats.rollbacks, corrections);
+      },
+    });
+  });
+}

@@ -158,6 +158,31 @@ test('under its own handles a client sees the same world, through pauses and res
   );
 });
 
+test('a tracker that takes over from a checkpoint gives out none of the old handles', async () => {
+  const given = async (firstTick: number, lastTick: number, succeedsTick: number) => {
+    const { referee, ...game } = gameWith(1);
+    const server = await ECSRunner.create(game);
+    server.step(firstTick);
+    const tracker = new ChangeTracker(server, {
+      slot: 0,
+      codecs,
+      relevance: referee.relevance?.(server),
+      succeedsTick,
+    });
+    const handles: bigint[] = [];
+    tracker.onDelta.subscribe((delta) =>
+      handles.push(...delta.handles.filter((_, place) => place % 2 === 0)),
+    );
+    server.step(lastTick - firstTick);
+    return handles;
+  };
+  const old = await given(0, 120, 0);
+  const repeated = async (succeedsTick: number) =>
+    (await given(60, 150, succeedsTick)).filter((handle) => old.includes(handle));
+  assert.notDeepEqual(await repeated(0), []);
+  assert.deepEqual(await repeated(120), []);
+});
+
 test('a handle that a replica was never given names nothing, and the one before the last still works', () => {
   const handles = new Map();
   const [first, second, third] = [1n, 2n, 3n].map((version) => (version << 32n) | 7n);

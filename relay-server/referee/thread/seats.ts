@@ -115,6 +115,7 @@ export class Seats {
       relevance: this.relevance,
       codecs,
       serverSignals,
+      succeedsTick: this.reportedTick,
     });
     tracker.onDelta.subscribe((delta) => this.send(seat.order, delta));
     return tracker;

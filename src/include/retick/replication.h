@@ -58,7 +58,8 @@ typedef struct rt_replication_desc {
     const uint8_t *reach; /* An `rt_reach` for each signal. */
     uint32_t signal_count;
     uint32_t owner_plane; /* The component field that holds each entity's owner, or 0 for none. */
-    /* A component's field that names lists of shapes, and the table's that holds them. 0 if they are not sent. */
+    /* A component's field that names lists of shapes, and the table's that holds them. 0 if they are not
+     * sent. */
     uint32_t shape_id_plane, shape_words_plane;
 } rt_replication_desc;
 
@@ -106,9 +107,10 @@ RT_EXPORT rt_baseline *rt_baseline_create(rt_replicator *replicator);
 
 /*
  * For another client, before a reset. With `private_names` it gets handles of its own, which say nothing of
- * the entities that it does not see. A new baseline gives the world's.
+ * the entities that it does not see. Their versions are `first_version` and the tick. A new baseline gives
+ * the world's.
  */
-RT_EXPORT void rt_baseline_forget_names(rt_baseline *baseline, bool private_names);
+RT_EXPORT void rt_baseline_forget_names(rt_baseline *baseline, bool private_names, uint32_t first_version);
 
 /*
  * Makes the next delta start from nothing, and repeat the reliable events after `heard_tick`. For another

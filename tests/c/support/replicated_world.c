@@ -115,7 +115,8 @@ void replicated_world_create(replicated_world *sample) {
     *sample = (replicated_world){.memory = calloc(1, (size_t)rt_world_bytes(&description))};
     rt_world *world = sample->world = rt_world_create(&description, sample->memory);
     REQUIRE(rt_plane_count(world) <= REPLICATED_MAX_PLANES && rt_state_alloc(world, 8) != NULL);
-    sample->desc = (rt_replication_desc){sample->rules, signals, reach, 1, 0};
+    sample->desc =
+        (rt_replication_desc){.rules = sample->rules, .signals = signals, .reach = reach, .signal_count = 1};
     for (uint32_t plane = 0; plane < rt_plane_count(world); plane++) {
         const rt_plane_info *info = rt_plane_describe(world, plane);
         const uint32_t role = info->role;

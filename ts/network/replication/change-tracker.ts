@@ -34,6 +34,8 @@ export interface ChangeTrackerOptions {
   readonly serverSignals?: readonly Class[];
   /** Gives the client the world's own rows and handles, whose gaps tell of the entities that are hidden from it. */
   readonly sameHandles?: boolean;
+  /** @internal The last tick of a tracker that this one replaces, whose handles the client may still send. */
+  readonly succeedsTick?: number;
 }
 
 const NO_TICK = -1;
@@ -61,8 +63,9 @@ export class ChangeTracker {
       codecs: true,
       serverSignals: true,
       sameHandles: true,
+      succeedsTick: true,
     });
-    const { slot = -1, relevance, codecs, serverSignals = [], sameHandles } = options;
+    const { slot = -1, relevance, codecs, serverSignals = [], sameHandles, succeedsTick = 0 } = options;
     const { schema, Simulation: simulation } = runner;
     const { replicator } = runner.get(Replication);
     this.slot = checkViewer(runner, slot);
@@ -77,7 +80,7 @@ export class ChangeTracker {
       schema.components.every(
         (_, record) => replicator.reachesRecord(record, false) && replicator.reachesRecord(record, true),
       );
-    this.baseline = new CoreBaseline(replicator, !sameHandles && !showsAll);
+    this.baseline = new CoreBaseline(replicator, !sameHandles && !showsAll, Math.max(0, succeedsTick));
     this.baseline.reset(slot, NO_TICK);
     this.subscriptions = [
       simulation.onVerified.subscribe((tick) => this.track(tick)),
