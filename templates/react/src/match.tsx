@@ -5,7 +5,7 @@ import { RunnerProvider, useVirtualJoystick } from 'retick/react';
 import { connect } from './connect.js';
 import * as game from './game/index.js';
 import { sendControls } from './view/controls.js';
-import { Debug, Hud } from './view/hud.js';
+import { Hud } from './view/hud.js';
 import { Rink } from './view/rink.js';
 import type { Status } from './view/status.js';
 
@@ -26,7 +26,6 @@ export function Match({ status, isOnline }: { status: Status; isOnline: boolean 
     >
       <Rink />
       <Hud />
-      {import.meta.env.DEV && <Debug />}
     </RunnerProvider>
   );
 }

@@ -7,24 +7,15 @@ import { EntityViews, playOnSignal, TileMapView } from 'retick/pixi';
 import { Effect, Fighter, Fighters, Player, Prop, Props, Transform2d } from '../game/gen/core.js';
 import { prefabs } from '../game/level.js';
 import level, { art } from '../level/level.tmx';
+import { Camera } from './camera.js';
 import { Effects } from './effects.js';
 import { FighterView } from './fighter.js';
-
-const [WIDTH, HEIGHT] = [level.columns * level.tileWidth, level.rows * level.tileHeight];
-/** A narrow screen shows at least this much of the map, around the player. */
-const LEAST_WIDTH = 640;
-const mayShake = !matchMedia('(prefers-reduced-motion: reduce)').matches;
+import type { View } from './screen.js';
 
 /** The rest have become entities. */
 const showsObject = (object: { class: string }): boolean => !(object.class in prefabs);
 
-export interface Scene {
-  /** Call on each frame, after the runner's update. */
-  draw(elapsedMs: number): void;
-  dispose(): void;
-}
-
-export async function createScene(parent: HTMLElement, runner: ECSRunner): Promise<Scene> {
+export async function createScene(parent: HTMLElement, runner: ECSRunner): Promise<View> {
   const app = new pixi.Application();
   const looks = { backgroundAlpha: 0, antialias: true, resolution: devicePixelRatio, autoDensity: true };
   await app.init({ ...looks, resizeTo: parent, autoStart: false });
@@ -65,28 +56,18 @@ export async function createScene(parent: HTMLElement, runner: ECSRunner): Promi
     undo: (burst) => burst.remove(),
   });
 
-  let focus = WIDTH / 2;
-  function aimCamera(elapsedMs: number): void {
-    const { width, height } = app.screen;
-    const scale = Math.min(height / HEIGHT, width / (width > height ? WIDTH : LEAST_WIDTH));
-    const { playerSlot } = runner.InputProviderInstance;
-    const mine = playerSlot < 0 ? undefined : fighters.get(runner.get(Player).fighter.get(playerSlot));
-    focus += ((mine?.x ?? focus) - focus) * (1 - 0.5 ** (elapsedMs / 120));
-    const slack = Math.max(0, WIDTH - width / scale) / 2;
-    const centre = WIDTH / 2 + Math.max(-slack, Math.min(focus - WIDTH / 2, slack));
-    const jolt = (): number => (mayShake ? Math.random() * effects.shake : 0);
-    app.stage.pivot.set(centre + jolt(), HEIGHT - jolt());
-    app.stage.position.set(width / 2, height);
-    app.stage.scale.set(scale);
-  }
+  const camera = new Camera(app);
 
   return {
     draw(elapsedMs) {
       for (const part of [props, fighters, effects]) part.update(elapsedMs);
-      aimCamera(elapsedMs);
+      const { playerSlot } = runner.InputProviderInstance;
+      const mine = playerSlot < 0 ? undefined : fighters.get(runner.get(Player).fighter.get(playerSlot));
+      camera.follow(mine?.x, effects.shake, elapsedMs);
       map.update(elapsedMs, app.screen);
       app.render();
     },
+    toScreen: (point) => app.stage.toGlobal(point),
     dispose() {
       playing.unsubscribe();
       for (const part of [props, fighters, map]) part.dispose();

@@ -1,5 +1,4 @@
-import { type ReactNode, useEffect } from 'react';
-import { DebugPanel } from 'retick/debug';
+import type { ReactNode } from 'react';
 import { useGameState, useRunner } from 'retick/react';
 import { Dash } from '../game/gen/core.js';
 import { standingsOf } from './players.js';
@@ -22,14 +21,4 @@ export function Hud(): ReactNode {
       </button>
     </>
   );
-}
-
-/** The F3 panel. */
-export function Debug(): ReactNode {
-  const runner = useRunner();
-  useEffect(() => {
-    const panel = new DebugPanel(runner);
-    return () => panel.dispose();
-  }, [runner]);
-  return null;
 }

@@ -1,29 +1,36 @@
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
+import { DebugPanel } from 'retick/debug';
 import { useFrame, useRunner } from 'retick/react';
-import { createScene, type Scene } from './scene.js';
+import { createScene } from './scene.js';
+import { Screen } from './screen.js';
 
 /** Pixi draws the rink on every frame, with no render of React's. */
 export function Rink(): ReactNode {
   const runner = useRunner();
   const parent = useRef<HTMLDivElement>(null);
-  const scene = useRef<Scene>(undefined);
-  const [failure, setFailure] = useState<Error>();
+  const screen = useRef<Screen>(undefined);
+  const failure = useRef<Error>(undefined);
 
   useEffect(() => {
-    const creating = createScene(parent.current!, runner);
-    let isMounted = true;
-    creating.then((created) => (isMounted ? (scene.current = created) : created.dispose()), setFailure);
+    const own = new Screen(
+      parent.current!,
+      runner,
+      createScene,
+      (error) => (failure.current = error as Error),
+    );
+    const panel = import.meta.env.DEV ? new DebugPanel(runner, own.panelOptions()) : undefined;
+    [screen.current, failure.current] = [own, undefined];
+    void own.show();
     return () => {
-      isMounted = false;
-      scene.current?.dispose();
-      scene.current = undefined;
+      panel?.dispose();
+      own.dispose();
     };
     // Saving a file of the scene swaps in another `createScene`, which must then be called.
   }, [runner, createScene]);
   useFrame((elapsedMs) => {
     // Thrown from a frame, it stops the game and reaches `renderError`. Thrown from a render, it would blank the page.
-    if (failure) throw failure;
-    scene.current?.draw(elapsedMs);
+    if (failure.current) throw failure.current;
+    screen.current?.draw(elapsedMs);
   });
 
   return <div id="scene" ref={parent} />;

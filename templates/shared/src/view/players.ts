@@ -1,15 +1,10 @@
 import type { ECSRunner } from 'retick';
 import { Player, Puck, Pucks } from '../game/gen/core.js';
+import type { Standing } from './standing.js';
 
 const COLORS = ['#4cc9f0', '#ff6b9d', '#8ce99a', '#ffa94d', '#b197fc', '#f1f3f5', '#ff6b6b', '#38d9a9'];
 
 export const colorOf = (slot: number): string => COLORS[slot % COLORS.length];
-
-export interface Standing {
-  readonly name: string;
-  readonly color: string;
-  readonly score: number;
-}
 
 /** The players in the room, the best first. */
 export function standingsOf(runner: ECSRunner): Standing[] {

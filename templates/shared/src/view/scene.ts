@@ -8,17 +8,12 @@ import { Gem, Gems, GemTaken, Position, Puck, Pucks } from '../game/gen/core.js'
 import { RINK_RADIUS } from '../game/rules.js';
 import { drawGem, drawPuck, drawRink, drawRipple } from './art.js';
 import { colorOf } from './players.js';
+import type { View } from './screen.js';
 
 const RIPPLE_MS = 400;
 const VIEW_SIZE = 2 * RINK_RADIUS + 100;
 
-export interface Scene {
-  /** Call on each frame, after the runner's update. */
-  draw(elapsedMs: number): void;
-  dispose(): void;
-}
-
-export async function createScene(parent: HTMLElement, runner: ECSRunner): Promise<Scene> {
+export async function createScene(parent: HTMLElement, runner: ECSRunner): Promise<View> {
   const app = new Application();
   const looks = { backgroundAlpha: 0, antialias: true, resolution: devicePixelRatio, autoDensity: true };
   await app.init({ ...looks, resizeTo: parent, autoStart: false });

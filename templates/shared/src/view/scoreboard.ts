@@ -1,4 +1,4 @@
-import type { Standing } from './players.js';
+import type { Standing } from './standing.js';
 
 export class Scoreboard {
   private shown = '';

@@ -65,7 +65,7 @@ export class Status {
       clearTimeout(this.outage);
       [this.outage, this.isOutageLong] = [undefined, false];
     }
-    const isWatching = online?.connection.playerId !== undefined && online.playerSlot < 0;
+    const isWatching = online?.connection.playerId !== undefined && online.connection.playerSlot < 0;
     document.body.classList.toggle('watching', isWatching);
     const alone: Notice = { text: 'Playing alone', ways: ['Play online'] };
     this.show(this.failure ?? (online ? noticeOf(online, this.isOutageLong) : alone));

@@ -1,4 +1,4 @@
-import { MathUtils, PerspectiveCamera, Raycaster, Vector3, type Object3D } from 'three';
+import { MathUtils, PerspectiveCamera, Raycaster, Vector2, Vector3, type Object3D } from 'three';
 
 const DISTANCE = 8;
 const EYE_HEIGHT = 1.3;
@@ -24,6 +24,16 @@ export class FollowCamera extends PerspectiveCamera {
     this.distance = Math.max(Math.min(free, MathUtils.damp(this.distance, free, 3, seconds)), this.near);
     this.position.copy(subject).addScaledVector(back, this.distance);
     this.lookAt(subject);
+  }
+
+  /** In CSS pixels of the element that it fills, or nowhere for a point behind it. */
+  toScreen(
+    { x, y, z = 0 }: { x: number; y: number; z?: number },
+    { clientWidth, clientHeight }: Element,
+  ): Vector2 | undefined {
+    const seen = new Vector3(x, y, z).project(this);
+    if (Math.abs(seen.z) > 1) return undefined;
+    return new Vector2(((1 + seen.x) / 2) * clientWidth, ((1 - seen.y) / 2) * clientHeight);
   }
 
   /** A tall screen gets a wider view. */

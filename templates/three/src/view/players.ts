@@ -1,15 +1,10 @@
 import type { ECSRunner } from 'retick';
 import { Hero, Heroes, Player } from '../game/gen/core.js';
+import type { Standing } from './standing.js';
 
 const COLORS = ['#5c9dff', '#ff6b9d', '#ffa94d', '#b197fc', '#38d9a9', '#ffe066', '#ff6b6b', '#f1f3f5'];
 
 export const colorOf = (slot: number): string => COLORS[slot % COLORS.length];
-
-export interface Standing {
-  readonly name: string;
-  readonly color: string;
-  readonly score: number;
-}
 
 /** The players in the room, the best first. */
 export function standingsOf(runner: ECSRunner): Standing[] {

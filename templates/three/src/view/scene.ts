@@ -10,19 +10,10 @@ import { FollowCamera } from './camera.js';
 import { Confetti } from './confetti.js';
 import type { Controls } from './controls.js';
 import { colorOf } from './players.js';
+import type { View } from './screen.js';
 import { addSky } from './sky.js';
 
-export interface Stage {
-  /** Call on each frame, after the runner's update. */
-  draw(elapsedMs: number): void;
-  dispose(): void;
-}
-
-export async function createScene(
-  parent: HTMLElement,
-  runner: ECSRunner,
-  controls: Controls,
-): Promise<Stage> {
+export async function createScene(parent: HTMLElement, runner: ECSRunner, controls: Controls): Promise<View> {
   const renderer = new WebGLRenderer({ antialias: true });
   renderer.shadowMap.enabled = true;
   renderer.toneMapping = NeutralToneMapping;
@@ -63,6 +54,7 @@ export async function createScene(
       camera.follow(actors.focus(), controls, seconds);
       renderer.render(scene, camera);
     },
+    toScreen: (point) => camera.toScreen(point, parent),
     dispose() {
       resizing.disconnect();
       cheering.unsubscribe();

@@ -35,6 +35,8 @@ const SCRIPTS = {
 
 /** The shared game's rules and drawing, which a template with a schema of its own does without. */
 const SHARED_GAME = /^src\/(game\/|view\/art\.ts)/;
+/** What React's components do for themselves. */
+const SHARED_PAGE = /^src\/(play|view\/scoreboard)\.ts$/;
 
 /** A new project's files, by path. */
 export function projectFiles(
@@ -46,11 +48,10 @@ export function projectFiles(
     ...filesIn(join(packageRoot, 'templates', layer)),
   ]);
   const hasOwnGame = own.some(([path]) => path === SCHEMA_PATH);
+  const isKept = (path: string): boolean =>
+    !(hasOwnGame && SHARED_GAME.test(path)) && !(template === 'react' && SHARED_PAGE.test(path));
   const files = new Map<string, string | Buffer>([['package.json', manifestOf(template, name, engine)]]);
-  for (const [path, bytes] of [
-    ...shared.filter(([path]) => !(hasOwnGame && SHARED_GAME.test(path))),
-    ...own,
-  ]) {
+  for (const [path, bytes] of [...shared.filter(([path]) => isKept(path)), ...own]) {
     // An underscore hides a file from npm and from this project's own tools.
     files.set(path.replace(/^_/, ''), isUtf8(bytes) ? bytes.toString().replaceAll('%NAME%', name) : bytes);
   }
