@@ -20,6 +20,8 @@ const drainInputs = createControls(byId('surface'), byId('dim'), byId('spark'));
 
 /** Plays one match, and gives the connection to its rematch. */
 async function play(connection: RelayConnection): Promise<RelayConnection> {
+  // Otherwise the relay would keep the seat for the page's return.
+  for (const link of document.links) link.onclick = () => connection.close();
   const inputProvider = new ReplicaInputProvider(connection);
   const runner = await components.createRunner({ config, systems, inputProvider, drainInputs });
   window.fog = { runner, connection, components };

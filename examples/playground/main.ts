@@ -1,5 +1,5 @@
 import { ECSRunner } from 'retick';
-import { RelayConnection, RelayInputProvider } from 'retick/client';
+import { ConnectionError, RelayConnection, RelayInputProvider } from 'retick/client';
 import { DebugPanel } from 'retick/debug';
 import * as components from './game/gen/core.js';
 import * as game from './game/index.js';
@@ -14,14 +14,21 @@ declare global {
   }
 }
 
+const query = new URLSearchParams(location.search);
+const room = query.get('room') || undefined;
+const spectator = room !== undefined && query.has('watch');
+
 function showNotice(text: string, isFinal: boolean): void {
   byId('notice').hidden = text === '';
   byId('notice-text').textContent = text;
   byId('restart').hidden = !isFinal;
 }
 
-const showError = (error: unknown): void =>
-  showNotice(error instanceof Error ? error.message : String(error), true);
+function showError(error: unknown): void {
+  const isFull = error instanceof ConnectionError && error.reason === 'RoomFull' && !spectator;
+  showNotice(isFull ? 'This room is full.' : error instanceof Error ? error.message : String(error), true);
+  Object.assign(byId('watch'), { hidden: !isFull, href: `${location.search}&watch` });
+}
 
 function showFigures(runner: ECSRunner): void {
   const players = runner.get(components.Player).present.reduce((sum, present) => sum + present);
@@ -32,8 +39,10 @@ function showFigures(runner: ECSRunner): void {
 }
 
 async function play(): Promise<void> {
-  const room = new URLSearchParams(location.search).get('room') || undefined;
-  const connection = new RelayConnection({ serverUrl: location.pathname, room });
+  const connection = new RelayConnection({ serverUrl: location.pathname, room, spectator });
+  // Otherwise the relay would keep the seat for the page's return.
+  for (const link of document.links) link.onclick = () => connection.close();
+  document.querySelector('footer')!.hidden = spectator;
   const camera = new Camera(document.querySelector('canvas')!);
   const runner = await ECSRunner.create({
     ...game,
@@ -43,7 +52,8 @@ async function play(): Promise<void> {
   });
   window.playground = { runner, camera, components };
   // The address is now the invite link, and a refresh comes back to the same seat.
-  history.replaceState(null, '', `?${new URLSearchParams({ room: connection.room })}`);
+  query.set('room', connection.room);
+  history.replaceState(null, '', `?${query}`);
   showNotice('', false);
   connection.onChange.subscribe(() => {
     if (connection.error) showError(connection.error);
@@ -51,7 +61,15 @@ async function play(): Promise<void> {
   });
 
   const scene = new Scene(runner, camera);
-  new DebugPanel(runner, { camera });
+  let isReplaying = false;
+  new DebugPanel(runner, {
+    camera,
+    replayView(replay) {
+      const replayed = new Scene(replay, camera);
+      isReplaying = true;
+      return { draw: (elapsedMs) => replayed.draw(elapsedMs), dispose: () => (isReplaying = false) };
+    },
+  });
   let lastFrameMs = performance.now();
   runner.start();
   requestAnimationFrame(function drawFrame(nowMs) {
@@ -59,7 +77,7 @@ async function play(): Promise<void> {
     const elapsedMs = nowMs - lastFrameMs;
     lastFrameMs = nowMs;
     runner.update(elapsedMs);
-    scene.draw(elapsedMs);
+    if (!isReplaying) scene.draw(elapsedMs);
     showFigures(runner);
   });
 }
