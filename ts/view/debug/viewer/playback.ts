@@ -35,13 +35,18 @@ export class Playback {
   }
 
   get playing(): boolean {
-    return !this.provider.paused && !this.provider.ended;
+    return !this.provider.paused && !this.ended;
+  }
+
+  private get ended(): boolean {
+    const { provider, wantedTick } = this;
+    return wantedTick === undefined ? provider.ended : wantedTick >= provider.replay.lastTick;
   }
 
   toggle(): void {
     const { provider } = this;
     provider.paused = this.playing;
-    if (provider.ended) this.seek(provider.replay.firstTick);
+    if (this.ended) this.seek(provider.replay.firstTick);
   }
 
   seek(tick: number): void {
