@@ -16,6 +16,8 @@ import {
 export const ENTITIES = 10_000;
 export const SEEN = 100;
 const WIDTH = 4000;
+/** The crowd turns round this often, or it would thin out. */
+const TURN_TICKS = 1800;
 const SIGHT = WIDTH * Math.sqrt(SEEN / ENTITIES / Math.PI);
 
 class JoinSystem {
@@ -67,13 +69,15 @@ class DriftSystem {
     private readonly velocity: Velocity,
   ) {}
 
-  update(): void {
+  update(tick: number): void {
     const { x, y } = this.position.unsafe;
     const { x: dx, y: dy } = this.velocity.unsafe;
     for (const drifter of this.drifters) {
       x[drifter] += dx[drifter];
       y[drifter] += dy[drifter];
     }
+    if (tick % TURN_TICKS !== 0) return;
+    for (const drifter of this.drifters) [dx[drifter], dy[drifter]] = [-dx[drifter], -dy[drifter]];
   }
 }
 

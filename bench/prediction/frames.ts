@@ -21,7 +21,7 @@ import { CHANGES_PER_TICK, LINK } from './link.js';
 import { type Callees, deadEnd, Tape } from './tape.js';
 
 const FRAME_MS = 1000 / 60;
-const WARM_UP_FRAMES = 300;
+const PLAYERS = 8;
 const FRAMES = 1200;
 const PLAYBACKS = 7;
 
@@ -64,12 +64,12 @@ interface Recording {
   readonly outcome: string;
 }
 
-async function record(replica: boolean, players: number): Promise<Recording> {
+async function record(replica: boolean, warmUpFrames: number): Promise<Recording> {
   const random = new SeededRandom(1);
   const options = { game, referee: true, room: { replicasOnly: false }, ...LINK };
   const match = new VirtualMatch(options, await InputCodec.create(game.schema), random.fork());
   const bystander = { schema: game.schema, config: game.config, systems: [WalkSystem] };
-  while (match.clients.length < players - 1)
+  while (match.clients.length < PLAYERS - 1)
     await match.join({
       replica: true,
       game: bystander,
@@ -89,13 +89,13 @@ async function record(replica: boolean, players: number): Promise<Recording> {
   runner.start();
   callees.frame = () => runner.update(FRAME_MS);
   const marks = [];
-  for (let frame = 0; frame < WARM_UP_FRAMES + FRAMES; frame++) {
+  for (let frame = 0; frame < warmUpFrames + FRAMES; frame++) {
     await match.run(FRAME_MS);
-    if (frame === 0 || frame === WARM_UP_FRAMES) marks.push(tape.calls.length);
+    if (frame === 0 || frame === warmUpFrames) marks.push(tape.calls.length);
     tape.record((to) => to.frame());
   }
   const { count } = runner.get(EntitiesManager);
-  assert.ok(replica ? Math.abs(count - SEEN) < SEEN / 4 : count === ENTITIES + players, `It holds ${count}`);
+  assert.ok(replica ? Math.abs(count - SEEN) < SEEN / 4 : count === ENTITIES + PLAYERS, `It holds ${count}`);
   assert.ok(match.sealedTick - runner.Simulation.verifiedTick < 30, 'It fell behind');
   assert.equal(connection.stats.path, 'datagrams');
   const outcome = outcomeOf(runner);
@@ -129,16 +129,16 @@ async function playBack(replica: boolean, { tape, startMs, marks, outcome }: Rec
   return (user + system) / FRAMES;
 }
 
-/** The least of several playbacks. */
+/** The least of several playbacks. The processor's time includes that of V8's compiler threads. */
 export async function frameCost({
   replica,
-  players,
+  afterSeconds,
 }: {
   replica: boolean;
-  players: number;
+  afterSeconds: number;
 }): Promise<Measurement> {
   await playEarlierMatch();
-  const recording = await record(replica, players);
+  const recording = await record(replica, 60 * afterSeconds);
   let value = Infinity;
   for (let count = 0; count < PLAYBACKS; count++) value = Math.min(value, await playBack(replica, recording));
   return { value };

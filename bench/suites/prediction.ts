@@ -12,10 +12,10 @@ function misses(rewinds: boolean): Pick<Row, 'ours' | 'against' | 'unit'> {
   };
 }
 
-function frameCost(players: number): Pick<Row, 'ours' | 'against'> {
+function frameCost(afterSeconds: number): Pick<Row, 'ours' | 'against'> {
   return {
-    ours: measured('replica', frames, 'frameCost', { replica: true, players }),
-    against: measured('simulating client', frames, 'frameCost', { replica: false, players }),
+    ours: measured('replica', frames, 'frameCost', { replica: true, afterSeconds }),
+    against: measured('simulating client', frames, 'frameCost', { replica: false, afterSeconds }),
   };
 }
 
@@ -39,7 +39,7 @@ export default {
     },
     { name: 'missed-shots', target: 0.01, ...misses(true) },
     { name: 'missed-shots-no-rewind', ...misses(false) },
-    { name: 'replica-cpu', target: 0.25, ...frameCost(8) },
-    { name: 'replica-cpu-alone', ...frameCost(1) },
+    { name: 'replica-cpu', target: 0.25, ...frameCost(60) },
+    { name: 'replica-cpu-early', ...frameCost(5) },
   ],
 } satisfies Suite;
