@@ -7,7 +7,11 @@ const FILE_TIME_LIMIT_MS = 900_000;
 /** Runs test files with Node's own runner. Fails if there are none, or if one of them declares no test. */
 export function runNodeTests(files: readonly string[]): void {
   if (files.length === 0) throw new ToolchainError('No test file matches');
-  const options = [`--test-concurrency=${availableParallelism()}`, `--test-timeout=${FILE_TIME_LIMIT_MS}`];
+  // One more than the cores, since tests of sockets and browsers spend much of their time waiting.
+  const options = [
+    `--test-concurrency=${availableParallelism() + 1}`,
+    `--test-timeout=${FILE_TIME_LIMIT_MS}`,
+  ];
   const reporters = [
     ...['--test-reporter=spec', '--test-reporter-destination=stdout'],
     ...[

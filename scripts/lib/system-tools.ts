@@ -46,7 +46,7 @@ const TOOLS = {
     advice: 'https://www.mpfr.org, or brew install mpfr; set CPATH and LIBRARY_PATH to find it',
   },
   git: program('git', ['git'], 'https://git-scm.com/downloads'),
-  chromium: engine(chromium, 'chromium', 'Chromium or Chrome'),
+  chromium: engine(chromium, 'chromium-headless-shell', 'Chromium or Chrome'),
   firefox: engine(firefox, 'firefox-esr', 'Firefox'),
   jsc: engine(javaScriptCore, 'libjavascriptcoregtk-4.0-bin', "WebKit's jsc shell"),
   'aarch64-gcc': {

@@ -4,10 +4,11 @@ import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import type { Frame, Page } from 'playwright-core';
 import { until } from '../relay/support/sockets.js';
+import { screenshot } from '../support/screenshot.js';
 import { inSight } from '../support/sight.js';
 import { agreedMatch, openDevPlayer } from './dev-match.js';
 import { newProject, startDevServer } from './dev-server.js';
-import { browser, newPage, screenshot } from './slow-pages.js';
+import { browser, newPage } from './slow-pages.js';
 
 const SCHEMA = 'src/game/ecs.yaml';
 const MOVE = 'src/game/systems/move.ts';
@@ -113,15 +114,34 @@ for (const template of ['pixi', 'react'] as const) {
   describe(`a mistake in the ${template} starter shows with its line until it is mended, and the match goes on`, () => {
     let dev: Awaited<ReturnType<typeof startDevServer>>;
     let page: Page;
-    const playing = () => inSight(page.getByText('You', { exact: true }), page.getByText('invite a friend'));
+    const playing = () =>
+      inSight(
+        page.getByText('You', { exact: true }),
+        page.getByText('invite a friend'),
+        page.getByText('Space to dash'),
+      );
     before(async () => {
-      [dev, page] = await Promise.all([startDevServer(template), newPage(640, 480, { draws: false })]);
+      [dev, page] = await Promise.all([startDevServer(template), newPage(720, 480)]);
       await page.goto(dev.url);
       await playing();
     });
     after(async () => {
       await page.close();
       await dev.close();
+    });
+
+    test('but first, the panel plays the match so far in place of the picture', async () => {
+      const live = await page.locator('#scene canvas').elementHandle();
+      await page.keyboard.press('F3');
+      await page.getByRole('button', { name: 'Replay', exact: true }).click();
+      await page.waitForFunction((canvas) => !canvas.isConnected, live);
+      await inSight(page.getByRole('slider'), page.locator('#scene canvas'));
+      const replayed = await page.locator('#scene canvas').elementHandle();
+      await page.keyboard.press('Escape');
+      await page.waitForFunction((canvas) => !canvas.isConnected, replayed);
+      await inSight(page.locator('#scene canvas'));
+      assert.equal(await page.locator('#scene canvas').count(), 1);
+      await playing();
     });
 
     for (const { name, only = template, edit, at = [edit[0], edit[2]], says } of MISTAKES) {
@@ -149,7 +169,7 @@ for (const template of ['pixi', 'react'] as const) {
         }
         await playing();
         assert.equal(await overlay.count(), 0);
-        assert.equal(await page.locator('#scores li').count(), 1, 'The player has lost its seat');
+        assert.equal(await page.getByText('Player 1').count(), 0, 'The player has lost its seat');
       });
     }
   });
@@ -214,7 +234,7 @@ describe('in the dev player', () => {
     // A checkpoint that happened to be fresh would hide an edit that takes no state of its own.
     project.edit(RELAY, 'room: {', '$& checkpointIntervalTicks: 100_000,');
     project.edit(SCHEMA, 'Position: {', 'Position: { $tracked: true,');
-    [dev, page] = await Promise.all([startDevServer('pixi', project), newPage(900, 360, { draws: false })]);
+    [dev, page] = await Promise.all([startDevServer('pixi', project), newPage(900, 360)]);
     // The first seat loads last, and so gets the second slot.
     const secondHasJoined = page.frameLocator('iframe[name=player-2]').getByText('You', { exact: true });
     await page.route('**/src/main.ts', async (route) => {

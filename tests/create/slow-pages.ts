@@ -1,18 +1,14 @@
-import { join } from 'node:path';
 import type { Page } from 'playwright-core';
-import { rootDir } from '../../scripts/lib/project.js';
 import { launchChromium } from '../support/chromium.js';
+import { takesScreenshots } from '../support/screenshot.js';
 
 export const browser = await launchChromium();
 
-export const screenshot = (page: Page, name: string): Promise<Buffer> =>
-  page.screenshot({ path: join(rootDir, 'build/screenshots', `starter-${name}.png`) });
-
-/** Drawing is done in software, and sixty frames a second would starve the server. With `isHidden` it gets none. */
+/** Drawing is done in software, and sixty frames a second would starve the server. With `isHidden` a page gets none. */
 export async function newPage(
   width: number,
   height: number,
-  { hasTouch = false, draws = true } = {},
+  { hasTouch = false, draws = takesScreenshots } = {},
 ): Promise<Page> {
   const page = await browser.newPage({ viewport: { width, height }, hasTouch });
   page.setDefaultTimeout(120_000);

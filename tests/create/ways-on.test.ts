@@ -11,9 +11,10 @@ import { rootDir } from '../../scripts/lib/project.js';
 import { SCHEMA_PATH } from '../../ts/tools/cli/scaffold/templates.js';
 import { freePort, until } from '../relay/support/sockets.js';
 import { collectErrors } from '../support/chromium.js';
+import { screenshot } from '../support/screenshot.js';
 import { inSight } from '../support/sight.js';
 import { newProject } from './dev-server.js';
-import { browser, newPage, screenshot } from './slow-pages.js';
+import { browser, newPage } from './slow-pages.js';
 
 after(() => browser.close());
 

@@ -10,6 +10,7 @@ import { retick } from 'retick/vite';
 import { build, createServer, type InlineConfig, type Rolldown } from 'vite';
 import { gameWith, schema } from '../client/game/game.js';
 import { collectErrors, launchChromium } from '../support/chromium.js';
+import { screenshot } from '../support/screenshot.js';
 import { inSight } from '../support/sight.js';
 import { tempDir } from '../support/temp-dir.js';
 
@@ -67,11 +68,6 @@ async function slide(slider: Locator, value: number): Promise<void> {
   await slider.fill(String(value));
 }
 
-async function screenshot(page: Page, name: string): Promise<void> {
-  if (process.env.RETICK_SCREENSHOTS)
-    await page.screenshot({ path: join(process.env.RETICK_SCREENSHOTS, name) });
-}
-
 test('the panel opens on F3, inspects entities, and saves a replay that verifies', async () => {
   const { page, errors } = await openGame('?offline');
   const panel = page.getByRole('complementary');
@@ -110,8 +106,10 @@ test('a game with no view for replays still has a viewer, which lists its entiti
   const lastState = await viewer.locator('.fields').textContent();
   const replay = Replay.parse(await save(page, 'Save'));
   await inSight(viewer.getByText(`tick ${replay.lastTick}`));
-  await page.keyboard.press('Space');
-  await page.keyboard.press('Space');
+  // From the end, play and pause within one frame.
+  await page.evaluate(() => {
+    for (let press = 0; press < 2; press++) dispatchEvent(new KeyboardEvent('keydown', { code: 'Space' }));
+  });
   await viewer.getByRole('slider').fill('3');
   await inSight(viewer.getByText(/tick\s3$/));
   await viewer.locator('.fields').filter({ hasNotText: lastState! }).waitFor();
@@ -158,7 +156,7 @@ test('the panel worsens the link, shows a desync in red, and saves its report', 
     );
   assert.deepEqual(new Set(colours), new Set(['rgb(74, 21, 27)']));
   assert.ok((await save(page, 'Save desync report')).length > 100);
-  await screenshot(page, 'panel.png');
+  await screenshot(page, 'panel');
 
   await page.getByRole('button', { name: /Disconnect/ }).click();
   await inSight(page.getByRole('cell', { name: 'reconnecting' }));
@@ -192,7 +190,7 @@ test('the dev player seats players in one room, each with its own link', async (
   );
   assert.deepEqual(players.map(({ playerSlot }) => playerSlot).sort(), [0, 1, 2, 3]);
   assert.equal(new Set(players.map(({ room }) => room)).size, 1);
-  await screenshot(page, 'dev-player.png');
+  await screenshot(page, 'dev-player');
 
   // As Vite does after an edit.
   const reloads = [1, 2].map((number) =>

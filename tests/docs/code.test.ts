@@ -1,18 +1,9 @@
 import assert from 'node:assert/strict';
-import { after, test } from 'node:test';
-import type { Browser } from 'playwright-core';
-import { launchChromium } from '../support/chromium.js';
+import { test } from 'node:test';
 import { checkPage } from './check-page.js';
-import { pages, readProjectFile } from './pages.js';
+import { getBrowser, testPages } from './test-pages.js';
 
-let browser: Promise<Browser> | undefined;
-const getBrowser = (): Promise<Browser> => (browser ??= launchChromium({ webgpu: true }));
-after(async () => (await browser)?.close());
-
-// The reference holds the compiler's own declarations, and tests/package holds it to them.
-for (const page of pages.filter((path) => !path.startsWith('docs/api/'))) {
-  test(`the code in ${page} works`, () => checkPage(page, readProjectFile(page), getBrowser));
-}
+testPages({ linkC: false });
 
 const WRONG_BLOCKS: [fault: string, info: string, code: string, message: RegExp][] = [
   ['a type error', 'ts', "const n: number = 'one';", /not assignable/],

@@ -7,14 +7,10 @@ import type {} from '../../examples/fog/main.js';
 import { until } from '../relay/support/sockets.js';
 import { collectErrors, launchChromium } from '../support/chromium.js';
 import { serveDemo } from '../support/demo.js';
+import { screenshot } from '../support/screenshot.js';
 import { inSight } from '../support/sight.js';
 
 const PATIENCE = { polling: 50, timeout: 120_000 };
-
-async function screenshot(page: Page, name: string): Promise<void> {
-  if (process.env.RETICK_SCREENSHOTS)
-    await page.screenshot({ path: join(process.env.RETICK_SCREENSHOTS, name) });
-}
 
 /** The share of the canvas that the lantern's warm light falls on. */
 function litShare(page: Page): Promise<number> {
@@ -61,7 +57,7 @@ test('players fade into the fog and out of it, the referee names the winner, and
   const phone = await open({ viewport: { width: 380, height: 700 }, hasTouch: true, isMobile: true });
   await Promise.all([sees(page, 2), sees(phone.page, 2), inSight(phone.page.getByText('Sky (you)'))]);
   await screenshot(phone.page, 'fog-phone.png');
-  await screenshot(page, 'fog.png');
+  await screenshot(page, 'fog');
 
   const [{ matchId }] = (await (await fetch(`${relay.telemetryUrl}/rooms`)).json()) as RoomSummary[];
   const { world } = (await (await fetch(`${relay.telemetryUrl}/rooms/${matchId}`)).json()) as RoomTelemetry;
@@ -79,13 +75,13 @@ test('players fade into the fog and out of it, the referee names the winner, and
   await phone.page.mouse.up();
   await page.keyboard.press('F3');
   for (const text of ['snapshots', 'Player of player 1']) await inSight(page.getByText(text));
-  await screenshot(page, 'fog-panel.png');
+  await screenshot(page, 'fog-panel');
   await page.keyboard.press('F3');
 
   await phone.page.keyboard.down('KeyD');
   await Promise.all([inSight(page.getByText('Sky wins')), inSight(phone.page.getByText('You win'))]);
   await phone.page.keyboard.up('KeyD');
-  await screenshot(page, 'fog-won.png');
+  await screenshot(page, 'fog-won');
   await page.getByText('Play again').click();
   await inSight(page.getByText('Waiting for the others'));
   await phone.page.getByText('Play again').click();

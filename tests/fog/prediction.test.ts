@@ -6,6 +6,7 @@ import type {} from '../../examples/fog/main.js';
 import { until } from '../relay/support/sockets.js';
 import { collectErrors, launchChromium } from '../support/chromium.js';
 import { serveDemo } from '../support/demo.js';
+import { screenshot } from '../support/screenshot.js';
 import { inSight } from '../support/sight.js';
 
 const PATIENCE = { polling: 50, timeout: 120_000 };
@@ -70,8 +71,7 @@ test('under 200 ms of lag a page walks and throws at once, and it keeps its map 
     const { ground, walls } = await explored(page);
     return ground >= 0.98 * both.ground && walls >= 0.98 * both.walls;
   });
-  if (process.env.RETICK_SCREENSHOTS)
-    await page.screenshot({ path: join(process.env.RETICK_SCREENSHOTS, 'fog-reloaded.png') });
+  await screenshot(page, 'fog-reloaded');
 
   await page.goto(`${url}?room=lair`);
   await inSight(page.getByText('(you)'));

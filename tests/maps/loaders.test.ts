@@ -42,6 +42,8 @@ function configFor(root: string, relay?: string): InlineConfig {
     logLevel: 'silent',
     plugins: [retick({ relay })],
     resolve: { alias: [...sourceAliases] },
+    // Unbundled, the engine's source is hundreds of requests for each reload.
+    optimizeDeps: { include: ['retick', 'retick/client'] },
     server: { host: '127.0.0.1', port: 0, fs: { strict: false } },
     build: { minify: false },
   };

@@ -9,6 +9,7 @@ import type { Inspection } from '../../ts/simulation/inspection/inspection.js';
 import { WorldFigures } from '../../ts/simulation/inspection/world-figures.js';
 import { until } from '../relay/support/sockets.js';
 import { collectErrors, launchChromium } from '../support/chromium.js';
+import { screenshot } from '../support/screenshot.js';
 import { FaultKind } from './game/faults.js';
 import { game } from './game/game.js';
 import { Fault } from './game/gen/core.js';
@@ -97,8 +98,7 @@ test("the page lists rooms by name, and shows hidden fields in the F3 panel's in
     .first()
     .click();
   await page.getByText('serverTag').waitFor();
-  if (process.env.RETICK_SCREENSHOTS)
-    await page.screenshot({ path: `${process.env.RETICK_SCREENSHOTS}/telemetry.png` });
+  await screenshot(page, 'telemetry');
   assert.deepEqual(errors, []);
 });
 

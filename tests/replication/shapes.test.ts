@@ -21,8 +21,7 @@ components:
 filters:
   Bodies: { include: [RigidBody, Named] }`);
 
-  const inSight = (runner) =>
-    [...runner.get(Bodies)].filter((row) => runner.get(Named).unsafe.name[row] > 0);
+  const inSight = (runner) => [...runner.get(Bodies)].filter((row) => runner.get(Named).unsafe.name[row] > 0);
   const shapesOf = (runner) =>
     inSight(runner)
       .map((row) => [runner.get(Named).unsafe.name[row], runner.get(RigidBody).getCursor(row).shapes])

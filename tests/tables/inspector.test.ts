@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { collectErrors, launchChromium } from '../support/chromium.js';
+import { screenshot } from '../support/screenshot.js';
 import { inSight } from '../support/sight.js';
 import { servePage } from '../support/site.js';
 
@@ -20,7 +21,6 @@ test("the panel lists a table's rows by the page, and shows the fields of the on
   await panel.getByRole('cell', { name: /^id 151, cost 12.75/ }).click();
   await inSight(panel.getByText('Orders, row 51'));
   await inSight(panel.getByRole('row', { name: 'bribe 7', exact: true }));
-  if (process.env.RETICK_SCREENSHOTS)
-    await page.screenshot({ path: join(process.env.RETICK_SCREENSHOTS, 'table.png') });
+  await screenshot(page, 'table');
   assert.deepEqual(errors, []);
 });

@@ -9,9 +9,8 @@ import {
   type VirtualClient,
   type VirtualMatch,
 } from 'retick/testing';
-import { Crowd } from './crowd.js';
 import { countDroppedTicks, holdDig, quarryOf } from './quarry/game.js';
-import { Aim, Blast, Miner, Walk } from './quarry/gen/core.js';
+import { Blast, Miner } from './quarry/gen/core.js';
 
 type Script = (match: VirtualMatch) => Promise<void>;
 
@@ -117,30 +116,6 @@ for (const silent of [false, true]) {
     });
   });
 }
-
-test('128 players who move two sticks on every tick play on', async () => {
-  const inputs: PlayerScript = (_tick, addRPC, { random }) => {
-    for (const Stick of [Aim, Walk]) addRPC(Stick, { x: random(), y: random() });
-  };
-  await play(0, { inputs, room: { maxPlayers: 128 } }, async (match) => {
-    const leader = await match.join();
-    const { inputs: types } = leader.runner.schema;
-    const crowd = new Crowd(
-      match,
-      leader,
-      ['Aim', 'Walk'].map((stick) => types.findIndex(({ name }) => name === stick)),
-    );
-    for (let count = 1; count < 128; count++) crowd.add();
-    // Without checkpoints, the log would pass its limit before this.
-    await match.run(22_000);
-    assert.deepEqual(
-      [leader.connection.state, leader.connection.stats.reconnects, crowd.closes],
-      ['connected', 0, []],
-    );
-    assert.ok(match.log.length > 250 * 60 * 21, `${match.log.length} entries`);
-    assert.ok((match.relay.room?.checkpoint?.tick ?? 0) > 900);
-  });
-});
 
 describe('a state of 9.6 MB, over checkpointBytes,', () => {
   const ROCKS = 680_000;

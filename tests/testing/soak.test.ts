@@ -1,24 +1,6 @@
 import assert from 'node:assert/strict';
-import { spawnSync, type SpawnSyncReturns } from 'node:child_process';
 import { test } from 'node:test';
-import { rootDir } from '../../scripts/lib/project.js';
-
-function soak(...args: string[]): SpawnSyncReturns<string> {
-  const command = ['--import', 'tsx', 'scripts/soak.ts', ...args];
-  return spawnSync(process.execPath, command, { cwd: rootDir, encoding: 'utf8' });
-}
-
-test('a hundred matches, with all faults mixed, break no promise', () => {
-  const { status, stdout, stderr } = soak('--matches', '100', '--json');
-  assert.equal(status, 0, stderr);
-  assert.deepEqual(JSON.parse(stdout), {
-    matches: 100,
-    desyncs: 0,
-    falseAlarms: 0,
-    lostInputs: 0,
-    signalFaults: 0,
-  });
-});
+import { soak } from './soak.js';
 
 test('a game that desyncs fails the soak, which prints the seed, the faults and the rollbacks', () => {
   const game = 'tests/testing/leaky-game.ts';

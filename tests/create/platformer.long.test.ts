@@ -7,10 +7,11 @@ import { findFiles, rootDir } from '../../scripts/lib/project.js';
 import { collectErrors } from '../support/chromium.js';
 import { documentedPolicy } from '../support/policy.js';
 import { outputOf } from '../support/process.js';
+import { screenshot } from '../support/screenshot.js';
 import { inSight } from '../support/sight.js';
 import { tempDir } from '../support/temp-dir.js';
 import { Project } from './project.js';
-import { browser, newPage, screenshot } from './slow-pages.js';
+import { browser, newPage } from './slow-pages.js';
 
 const QUICK = ['--prefer-offline', '--no-audit', '--no-fund'];
 
@@ -25,7 +26,7 @@ before(async () => {
 });
 
 async function open(t: TestContext, url: string) {
-  const page = await newPage(640, 400);
+  const page = await newPage(640, 400, { draws: true });
   t.after(() => page.close());
   const errors = collectErrors(page);
   await page.goto(url);

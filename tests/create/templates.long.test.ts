@@ -4,12 +4,12 @@ import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import type { Page } from 'playwright-core';
 import { packedTarball } from '../../scripts/lib/pack.js';
-import { rootDir } from '../../scripts/lib/project.js';
 import { readManifest } from '../../ts/tools/cli/own-package.js';
 import { collectErrors, launchChromium } from '../support/chromium.js';
 import { inLowerCase, mistyped } from '../support/invitation.js';
 import { documentedPolicy } from '../support/policy.js';
 import { outputOf } from '../support/process.js';
+import { screenshot } from '../support/screenshot.js';
 import { inSight } from '../support/sight.js';
 import { tempDir } from '../support/temp-dir.js';
 import { agreedMatch, openDevPlayer } from './dev-match.js';
@@ -22,9 +22,6 @@ const parent = new Project(tempDir());
 const npx = ['exec', '--yes', ...QUICK, '--package', packedTarball(), '--'];
 const browser = await launchChromium();
 after(() => browser.close());
-
-const screenshot = (page: Page, name: string): Promise<Buffer> =>
-  page.screenshot({ path: join(rootDir, 'build/screenshots', `create-${name}.png`) });
 
 /** Steers this way and that until `watcher` sees the first player score. */
 async function scoreWithKeys(player: Page, watcher: Page): Promise<void> {

@@ -6,12 +6,12 @@ import type { Page } from 'playwright-core';
 import type { ECSRunner } from 'retick';
 import type { RelayInputProvider } from 'retick/client';
 import { packedTarball } from '../../scripts/lib/pack.js';
-import { rootDir } from '../../scripts/lib/project.js';
 import { RUNNER_EVENT } from '../../ts/network/client/frame-notice.js';
 import { readManifest } from '../../ts/tools/cli/own-package.js';
 import { collectErrors, launchChromium } from '../support/chromium.js';
 import { documentedPolicy } from '../support/policy.js';
 import { outputOf } from '../support/process.js';
+import { screenshot } from '../support/screenshot.js';
 import { inSight } from '../support/sight.js';
 import { tempDir } from '../support/temp-dir.js';
 import { Project } from './project.js';
@@ -129,7 +129,7 @@ test('two pages play, a third joins late, and all agree', async (t) => {
   await second.close();
   for (const [name, page] of Object.entries({ three: first, 'three-phone': third })) {
     const share = await page.evaluate<number>(GRASS_SHARE);
-    await page.screenshot({ path: join(rootDir, `build/screenshots/create-${name}.png`) });
+    await screenshot(page, name);
     await page.close();
     assert.ok(share > 0.05 && share < 0.9, `Grass covers ${share} of the picture`);
   }

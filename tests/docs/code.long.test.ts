@@ -1,0 +1,3 @@
+import { testPages } from './test-pages.js';
+
+testPages({ linkC: true });
