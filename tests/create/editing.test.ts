@@ -294,6 +294,7 @@ describe('in the dev player', () => {
   });
 
   test('the referee goes on under the saved rules too', async () => {
+    dev.project.edit(RELAY, 'room: {', '$& replicasOnly: false,');
     dev.project.edit(RELAY, '  hooks,', "$& referee: new URL('./game/index.ts', import.meta.url),");
     match = await agreedMatch(page, match);
     await tuneAfterMoving();
@@ -303,6 +304,19 @@ describe('in the dev player', () => {
     await until('the referee runs', () =>
       seats()[0].evaluate(`framedRunner.InputProviderInstance.connection.refereeStatus === 'running'`),
     );
+    await agreeing();
+  });
+
+  test('a mistake that only the referee meets shows with its line too', async () => {
+    const INDEX = 'src/game/index.ts';
+    const rules = 'export const referee = { relevance: (runner) => runner.gte() };';
+    const mend = dev.project.edit(INDEX, 'export const config', `${rules}\n$&`);
+    const line = readFileSync(join(dev.project.folder, INDEX), 'utf8').split('\n').indexOf(rules) + 1;
+    const overlay = page.frameLocator('iframe[name=player-1]').locator('vite-error-overlay');
+    await overlay.locator('.message-body', { hasText: /referee failed.*runner.gte is not/ }).waitFor();
+    await overlay.locator('.file', { hasText: `${INDEX}:${line}:` }).waitFor();
+    mend();
+    await overlay.waitFor({ state: 'detached' });
     await agreeing();
   });
 });

@@ -5,7 +5,6 @@ import { after, before, test, type TestContext } from 'node:test';
 import { packedTarball } from '../../scripts/lib/pack.js';
 import { findFiles, rootDir } from '../../scripts/lib/project.js';
 import { collectErrors } from '../support/chromium.js';
-import { documentedPolicy } from '../support/policy.js';
 import { outputOf } from '../support/process.js';
 import { screenshot } from '../support/screenshot.js';
 import { inSight } from '../support/sight.js';
@@ -45,9 +44,7 @@ test('its rules are under 300 lines, and it passes its own checks', async () => 
 });
 
 test('built, it takes two players from the lobby into a match with two bots', async (t) => {
-  await outputOf(project.npm('run', 'build'));
-  const policy = `<meta http-equiv="Content-Security-Policy" content="${documentedPolicy()}">`;
-  project.edit('dist/index.html', '<head>', `<head>${policy}`);
+  await project.buildUnderPolicy();
   const port = await project.serve(t, ['start', '--', '--port', '0'], /"port":(\d+),/);
   const host = await open(t, `http://127.0.0.1:${port}`);
   await host.page.getByLabel('Your name').fill('<b>Host');

@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TestContext } from 'node:test';
 import { nodeOnlyEnvironment } from '../support/package.js';
-import { type Outcome, runProcess } from '../support/process.js';
+import { documentedPolicy } from '../support/policy.js';
+import { type Outcome, outputOf, runProcess } from '../support/process.js';
 
 /** A game's folder, used as its README says, on a machine with no C toolchain. */
 export class Project {
@@ -15,6 +16,16 @@ export class Project {
 
   npm(...args: string[]): Promise<Outcome> {
     return runProcess('npm', args, { cwd: this.folder, env: this.env });
+  }
+
+  /** Builds it, with no development tool, and puts its page under the documented policy. */
+  async buildUnderPolicy(): Promise<void> {
+    await outputOf(this.npm('run', 'build'));
+    const assets = join(this.folder, 'dist/assets');
+    for (const file of readdirSync(assets))
+      assert.doesNotMatch(readFileSync(join(assets, file), 'utf8'), /Retick (dev player|debug panel)/);
+    const policy = `<meta http-equiv="Content-Security-Policy" content="${documentedPolicy()}">`;
+    this.edit('dist/index.html', '<head>', `<head>${policy}`);
   }
 
   /** Runs a script until the test ends. Resolves to the first group of `ready`, once it has printed that. */

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import type { Page } from 'playwright-core';
@@ -7,7 +6,6 @@ import { packedTarball } from '../../scripts/lib/pack.js';
 import { readManifest } from '../../ts/tools/cli/own-package.js';
 import { collectErrors, launchChromium } from '../support/chromium.js';
 import { inLowerCase, mistyped } from '../support/invitation.js';
-import { documentedPolicy } from '../support/policy.js';
 import { outputOf } from '../support/process.js';
 import { screenshot } from '../support/screenshot.js';
 import { inSight } from '../support/sight.js';
@@ -55,12 +53,7 @@ for (const template of ['pixi', 'react']) {
     });
 
     test('is built without its development tools, and two players share a match under the documented policy', async (t) => {
-      await outputOf(project.npm('run', 'build'));
-      const assets = join(project.folder, 'dist/assets');
-      for (const file of readdirSync(assets))
-        assert.doesNotMatch(readFileSync(join(assets, file), 'utf8'), /Retick (dev player|debug panel)/);
-      const policy = `<meta http-equiv="Content-Security-Policy" content="${documentedPolicy()}">`;
-      project.edit('dist/index.html', '<head>', `<head>${policy}`);
+      await project.buildUnderPolicy();
       const site = await project.serve(t, ['start', '--', '--port', '0'], /^Open (http:\S+)\/\n/m);
       for (const path of ['/dev-player', '/metrics']) assert.equal((await fetch(site + path)).status, 404);
 

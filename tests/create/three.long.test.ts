@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test, type TestContext } from 'node:test';
 import type { Page } from 'playwright-core';
@@ -9,7 +8,6 @@ import { packedTarball } from '../../scripts/lib/pack.js';
 import { RUNNER_EVENT } from '../../ts/network/client/frame-notice.js';
 import { readManifest } from '../../ts/tools/cli/own-package.js';
 import { collectErrors, launchChromium } from '../support/chromium.js';
-import { documentedPolicy } from '../support/policy.js';
 import { outputOf } from '../support/process.js';
 import { screenshot } from '../support/screenshot.js';
 import { inSight } from '../support/sight.js';
@@ -99,12 +97,7 @@ test('it has nothing of Pixi, and passes its own checks', async () => {
 test('two pages play, a third joins late, and all agree', async (t) => {
   // Three pages must keep up with the relay's real clock, on a machine that is running other tests too.
   project.edit('src/game/rules.ts', 'FPS = 60', 'FPS = 15');
-  await outputOf(project.npm('run', 'build'));
-  const assets = join(project.folder, 'dist/assets');
-  for (const file of readdirSync(assets))
-    assert.doesNotMatch(readFileSync(join(assets, file), 'utf8'), /Retick (dev player|debug panel)/);
-  const policy = `<meta http-equiv="Content-Security-Policy" content="${documentedPolicy()}">`;
-  project.edit('dist/index.html', '<head>', `<head>${policy}`);
+  await project.buildUnderPolicy();
   const port = await project.serve(t, ['start', '--', '--port', '0'], /"port":(\d+),/);
   const errors: string[][] = [];
   const first = await open(t, `http://127.0.0.1:${port}`, errors);

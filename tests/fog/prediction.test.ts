@@ -80,5 +80,8 @@ test('under 200 ms of lag a page walks and throws at once, and it keeps its map 
       document.querySelector<HTMLCanvasElement>('#map').getContext('2d').getImageData(12, 12, 1, 1).data[3],
   );
   assert.equal(corner, 0, "another maze does not get this one's map");
+  await inSight(page.getByText('New room'));
+  await page.getByText('Leave').click();
+  await inSight(page.getByText('Write the rules once.'));
   assert.deepEqual(errors, []);
 });
