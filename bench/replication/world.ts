@@ -1,4 +1,5 @@
 import { type ECSRunner, EntitiesManager, PRNG, type SystemClass } from 'retick';
+import { playEarlierMatch } from '../earlier-match/play.js';
 import { createRunner, Position, Unit, Velocity } from './gen/core.js';
 
 export const ENTITIES = 10_000;
@@ -13,7 +14,8 @@ function populate(runner: ECSRunner): void {
   }
 }
 
-export function fullWorld(systems: readonly SystemClass[] = []): Promise<ECSRunner> {
+export async function fullWorld(systems: readonly SystemClass[] = []): Promise<ECSRunner> {
+  await playEarlierMatch();
   return createRunner({ config: { maxEntities: ENTITIES }, systems, setup: populate });
 }
 

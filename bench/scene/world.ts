@@ -1,7 +1,9 @@
 import { type ECSRunner, EntitiesManager, Prefab } from 'retick';
+import { playEarlierMatch } from '../earlier-match/play.js';
 import { Body, createRunner } from './gen/core.js';
 
-export function worldOf(bodies: number): Promise<ECSRunner> {
+export async function worldOf(bodies: number): Promise<ECSRunner> {
+  await playEarlierMatch();
   return createRunner({
     systems: [],
     config: { maxEntities: bodies },
