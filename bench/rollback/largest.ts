@@ -4,11 +4,13 @@ import { SIDES } from './sides.js';
 
 const BUDGET_US = 8000;
 const FIRST_COUNT = 100_000;
+/** Soon after this, a world and its history pass 2 GiB. */
+const TOO_MANY = 1_000_000;
 const PROBES = 5;
 
 /** The most entities for which a rollback was seen to fit in the budget. Each size gets a fresh process. */
 export async function largest(side: keyof typeof SIDES): Promise<Measurement> {
-  let [fits, tooMany, count] = [0, Infinity, FIRST_COUNT];
+  let [fits, tooMany, count] = [0, TOO_MANY, FIRST_COUNT];
   for (let probe = 0; probe < PROBES || fits === 0; probe++) {
     const { value: us } = await inNode(SIDES[side]({ count }));
     if (us <= BUDGET_US) fits = count;
