@@ -85,8 +85,9 @@ export const chromium: Engine = {
   name: 'chromium',
   setting: 'RETICK_CHROMIUM',
   programs: [
-    // The same engine with no browser around it, which opens a page in a fifth of the time.
-    'chromium-headless-shell',
+    // The same engine with no browser around it, which opens a page in a fifth of the time. Debian's script
+    // of this name would leave it running when it is killed.
+    '/usr/lib/chromium/chromium-headless-shell',
     ...['chromium', 'chromium-browser', 'google-chrome'],
     '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
     'C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe',
