@@ -5,7 +5,7 @@ import { SIDES } from './sides.js';
 const BUDGET_US = 8000;
 const FIRST_COUNT = 100_000;
 /** Soon after this, a world and its history pass 2 GiB. */
-const TOO_MANY = 1_000_000;
+const TOO_MANY = 820_000;
 const PROBES = 5;
 
 /** The most entities for which a rollback was seen to fit in the budget. Each size gets a fresh process. */
