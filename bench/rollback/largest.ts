@@ -4,15 +4,23 @@ import { SIDES } from './sides.js';
 
 const BUDGET_US = 8000;
 const FIRST_COUNT = 100_000;
-/** Soon after this, a world and its history pass 2 GiB. */
-const TOO_MANY = 820_000;
 const PROBES = 5;
+
+/** A world that is past the limit of memory fits no budget. */
+async function timeOf(side: keyof typeof SIDES, count: number): Promise<number> {
+  try {
+    return (await inNode(SIDES[side]({ count }))).value;
+  } catch (error) {
+    if (String(error).includes('WorldTooLarge')) return Infinity;
+    throw error;
+  }
+}
 
 /** The most entities for which a rollback was seen to fit in the budget. Each size gets a fresh process. */
 export async function largest(side: keyof typeof SIDES): Promise<Measurement> {
-  let [fits, tooMany, count] = [0, TOO_MANY, FIRST_COUNT];
+  let [fits, tooMany, count] = [0, Infinity, FIRST_COUNT];
   for (let probe = 0; probe < PROBES || fits === 0; probe++) {
-    const { value: us } = await inNode(SIDES[side]({ count }));
+    const us = await timeOf(side, count);
     if (us <= BUDGET_US) fits = count;
     else tooMany = count;
     // Time grows faster than the count once the state outgrows the cache, so aim short of proportion.
