@@ -144,6 +144,11 @@ export class BodyColumns {
     return out.read(this.numbers[at], this.numbers[at + 1], this.numbers[at + 2], row);
   }
 
+  /** Zero for a static body, whatever its columns hold. */
+  velocityOf(row: number): Vector3 {
+    return this.type[row] === BodyType.Static ? new Vector3() : this.read(At.Velocity, row, new Vector3());
+  }
+
   write(at: number, row: number, value: Vector3): void {
     value.write(this.numbers[at], this.numbers[at + 1], this.numbers[at + 2], row);
   }

@@ -1,5 +1,5 @@
 import { Vector3, type Vector3Like } from '../../math/vector3.js';
-import { At, type BodyColumns, BodyType } from '../columns.js';
+import { type BodyColumns, BodyType } from '../columns.js';
 import { ZERO } from '../rapier/library.js';
 import type { Meeting, Piece } from '../shapes/piece.js';
 import type { Pieces } from '../queries/pieces.js';
@@ -116,10 +116,7 @@ export class Walker {
   }
 
   velocityOf(entity: number): Vector3 {
-    const { columns } = this;
-    return columns.type[entity] === BodyType.Static
-      ? new Vector3()
-      : columns.read(At.Velocity, entity, new Vector3());
+    return this.columns.velocityOf(entity);
   }
 
   private isSolid({ piece, normal }: Meeting, own: Piece): boolean {

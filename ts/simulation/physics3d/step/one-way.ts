@@ -1,5 +1,5 @@
 import { Vector3 } from '../../math/vector3.js';
-import { At, type BodyColumns, BodyType } from '../columns.js';
+import { At, type BodyColumns } from '../columns.js';
 import { Piece } from '../shapes/piece.js';
 import type { RapierWorld } from '../rapier/world.js';
 import type { Settings } from '../settings.js';
@@ -44,7 +44,7 @@ export class OneWays {
     const [own, visitor] = [this.pieceOf(platform), this.pieceOf(other)];
     if (!own.solid.shape.oneWay) return true;
     const { seconds, gravity } = this.settings;
-    const approach = this.velocityOf(other).sub(this.velocityOf(platform));
+    const approach = this.columns.velocityOf(other.body.row).sub(this.columns.velocityOf(platform.body.row));
     const spin = this.columns.read(At.Spin, other.body.row, new Vector3()).length();
     const travel = (approach.length() + spin * this.models.of(other.body.shapes).reach) * seconds;
     const meeting = own.contact(visitor, travel + 2 * this.gap + visitor.solid.reach);
@@ -60,9 +60,5 @@ export class OneWays {
 
   private pieceOf({ body: { row, shapes }, shape }: Owner): Piece {
     return new Piece(row, shape, this.models.of(shapes).solids[shape], this.columns.poseOf(row));
-  }
-
-  private velocityOf({ body: { row, type } }: Owner): Vector3 {
-    return type === BodyType.Static ? new Vector3() : this.columns.read(At.Velocity, row, new Vector3());
   }
 }
