@@ -44,6 +44,12 @@ const GRASS_SHARE = `new Promise((resolve) => {
   };
 })`;
 
+/** Frees the pointer at once: under a lock the headless shell is so busy that the page gets no messages. */
+const NOTE_LOCK = `document.addEventListener('pointerlockchange', () => {
+  window.wasLocked ||= document.pointerLockElement !== null;
+  document.exitPointerLock();
+})`;
+
 const parent = new Project(tempDir());
 const project = new Project(join(parent.folder, 'island'));
 const browser = await launchChromium();
@@ -116,8 +122,9 @@ test('two pages play, a third joins late, and all agree', async (t) => {
   const third = await open(t, first.url(), errors, true);
   await inSight(hasScored(third));
   await third.locator('#jump').tap();
+  await first.evaluate(NOTE_LOCK);
   await first.locator('canvas').click();
-  await first.waitForFunction(() => document.pointerLockElement, null, { polling: 100 });
+  await first.waitForFunction('window.wasLocked && !document.pointerLockElement', null, { polling: 100 });
   await Promise.all([first, second, third].map((page) => assertAgreement(page, 3)));
   await second.close();
   for (const [name, page] of Object.entries({ three: first, 'three-phone': third })) {

@@ -121,17 +121,20 @@ test('the mouse gives its movement while it is dragged or locked, and at no othe
     ],
   );
 
-  assert.equal(await page.evaluate(() => window.devices.mouse.lock()), true);
-  const moved = await page.evaluate(() => {
+  // All in one call, since the headless shell spins for as long as a lock is held.
+  const locked = await page.evaluate(async () => {
+    const { mouse } = window.devices;
+    const isLocked = await mouse.lock();
     // Under a lock, the browser's own events depend on where it keeps the hidden pointer.
-    window.devices.mouse.takeMovement();
+    mouse.takeMovement();
     document.pointerLockElement!.dispatchEvent(
       new PointerEvent('pointermove', { movementX: 7, movementY: 3, button: -1 }),
     );
-    return window.devices.mouse.takeMovement();
+    const moved = mouse.takeMovement();
+    mouse.dispose();
+    return { isLocked, moved };
   });
-  assert.deepEqual(moved, { x: 7, y: 3 });
-  await page.evaluate(() => window.devices.mouse.dispose());
+  assert.deepEqual(locked, { isLocked: true, moved: { x: 7, y: 3 } });
   await page.waitForFunction(() => !window.devices.mouse.isLocked);
   assert.equal(await page.evaluate(() => window.devices.mouse.lock()), false);
 });

@@ -10,6 +10,8 @@ export interface Page {
   readonly createView: CreateView;
   /** Called for each new runner, before its first frame. */
   onStart?(runner: ECSRunner): void;
+  /** Called on each frame before its ticks read the inputs. */
+  beforeTicks?(elapsedMs: number): void;
   /** Called on each frame before the view is drawn, with the runner that is shown. */
   onFrame(runner: ECSRunner, elapsedMs: number): void;
 }
@@ -50,6 +52,7 @@ export function play(connection: RelayConnection, page: Page): void {
       const elapsedMs = Math.max(0, nowMs - lastFrameMs);
       lastFrameMs = nowMs;
       try {
+        page.beforeTicks?.(elapsedMs);
         runner.update(elapsedMs);
         page.onFrame(screen.shown, elapsedMs);
         screen.draw(elapsedMs);

@@ -11,8 +11,6 @@ const scoreboard = new Scoreboard(byId('scores'));
 play(connect(), {
   drainInputs: (_tick, addRPC) => controls.send(addRPC),
   createView: (parent, runner) => createScene(parent, runner, controls),
-  onFrame(runner, elapsedMs) {
-    controls.look(elapsedMs);
-    scoreboard.show(standingsOf(runner));
-  },
+  beforeTicks: (elapsedMs) => controls.look(elapsedMs),
+  onFrame: (runner) => scoreboard.show(standingsOf(runner)),
 });
