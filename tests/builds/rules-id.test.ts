@@ -176,9 +176,11 @@ test("hand-written JavaScript has an id, and a compiler's output, which would di
   );
 });
 
-test('code that nests too deeply to be read still loads, with no id', async () => {
-  const sum = `export const systems = [class { n = 'a'${' + Date'.repeat(20_000)}; }];`;
-  assert.equal(await idOf({ 'a.js': sum }, 'a.js'), undefined);
+test('code that nests more than 1,000 deep still loads, with no id', async () => {
+  const idOfSum = (terms: number) =>
+    idOf({ 'a.js': `export const systems = [class { n = 'a'${' + Date'.repeat(terms)}; }];` }, 'a.js');
+  assert.match((await idOfSum(990)) ?? '', ID);
+  for (const terms of [1000, 20_000]) assert.equal(await idOfSum(terms), undefined);
 });
 
 test('C systems are known by their sources and not by their bytes, with no other tool', async () => {

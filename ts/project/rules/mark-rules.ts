@@ -31,7 +31,7 @@ export async function markRules(
   try {
     return await markFile(code, path, resolveAlias);
   } catch (error) {
-    // Code that nests deeper than the stack allows is no reason to fail a build.
+    // Code that nests too deeply to be read is no reason to fail a build.
     if (error instanceof RangeError) return undefined;
     throw error;
   }

@@ -61,6 +61,16 @@ function targetsOf(node: Node, parent: Node | undefined): Node[] {
   return isDropped || CHANGES_OBJECT.test(method) ? [node.callee] : [];
 }
 
+/** Each name is looked up through all that encloses it, so depth costs its square. */
+const MAX_DEPTH = 1000;
+
+function checkDepth(parents: ReadonlyMap<Node, Node | undefined>): void {
+  let depth = 0;
+  // The nodes come level by level, so the last is among the deepest.
+  for (let node = [...parents.keys()].at(-1); node; node = parents.get(node)) depth++;
+  if (depth > MAX_DEPTH) throw new RangeError(`The code nests more than ${MAX_DEPTH} deep.`);
+}
+
 /** Which declaration each identifier of a file means. */
 export class Scopes {
   readonly parents: ReadonlyMap<Node, Node | undefined>;
@@ -69,6 +79,7 @@ export class Scopes {
 
   constructor(program: Program) {
     this.parents = descendantsOf(program);
+    checkDepth(this.parents);
     for (const node of this.parents.keys()) this.declareNamesOf(node);
     this.findChanges();
   }
