@@ -3,13 +3,14 @@ import { run, ToolchainError } from '../../ts/tools/cli/toolchain/programs.js';
 import { rootDir } from './project.js';
 
 const FILE_TIME_LIMIT_MS = 900_000;
+const LOADER = './tests/support/loader/register.js';
 
 /** Runs test files with Node's own runner. Fails if there are none, or if one of them declares no test. */
 export function runNodeTests(files: readonly string[]): void {
   if (files.length === 0) throw new ToolchainError('No test file matches');
-  // One more than the cores, since tests of sockets and browsers spend much of their time waiting.
+  // More than the cores, since tests of sockets and browsers spend much of their time waiting.
   const options = [
-    `--test-concurrency=${availableParallelism() + 1}`,
+    `--test-concurrency=${availableParallelism() + 2}`,
     `--test-timeout=${FILE_TIME_LIMIT_MS}`,
   ];
   const reporters = [
@@ -19,5 +20,5 @@ export function runNodeTests(files: readonly string[]): void {
       '--test-reporter-destination=stderr',
     ],
   ];
-  run(process.execPath, ['--import', 'tsx', '--test', ...options, ...reporters, ...files], { cwd: rootDir });
+  run(process.execPath, ['--import', LOADER, '--test', ...options, ...reporters, ...files], { cwd: rootDir });
 }

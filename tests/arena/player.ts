@@ -5,6 +5,7 @@ import type {} from '../../examples/arena/main.js';
 import { relayOptions } from '../../examples/arena/server.js';
 import { collectErrors } from '../support/chromium.js';
 import { serveDemo } from '../support/demo.js';
+import { FEWER_FRAMES, SKIP_DRAWING } from '../support/light-pages.js';
 import { documentedPolicy } from '../support/policy.js';
 import { inSight, obstaclesTo } from '../support/sight.js';
 
@@ -18,9 +19,6 @@ const PATIENCE_MS = 120_000;
 
 /** Software WebGL pays for every pixel, so pages are drawn at a fraction of their size. */
 const SMALL_WINDOW = { viewport: { width: 480, height: 320 }, deviceScaleFactor: 0.25 };
-
-/** Runs in the page. Few tests look at the canvas, and filling it is most of a page's cost. */
-const SKIP_DRAWING = 'Object.assign(WebGL2RenderingContext.prototype, { clear() {}, drawElements() {} });';
 
 /** With generous times, so that a loaded machine does not cost a page its seat. */
 export const serveArena = (room = {}): ReturnType<typeof serveDemo> =>
@@ -50,6 +48,7 @@ export async function openArena(
     await page.close();
     assert.deepEqual(errors, []);
   });
+  await page.addInitScript(FEWER_FRAMES);
   if (!draws) await page.addInitScript(SKIP_DRAWING);
   // Feed lines and states last only moments, so the page keeps a list of all that has been in sight.
   await page.addInitScript(`

@@ -11,6 +11,7 @@ import { rootDir } from '../../scripts/lib/project.js';
 import { SCHEMA_PATH } from '../../ts/tools/cli/scaffold/templates.js';
 import { freePort, until } from '../relay/support/sockets.js';
 import { collectErrors } from '../support/chromium.js';
+import { TYPESCRIPT_ENV, TYPESCRIPT_FLAGS } from '../support/process.js';
 import { screenshot } from '../support/screenshot.js';
 import { inSight } from '../support/sight.js';
 import { newProject } from './dev-server.js';
@@ -28,8 +29,8 @@ async function start(t: TestContext, folder: string, port: number) {
     '--datagrams',
     'off',
   ];
-  const env = { ...process.env, PORT: String(port), TSX_TSCONFIG_PATH: join(rootDir, 'tsconfig.json') };
-  const child = spawn(process.execPath, ['--import', import.meta.resolve('tsx'), ...cli], {
+  const env = { ...process.env, PORT: String(port), ...TYPESCRIPT_ENV };
+  const child = spawn(process.execPath, [...TYPESCRIPT_FLAGS, ...cli], {
     cwd: folder,
     env,
   });

@@ -8,8 +8,10 @@ import { Replay, verifyReplay } from 'retick';
 import { createRelay } from 'retick/server';
 import { retick } from 'retick/vite';
 import { build, createServer, type InlineConfig, type Rolldown } from 'vite';
+import { sourceAliases } from '../../scripts/lib/entries.js';
 import { gameWith, schema } from '../client/game/game.js';
 import { collectErrors, launchChromium } from '../support/chromium.js';
+import { FEWER_FRAMES } from '../support/light-pages.js';
 import { screenshot } from '../support/screenshot.js';
 import { inSight } from '../support/sight.js';
 import { tempDir } from '../support/temp-dir.js';
@@ -20,7 +22,9 @@ const config: InlineConfig = {
   logLevel: 'silent',
   cacheDir: tempDir(),
   plugins: [retick({ schema: false })],
-  resolve: { tsconfigPaths: true },
+  resolve: { alias: [...sourceAliases] },
+  // Unbundled, the engine's source is hundreds of requests for each page.
+  optimizeDeps: { include: ['retick', 'retick/client', 'retick/debug'] },
 };
 const vite = await createServer({
   ...config,
@@ -45,6 +49,7 @@ async function open(path: string, width = 900): Promise<{ page: Page; errors: st
   const page = await browser.newPage({ viewport: { width, height: 1000 } });
   page.setDefaultTimeout(30_000);
   const errors = collectErrors(page);
+  await page.addInitScript(FEWER_FRAMES);
   await page.goto(url + path);
   return { page, errors };
 }

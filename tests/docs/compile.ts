@@ -19,7 +19,7 @@ const options: ts.CompilerOptions = {
   allowJs: true,
 };
 
-/** Parses the engine and the standard library once for all pages. */
+/** Finds and parses the engine and the standard library once for all pages. */
 function createCachingHost(): ts.CompilerHost {
   const host = ts.createCompilerHost(options);
   const parsed = new Map<string, ts.SourceFile | undefined>();
@@ -27,7 +27,17 @@ function createCachingHost(): ts.CompilerHost {
     if (!parsed.has(path)) parsed.set(path, host.getSourceFile(path, ...rest));
     return parsed.get(path);
   };
-  return { ...host, getSourceFile };
+  const found = ts.createModuleResolutionCache(rootDir, (path) => path, options);
+  return {
+    ...host,
+    getSourceFile,
+    getModuleResolutionCache: () => found,
+    resolveModuleNameLiterals: (literals, importer, _reference, _options, file) =>
+      literals.map((literal) => {
+        const mode = ts.getModeForUsageLocation(file, literal, options);
+        return ts.resolveModuleName(literal.text, importer, options, host, found, undefined, mode);
+      }),
+  };
 }
 
 const host = createCachingHost();

@@ -7,6 +7,7 @@ import type {} from '../../examples/fog/main.js';
 import { until } from '../relay/support/sockets.js';
 import { collectErrors, launchChromium } from '../support/chromium.js';
 import { serveDemo } from '../support/demo.js';
+import { FEWER_FRAMES } from '../support/light-pages.js';
 import { screenshot } from '../support/screenshot.js';
 import { inSight } from '../support/sight.js';
 
@@ -43,6 +44,7 @@ test('players fade into the fog and out of it, the referee names the winner, and
     const page = await browser.newPage(options);
     page.setDefaultTimeout(PATIENCE.timeout);
     const errors = collectErrors(page);
+    await page.addInitScript(FEWER_FRAMES);
     await page.goto(`${url}?room=den`);
     return { page, errors };
   };

@@ -4,9 +4,12 @@ import { SIGHT } from './game/game.js';
 import { Bodies, Body, Critter, Glowing, Look, Match, Ownership, Player } from './game/gen/core.js';
 
 const NO_TAG = '0000000000000000';
+const TAG_WORDS = new Uint32Array(2);
+const TAG_BYTES = Buffer.from(TAG_WORDS.buffer);
 
 export function hexOf(tag: ArrayLike<number>): string {
-  return Buffer.from(Uint32Array.from(tag).buffer).toString('hex');
+  TAG_WORDS.set(tag);
+  return TAG_BYTES.toString('hex');
 }
 
 type Tags = Record<'publicTag' | 'ownerTag' | 'othersTag' | 'serverTag' | 'birthTag', string>;

@@ -7,7 +7,7 @@ import { Writable } from 'node:stream';
 import { test, type TestContext } from 'node:test';
 import { createRelay } from '../../relay-server/index.js';
 import { jsonLogger } from '../../relay-server/support/logger.js';
-import { rootDir } from '../../scripts/lib/project.js';
+import { TYPESCRIPT_FLAGS } from '../support/process.js';
 import { tempDir } from '../support/temp-dir.js';
 import { CLI } from './support/processes.js';
 import { schema, SCHEMA_YAML } from './support/schema.js';
@@ -27,9 +27,8 @@ const COMMAND = [CLI, 'relay', '--config', 'noisy.mts', '--drain-seconds', '0', 
 /** Starts a relay that logs 50 KB a tick, through a shell that runs `script`. */
 async function startNoisy(t: TestContext, script: string, program: readonly string[]) {
   const port = await freePort();
-  const node = [process.execPath, '--import', import.meta.resolve('tsx'), ...program, `${port}`];
-  const env = { ...process.env, TSX_TSCONFIG_PATH: join(rootDir, 'tsconfig.json'), TSX_DISABLE_CACHE: '1' };
-  const child: ChildProcessWithoutNullStreams = spawn('sh', ['-c', script, 'sh', ...node], { cwd, env });
+  const node = [process.execPath, ...TYPESCRIPT_FLAGS, ...program, `${port}`];
+  const child: ChildProcessWithoutNullStreams = spawn('sh', ['-c', script, 'sh', ...node], { cwd });
   const exited = once(child, 'exit');
   t.after(() => child.kill('SIGKILL'));
   await until('the relay answers', () => fetch(`http://127.0.0.1:${port}/healthz`).catch(() => false));

@@ -39,10 +39,13 @@ export async function runProcess(
   return outcome;
 }
 
-/** Runs Node so that it loads TypeScript and finds `retick` in this checkout, from any folder. */
+/** With these Node loads TypeScript and finds `retick` in this checkout, from any folder. A referee's thread uses tsx. */
+export const TYPESCRIPT_FLAGS = ['--import', import.meta.resolve('./loader/register.js')];
+export const TYPESCRIPT_ENV = { TSX_TSCONFIG_PATH: join(rootDir, 'tsconfig.json') };
+
 export function runTypeScript(args: readonly string[], options: ProcessOptions = {}): Promise<Outcome> {
-  const env = { TSX_TSCONFIG_PATH: join(rootDir, 'tsconfig.json'), ...options.env };
-  return runProcess(process.execPath, ['--import', import.meta.resolve('tsx'), ...args], { ...options, env });
+  const env = { ...TYPESCRIPT_ENV, ...options.env };
+  return runProcess(process.execPath, [...TYPESCRIPT_FLAGS, ...args], { ...options, env });
 }
 
 /** The standard output of a process that must succeed. */

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { TestContext } from 'node:test';
 import { rootDir } from '../../../scripts/lib/project.js';
+import { TYPESCRIPT_ENV, TYPESCRIPT_FLAGS } from '../../support/process.js';
 import { tempDir } from '../../support/temp-dir.js';
 import { SCHEMA_YAML } from './schema.js';
 import { until } from './sockets.js';
@@ -56,11 +57,8 @@ export async function startRelay(
   args: readonly string[],
   env?: NodeJS.ProcessEnv,
 ): Promise<RelayProcess> {
-  const command = ['--import', import.meta.resolve('tsx'), CLI, 'relay', '--port', '0', ...args];
-  const service = new Service(t, process.execPath, command, {
-    TSX_TSCONFIG_PATH: join(rootDir, 'tsconfig.json'),
-    ...env,
-  });
+  const command = [...TYPESCRIPT_FLAGS, CLI, 'relay', '--port', '0', ...args];
+  const service = new Service(t, process.execPath, command, { ...TYPESCRIPT_ENV, ...env });
   const { port } = JSON.parse(await service.line('"listening"')) as { port: number };
   return { service, url: `ws://127.0.0.1:${port}`, httpUrl: `http://127.0.0.1:${port}` };
 }

@@ -1,0 +1,5 @@
+// Preloaded by each process of the tests in place of tsx, which takes twice as long to start one.
+import { register } from 'node:module';
+
+process.setSourceMapsEnabled(true);
+register('./hooks.js', import.meta.url);
