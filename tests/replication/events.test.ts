@@ -188,6 +188,31 @@ test('a backlog of events drops its oldest, and never one of a tick that is sent
   assert.deepEqual(heard.at(-1), [20, { code: 999 }]);
 });
 
+test('a withheld signal takes no room in a backlog, however full that is', async () => {
+  async function heardAfterPauses(hasSecrets: boolean): Promise<number[]> {
+    const { server, entities, tick, addClient } = await createRig({
+      config: { maxEntities: 10, signalBytesPerTick: 4096 },
+    });
+    const { runner, tracker } = await addClient({ relevance: () => undefined });
+    const heard = listen(runner, Audit);
+    tick(() => server.get(PlayerState).set(entities.createEntity(), {}));
+    return Array.from({ length: 120 }, (_, extra) => {
+      tracker.paused = true;
+      for (const count of [100, 100, 100, 100, 100, extra >> 1, extra - (extra >> 1)])
+        tick((now) => {
+          for (let code = 0; code < count; code++) server.get(Audit).emit(now, { code });
+          if (hasSecrets) server.get(Died).emit(now, { victim: 0 });
+        });
+      tracker.paused = false;
+      tick();
+      return heard.splice(0).length;
+    });
+  }
+  const counts = await heardAfterPauses(false);
+  assert.ok(counts[0] === 500 && counts[119] < 500, 'The backlog never filled');
+  assert.deepEqual(await heardAfterPauses(true), counts);
+});
+
 test('clients may write only the fields that the schema gives them', async () => {
   const { server, entities, tick } = await createRig();
   const replication = server.get(Replication);
