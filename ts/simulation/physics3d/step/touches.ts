@@ -46,9 +46,8 @@ export class Touches implements StepListener {
 
   blocks(colliderA: number, colliderB: number): boolean {
     const [a, b] = [this.state.ownerOf(colliderA, this.removed), this.state.ownerOf(colliderB, this.removed)];
-    return (
-      !!a && !!b && this.meets(colliderA, colliderB) && this.oneWays.stops(a, b) && this.oneWays.stops(b, a)
-    );
+    if (!a || !b || !layersMeet(this.shapeOf(a), this.shapeOf(b))) return false;
+    return this.oneWays.stops(a, b) && this.oneWays.stops(b, a);
   }
 
   touch(colliderA: number, colliderB: number, began: boolean): void {
