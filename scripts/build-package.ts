@@ -15,6 +15,8 @@ async function buildBrowserModules(): Promise<void> {
     entryPoints: built.map(({ name, module }) => ({ in: module, out: name })),
     outdir: 'dist/browser',
     chunkNames: 'shared/[hash]',
+    // A chunk's name then does not depend on where node_modules really lies.
+    preserveSymlinks: true,
     external: [...peerDependencies],
     bundle: true,
     splitting: true,

@@ -42,7 +42,9 @@ for (const template of ['pixi', 'react']) {
 
     before(async () => {
       await outputOf(parent.npm(...npx, 'retick', 'create', name, '--template', template));
-      await outputOf(project.npm('install', ...QUICK));
+      const { status, stderr } = await project.npm('install', ...QUICK);
+      assert.equal(status, 0, stderr);
+      assert.doesNotMatch(stderr, /warn/);
     });
 
     test('carries its own copy of the engine, and passes its own checks', async () => {

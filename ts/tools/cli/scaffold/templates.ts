@@ -79,6 +79,8 @@ function manifestOf(template: TemplateName, name: string, engine: string): strin
     scripts: SCRIPTS,
     dependencies: listOf(['retick', renderer, ...DEPENDENCIES, ...dependencies]),
     devDependencies: listOf([...DEV_DEPENDENCIES, ...devDependencies]),
+    // npm warns of each install script that is not listed. It knows a package from no registry by its address.
+    allowScripts: { esbuild: true, [engine.includes(':') ? engine : 'retick']: true },
   };
   return `${JSON.stringify(manifest, null, 2)}\n`;
 }
