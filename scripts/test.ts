@@ -14,6 +14,7 @@ const { positionals, values } = parseArgs({ allowPositionals: true, options: { l
 const pattern = positionals.at(0);
 const testFiles = findFiles(['tests', 'examples'], /\.test\.tsx?$/);
 const isLong = (path: string): boolean => path.endsWith('.long.test.ts');
+const shortFiles = testFiles.filter((path) => !isLong(path));
 
 await runScript(() => {
   ensureTools(
@@ -40,6 +41,6 @@ await runScript(() => {
   return runSteps({
     'The committed modules': checkCommittedModules,
     'C tests': () => runCTests(),
-    'TypeScript tests': () => runNodeTests(testFiles.filter((path) => !isLong(path))),
+    'TypeScript tests': () => runNodeTests(shortFiles, 2),
   });
 });

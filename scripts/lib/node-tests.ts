@@ -5,12 +5,14 @@ import { rootDir } from './project.js';
 const FILE_TIME_LIMIT_MS = 900_000;
 const LOADER = './tests/support/loader/register.js';
 
-/** Runs test files with Node's own runner. Fails if there are none, or if one of them declares no test. */
-export function runNodeTests(files: readonly string[]): void {
+/**
+ * Runs test files with Node's own runner. Fails if there are none, or if one of them declares no test. It runs
+ * `waiting` more at once than there are cores, since tests of sockets and browsers spend much of their time so.
+ */
+export function runNodeTests(files: readonly string[], waiting = 1): void {
   if (files.length === 0) throw new ToolchainError('No test file matches');
-  // More than the cores, since tests of sockets and browsers spend much of their time waiting.
   const options = [
-    `--test-concurrency=${availableParallelism() + 2}`,
+    `--test-concurrency=${availableParallelism() + waiting}`,
     `--test-timeout=${FILE_TIME_LIMIT_MS}`,
   ];
   const reporters = [
