@@ -27,6 +27,7 @@ interface Tarball {
   readonly bytes: Uint8Array;
 }
 
+const NEVER_PACKED = new Set(['node_modules', '.git', '.deps', 'build']);
 const LOCAL_PATH = /^(file:|[./\\]|[a-z]:[/\\])|^[^:]*\.(tgz|tar\.gz)$/i;
 const REMOTE_ADDRESS = /^(git(\+ssh|\+https?)?|https?|github|gitlab|bitbucket|npm):/;
 
@@ -71,7 +72,8 @@ function packThisCopy(): Tarball {
   const folder = mkdtempSync(join(tmpdir(), 'retick-create-'));
   try {
     const isCheckout = existsSync(join(packageRoot, 'tsconfig.build.json'));
-    const source = isCheckout ? packageRoot : copyWithoutScripts(join(folder, 'package'));
+    if (isCheckout) run('npm', ['run', 'prepare'], { cwd: packageRoot, quiet: true });
+    const source = copyWithoutScripts(join(folder, 'package'));
     const env = { ...process.env, npm_config_pack_destination: folder };
     run('npm', ['pack'], { cwd: source, env, quiet: true });
     const [name] = readdirSync(folder).filter((entry) => entry.endsWith('.tgz'));
@@ -81,9 +83,9 @@ function packThisCopy(): Tarball {
   }
 }
 
-/** An installed copy is built already, and lacks the sources that its `prepare` script would build. */
+/** The copy is built already. Its `prepare` script would lack its sources, and npm would warn of it on install. */
 function copyWithoutScripts(target: string): string {
-  const filter = (path: string): boolean => relative(packageRoot, path) !== 'node_modules';
+  const filter = (path: string): boolean => !NEVER_PACKED.has(relative(packageRoot, path));
   cpSync(packageRoot, target, { recursive: true, filter });
   const manifest = { ...readManifest(packageRoot), scripts: undefined };
   writeFileSync(join(target, 'package.json'), JSON.stringify(manifest, null, 2));

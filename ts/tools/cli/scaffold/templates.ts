@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { RAPIER_PACKAGE } from '../../../../schema/physics/rapier.js';
 import { packageRoot, readManifest } from '../own-package.js';
+import { remoteSourceOf } from './engine-source.js';
 
 /** What each template needs beyond the shared packages. Its files are templates/shared, then templates/NAME. */
 export const TEMPLATES = {
@@ -79,8 +80,8 @@ function manifestOf(template: TemplateName, name: string, engine: string): strin
     scripts: SCRIPTS,
     dependencies: listOf(['retick', renderer, ...DEPENDENCIES, ...dependencies]),
     devDependencies: listOf([...DEV_DEPENDENCIES, ...devDependencies]),
-    // npm warns of each install script that is not listed. It knows a package from no registry by its address.
-    allowScripts: { esbuild: true, [engine.includes(':') ? engine : 'retick']: true },
+    // npm warns of each install script that is not listed. It knows a package from git by its address.
+    allowScripts: { esbuild: true, ...(remoteSourceOf(engine) && { [engine]: true }) },
   };
   return `${JSON.stringify(manifest, null, 2)}\n`;
 }
