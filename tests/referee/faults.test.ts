@@ -7,7 +7,7 @@ import { Audit, Died, Move, Tap, Whisper } from './game/gen/core.js';
 import { type LabClient, RefereeLab } from './lab.js';
 import { filteredFor, hexOf, tagsIn } from './views.js';
 
-const SEEDS = Number(process.env.RETICK_REPLICA_SEEDS ?? 4);
+const SEEDS = Number(process.env.RETICK_REPLICA_SEEDS ?? 8);
 
 interface Roamer {
   readonly client: LabClient;
